@@ -1,0 +1,20 @@
+// The case file: docs/cases.md.
+#ifndef EDGEWISE_CASE_FILE_H
+#define EDGEWISE_CASE_FILE_H
+
+#include "corpus/case/case.h"
+
+enum { CASE_FORMAT_VERSION = 1 };
+
+// Reads JSON, gzipped or not. Checks the runs against the declarations, but evaluates nothing.
+// A diagnostic names the place and the cause.
+bool case_decode(Arena *arena, const void *bytes, size_t length, Case *out, Diagnostic *diagnostic);
+// As case_decode; the diagnostic starts with the path.
+bool case_load(Arena *arena, const char *path, Case *out, Diagnostic *diagnostic);
+
+// The same bytes for the same case.
+const char *case_encode(Arena *arena, const Case *source);
+// Replaces the file atomically; gzips if the name ends in ".gz". Refuses what could not be loaded.
+bool case_save(Arena *arena, const Case *source, const char *path, Diagnostic *diagnostic);
+
+#endif

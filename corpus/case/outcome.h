@@ -1,0 +1,33 @@
+// What comes of giving a case to a backend.
+#ifndef EDGEWISE_OUTCOME_H
+#define EDGEWISE_OUTCOME_H
+
+#include "corpus/case/tensor.h"
+
+typedef enum {
+    VERDICT_PASS,
+    VERDICT_WRONG_VALUE,
+    VERDICT_WRONG_SHAPE,
+    VERDICT_WRONG_DTYPE,
+    VERDICT_CRASH,
+    VERDICT_ERROR,
+    VERDICT_TIMEOUT,
+    VERDICT_UNSUPPORTED,
+    VERDICT_INCONCLUSIVE,
+    VERDICT_INTERNAL,
+} Verdict;
+
+enum { VERDICT_COUNT = VERDICT_INTERNAL + 1 };
+
+const char *verdict_name(Verdict verdict);
+bool verdict_parse(const char *name, Verdict *verdict);
+bool verdict_is_divergence(Verdict verdict);
+
+// What one run produced.
+typedef struct {
+    int output_count;
+    Tensor *outputs;
+    Tensor *inputs_after; // one per input, changed or not
+} RunResult;
+
+#endif

@@ -1,0 +1,34 @@
+// A growing string of text or bytes in an arena. Start with `Text text = {arena}`.
+#ifndef EDGEWISE_TEXT_H
+#define EDGEWISE_TEXT_H
+
+#include <stdarg.h>
+#include <stdint.h>
+
+#include "corpus/case/arena.h"
+
+typedef struct {
+    Arena *arena;
+    char *bytes;
+    size_t length, capacity;
+} Text;
+
+void text_add_bytes(Text *text, const void *bytes, size_t length);
+void text_add(Text *text, const char *string);
+void text_add_char(Text *text, char character);
+void text_add_int(Text *text, int64_t value);
+// The shortest decimal that reads back as the finite `value`, always with a '.' or an exponent.
+void text_add_double(Text *text, double value);
+void text_printf(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
+void text_vprintf(Text *text, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+
+// NUL-terminated and never NULL.
+const char *text_string(const Text *text);
+
+// The candidate that `word` most likely misspells, or NULL if none is near.
+const char *text_nearest(const char *word, const char *const *candidates, int count);
+
+// FNV-1a: the same on every machine.
+uint64_t text_hash(const void *bytes, size_t length);
+
+#endif

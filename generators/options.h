@@ -1,0 +1,32 @@
+// What narrows a campaign: --ops, --skip-ops, --dtypes and --profile.
+#ifndef EDGEWISE_GENERATOR_OPTIONS_H
+#define EDGEWISE_GENERATOR_OPTIONS_H
+
+#include "corpus/case/program.h"
+
+typedef enum {
+    PROFILE_ALL,
+    PROFILE_MASKS,
+    PROFILE_SLICES,
+    PROFILE_DYNAMIC,
+    PROFILE_BOOL,
+    PROFILE_MUTATION,
+} Profile;
+
+// Zeroed options allow everything.
+typedef struct {
+    bool skip_op[OP_COUNT];
+    bool skip_dtype[DTYPE_COUNT];
+    Profile profile;
+} GeneratorOptions;
+
+// The flags' values as the user typed them, each NULL if not given; lists are comma-separated.
+typedef struct {
+    const char *ops, *skip_ops, *dtypes, *profile;
+} GeneratorFlags;
+
+// Refuses an unknown name, giving the nearest, and a choice that leaves nothing to generate.
+bool generator_options_parse(const GeneratorFlags *flags, GeneratorOptions *options,
+                             Diagnostic *diagnostic);
+
+#endif

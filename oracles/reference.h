@@ -1,0 +1,58 @@
+// The reference interpreter: what a case must give.
+#ifndef EDGEWISE_REFERENCE_H
+#define EDGEWISE_REFERENCE_H
+
+#include "corpus/case/case.h"
+#include "corpus/case/outcome.h"
+
+// The acceptable results for one float: low to high (none if low > high), and perhaps NaN.
+typedef struct {
+    double low, high;
+    bool nan;
+    bool loose_sign; // the sign of a zero, or the bits of a NaN, are unspecified
+} Bound;
+
+typedef struct {
+    Tensor tensor;
+    const Bound *bounds; // one per element, or NULL where only the tensor's own values will do
+} Expected;
+
+typedef struct {
+    const char *inconclusive; // NULL, or why this run has no right answer; the rest is then unset
+    Expected *outputs;        // one per returned value
+    Expected *inputs_after;   // one per input
+} RunExpectation;
+
+typedef struct {
+    RunExpectation *runs;
+} Expectation;
+
+// Evaluates every run from its inputs; stored outputs play no part. Fails, naming the statement
+// and the run, on a case that PyTorch rejects or that breaks a rule or a limit of the language.
+bool reference_expect(Arena *arena, const Case *subject, Expectation *expectation,
+                      Diagnostic *diagnostic);
+
+// The reason of the first inconclusive run, or NULL.
+const char *expectation_inconclusive(const Case *subject, const Expectation *expectation);
+
+// The values of a conclusive run, as a backend would return them.
+RunResult expectation_result(Arena *arena, const Case *subject, const RunExpectation *expected);
+
+// Makes `result` the stored outputs of `run`, with a `mutated` entry for each changed input.
+void run_store(Arena *arena, const Program *program, Run *run, const RunResult *result);
+
+// A call that has just been evaluated. A tensor comes as a dense copy that the observer may keep.
+typedef struct {
+    int run;
+    int statement;
+    const Expr *call;
+    const Tensor *tensor; // if the call's type is TYPE_TENSOR
+    int64_t integer;      // if it is TYPE_INT
+} Observation;
+
+typedef void Observer(void *context, const Observation *observation);
+
+// Shows every call of every run to `observer`, up to where a run is invalid or inconclusive.
+void reference_observe(Arena *arena, const Case *subject, Observer *observer, void *context);
+
+#endif
