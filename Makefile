@@ -1,4 +1,11 @@
-# `make` builds build/edgewise and installs nothing.
+# make                builds build/edgewise, and installs nothing
+# make fuzz           a first campaign, then a planted bug
+# make test           unit and end-to-end tests
+# make test-sanitize  the same under AddressSanitizer and UndefinedBehaviorSanitizer
+# make test-targets   the tests that need PyTorch
+# make lint           formatting, clang-tidy, warnings as errors, includes, shell and Python
+# make format         formats the C
+# All but the first install the system packages that they miss.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -7,36 +14,97 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wfo
 # The error bounds rely on every floating-point operation being rounded on its own.
 PROJECT_CFLAGS := -std=c11 -D_GNU_SOURCE -I. -ffp-contract=off -pthread $(WARNINGS)
 LDLIBS := -lcjson -lz -ltcc -ldl -lm -pthread
+SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow \
+            -fno-sanitize-recover=all
 
 FOLDERS := corpus oracles generators backends reports harness
-SOURCES := $(filter-out harness/main.c,$(sort $(shell find $(FOLDERS) -name '*.c')))
+C_FILES := $(sort $(shell find $(wildcard $(FOLDERS) tests) -name '*.[ch]'))
+SOURCES := $(filter-out harness/main.c tests/%,$(filter %.c,$(C_FILES)))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 LIBRARY := $(BUILD)/libedgewise.a
-TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
+TEST_SUPPORT := $(BUILD)/libsupport.a
 TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c))
+# What `make test` runs: everything that needs no outside compiler.
+OWN_TESTS := $(wildcard tests/e2e/test_*.sh) $(filter-out $(BUILD)/tests/targets/%,$(TESTS))
+SCRIPTS := $(filter-out %.txt,$(wildcard scripts/* .ci/run tests/*/*.sh))
 
-.PHONY: all clean
+# Goals that install first build in a second make, on every core unless -j was given.
+PACKAGES := CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' scripts/packages
+JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+MAKEFLAGS += --no-print-directory
+
+.PHONY: all programs objects fuzz test test-sanitize lint tidy format clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/edgewise
 
 $(BUILD)/edgewise: $(BUILD)/harness/main.o $(LIBRARY)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+	@echo "LD $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
 $(LIBRARY): $(OBJECTS)
+$(TEST_SUPPORT): $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
+$(LIBRARY) $(TEST_SUPPORT):
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
-$(BUILD)/%.o: %.c
+$(BUILD)/%.o: %.c | $(BUILD)/packages-found
 	@mkdir -p $(@D)
 	@echo "CC $<"
 	@$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
+$(BUILD)/packages-found:
+	@$(PACKAGES) check build
+	@mkdir -p $(@D) && touch $@
+
 $(TESTS): %: %.o $(TEST_SUPPORT) $(LIBRARY)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(LDLIBS)
+
+programs: $(BUILD)/edgewise $(OWN_TESTS)
+	@:
+
+objects: $(patsubst %.c,$(BUILD)/%.o,$(filter %.c,$(C_FILES)))
+	@:
+
+fuzz:
+	@$(PACKAGES) install build
+	@$(MAKE) -s $(JOBS) all
+	@scripts/first-campaign $(BUILD)
+
+test:
+	@$(PACKAGES) install build test
+	@$(MAKE) $(JOBS) programs
+	@EDGEWISE=$(BUILD)/edgewise scripts/run-tests $(OWN_TESTS)
+
+test-sanitize:
+	@$(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)'
+
+lint:
+	@$(PACKAGES) install build test lint python
+	@clang-format --dry-run --Werror $(C_FILES)
+	@scripts/check-includes
+	@shellcheck --external-sources $(SCRIPTS)
+	@scripts/lint-python
+	@$(MAKE) $(JOBS) objects BUILD=$(BUILD)/gcc CC=gcc CFLAGS='-O2 -Werror'
+	@$(MAKE) $(JOBS) objects BUILD=$(BUILD)/clang CC=clang CFLAGS='-O0 -Werror'
+	@$(MAKE) $(JOBS) --keep-going --output-sync tidy
+
+# The object stands for the source and every header that it includes.
+tidy: $(patsubst %.c,$(BUILD)/%.tidy,$(filter %.c,$(C_FILES)))
+	@:
+
+$(BUILD)/%.tidy: $(BUILD)/%.o .clang-tidy
+	@echo "TIDY $*.c"
+	@clang-tidy --quiet $*.c -- $(PROJECT_CFLAGS) $(CPPFLAGS) -fno-caret-diagnostics
+	@touch $@
+
+format:
+	@$(PACKAGES) install lint
+	@clang-format -i $(C_FILES)
 
 clean:
 	rm -rf $(BUILD)
 
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+-include backends/external/targets.mk
+-include $(wildcard $(patsubst %.c,$(BUILD)/%.d,$(filter %.c,$(C_FILES))))

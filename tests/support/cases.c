@@ -1,0 +1,37 @@
+// The case helpers of cases.h.
+#include "tests/support/cases.h"
+
+#include <glob.h>
+#include <string.h>
+
+#include "corpus/case/case_file.h"
+#include "tests/support/testing.h"
+
+Case test_case(Arena *arena, const char *json) {
+    char *text = arena_string(arena, json, strlen(json));
+    for (char *at = strchr(text, '`'); at; at = strchr(at, '`'))
+        *at = '"';
+    Case subject;
+    Diagnostic diagnostic;
+    assert_ok(case_decode(arena, text, strlen(text), &subject, &diagnostic), &diagnostic);
+    return subject;
+}
+
+Case test_case_load(Arena *arena, const char *path) {
+    Case subject;
+    Diagnostic diagnostic;
+    assert_ok(case_load(arena, path, &subject, &diagnostic), &diagnostic);
+    return subject;
+}
+
+Lines test_case_paths(Arena *arena, const char *folder) {
+    glob_t found;
+    const char *pattern = arena_printf(arena, "%s/{,*/,*/*/}*.json{,.gz}", folder);
+    if (glob(pattern, GLOB_BRACE, NULL, &found) != 0)
+        test_fail("no cases under %s", folder);
+    Lines paths = {0};
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        ARENA_PUSH(arena, paths.lines, paths.count, arena_printf(arena, "%s", found.gl_pathv[i]));
+    globfree(&found);
+    return paths;
+}
