@@ -1,0 +1,38 @@
+// What the two halves of the case file's reader share: case_reader.c reads the top level, and
+// case_runs.c the runs.
+#ifndef EDGEWISE_CASE_READER_H
+#define EDGEWISE_CASE_READER_H
+
+#include "corpus/case/case.h"
+#include "corpus/case/json.h"
+#include "corpus/case/name_index.h"
+
+typedef struct {
+    Arena *arena;   // the case's
+    Arena *scratch; // freed after the reading
+    const Json *json;
+    Case *subject;
+    NameIndex inputs; // by name, once the program is read
+    Diagnostic *diagnostic;
+} CaseReader;
+
+bool case_read(CaseReader *reader);
+bool case_read_runs(CaseReader *file, const cJSON *runs, const JsonPath *path);
+
+static inline const cJSON *json_member(const cJSON *object, const char *key) {
+    return cJSON_GetObjectItemCaseSensitive(object, key);
+}
+
+// Checks that `value` is an object that has the first `required` of `keys`, and no key besides
+// them. `keys` ends with NULL.
+bool case_read_object(CaseReader *reader, const cJSON *value, const JsonPath *path,
+                      const char *const *keys, int required);
+
+// Reads a list of one integer per axis, each `least` or more.
+bool case_read_axes(CaseReader *reader, const cJSON *value, const JsonPath *path, int64_t least,
+                    Shape *axes);
+
+// The position of the input of that name; -1, and a diagnostic, if there is none.
+int case_read_input_name(CaseReader *reader, const char *name, const JsonPath *path);
+
+#endif
