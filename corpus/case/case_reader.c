@@ -81,7 +81,7 @@ int case_read_input_name(CaseReader *reader, const char *name, const JsonPath *p
 }
 
 static bool read_version(CaseReader *reader, const cJSON *root) {
-    const cJSON *value = cJSON_IsObject(root) ? json_member(root, "edgewise") : NULL;
+    const cJSON *value = json_member(root, "edgewise");
     const JsonPath *path = JSON_KEY(NULL, "edgewise");
     int64_t version = 0;
     if (!value)

@@ -19,10 +19,6 @@ typedef struct {
 bool case_read(CaseReader *reader);
 bool case_read_runs(CaseReader *file, const cJSON *runs, const JsonPath *path);
 
-static inline const cJSON *json_member(const cJSON *object, const char *key) {
-    return cJSON_GetObjectItemCaseSensitive(object, key);
-}
-
 // Checks that `value` is an object that has the first `required` of `keys`, and no key besides
 // them. `keys` ends with NULL.
 bool case_read_object(CaseReader *reader, const cJSON *value, const JsonPath *path,

@@ -28,6 +28,11 @@ typedef struct {
 bool json_open(Arena *arena, const void *bytes, size_t length, Json *json, Diagnostic *diagnostic);
 void json_close(Json *json);
 
+// NULL if there is none, or if `object` is no object.
+static inline const cJSON *json_member(const cJSON *object, const char *key) {
+    return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
+}
+
 // Where a number or a "data" array stands in the text; NULL for any other value. cJSON takes both
 // for numbers, whose values mean nothing.
 const char *json_source(const Json *json, const cJSON *value);

@@ -1,0 +1,1 @@
+"""The Python that hosts outside compilers. It is built into edgewise: see embedded.c."""

@@ -1,0 +1,49 @@
+"""The script that a worker's interpreter reads from standard input.
+
+edgewise appends a call of `boot` with the source of every module, so a worker needs no file.
+"""
+
+import sys
+
+# Before any other import: the working folder must not supply modules.
+if sys.path[0] == "":
+    del sys.path[0]
+
+import importlib
+import importlib.abc
+import importlib.machinery
+import importlib.util
+import os
+import types
+
+PACKAGE = "edgewise_workers"
+CHANNEL = 3
+
+
+class Importer(importlib.abc.MetaPathFinder, importlib.abc.Loader):
+    """Imports the package from sources held in memory, by file name."""
+
+    def __init__(self, files: "dict[str, str]") -> None:
+        self.sources = {f"{PACKAGE}.{name[:-3]}": text for name, text in files.items()}
+        self.sources[PACKAGE] = files["__init__.py"]
+
+    def find_spec(
+        self, fullname: str, path: object, target: object = None
+    ) -> "importlib.machinery.ModuleSpec | None":
+        if fullname not in self.sources:
+            return None
+        return importlib.util.spec_from_loader(fullname, self, is_package=fullname == PACKAGE)
+
+    def exec_module(self, module: types.ModuleType) -> None:
+        name = module.__name__
+        exec(compile(self.sources[name], f"<{name}>", "exec"), vars(module))
+
+
+def boot(files: "dict[str, str]", target: str) -> None:
+    os.closerange(CHANNEL + 1, 1024)
+    os.set_inheritable(CHANNEL, False)
+    # Campaigns run a worker per core.
+    for library in ("OMP", "MKL", "OPENBLAS"):
+        os.environ[f"{library}_NUM_THREADS"] = "1"
+    sys.meta_path.insert(0, Importer(files))
+    importlib.import_module(f"{PACKAGE}.serve").serve(CHANNEL, target)

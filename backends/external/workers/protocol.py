@@ -1,0 +1,115 @@
+"""The worker's end of the protocol of docs/backends.md, and the values that it carries."""
+
+from __future__ import annotations
+
+import json
+import socket
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class Array:
+    """A dense, row-major tensor."""
+
+    dtype: str
+    shape: Sequence[int]
+    data: bytes
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where an input lies in a buffer of `length` elements."""
+
+    strides: Sequence[int]
+    offset: int
+    length: int
+
+
+@dataclass(frozen=True)
+class Argument:
+    array: Array
+    layout: Layout | None
+
+
+@dataclass(frozen=True)
+class Input:
+    name: str
+    dims: Sequence[int | str]  # a name is a dynamic size
+    constant: bool
+
+
+@dataclass(frozen=True)
+class Case:
+    source: str
+    inputs: Sequence[Input]
+    runs: Sequence[Sequence[Argument]]
+
+
+@dataclass(frozen=True)
+class Result:
+    outputs: Sequence[Array]
+    inputs: Sequence[Array]  # afterwards, constants included
+
+
+class TargetError(Exception):
+    """A failure of what is under test. Any other exception is a fault of the worker."""
+
+    def __init__(self, verdict: str, message: str) -> None:
+        super().__init__(message)
+        self.verdict = verdict
+
+
+class Channel:
+    def __init__(self, descriptor: int) -> None:
+        self.socket = socket.socket(fileno=descriptor)
+        self.reader = self.socket.makefile("rb")
+
+    def send(self, kind: str, payload: bytes = b"", **fields: object) -> None:
+        header = json.dumps({"type": kind, "bytes": len(payload), **fields})
+        self.socket.sendall(header.encode() + b"\n" + payload)
+
+    def receive(self) -> tuple[dict[str, Any], bytes] | None:
+        """The next request and its payload; None once edgewise has gone."""
+        line = self.reader.readline()
+        if not line:
+            return None
+        header = json.loads(line)
+        return header, self.reader.read(header["bytes"])
+
+    def send_failure(self, verdict: str, message: str) -> None:
+        clean = message.replace("\0", " ").encode(errors="replace").decode()
+        self.send("failure", verdict=verdict, message=clean.strip())
+
+    def send_result(self, result: Result) -> None:
+        def describe(arrays: Sequence[Array]) -> list[dict[str, object]]:
+            return [{"dtype": array.dtype, "shape": array.shape} for array in arrays]
+
+        payload = b"".join(array.data for array in (*result.outputs, *result.inputs))
+        self.send(
+            "result", payload, outputs=describe(result.outputs), inputs=describe(result.inputs)
+        )
+
+    @contextmanager
+    def phase(self, name: str) -> Iterator[None]:
+        """Wraps calls into the target, and nothing else: what they raise is its `error`."""
+        self.send("phase", name=name)
+        try:
+            yield
+        except Exception as error:
+            raise TargetError("error", f"{type(error).__name__}: {error}") from error
+
+
+def read_case(request: dict[str, Any], payload: bytes) -> Case:
+    def argument(tensor: dict[str, Any]) -> Argument:
+        start, end = tensor["span"]
+        layout = Layout(**tensor["layout"]) if "layout" in tensor else None
+        return Argument(Array(tensor["dtype"], tensor["shape"], payload[start:end]), layout)
+
+    inputs = [Input(**fields) for fields in request["inputs"]]
+    runs = [[argument(tensor) for tensor in run] for run in request["runs"]]
+    return Case(request["source"], inputs, runs)
