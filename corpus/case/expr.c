@@ -72,7 +72,7 @@ const Expr *expr_with_children(Arena *arena, const Expr *expr, const Expr *const
     for (int i = 0; i < expr->count; i++)
         if (children[i] && children[i]->depth > deepest)
             deepest = children[i]->depth;
-    copy.depth = deepest + 1;
+    copy.depth = deepest + (expr->kind == EXPR_CALL);
     if (expr->kind == EXPR_CALL)
         copy.type = call_type(&copy);
     return keep(arena, copy);

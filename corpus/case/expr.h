@@ -39,7 +39,7 @@ typedef struct Expr Expr;
 struct Expr {
     ExprKind kind;
     Type type;
-    int depth; // 0 without children
+    int depth; // of nested calls
     int count;
     const Expr **children; // NULL stands for an omitted argument or bound
     union {

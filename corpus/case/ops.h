@@ -32,13 +32,14 @@ typedef enum {
 } OpGroup;
 
 typedef enum {
-    FORM_FUNCTION = 1 << 0,       // torch.f(x)
-    FORM_METHOD = 1 << 1,         // x.f()
-    FORM_FUNCTIONAL = 1 << 2,     // F.f(x)
-    FORM_IN_PLACE = 1 << 3,       // x.f_() exists too
-    FORM_ALWAYS_WRITES = 1 << 4,  // there is only the in-place form
-    FORM_SPREADS = 1 << 5,        // a sole list may be spread: x.reshape(2, 3)
-    FORM_SECOND_IS_SELF = 1 << 6, // x.where(c, y) is torch.where(c, x, y)
+    FORM_FUNCTION = 1 << 0,          // torch.f(x)
+    FORM_METHOD = 1 << 1,            // x.f()
+    FORM_FUNCTIONAL = 1 << 2,        // F.f(x)
+    FORM_IN_PLACE = 1 << 3,          // x.f_() exists too
+    FORM_ALWAYS_WRITES = 1 << 4,     // there is only the in-place form
+    FORM_SPREADS = 1 << 5,           // a sole list may be spread: x.reshape(2, 3)
+    FORM_SECOND_IS_SELF = 1 << 6,    // x.where(c, y) is torch.where(c, x, y)
+    FORM_IN_PLACE_FUNCTION = 1 << 7, // torch.f_(x) exists, and is read as x.f_()
 } OpForm;
 
 // What an argument evaluates to. The parser has checked it, so no layer needs to.

@@ -1,0 +1,367 @@
+// Expressions, by recursive descent with Python's precedence. Read from parse_expression upwards.
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+#include "corpus/case/parser_state.h"
+
+typedef struct {
+    int count;
+    const Expr **items;
+} Items;
+
+static const Expr *parse_unary(Parser *parser);
+
+// After an item: takes a comma, or else leaves the closing bracket for the caller.
+static bool more_items(Parser *parser, const char *close) {
+    return lexer_accept(&parser->lexer, ",") && !token_is(parser->lexer.token, close);
+}
+
+static const Expr *parse_list(Parser *parser, const char *close) {
+    Lexer *lexer = &parser->lexer;
+    Items list = {0};
+    bool grouping = *close == ')', more = !token_is(lexer->token, close);
+    while (more) {
+        const char *place = lexer->token.start;
+        const Expr *item = parse_expression(parser);
+        if (!item)
+            return NULL;
+        if (grouping && lexer_accept(lexer, close))
+            return item;
+        grouping = false;
+        if (item->type == TYPE_LIST && item->kind == EXPR_VARIABLE)
+            return lexer_fail(lexer, place, "a named list cannot be an item of a list");
+        ARENA_PUSH(parser->arena, list.items, list.count, item);
+        more = more_items(parser, close);
+    }
+    if (!lexer_expect(lexer, close))
+        return NULL;
+    const Expr *result = expr_list(parser->arena, list.items, list.count);
+    parser->last_tuple = *close == ')' ? result : NULL;
+    return result;
+}
+
+static bool parse_argument(Parser *parser, WrittenCall *call) {
+    Lexer *lexer = &parser->lexer;
+    Argument argument = {.place = lexer->token.start};
+    if (lexer->token.kind == TOKEN_NAME && token_is(lexer_peek(lexer), "=")) {
+        argument.keyword = lexer_take(lexer);
+        lexer_take(lexer);
+    } else if (call->count && call->arguments[call->count - 1].keyword.kind != TOKEN_END) {
+        lexer_fail(lexer, argument.place, "a positional argument follows a keyword argument");
+    }
+    argument.value = parse_expression(parser);
+    ARENA_PUSH(parser->arena, call->arguments, call->count, argument);
+    return argument.value;
+}
+
+static const Expr *parse_call(Parser *parser, Token name, Spelling spelling, const Expr *self) {
+    WrittenCall call = {name, spelling, self};
+    if (!check_call_name(parser, &call) || !lexer_expect(&parser->lexer, "("))
+        return NULL;
+    for (bool more = !token_is(parser->lexer.token, ")"); more; more = more_items(parser, ")"))
+        if (!parse_argument(parser, &call))
+            return NULL;
+    return lexer_expect(&parser->lexer, ")") ? bind_call(parser, &call) : NULL;
+}
+
+static bool take_attribute(Lexer *lexer, Token *name) {
+    if (lexer_expect(lexer, ".") && lexer->token.kind != TOKEN_NAME)
+        lexer_fail_expected(lexer, "a name");
+    *name = lexer_take(lexer);
+    return !lexer->failed;
+}
+
+static const Expr *parse_functional(Parser *parser) {
+    Token name;
+    return take_attribute(&parser->lexer, &name) ? parse_call(parser, name, SPELL_FUNCTIONAL, NULL)
+                                                 : NULL;
+}
+
+bool parse_dtype(Parser *parser, Token name, DType *dtype) {
+    if (dtype_parse(name.start, name.length, dtype))
+        return true;
+    const char *known[DTYPE_COUNT];
+    for (int i = 0; i < DTYPE_COUNT; i++)
+        known[i] = DTYPES[i].name;
+    lexer_fail_unknown(&parser->lexer, name, "dtype", known, DTYPE_COUNT);
+    return false;
+}
+
+static const Expr *parse_torch(Parser *parser) {
+    Lexer *lexer = &parser->lexer;
+    Token name;
+    if (!take_attribute(lexer, &name))
+        return NULL;
+    if (token_is(name, "nn"))
+        return lexer_expect(lexer, ".") && lexer_expect(lexer, "functional")
+                   ? parse_functional(parser)
+                   : NULL;
+    if (token_is(lexer->token, "("))
+        return parse_call(parser, name, SPELL_FUNCTION, NULL);
+    if (token_is(name, "inf") || token_is(name, "nan"))
+        return expr_float(parser->arena, token_is(name, "inf") ? INFINITY : NAN);
+    DType dtype;
+    return parse_dtype(parser, name, &dtype) ? expr_dtype(parser->arena, dtype) : NULL;
+}
+
+static const Expr *parse_special_float(Parser *parser) {
+    Lexer *lexer = &parser->lexer;
+    if (!lexer_expect(lexer, "("))
+        return NULL;
+    Token string = lexer_take(lexer);
+    const char *word = string.kind == TOKEN_STRING
+                           ? arena_string(parser->arena, string.start + 1, string.length - 2)
+                           : "";
+    bool negative = *word == '-';
+    word += negative || *word == '+';
+    bool infinite = strcasecmp(word, "inf") == 0 || strcasecmp(word, "infinity") == 0;
+    if (!infinite && strcasecmp(word, "nan") != 0)
+        return lexer_fail(lexer, string.start, "float() takes only 'nan', 'inf' or '-inf'");
+    double value = !infinite ? NAN : negative ? -INFINITY : INFINITY;
+    return lexer_expect(lexer, ")") ? expr_float(parser->arena, value) : NULL;
+}
+
+static const Expr *parse_word(Parser *parser, Token string) {
+    const char *text = arena_string(parser->arena, string.start + 1, string.length - 2);
+    for (int word = 0; word < WORD_COUNT; word++)
+        if (strcmp(text, WORDS[word]) == 0)
+            return expr_word(parser->arena, (Word)word);
+    return lexer_fail(&parser->lexer, string.start,
+                      "the only strings are 'floor', 'trunc' and 'constant'");
+}
+
+static const Expr *parse_name(Parser *parser, Token name) {
+    if (token_is(name, "True") || token_is(name, "False"))
+        return expr_bool(parser->arena, token_is(name, "True"));
+    if (token_is(name, "None"))
+        return expr_none(parser->arena);
+    if (token_is(name, "torch"))
+        return parse_torch(parser);
+    if (token_is(name, "F"))
+        return parse_functional(parser);
+    if (token_is(name, "float"))
+        return parse_special_float(parser);
+    int variable = name_table_get(&parser->scope, token_text(parser->arena, name));
+    if (variable >= 0)
+        return expr_variable(parser->arena, variable, parser->bindings[variable].type);
+    const Program *program = parser->program;
+    return lexer_fail_unknown(&parser->lexer, name, "name", program->names,
+                              token_is(parser->lexer.token, "(") ? 0 : program->variable_count);
+}
+
+static const Expr *parse_atom(Parser *parser) {
+    Lexer *lexer = &parser->lexer;
+    if (lexer_accept(lexer, "("))
+        return parse_list(parser, ")");
+    if (lexer_accept(lexer, "["))
+        return parse_list(parser, "]");
+    if (lexer_accept(lexer, "..."))
+        return expr_ellipsis(parser->arena);
+    if (lexer->token.kind == TOKEN_END || lexer->token.kind == TOKEN_SYMBOL)
+        return lexer_fail_expected(lexer, "an expression");
+    Token token = lexer_take(lexer);
+    if (token.kind == TOKEN_NAME)
+        return parse_name(parser, token);
+    if (token.kind == TOKEN_STRING)
+        return parse_word(parser, token);
+    if (token.kind == TOKEN_FLOAT)
+        return expr_float(parser->arena, token.real);
+    if (token.magnitude > INT64_MAX)
+        return lexer_fail(lexer, token.start, "this integer does not fit int64");
+    return expr_int(parser->arena, (int64_t)token.magnitude);
+}
+
+static bool at_end_of_bound(const Lexer *lexer) {
+    return token_is(lexer->token, ":") || token_is(lexer->token, ",") ||
+           token_is(lexer->token, "]");
+}
+
+// An item of a subscript: an expression, or up to three bounds between colons.
+static const Expr *parse_subscript_item(Parser *parser) {
+    Lexer *lexer = &parser->lexer;
+    const Expr *bounds[3] = {0};
+    for (int i = 0; i < 3 && (i == 0 || lexer_accept(lexer, ":")); i++) {
+        if (i == 0 ? token_is(lexer->token, ":") : at_end_of_bound(lexer))
+            continue;
+        const char *place = lexer->token.start;
+        const Expr *bound = parse_expression(parser);
+        if (!bound || (i == 0 && !token_is(lexer->token, ":")))
+            return bound;
+        if (bound->type != TYPE_NONE)
+            bounds[i] = bind_argument(parser, place, "a slice bound", PARAM_INT, bound);
+    }
+    return lexer->failed ? NULL : expr_slice(parser->arena, bounds[0], bounds[1], bounds[2]);
+}
+
+// PyTorch turns a bool or a list in an index into a tensor.
+static const Expr *index_item(Parser *parser, const char *place, const Expr *item) {
+    Type type = item->type;
+    if (type == TYPE_TENSOR || type == TYPE_INT || type == TYPE_SLICE || type == TYPE_NONE ||
+        type == TYPE_ELLIPSIS)
+        return item;
+    if (type != TYPE_BOOL && item->kind != EXPR_LIST)
+        return lexer_fail(&parser->lexer, place,
+                          "an index is an integer, a slice, None, ... or a tensor");
+    if (!bind_argument(parser, place, "a list in an index", PARAM_DATA, item))
+        return NULL;
+    bool empty = item->kind == EXPR_LIST && item->count == 0;
+    return make_call(parser, place, OP_TENSOR, SPELL_FUNCTION, false,
+                     ARGUMENTS(item, empty ? expr_dtype(parser->arena, DTYPE_INT64) : NULL));
+}
+
+static const Expr *parse_index(Parser *parser) {
+    Lexer *lexer = &parser->lexer;
+    const char *place = lexer->token.start;
+    Items index = {0};
+    bool sole = true;
+    do {
+        const Expr *item = parse_subscript_item(parser);
+        if (!item)
+            return NULL;
+        ARENA_PUSH(parser->arena, index.items, index.count, item);
+        sole &= !token_is(lexer->token, ",");
+    } while (more_items(parser, "]"));
+    const Expr *first = index.items[0];
+    if (sole && first == parser->last_tuple)
+        index = (Items){first->count, first->children};
+    else if (sole && first->kind == EXPR_LIST && first->count &&
+             first->children[0]->type == TYPE_LIST)
+        return lexer_fail(lexer, place, "nested lists are ambiguous as an index: use torch.tensor");
+    const Expr **items = ARENA_ARRAY(parser->arena, const Expr *, index.count);
+    for (int i = 0; i < index.count; i++)
+        items[i] = index_item(parser, place, index.items[i]);
+    return lexer_expect(lexer, "]") ? expr_list(parser->arena, items, index.count) : NULL;
+}
+
+static const Expr *parse_subscript(Parser *parser, const char *place, const Expr *object) {
+    if (object->type == TYPE_TENSOR) {
+        const Expr *index = parse_index(parser);
+        return index ? make_call(parser, place, OP_GETITEM, SPELL_SYMBOL, false,
+                                 ARGUMENTS(object, index))
+                     : NULL;
+    }
+    if (!expr_is_call(object, OP_SHAPE))
+        return lexer_fail(&parser->lexer, place, "only a tensor or its .shape can be indexed");
+    const Expr *dim = parse_subscript_item(parser);
+    if (!dim || !bind_argument(parser, place, "an index of .shape", PARAM_CONSTANT, dim) ||
+        !lexer_expect(&parser->lexer, "]"))
+        return NULL;
+    return make_call(parser, place, OP_SIZE, SPELL_SYMBOL, false,
+                     ARGUMENTS(object->children[0], dim));
+}
+
+static const Expr *parse_attribute(Parser *parser, const Expr *object) {
+    Token name;
+    if (!take_attribute(&parser->lexer, &name))
+        return NULL;
+    if (object->type != TYPE_TENSOR)
+        return lexer_fail(&parser->lexer, name.start, "only a tensor has methods");
+    if (token_is(name, "shape"))
+        return make_call(parser, name.start, OP_SHAPE, SPELL_SYMBOL, false, ARGUMENTS(object));
+    return parse_call(parser, name, SPELL_METHOD, object);
+}
+
+static const Expr *parse_postfix(Parser *parser) {
+    const Expr *expr = parse_atom(parser);
+    while (expr) {
+        const char *place = parser->lexer.token.start;
+        if (lexer_accept(&parser->lexer, "["))
+            expr = parse_subscript(parser, place, expr);
+        else if (token_is(parser->lexer.token, "."))
+            expr = parse_attribute(parser, expr);
+        else
+            break;
+    }
+    return expr;
+}
+
+const Expr *apply_symbol(Parser *parser, const char *place, OpId op, bool in_place,
+                         const Expr *left, const Expr *right) {
+    const Expr *operands[MAX_PARAMS] = {left, right};
+    bool on_bits = op == OP_BITWISE_NOT ||
+                   (OP_SYMBOLS[op].level >= LEVEL_OR && OP_SYMBOLS[op].level <= LEVEL_AND);
+    for (int i = 0; i < 2 && operands[i]; i++) {
+        if (!bind_argument(parser, place, "an operand",
+                           op == OP_MATMUL ? PARAM_TENSOR : PARAM_OPERAND, operands[i]))
+            return NULL;
+        if (on_bits && operands[i]->type == TYPE_FLOAT)
+            return lexer_fail(&parser->lexer, place, "a float has no bitwise operators");
+    }
+    return make_call(parser, place, op, SPELL_SYMBOL, in_place, operands);
+}
+
+// The operand of a unary operator or a power: the two places that recurse without a bracket.
+static const Expr *parse_prefixed(Parser *parser, const char *place) {
+    if (++parser->open_prefixes > MAX_NESTING)
+        return lexer_fail(&parser->lexer, place, "nesting is deeper than the limit of %d",
+                          MAX_NESTING);
+    const Expr *operand = parse_unary(parser);
+    parser->open_prefixes--;
+    return operand;
+}
+
+static const Expr *parse_negation(Parser *parser, const char *place) {
+    Lexer *lexer = &parser->lexer;
+    if (lexer->token.kind == TOKEN_INT && lexer->token.magnitude > INT64_MAX &&
+        !token_is(lexer_peek(lexer), "**")) {
+        lexer_take(lexer);
+        return expr_int(parser->arena, INT64_MIN);
+    }
+    const Expr *operand = parse_prefixed(parser, place);
+    if (!operand)
+        return NULL;
+    if (operand->kind == EXPR_LITERAL && operand->type == TYPE_FLOAT)
+        return expr_float(parser->arena, isnan(operand->real) ? NAN : -operand->real);
+    if (operand->kind == EXPR_LITERAL && operand->type == TYPE_INT && operand->integer > INT64_MIN)
+        return expr_int(parser->arena, -operand->integer);
+    return apply_symbol(parser, place, OP_NEG, false, operand, NULL);
+}
+
+static const Expr *parse_unary(Parser *parser) {
+    Lexer *lexer = &parser->lexer;
+    const char *place = lexer->token.start;
+    if (lexer_accept(lexer, "-"))
+        return parse_negation(parser, place);
+    if (lexer_accept(lexer, "~")) {
+        const Expr *operand = parse_prefixed(parser, place);
+        return operand ? apply_symbol(parser, place, OP_BITWISE_NOT, false, operand, NULL) : NULL;
+    }
+    const Expr *base = parse_postfix(parser);
+    place = lexer->token.start;
+    if (!base || !lexer_accept(lexer, "**"))
+        return base;
+    const Expr *exponent = parse_prefixed(parser, place);
+    return exponent ? apply_symbol(parser, place, OP_POW, false, base, exponent) : NULL;
+}
+
+static bool at_binary_symbol(const Lexer *lexer, OpId *op) {
+    if (lexer->token.kind != TOKEN_SYMBOL || strchr(",:)]", *lexer->token.start))
+        return false;
+    for (*op = 0; *op < (OpId)OP_COUNT; ++*op) {
+        const OpSymbol *symbol = &OP_SYMBOLS[*op];
+        if (symbol->symbol && symbol->level < LEVEL_UNARY && token_is(lexer->token, symbol->symbol))
+            return true;
+    }
+    return false;
+}
+
+static const Expr *parse_binary(Parser *parser, Level loosest) {
+    const Expr *left = parse_unary(parser);
+    bool compared = false;
+    OpId op;
+    while (left && at_binary_symbol(&parser->lexer, &op) && OP_SYMBOLS[op].level >= loosest) {
+        const char *place = lexer_take(&parser->lexer).start;
+        if (compared)
+            return lexer_fail(&parser->lexer, place, "comparisons do not chain: use parentheses");
+        compared = OP_SYMBOLS[op].level == LEVEL_COMPARISON;
+        const Expr *right = parse_binary(parser, OP_SYMBOLS[op].level + 1);
+        left = right ? apply_symbol(parser, place, op, false, left, right) : NULL;
+    }
+    return left;
+}
+
+const Expr *parse_expression(Parser *parser) {
+    const Expr *expr = parse_binary(parser, LEVEL_COMPARISON);
+    return parser->lexer.failed ? NULL : expr;
+}

@@ -1,0 +1,198 @@
+// Declarations and statements, a line each.
+#include "corpus/case/parser.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "corpus/case/parser_state.h"
+
+static const char *const RESERVED[] = {
+    "torch",  "F",      "float",  "False",   "None",     "True",     "and",    "as",
+    "assert", "async",  "await",  "break",   "class",    "continue", "def",    "del",
+    "elif",   "else",   "except", "finally", "for",      "from",     "global", "if",
+    "import", "in",     "is",     "lambda",  "nonlocal", "not",      "or",     "pass",
+    "raise",  "return", "try",    "while",   "with",     "yield",
+};
+
+static bool check_new_name(Parser *parser, Token name) {
+    for (int i = 0; i < COUNT_OF(RESERVED); i++)
+        if (token_is(name, RESERVED[i]))
+            lexer_fail(&parser->lexer, name.start, "the name '%s' is reserved", RESERVED[i]);
+    return !parser->lexer.failed;
+}
+
+static int bind_name(Parser *parser, const char *name, Binding binding) {
+    Program *program = parser->program;
+    name_table_set(&parser->scope, name, program->variable_count);
+    ARENA_PUSH(parser->arena, parser->bindings, parser->binding_count, binding);
+    ARENA_PUSH(parser->arena, program->names, program->variable_count, name);
+    return program->variable_count - 1;
+}
+
+static bool parse_dims(Parser *parser, Input *input) {
+    Lexer *lexer = &parser->lexer;
+    lexer_expect(lexer, "[");
+    while (!lexer->failed && !token_is(lexer->token, "]")) {
+        Token dim = lexer->token;
+        if (input->rank == MAX_RANK)
+            lexer_fail(lexer, dim.start, "the rank is above the limit of %d", MAX_RANK);
+        else if (dim.kind == TOKEN_NAME)
+            input->dims[input->rank++].name = token_text(parser->arena, dim);
+        else if (dim.kind == TOKEN_INT && dim.magnitude <= INT64_MAX)
+            input->dims[input->rank++].size = (int64_t)dim.magnitude;
+        else
+            lexer_fail_expected(lexer, "a size or a name");
+        lexer_take(lexer);
+        if (!lexer_accept(lexer, ","))
+            break;
+    }
+    return lexer_expect(lexer, "]");
+}
+
+static bool parse_declared_dtype(Parser *parser, DType *dtype) {
+    Lexer *lexer = &parser->lexer;
+    if (strcasecmp(token_text(parser->arena, lexer->token), "torch") == 0) {
+        lexer_take(lexer);
+        lexer_expect(lexer, ".");
+    }
+    if (lexer->token.kind != TOKEN_NAME)
+        lexer_fail_expected(lexer, "a dtype");
+    return !lexer->failed && parse_dtype(parser, lexer_take(lexer), dtype);
+}
+
+static bool parse_declaration(Parser *parser) {
+    Lexer *lexer = &parser->lexer;
+    if (lexer->token.kind != TOKEN_NAME)
+        lexer_fail_expected(lexer, "a declaration such as 'x: float32[n, 2]'");
+    Token token = lexer_take(lexer);
+    const char *name = token_text(parser->arena, token);
+    if (name_table_get(&parser->scope, name) >= 0)
+        lexer_fail(lexer, token.start, "this input is declared twice");
+    Input input = {0};
+    if (!check_new_name(parser, token) || !lexer_expect(lexer, ":") ||
+        !parse_declared_dtype(parser, &input.dtype) || !parse_dims(parser, &input))
+        return false;
+    input.variable = bind_name(parser, name, (Binding){TYPE_TENSOR});
+    ARENA_PUSH(parser->arena, parser->program->inputs, parser->program->input_count, input);
+    return lexer_expect_end(lexer);
+}
+
+// `name` is NULL for a statement that binds nothing.
+static bool add_statement(Parser *parser, const char *name, const Expr *value) {
+    if (!value)
+        return false;
+    Statement statement = {NO_VARIABLE, value};
+    if (name)
+        statement.variable = bind_name(
+            parser, name,
+            (Binding){value->type, look_through_name(parser, value), is_constant(parser, value)});
+    Program *program = parser->program;
+    ARENA_PUSH(parser->arena, program->statements, program->statement_count, statement);
+    return true;
+}
+
+static bool parse_return(Parser *parser) {
+    Lexer *lexer = &parser->lexer;
+    Program *program = parser->program;
+    do {
+        const char *place = lexer->token.start;
+        const Expr *value = parse_expression(parser);
+        if (!value)
+            return false;
+        bool whole = value->kind == EXPR_LIST && value->count && !program->output_count &&
+                     lexer->token.kind == TOKEN_END;
+        for (int i = 0; i < (whole ? value->count : 1); i++)
+            ARENA_PUSH(parser->arena, program->outputs, program->output_count,
+                       bind_argument(parser, place, "a returned value", PARAM_TENSOR,
+                                     whole ? value->children[i] : value));
+    } while (lexer_accept(lexer, ",") && lexer->token.kind != TOKEN_END);
+    return !lexer->failed;
+}
+
+static bool is_update_symbol(Token token, OpId *op) {
+    if (token.kind != TOKEN_SYMBOL || token.length < 2 || token.start[--token.length] != '=')
+        return false;
+    for (*op = 0; *op < (OpId)OP_COUNT; ++*op)
+        if (op_has_update_symbol(*op) && token_is(token, OP_SYMBOLS[*op].symbol))
+            return true;
+    return false;
+}
+
+static bool parse_update(Parser *parser, const Expr *target, OpId op) {
+    const char *place = lexer_take(&parser->lexer).start;
+    if (target->kind != EXPR_VARIABLE && !expr_is_call(target, OP_GETITEM))
+        lexer_fail(&parser->lexer, place, "only a name or an indexed tensor can be updated");
+    const Expr *value = parse_expression(parser);
+    if (!value)
+        return false;
+    // A Python number is never changed in place: its name is bound again.
+    bool in_place = target->type == TYPE_TENSOR;
+    return add_statement(parser, in_place ? NULL : parser->program->names[target->variable],
+                         apply_symbol(parser, place, op, in_place, target, value));
+}
+
+static bool parse_store(Parser *parser, const Expr *target) {
+    Lexer *lexer = &parser->lexer;
+    const char *place = lexer_take(lexer).start;
+    if (!expr_is_call(target, OP_GETITEM))
+        lexer_fail(lexer, place, "only a name or an indexed tensor can be assigned to");
+    const char *value_place = lexer->token.start;
+    const Expr *value = parse_expression(parser);
+    if (!value || !bind_argument(parser, value_place, "a stored value", PARAM_OPERAND, value))
+        return false;
+    return add_statement(parser, NULL,
+                         make_call(parser, place, OP_SETITEM, SPELL_SYMBOL, true,
+                                   ARGUMENTS(value, target->children[0], target->children[1])));
+}
+
+static bool parse_statement(Parser *parser) {
+    Lexer *lexer = &parser->lexer;
+    if (lexer_accept(lexer, "return"))
+        return parse_return(parser);
+    Token first = lexer->token;
+    if (first.kind == TOKEN_NAME && token_is(lexer_peek(lexer), "=")) {
+        lexer_take(lexer);
+        lexer_take(lexer);
+        return check_new_name(parser, first) &&
+               add_statement(parser, token_text(parser->arena, first), parse_expression(parser));
+    }
+    const Expr *expr = parse_expression(parser);
+    if (!expr)
+        return false;
+    OpId op;
+    if (token_is(lexer->token, "="))
+        return parse_store(parser, expr);
+    if (is_update_symbol(lexer->token, &op))
+        return parse_update(parser, expr, op);
+    if (lexer_expect_end(lexer) && !expr_writes(expr))
+        lexer_fail(lexer, first.start, "this statement has no effect");
+    return !lexer->failed && add_statement(parser, NULL, expr);
+}
+
+static bool parse_program_line(Parser *parser) {
+    Lexer *lexer = &parser->lexer;
+    if (lexer->token.kind == TOKEN_END)
+        return !lexer->failed;
+    if (parser->program->output_count)
+        lexer_fail(lexer, lexer->token.start, "nothing may follow the return");
+    if (parser->program->statement_count >= MAX_STATEMENTS)
+        lexer_fail(lexer, lexer->token.start, "more statements than the limit of %d",
+                   MAX_STATEMENTS);
+    return !lexer->failed && parse_statement(parser) && lexer_expect_end(lexer);
+}
+
+bool program_parse(Arena *arena, const Source *source, Program *program, Diagnostic *diagnostic) {
+    *program = (Program){0};
+    Parser parser = {.arena = arena, .program = program, .scope = {arena}};
+    for (int i = 0; i < source->inputs.count; i++) {
+        parser.lexer = lexer_start(arena, source->inputs.lines[i], diagnostic);
+        if (!parse_declaration(&parser))
+            return diagnose_within(diagnostic, "inputs, declaration %d", i + 1);
+    }
+    for (int i = 0; i < source->program.count; i++) {
+        parser.lexer = lexer_start(arena, source->program.lines[i], diagnostic);
+        if (!parse_program_line(&parser))
+            return diagnose_within(diagnostic, "program, line %d", i + 1);
+    }
+    return program->output_count || diagnose(diagnostic, "program: it must end with a return");
+}
