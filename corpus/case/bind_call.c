@@ -293,6 +293,9 @@ static const Expr *bind_row(Parser *parser, const WrittenCall *call, OpId op, bo
         arguments[slot] = bind_slot(parser, call, op, slot, slots[slot]);
     if (parser->lexer.failed)
         return NULL;
+    bool has_dim = op == OP_PROD ? arguments[1] : slots[1].value;
+    if (op_keepdim_needs_dim(op) && arguments[2] && !has_dim)
+        return lexer_fail(&parser->lexer, slots[2].place, "keepdim needs the argument 'dim'");
     if (op == OP_ARANGE && arguments[2] && !arguments[0])
         arguments[0] = expr_int(parser->arena, 0);
     return make_call(parser, call->name.start, op, in_place ? SPELL_METHOD : call->spelling,

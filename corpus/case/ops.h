@@ -105,6 +105,11 @@ extern const OpSymbol OP_SYMBOLS[OP_COUNT];
 // Whether `x SYMBOL= y` is a statement.
 bool op_has_update_symbol(OpId op);
 
+// PyTorch refuses `x.sum(keepdim=True)`, but takes `x.sum(dim=None, keepdim=True)`.
+static inline bool op_keepdim_needs_dim(OpId op) {
+    return op == OP_SUM || op == OP_MEAN || op == OP_PROD;
+}
+
 // The position of the parameter that a method is called on.
 static inline int op_self(OpId op) {
     return OPS[op].forms & FORM_SECOND_IS_SELF ? 1 : 0;

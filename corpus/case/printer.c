@@ -151,6 +151,10 @@ static void print_arguments(Printer *printer, const Expr *call) {
         if (call->spelling == SPELL_METHOD && slot == op_self(call->op))
             continue;
         if (!call->children[slot]) {
+            if (slot == 1 && op_keepdim_needs_dim(call->op) && call->children[2]) {
+                put(printer, first ? "dim=None" : ", dim=None");
+                first = false;
+            }
             by_keyword |= call->op != OP_ARANGE;
             continue;
         }
