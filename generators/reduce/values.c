@@ -1,0 +1,165 @@
+// Steps that put a value in the place of the code that computed it.
+#include <math.h>
+
+#include "generators/reduce/reducer.h"
+
+enum { MOST_LITERALS = 3 }; // tried for an integer that differs between runs
+
+// What one call gives in each run.
+typedef struct {
+    Arena *arena;
+    const Expr *call;
+    int runs_seen;
+    Tensor *tensors;
+    int64_t *integers;
+} Capture;
+
+// A case file keeps no bits of a NaN, so neither may an input.
+static Tensor copy_as_input(Arena *arena, const Tensor *tensor) {
+    Tensor copy = tensor_copy(arena, tensor);
+    for (int64_t at = tensor_count(&copy) - 1; at >= 0 && dtype_is_float(copy.dtype); at--)
+        if (isnan(tensor_float(&copy, at)))
+            tensor_set_float(&copy, at, NAN);
+    return copy;
+}
+
+static void observe(void *context, const Observation *seen) {
+    Capture *capture = context;
+    if (seen->call != capture->call || seen->run != capture->runs_seen)
+        return;
+    if (seen->call->type != TYPE_TENSOR)
+        capture->integers[capture->runs_seen++] = seen->integer;
+    else if (tensor_count(seen->tensor) <= MOST_NEW_ELEMENTS)
+        capture->tensors[capture->runs_seen++] = copy_as_input(capture->arena, seen->tensor);
+}
+
+static bool capture_call(Arena *arena, const Case *subject, const Expr *call, Capture *capture) {
+    *capture = (Capture){arena, call, 0, ARENA_ARRAY(arena, Tensor, subject->run_count),
+                         ARENA_ARRAY(arena, int64_t, subject->run_count)};
+    Arena scratch = {0};
+    reference_observe(&scratch, subject, observe, capture);
+    arena_free(&scratch);
+    return capture->runs_seen == subject->run_count;
+}
+
+// The name of a dynamic size that equals the axis in every run, or NULL.
+static const char *name_of_equal_size(const Case *subject, const Tensor *values, int axis) {
+    for (int i = 0; i < subject->program.input_count; i++) {
+        const Input *input = &subject->program.inputs[i];
+        for (int other = 0; other < input->rank; other++) {
+            bool equal = input->dims[other].name;
+            for (int run = 0; equal && run < subject->run_count; run++)
+                equal =
+                    subject->runs[run].inputs[i].shape.dims[other] == values[run].shape.dims[axis];
+            if (equal)
+                return input->dims[other].name;
+        }
+    }
+    return NULL;
+}
+
+// A size is dynamic where the runs differ, or everywhere: a failure may need a size that the
+// compiler does not know, even in a single run.
+static const Expr *add_captured_input(Arena *arena, Case *draft, const Tensor *values,
+                                      bool all_dynamic) {
+    Input input = {.rank = values[0].shape.rank};
+    for (int axis = 0; axis < input.rank; axis++) {
+        bool dynamic = all_dynamic;
+        for (int run = 1; run < draft->run_count; run++)
+            dynamic |= values[run].shape.dims[axis] != values[0].shape.dims[axis];
+        const char *name = dynamic ? name_of_equal_size(draft, values, axis) : NULL;
+        input.dims[axis].name = dynamic && !name ? arena_printf(arena, "new%d", axis) : name;
+    }
+    return draft_add_input(arena, draft, input, values);
+}
+
+bool replace_by_input(Reducer *reducer, const Site *site) {
+    const Expr *call = site->expr;
+    Arena *arena = reducer->drafts;
+    Capture capture;
+    if (call->kind != EXPR_CALL || call->type != TYPE_TENSOR ||
+        (call->in_place && site_is_statement(&reducer->best.program, site)))
+        return false;
+    if (!capture_call(arena, &reducer->best, call, &capture))
+        return false;
+    for (int all_dynamic = 0; all_dynamic <= 1; all_dynamic++) {
+        Case draft = reducer_draft(reducer);
+        const Expr *input = add_captured_input(arena, &draft, capture.tensors, all_dynamic);
+        int bound = site_variable(&draft.program, site);
+        if (bound != NO_VARIABLE)
+            draft_substitute(arena, &draft, site->statement + 1, bound, input);
+        draft_replace(arena, &draft, call, input);
+        if (reducer_try(reducer, draft))
+            return true;
+    }
+    return false;
+}
+
+// Where a write only prepares data, later statements read an input that holds its result.
+bool replace_write_by_input(Reducer *reducer, const Site *site) {
+    const Expr *write = site->expr, *written = expr_base(write);
+    Arena *arena = reducer->drafts;
+    if (!site_is_statement(&reducer->best.program, site) || write->kind != EXPR_CALL ||
+        !write->in_place || !written)
+        return false;
+    Case probe = reducer_draft(reducer);
+    const Expr *copy = expr_clone(arena, written);
+    Statement reading = {draft_add_variable(arena, &probe)->variable, copy};
+    draft_insert_statement(arena, &probe, site->statement + 1, reading);
+    Capture capture;
+    if (!capture_call(arena, &probe, copy, &capture))
+        return false;
+    Case draft = reducer_draft(reducer);
+    const Expr *input = add_captured_input(arena, &draft, capture.tensors, false);
+    draft.program.statements[site->statement].value = input;
+    draft_substitute(arena, &draft, site->statement + 1, written->variable, input);
+    return reducer_try(reducer, draft);
+}
+
+// An operand that may be a scalar becomes one, and a tensor in an index a position.
+static bool replace_tensor_by_literal(Reducer *reducer, const Site *site) {
+    Arena *arena = reducer->drafts;
+    if (!site->parent || (site->kind != PARAM_OPERAND && site->kind != PARAM_INDEX))
+        return false;
+    if (site->kind == PARAM_INDEX)
+        return reducer_try_at(reducer, site, expr_int(arena, 0));
+    const Expr *parent = site->parent;
+    if (parent->kind == EXPR_CALL && parent->children[call_target(parent)] == site->expr &&
+        parent->op != OP_WHERE)
+        return false;
+    return reducer_try_at(reducer, site, expr_int(arena, 1)) ||
+           reducer_try_at(reducer, site, expr_int(arena, 0));
+}
+
+static bool replace_shape_by_literals(Reducer *reducer, const Site *site) {
+    Arena *arena = reducer->drafts;
+    const Expr *tensor = site->expr->children[0], *copy = expr_clone(arena, tensor);
+    Case probe = reducer_draft(reducer);
+    draft_replace(arena, &probe, tensor, copy);
+    Capture capture;
+    if (!capture_call(arena, &probe, copy, &capture))
+        return false;
+    const Shape *shape = &capture.tensors[0].shape;
+    const Expr *sizes[MAX_RANK] = {0};
+    for (int axis = 0; axis < shape->rank; axis++)
+        sizes[axis] = expr_int(arena, shape->dims[axis]);
+    return reducer_try_at(reducer, site, expr_list(arena, sizes, shape->rank));
+}
+
+bool replace_by_literal(Reducer *reducer, const Site *site) {
+    const Expr *expr = site->expr;
+    Arena *arena = reducer->drafts;
+    if (expr->type == TYPE_TENSOR)
+        return replace_tensor_by_literal(reducer, site);
+    if (expr->kind != EXPR_CALL)
+        return false;
+    Capture capture;
+    if (expr->op == OP_SHAPE)
+        return replace_shape_by_literals(reducer, site);
+    if (expr->type != TYPE_INT || !capture_call(arena, &reducer->best, expr, &capture))
+        return reducer_try_at(reducer, site, expr_int(arena, 1));
+    for (int run = 0; run < capture.runs_seen && run < MOST_LITERALS; run++)
+        if (reducer_try_at(reducer, site, expr_int(arena, capture.integers[run])))
+            return true;
+    return false;
+}
