@@ -1,0 +1,72 @@
+// What the processes of a campaign share: a block of memory that they all have mapped.
+#ifndef EDGEWISE_BOARD_H
+#define EDGEWISE_BOARD_H
+
+#include <pthread.h>
+#include <stdalign.h>
+#include <stdatomic.h>
+
+#include "harness/folder.h"
+
+enum { MOST_WORKERS = 1024, MOST_FINDINGS = 1 << 14, MOST_PATTERNS = 1 << 14 };
+
+#define NO_CASE UINT64_MAX
+
+// Written by one worker only, on cache lines of its own.
+typedef struct {
+    alignas(128) _Atomic uint64_t unfinished; // no case of its own below this is unfinished
+    _Atomic int64_t cases;
+    _Atomic int64_t verdicts[VERDICT_COUNT];
+    atomic_bool reducing;
+} Desk;
+
+// A failure with this target and symptom, in a case that has these traits, is presumed to be a
+// repeat of a finding.
+typedef struct {
+    int target;
+    uint64_t symptom; // hashed
+    Traits traits;
+    int sighting;
+    bool certain;  // the symptom alone decides the finding, so there is nothing to check
+    int checks;    // in a row that brought no new finding
+    int unchecked; // repeats presumed since the last check
+} Pattern;
+
+typedef struct {
+    _Atomic uint64_t next_case;
+    atomic_bool stopping;
+    Desk desks[MOST_WORKERS];
+
+    pthread_mutex_t lock;      // guards all below
+    Diagnostic failure;        // why the campaign cannot go on, or empty
+    Diagnostic first_internal; // or empty
+    int sighting_count, pattern_count;
+    Sighting sightings[MOST_FINDINGS]; // each has its file before it is here
+    Pattern patterns[MOST_PATTERNS];
+} Board;
+
+Board *board_new(void);
+void board_free(Board *board);
+
+// The lock outlives a process that dies holding it.
+void board_lock(Board *board);
+void board_unlock(Board *board);
+
+// These take the lock themselves. Of each kind, the first message is kept.
+void board_fail(Board *board, const Diagnostic *cause);
+void board_note_internal(Board *board, const Diagnostic *cause);
+
+// The findings of this run so far, in the order of their first sighting.
+Sighting *board_copy_sightings(Arena *arena, Board *board, int *count);
+
+// With the lock held. -1 if this run has not seen the finding.
+int board_find_sighting(const Board *board, const char *id);
+
+// With the lock held. Counts the failure as a repeat and returns true, or else it must be reduced:
+// then `checked` is the pattern that this puts to the test, or NULL if none fits.
+bool board_presume(Board *board, int target, uint64_t symptom, const Traits *present,
+                   Pattern **checked);
+// With the lock held. Adds the pattern unless the board has it.
+void board_learn(Board *board, const Pattern *pattern);
+
+#endif

@@ -1,0 +1,187 @@
+// The supervisor: starts the workers, replaces those that die, shows the status, saves the state.
+#include "harness/campaign.h"
+
+#include <errno.h>
+#include <math.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "harness/process.h"
+#include "harness/status.h"
+#include "harness/worker.h"
+
+static const double SAVE_SECONDS = 5;
+enum { TICK_NANOSECONDS = 100 * 1000 * 1000, MOST_WORKER_DEATHS = 20 };
+
+typedef struct {
+    Campaign campaign;
+    const char *stream;
+    pid_t *workers; // by desk; 0 where there is none
+    int running, deaths;
+    bool told_to_stop;
+} Supervisor;
+
+const char *campaign_case_name(Arena *arena, const Campaign *campaign, uint64_t index) {
+    return arena_printf(arena, "case %llu of seed %llu", (unsigned long long)index,
+                        (unsigned long long)campaign->plan->seed);
+}
+
+static void start_worker(Supervisor *supervisor, int desk) {
+    const Campaign *campaign = &supervisor->campaign;
+    campaign->board->desks[desk].unfinished = campaign->board->next_case;
+    pid_t pid = process_fork(SIGKILL);
+    if (pid == 0) {
+        close(campaign->folder->lock); // so that it is free the moment the supervisor dies
+        worker_run(campaign, &campaign->board->desks[desk]);
+        _exit(EXIT_CLEAN);
+    }
+    if (pid < 0) {
+        Diagnostic cause;
+        diagnose(&cause, "cannot start a worker: %s", strerror(errno));
+        board_fail(campaign->board, &cause);
+        return;
+    }
+    supervisor->workers[desk] = pid;
+    supervisor->running++;
+}
+
+// A worker runs only our own code, so its death is our bug. That should not end the night.
+static void replace_worker(Supervisor *supervisor, Arena *scratch, int number) {
+    Board *board = supervisor->campaign.board;
+    Desk *desk = &board->desks[number];
+    Diagnostic cause;
+    diagnose(&cause, "%s: a worker of edgewise died",
+             campaign_case_name(scratch, &supervisor->campaign, desk->unfinished));
+    board_note_internal(board, &cause);
+    desk->cases++;
+    desk->verdicts[VERDICT_INTERNAL] += supervisor->campaign.plan->targets.count;
+    desk->reducing = false;
+    desk->unfinished = NO_CASE;
+    if (++supervisor->deaths == MOST_WORKER_DEATHS) {
+        diagnose(&cause, "stopped after %d workers died", MOST_WORKER_DEATHS);
+        board_fail(board, &cause);
+    }
+    if (!board->stopping)
+        start_worker(supervisor, number);
+}
+
+// Also reaps the children that a dead worker has left to us.
+static void reap(Supervisor *supervisor, Arena *scratch) {
+    int status;
+    for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
+        for (int desk = 0; desk < supervisor->campaign.plan->jobs; desk++) {
+            if (supervisor->workers[desk] != pid)
+                continue;
+            supervisor->workers[desk] = 0;
+            supervisor->running--;
+            if (status != 0)
+                replace_worker(supervisor, scratch, desk);
+            break;
+        }
+    }
+}
+
+// Ctrl-C reaches the workers by itself, but a signal sent to this process alone does not.
+static void pass_on_interrupt(Supervisor *supervisor) {
+    if (!process_interrupted() || supervisor->told_to_stop)
+        return;
+    supervisor->told_to_stop = true;
+    supervisor->campaign.board->stopping = true;
+    for (int desk = 0; desk < supervisor->campaign.plan->jobs; desk++)
+        if (supervisor->workers[desk])
+            kill(supervisor->workers[desk], SIGTERM);
+}
+
+static uint64_t lesser(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
+static Tally take_tally(Arena *arena, const Supervisor *supervisor) {
+    const Campaign *campaign = &supervisor->campaign;
+    Board *board = campaign->board;
+    Tally tally = {{supervisor->stream, lesser(board->next_case, campaign->end_case)},
+                   .seconds = process_clock() - campaign->started};
+    Checkpoint *checkpoint = &tally.checkpoint;
+    for (const Desk *desk = board->desks; desk < board->desks + campaign->plan->jobs; desk++) {
+        checkpoint->next_case = lesser(checkpoint->next_case, desk->unfinished);
+        checkpoint->cases += desk->cases;
+        tally.reducing += desk->reducing;
+        for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
+            tally.verdicts[verdict] += desk->verdicts[verdict];
+    }
+    checkpoint->sightings = board_copy_sightings(arena, board, &checkpoint->sighting_count);
+    return tally;
+}
+
+static void save(const Campaign *campaign, const Tally *tally) {
+    Diagnostic cause;
+    if (!folder_save(campaign->folder, &tally->checkpoint, &cause))
+        board_fail(campaign->board, &cause);
+}
+
+static void supervise(Supervisor *supervisor) {
+    const Campaign *campaign = &supervisor->campaign;
+    sigset_t deaths, before;
+    sigemptyset(&deaths);
+    sigaddset(&deaths, SIGCHLD);
+    sigprocmask(SIG_BLOCK, &deaths, &before);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    for (int desk = 0; desk < campaign->plan->jobs && !campaign->board->stopping; desk++)
+        start_worker(supervisor, desk);
+
+    Status status = {campaign};
+    Arena scratch = {0};
+    for (double saved = 0; supervisor->running > 0; arena_reset(&scratch)) {
+        sigtimedwait(&deaths, NULL, &(struct timespec){.tv_nsec = TICK_NANOSECONDS});
+        pass_on_interrupt(supervisor);
+        reap(supervisor, &scratch);
+        Tally tally = take_tally(&scratch, supervisor);
+        status_update(&status, &scratch, &tally);
+        if (tally.seconds - saved >= SAVE_SECONDS) {
+            save(campaign, &tally);
+            saved = tally.seconds;
+        }
+    }
+    status_clear(&status);
+    arena_free(&scratch);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+}
+
+static Campaign lay_out(const Plan *plan, Folder *folder, const char *stream) {
+    Campaign campaign = {plan, folder, board_new(), folder_next_case(folder, stream),
+                         .started = process_clock()};
+    campaign.end_case = plan->cases ? campaign.first_case + plan->cases : NO_CASE;
+    campaign.deadline = plan->seconds > 0 ? campaign.started + plan->seconds : INFINITY;
+    // A shard has the cases whose number leaves its own as the remainder.
+    campaign.first_case +=
+        (plan->shard + plan->shard_count - campaign.first_case % plan->shard_count) %
+        plan->shard_count;
+    campaign.board->next_case = campaign.first_case;
+    for (int desk = 0; desk < plan->jobs; desk++)
+        campaign.board->desks[desk].unfinished = NO_CASE;
+    return campaign;
+}
+
+bool campaign_run(Arena *arena, const Plan *plan, Folder *folder, Tally *tally,
+                  Diagnostic *diagnostic) {
+    const char *stream =
+        arena_printf(arena, "seed %llu shard %llu/%llu", (unsigned long long)plan->seed,
+                     (unsigned long long)plan->shard, (unsigned long long)plan->shard_count);
+    Supervisor supervisor = {lay_out(plan, folder, stream), stream,
+                             ARENA_ARRAY(arena, pid_t, plan->jobs)};
+    Board *board = supervisor.campaign.board;
+    *tally = take_tally(arena, &supervisor);
+    save(&supervisor.campaign, tally); // a folder that cannot be written should say so at once
+    supervise(&supervisor);
+    *tally = take_tally(arena, &supervisor);
+    save(&supervisor.campaign, tally);
+
+    if (board->first_internal.message[0])
+        tally->first_internal = arena_printf(arena, "%s", board->first_internal.message);
+    bool done = !board->failure.message[0] || diagnose(diagnostic, "%s", board->failure.message);
+    board_free(board);
+    return done;
+}

@@ -1,0 +1,49 @@
+// A campaign: a supervisor process, which owns the folder and the terminal, and worker processes,
+// each of which generates cases, runs them in its own sandboxes and reduces what fails.
+#ifndef EDGEWISE_CAMPAIGN_H
+#define EDGEWISE_CAMPAIGN_H
+
+#include "generators/options.h"
+#include "harness/board.h"
+#include "harness/target.h"
+
+#define MOST_CASES ((uint64_t)1000 * 1000 * 1000 * 1000)
+
+typedef struct {
+    Targets targets;
+    GeneratorOptions generator;
+    uint64_t seed;
+    uint64_t cases; // of all shards together; 0 for no limit
+    double seconds; // 0 for no limit
+    uint64_t shard, shard_count;
+    int jobs;
+    bool stop_at_first;
+} Plan;
+
+// Fixed before the workers start, but for what is on the board.
+typedef struct {
+    const Plan *plan;
+    Folder *folder;
+    Board *board;
+    uint64_t first_case, end_case;
+    double started, deadline; // on the process clock
+} Campaign;
+
+// What this run has come to.
+typedef struct {
+    Checkpoint checkpoint;
+    int64_t verdicts[VERDICT_COUNT];
+    double seconds;
+    int reducing;               // how many workers are
+    const char *first_internal; // or NULL
+} Tally;
+
+// Runs until a limit of the plan or an interrupt, with its status on standard error. The tally is
+// filled even if the campaign could not go on.
+bool campaign_run(Arena *arena, const Plan *plan, Folder *folder, Tally *tally,
+                  Diagnostic *diagnostic);
+
+// "case 7 of seed 0"
+const char *campaign_case_name(Arena *arena, const Campaign *campaign, uint64_t index);
+
+#endif

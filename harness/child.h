@@ -1,0 +1,30 @@
+// The far side of a sandbox: the process in which a backend runs.
+#ifndef EDGEWISE_CHILD_H
+#define EDGEWISE_CHILD_H
+
+#include <signal.h>
+#include <stdatomic.h>
+
+#include "harness/target.h"
+
+// Fork the child with this: on it, the child ends its whole process group.
+#define CHILD_ORPHAN_SIGNAL SIGPWR
+
+// The phase in which the child takes a case, before the backend has seen it.
+#define PHASE_RECEIVE "receive"
+// The phase that the harness announces before each run.
+#define PHASE_RUN "run"
+
+// In shared memory, so that announcing a phase costs no system call, and outlives a crash.
+typedef struct {
+    atomic_uint entered; // counts the announcements
+    char phase[32];
+} Progress;
+
+void progress_announce(Progress *progress, const char *phase);
+
+// Opens the backend, says how that went, and answers cases until `channel` closes. All that the
+// process prints goes to `noise`.
+_Noreturn void child_serve(const Target *target, int channel, int noise, Progress *progress);
+
+#endif

@@ -1,0 +1,71 @@
+// The helpers of command.h.
+#include "harness/command.h"
+
+#include "reports/escape.h"
+
+bool invocation_targets(Invocation *invocation, const char *fallback, Targets *targets) {
+    const Arguments *arguments = &invocation->arguments;
+    Diagnostic *trouble = &invocation->trouble;
+    Lines specs = arguments->backends.count ? arguments->backends : (Lines){1, &fallback};
+    double timeout = 0;
+    if (!arguments_seconds(arguments, FLAG_TIMEOUT, &timeout, trouble) ||
+        !targets_parse(invocation->arena, &specs, arguments->values[FLAG_INJECT], timeout, targets,
+                       trouble))
+        return false;
+    for (int i = 0; i < targets->count; i++) {
+        Diagnostic cause;
+        if (!target_available(&targets->items[i], &cause))
+            return diagnose(trouble, "backend %s cannot run here: %s", targets->items[i].label,
+                            cause.message);
+    }
+    return true;
+}
+
+bool invocation_target(Invocation *invocation, const char *fallback, Target *target) {
+    if (invocation->arguments.backends.count > 1)
+        return diagnose(&invocation->trouble, "this command takes one backend");
+    Targets targets;
+    if (!invocation_targets(invocation, fallback, &targets))
+        return false;
+    *target = targets.items[0];
+    return true;
+}
+
+bool invocation_generator(Invocation *invocation, GeneratorOptions *options) {
+    const char *const *values = invocation->arguments.values;
+    GeneratorFlags flags = {.ops = values[FLAG_OPS],
+                            .skip_ops = values[FLAG_SKIP_OPS],
+                            .dtypes = values[FLAG_DTYPES],
+                            .profile = values[FLAG_PROFILE]};
+    return generator_options_parse(&flags, options, &invocation->trouble);
+}
+
+const char *invocation_replay_command(const Invocation *invocation, const char *path,
+                                      const char *backend, const char *planted) {
+    Arena *arena = invocation->arena;
+    const char *timeout = invocation->arguments.values[FLAG_TIMEOUT];
+    if (path[0] == '-')
+        path = arena_printf(arena, "./%s", path);
+    Text command = {arena};
+    text_printf(&command, "%s replay %s -b %s", escape_shell(arena, invocation->program),
+                escape_shell(arena, path), escape_shell(arena, backend));
+    if (planted)
+        text_printf(&command, " --inject %s", escape_shell(arena, planted));
+    if (timeout)
+        text_printf(&command, " --timeout %s", escape_shell(arena, timeout));
+    return text_string(&command);
+}
+
+void document_set_outcome(cJSON *object, const Outcome *outcome) {
+    document_set_text(object, "verdict", verdict_name(outcome->verdict));
+    document_set_text(object, "phase", outcome->phase);
+    document_set_text(object, "message", outcome->message);
+    if (outcome->flaky)
+        document_set_flag(object, "flaky", true);
+}
+
+void document_set_tally(cJSON *object, const int64_t counts[VERDICT_COUNT]) {
+    cJSON *tally = document_section(object, "verdicts");
+    for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        document_set_count(tally, verdict_name((Verdict)verdict), counts[verdict]);
+}

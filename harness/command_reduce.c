@@ -1,0 +1,98 @@
+// `reduce`.
+#include <math.h>
+
+#include "corpus/case/case_file.h"
+#include "harness/command.h"
+#include "harness/shrink.h"
+#include "reports/escape.h"
+#include "reports/finding.h"
+
+// Fails, with the cause, unless the backend gets the case wrong, and a planted fault is to blame.
+static bool see_failure(Invocation *invocation, Bench *bench, const Trial *trial,
+                        Outcome *outcome) {
+    Diagnostic *trouble = &invocation->trouble;
+    const char *path = invocation->arguments.operands.lines[0];
+    const char *label = bench->sandbox.target->label;
+    if (!judge_case(&bench->sandbox, invocation->arena, trial, outcome, trouble))
+        return false;
+    if (outcome->reference_disagrees)
+        return diagnose(trouble,
+                        "%s: nothing to reduce: the stored outputs are what is wrong, not %s; "
+                        "`edgewise record` stores them afresh\n%s",
+                        path, label, outcome->message);
+    if (!verdict_is_divergence(outcome->verdict))
+        return diagnose(trouble, "%s: nothing to reduce: the case does not fail on %s (%s%s%s)",
+                        path, label, verdict_name(outcome->verdict), outcome->message ? ": " : "",
+                        outcome->message ? outcome->message : "");
+    if (!bench->control.target)
+        return true;
+    Outcome control;
+    return judge_case(&bench->control, invocation->arena, trial, &control, trouble) &&
+           (!verdict_is_divergence(control.verdict) ||
+            diagnose(trouble,
+                     "%s: the case fails on %s without the planted fault too (%s); "
+                     "reduce it without --inject",
+                     path, label, verdict_name(control.verdict)));
+}
+
+static void report(Invocation *invocation, const Target *target, const Case *original,
+                   const Failure *failure) {
+    Arena *arena = invocation->arena;
+    FILE *out = invocation->out;
+    const char *output = invocation->arguments.values[FLAG_OUTPUT], *fault = target->config.fault;
+    int statements = failure->subject.program.statement_count;
+    console_print(out, "%s: from %s to %d before the return; ", escape_line(arena, output),
+                  console_amount(arena, original->program.statement_count, "statement"),
+                  statements);
+    console_outcome(out, &failure->outcome);
+    console_print(out, " on %s", target->label);
+    if (fault)
+        console_styled(out, STYLE_NOTICE, " with the planted fault %s", fault);
+    console_print(out, "\n\n");
+    console_block(out, console_program(arena, &failure->subject));
+    console_print(out, "\n");
+    console_block(out, failure->outcome.message);
+    console_print(out, "\nReplay: %s\n",
+                  invocation_replay_command(invocation, output, target->label, fault));
+
+    document_set_text(invocation->document, "case", output);
+    document_set_text(invocation->document, "backend", target->label);
+    document_set_text(invocation->document, "planted", fault);
+    document_set_outcome(invocation->document, &failure->outcome);
+    document_set_count(invocation->document, "statements", statements);
+}
+
+static bool reduce_and_save(Invocation *invocation, Bench *bench, const Trial *trial) {
+    Arena *arena = invocation->arena;
+    Failure failure = {trial->subject};
+    if (!see_failure(invocation, bench, trial, &failure.outcome))
+        return false;
+    shrink_failure(arena, &bench->sandbox, bench->control.target ? &bench->control : NULL,
+                   signature_symptom(arena, &failure.outcome), INFINITY, &failure);
+    finding_detach(arena, &failure.subject); // it describes the case as it was
+    if (!case_save(arena, &failure.subject, invocation->arguments.values[FLAG_OUTPUT],
+                   &invocation->trouble))
+        return false;
+    report(invocation, bench->sandbox.target, &trial->subject, &failure);
+    return failure.finished ||
+           diagnose(&invocation->trouble, "%s; saved the smallest case so far",
+                    process_interrupted() ? "interrupted" : "the backend would not start again");
+}
+
+int command_reduce(Invocation *invocation) {
+    if (!invocation->arguments.values[FLAG_OUTPUT]) {
+        diagnose(&invocation->trouble, "reduce needs -o FILE");
+        return EXIT_TROUBLE;
+    }
+    Target target;
+    Trial trial;
+    if (!invocation_target(invocation, "cpu", &target) ||
+        !trial_load(invocation->arena, invocation->arguments.operands.lines[0], &trial,
+                    &invocation->trouble))
+        return EXIT_TROUBLE;
+    process_catch_interrupts();
+    Bench bench = bench_make(invocation->arena, &target);
+    bool done = reduce_and_save(invocation, &bench, &trial);
+    bench_stop(&bench);
+    return done ? EXIT_CLEAN : EXIT_TROUBLE;
+}

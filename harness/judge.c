@@ -1,0 +1,91 @@
+// Verdicts: stored outputs first, then the backend.
+#include "harness/judge.h"
+
+#include <string.h>
+
+#include "corpus/case/case_file.h"
+#include "oracles/compare.h"
+#include "reports/signature.h"
+
+bool trial_load(Arena *arena, const char *path, Trial *trial, Diagnostic *diagnostic) {
+    if (!case_load(arena, path, &trial->subject, diagnostic))
+        return false;
+    return reference_expect(arena, &trial->subject, &trial->expectation, diagnostic) ||
+           diagnose_within(diagnostic, "%s", path);
+}
+
+static bool is_conclusive(const Trial *trial, int run) {
+    return !trial->expectation.runs[run].inconclusive;
+}
+
+static Case conclusive_part(Arena *arena, const Trial *trial) {
+    Case part = {.program = trial->subject.program};
+    part.runs = ARENA_ARRAY(arena, Run, trial->subject.run_count);
+    for (int run = 0; run < trial->subject.run_count; run++)
+        if (is_conclusive(trial, run))
+            part.runs[part.run_count++].inputs = trial->subject.runs[run].inputs;
+    return part;
+}
+
+static Difference first_difference(Arena *arena, const Trial *trial, const Execution *execution) {
+    Difference difference = {VERDICT_PASS};
+    for (int run = 0, sent = 0;
+         sent < execution->result_count && difference.verdict == VERDICT_PASS; run++)
+        if (is_conclusive(trial, run))
+            difference = compare_result(arena, &trial->subject, &trial->expectation, run,
+                                        &execution->results[sent++]);
+    return difference;
+}
+
+bool judge_backend(Sandbox *sandbox, Arena *arena, const Trial *trial, Execution *execution,
+                   Diagnostic *diagnostic) {
+    Case part = conclusive_part(arena, trial);
+    *execution = (Execution){{VERDICT_PASS}};
+    if (part.run_count > 0 && !sandbox_execute(sandbox, arena, &part, execution, diagnostic))
+        return false;
+    Difference difference = first_difference(arena, trial, execution);
+    const char *reason = expectation_inconclusive(&trial->subject, &trial->expectation);
+    if (difference.verdict != VERDICT_PASS)
+        execution->outcome = (Outcome){difference.verdict, .message = difference.message};
+    else if (reason && execution->outcome.verdict == VERDICT_PASS)
+        execution->outcome = (Outcome){VERDICT_INCONCLUSIVE, .message = reason};
+    return true;
+}
+
+Outcome judge_stored(Arena *arena, const Trial *trial) {
+    for (int run = 0; run < trial->subject.run_count; run++) {
+        if (!is_conclusive(trial, run))
+            continue;
+        Difference difference = compare_stored(arena, &trial->subject, &trial->expectation, run);
+        if (difference.verdict == VERDICT_PASS)
+            continue;
+        const char *message = arena_printf(
+            arena, "the reference disagrees with the stored outputs: %s", difference.message);
+        return (Outcome){difference.verdict, .message = message, .reference_disagrees = true};
+    }
+    return (Outcome){VERDICT_PASS};
+}
+
+bool judge_case(Sandbox *sandbox, Arena *arena, const Trial *trial, Outcome *outcome,
+                Diagnostic *diagnostic) {
+    Execution execution = {judge_stored(arena, trial)};
+    bool judged = execution.outcome.reference_disagrees ||
+                  judge_backend(sandbox, arena, trial, &execution, diagnostic);
+    *outcome = execution.outcome;
+    return judged;
+}
+
+bool judge_confirm(Sandbox *sandbox, Arena *arena, const Trial *trial, Outcome *outcome,
+                   Confirmation *confirmation, Diagnostic *diagnostic) {
+    const char *symptom = signature_symptom(arena, outcome);
+    for (int i = 0; i < confirmation->attempts; i++) {
+        Execution again;
+        sandbox_stop(sandbox);
+        if (!judge_backend(sandbox, arena, trial, &again, diagnostic))
+            return false;
+        confirmation->repeats += strcmp(signature_symptom(arena, &again.outcome), symptom) == 0;
+        confirmation->passes += again.outcome.verdict == VERDICT_PASS;
+    }
+    outcome->flaky = confirmation->repeats < confirmation->attempts;
+    return true;
+}

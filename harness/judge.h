@@ -1,0 +1,41 @@
+// The one place where a case gets its verdict. A function that takes a sandbox fails only if the
+// backend cannot start, or on an interrupt.
+#ifndef EDGEWISE_JUDGE_H
+#define EDGEWISE_JUDGE_H
+
+#include "harness/sandbox.h"
+#include "oracles/reference.h"
+
+// A valid case, and what the reference expects of it.
+typedef struct {
+    Case subject;
+    Expectation expectation;
+} Trial;
+
+// The diagnostic names the file, and for an invalid case the statement and the run.
+bool trial_load(Arena *arena, const char *path, Trial *trial, Diagnostic *diagnostic);
+
+// Holds the stored outputs against the reference.
+Outcome judge_stored(Arena *arena, const Trial *trial);
+
+// judge_stored, and if that passes, judge_backend.
+bool judge_case(Sandbox *sandbox, Arena *arena, const Trial *trial, Outcome *outcome,
+                Diagnostic *diagnostic);
+
+// Holds the backend against the reference, on the conclusive runs; a divergence in those wins over
+// `inconclusive`. After a pass, `results` has one entry per run.
+bool judge_backend(Sandbox *sandbox, Arena *arena, const Trial *trial, Execution *execution,
+                   Diagnostic *diagnostic);
+
+typedef struct {
+    int attempts;
+    int repeats; // how many failed the same way
+    int passes;
+} Confirmation;
+
+// Reruns a case that diverged, each attempt in a fresh child, and labels the outcome flaky unless
+// they all fail the same way.
+bool judge_confirm(Sandbox *sandbox, Arena *arena, const Trial *trial, Outcome *outcome,
+                   Confirmation *confirmation, Diagnostic *diagnostic);
+
+#endif

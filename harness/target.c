@@ -1,0 +1,125 @@
+// The list of backends, and the meaning of -b and --inject.
+#include "harness/target.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "backends/cpu/cpu.h"
+#include "backends/external/torch_eager.h"
+#include "backends/faults/faults.h"
+#include "harness/names.h"
+#include "harness/reference_backend.h"
+
+static const Backend *const BACKENDS[] = {&REFERENCE_BACKEND, &CPU_BACKEND, &TORCH_EAGER_BACKEND};
+
+int backend_count(void) {
+    return COUNT_OF(BACKENDS);
+}
+
+const Backend *backend_at(int index) {
+    return BACKENDS[index];
+}
+
+const Backend *backend_find(const char *name, Diagnostic *diagnostic) {
+    const char *names[COUNT_OF(BACKENDS)];
+    for (int i = 0; i < COUNT_OF(BACKENDS); i++) {
+        names[i] = BACKENDS[i]->name;
+        if (strcmp(name, names[i]) == 0)
+            return BACKENDS[i];
+    }
+    name_check("backend", name, names, COUNT_OF(names), diagnostic);
+    return NULL;
+}
+
+static bool fault_check(const char *name, Diagnostic *diagnostic) {
+    Arena scratch = {0};
+    const char **names = ARENA_ARRAY(&scratch, const char *, fault_count());
+    for (int i = 0; i < fault_count(); i++)
+        names[i] = fault_info(i)->name;
+    bool known = name_check("fault", name, names, fault_count(), diagnostic);
+    arena_free(&scratch);
+    return known;
+}
+
+static int compare_options(const void *a, const void *b) {
+    return strcmp(((const BackendOption *)a)->key, ((const BackendOption *)b)->key);
+}
+
+static bool parse_options(Arena *arena, char *list, Target *target, Diagnostic *diagnostic) {
+    const char *const *keys = target->backend->option_keys;
+    int key_count = 0;
+    while (keys && keys[key_count])
+        key_count++;
+    BackendOption *options = NULL;
+    BackendConfig *config = &target->config;
+    while (list) {
+        char *value = strsep(&list, ",");
+        const char *key = strsep(&value, "=");
+        if (!name_check("option", key, keys, key_count, diagnostic))
+            return false;
+        if (!value || !*value)
+            return diagnose(diagnostic, "option '%s' needs a value: %s=VALUE", key, key);
+        if (backend_option(config, key))
+            return diagnose(diagnostic, "option '%s' is given twice", key);
+        ARENA_PUSH(arena, options, config->option_count, (BackendOption){key, value});
+        config->options = options;
+    }
+    if (options)
+        qsort(options, (size_t)config->option_count, sizeof options[0], compare_options);
+    return true;
+}
+
+static bool parse_target(Arena *arena, const char *spec, Target *target, Diagnostic *diagnostic) {
+    char *rest = arena_string(arena, spec, strlen(spec));
+    const Backend *backend = backend_find(strsep(&rest, ":"), diagnostic);
+    if (!backend)
+        return false;
+    *target = (Target){backend, .label = spec, .timeout_seconds = backend->timeout_seconds};
+    if (!parse_options(arena, rest, target, diagnostic))
+        return diagnose_within(diagnostic, "backend %s", backend->name);
+    Text label = {arena};
+    text_add(&label, backend->name);
+    for (int i = 0; i < target->config.option_count; i++) {
+        const BackendOption *option = &target->config.options[i];
+        text_printf(&label, "%c%s=%s", i ? ',' : ':', option->key, option->value);
+    }
+    target->label = text_string(&label);
+    return true;
+}
+
+bool targets_parse(Arena *arena, const Lines *specs, const char *fault, double timeout_seconds,
+                   Targets *targets, Diagnostic *diagnostic) {
+    if (fault && !fault_check(fault, diagnostic))
+        return false;
+    *targets = (Targets){specs->count, ARENA_ARRAY(arena, Target, specs->count)};
+    bool planted = false;
+    for (int i = 0; i < specs->count; i++) {
+        Target *target = &targets->items[i];
+        if (!parse_target(arena, specs->lines[i], target, diagnostic))
+            return false;
+        for (int earlier = 0; earlier < i; earlier++)
+            if (strcmp(targets->items[earlier].label, target->label) == 0)
+                return diagnose(diagnostic, "backend %s is given twice", target->label);
+        if (timeout_seconds > 0)
+            target->timeout_seconds = timeout_seconds;
+        if (target->backend->takes_faults) {
+            target->config.fault = fault;
+            planted = true;
+        }
+    }
+    if (fault && !planted)
+        return diagnose(diagnostic, "--inject plants a bug in the included compiler, and no chosen "
+                                    "backend uses that; try -b cpu");
+    return true;
+}
+
+bool target_available(const Target *target, Diagnostic *diagnostic) {
+    const Backend *backend = target->backend;
+    return !backend->available || backend->available(&target->config, diagnostic);
+}
+
+Target target_without_fault(const Target *target) {
+    Target sound = *target;
+    sound.config.fault = NULL;
+    return sound;
+}

@@ -1,0 +1,216 @@
+// Read from triage_failure, at the end, upwards. docs/campaigns.md gives the reasons.
+#include "harness/triage.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "harness/process.h"
+
+enum { CONFIRMATIONS = 3 };
+static const double LONGEST_REDUCTION_SECONDS = 600;
+static const double OVERTIME_SECONDS = 30; // for a reduction, after the campaign's time is up
+
+// A failure on its way to being a finding.
+typedef struct {
+    Sandbox *sandbox, *control; // where it fails; and NULL, or where it must pass
+    Failure failure;
+    int repeats;
+    Pattern pattern;  // what its repeats will look like
+    Pattern *checked; // that presumed it to be a repeat, or NULL
+} Suspect;
+
+// The generator and the reference each worked out what the case gives. Only if they agree can a
+// backend be blamed.
+static void check_generator(Arena *arena, const Trial *trial, Outcome *outcome) {
+    Trial again = {trial->subject};
+    Diagnostic invalid;
+    const char *objection = reference_expect(arena, &again.subject, &again.expectation, &invalid)
+                                ? expectation_inconclusive(&again.subject, &again.expectation)
+                                : invalid.message;
+    if (!objection)
+        objection = judge_stored(arena, &again).message;
+    if (objection)
+        *outcome = (Outcome){VERDICT_INTERNAL,
+                             .message = arena_printf(arena, "a bad generated case: %s", objection)};
+}
+
+// A case that fails without the planted fault too has found a real bug, and is followed up as one.
+static bool assign_blame(const Triage *triage, const Trial *trial, Suspect *suspect,
+                         Diagnostic *diagnostic) {
+    Bench *bench = triage->bench;
+    suspect->sandbox = &bench->sandbox;
+    if (!bench->control.target)
+        return true;
+    Execution control;
+    if (!judge_backend(&bench->control, triage->arena, trial, &control, diagnostic))
+        return false;
+    if (verdict_is_divergence(control.outcome.verdict)) {
+        suspect->sandbox = &bench->control;
+        suspect->failure.outcome = control.outcome;
+    } else {
+        suspect->control = &bench->control;
+    }
+    return true;
+}
+
+// A wrong mask or index may show only further on, as a wrong shape or a failure at run time.
+static bool may_follow_from_wrong_value(const Outcome *outcome) {
+    return outcome->verdict == VERDICT_WRONG_SHAPE ||
+           (outcome->verdict != VERDICT_TIMEOUT && outcome->phase &&
+            strcmp(outcome->phase, PHASE_RUN) == 0);
+}
+
+static void reduce(const Triage *triage, Suspect *suspect) {
+    Arena *arena = triage->arena;
+    Failure *failure = &suspect->failure;
+    double deadline = fmin(process_clock() + LONGEST_REDUCTION_SECONDS,
+                           triage->campaign->deadline + OVERTIME_SECONDS);
+    triage->desk->reducing = true;
+    shrink_failure(arena, suspect->sandbox, suspect->control,
+                   signature_symptom(arena, &failure->outcome), deadline, failure);
+    // Only now, when nothing is left that the failure does not need, may it turn into its cause.
+    if (failure->finished && may_follow_from_wrong_value(&failure->outcome))
+        shrink_failure(arena, suspect->sandbox, suspect->control,
+                       signature_symptom(arena, &(Outcome){VERDICT_WRONG_VALUE}), deadline,
+                       failure);
+    triage->desk->reducing = false;
+}
+
+static Finding describe(Arena *arena, Suspect *suspect) {
+    const Failure *failure = &suspect->failure;
+    const Target *target = suspect->sandbox->target;
+    bool by_traits = verdict_is_wrong_result(failure->outcome.verdict);
+    if (by_traits && failure->finished)
+        suspect->pattern.traits = traits_essential(arena, &failure->subject);
+    suspect->pattern.certain = !by_traits;
+    return (Finding){
+        .signature =
+            signature_make(arena, target->label, target->config.fault != NULL, &failure->outcome,
+                           failure->finished ? &suspect->pattern.traits : NULL),
+        .backend = target->label,
+        .version = suspect->sandbox->version,
+        .planted = target->config.fault,
+        .outcome = failure->outcome,
+        .reduced = failure->finished,
+        .repeats = suspect->repeats,
+        .attempts = CONFIRMATIONS,
+    };
+}
+
+typedef enum {
+    FILE_MISSING,
+    FILE_STANDS, // its case still shows the finding
+    FILE_STALE,
+} FileState;
+
+static FileState examine_file(const Triage *triage, const Suspect *suspect,
+                              const Finding *finding) {
+    Arena *arena = triage->arena;
+    Trial stored;
+    Finding record;
+    Execution execution;
+    Diagnostic unused;
+    if (!folder_load_finding(arena, triage->campaign->folder, finding->signature.id,
+                             &stored.subject, &record, &unused))
+        return FILE_MISSING;
+    if (!finding->reduced || finding->outcome.flaky)
+        return FILE_STANDS; // the new case is no better
+    if (!record.reduced || !reference_expect(arena, &stored.subject, &stored.expectation, &unused))
+        return FILE_STALE;
+    bool stands = !judge_backend(suspect->sandbox, arena, &stored, &execution, &unused) ||
+                  strcmp(signature_symptom(arena, &execution.outcome),
+                         signature_symptom(arena, &finding->outcome)) == 0;
+    return stands ? FILE_STANDS : FILE_STALE;
+}
+
+// With the lock held.
+static bool add_sighting(const Triage *triage, const Suspect *suspect, const Finding *finding,
+                         FileState file, Diagnostic *diagnostic) {
+    Board *board = triage->campaign->board;
+    if (board->sighting_count == MOST_FINDINGS)
+        return diagnose(diagnostic, "stopped at %d findings", MOST_FINDINGS);
+    if (file != FILE_STANDS && !folder_save_finding(triage->arena, triage->campaign->folder,
+                                                    &suspect->failure.subject, finding, diagnostic))
+        return false;
+    Sighting *sighting = &board->sightings[board->sighting_count];
+    *sighting = (Sighting){.is_new = file == FILE_MISSING};
+    snprintf(sighting->id, sizeof sighting->id, "%s", finding->signature.id);
+    board->sighting_count++;
+    return true;
+}
+
+// With the lock held.
+static bool count_finding(const Triage *triage, Suspect *suspect, const Finding *finding,
+                          FileState file, Diagnostic *diagnostic) {
+    Board *board = triage->campaign->board;
+    if (suspect->checked && !finding->reduced && suspect->repeats > 0) {
+        board->sightings[suspect->checked->sighting].count++; // the check was cut short
+        return true;
+    }
+    bool first = board_find_sighting(board, finding->signature.id) < 0;
+    if (first && !add_sighting(triage, suspect, finding, file, diagnostic))
+        return false;
+    suspect->pattern.sighting = board_find_sighting(board, finding->signature.id);
+    board->sightings[suspect->pattern.sighting].count++;
+    if (suspect->checked)
+        suspect->checked->checks = first ? 0 : suspect->checked->checks + 1;
+    if (finding->reduced || suspect->pattern.certain)
+        board_learn(board, &suspect->pattern);
+    return true;
+}
+
+static bool file_finding(const Triage *triage, Suspect *suspect, Diagnostic *diagnostic) {
+    Board *board = triage->campaign->board;
+    Finding finding = describe(triage->arena, suspect);
+    board_lock(board);
+    bool seen = board_find_sighting(board, finding.signature.id) >= 0;
+    board_unlock(board);
+    // This runs the backend, so not under the lock.
+    FileState file = seen ? FILE_STANDS : examine_file(triage, suspect, &finding);
+    board_lock(board);
+    bool counted = count_finding(triage, suspect, &finding, file, diagnostic);
+    board_unlock(board);
+    return counted;
+}
+
+static bool is_presumed_repeat(const Triage *triage, const Trial *trial, Suspect *suspect) {
+    const char *symptom = arena_printf(triage->arena, "%s%s", suspect->control ? "planted " : "",
+                                       signature_symptom(triage->arena, &suspect->failure.outcome));
+    Traits present = traits_present(triage->arena, &trial->subject);
+    Pattern *pattern = &suspect->pattern;
+    *pattern = (Pattern){triage->target, text_hash(symptom, strlen(symptom))};
+    Board *board = triage->campaign->board;
+    board_lock(board);
+    bool presumed =
+        board_presume(board, pattern->target, pattern->symptom, &present, &suspect->checked);
+    board_unlock(board);
+    return presumed;
+}
+
+bool triage_failure(const Triage *triage, const Trial *trial, Outcome *outcome,
+                    Diagnostic *diagnostic) {
+    Suspect suspect = {.failure = {trial->subject, *outcome}};
+    if (!assign_blame(triage, trial, &suspect, diagnostic))
+        return false;
+    if (is_presumed_repeat(triage, trial, &suspect))
+        return true;
+    check_generator(triage->arena, trial, outcome);
+    if (outcome->verdict == VERDICT_INTERNAL)
+        return true;
+    Confirmation confirmation = {CONFIRMATIONS};
+    if (!judge_confirm(suspect.sandbox, triage->arena, trial, &suspect.failure.outcome,
+                       &confirmation, diagnostic))
+        return false;
+    suspect.repeats = confirmation.repeats;
+    // A time limit that is missed once and never again speaks of the machine's load.
+    if (outcome->verdict == VERDICT_TIMEOUT && confirmation.passes == CONFIRMATIONS) {
+        *outcome = (Outcome){VERDICT_PASS};
+        return true;
+    }
+    if (triage->campaign->plan->stop_at_first)
+        triage->campaign->board->stopping = true;
+    if (suspect.repeats > 0)
+        reduce(triage, &suspect);
+    return file_finding(triage, &suspect, diagnostic);
+}

@@ -1,0 +1,21 @@
+// From a divergence to a finding: confirm, reduce, group, save.
+#ifndef EDGEWISE_TRIAGE_H
+#define EDGEWISE_TRIAGE_H
+
+#include "harness/campaign.h"
+#include "harness/shrink.h"
+
+typedef struct {
+    const Campaign *campaign;
+    Desk *desk;
+    int target; // its position in the plan
+    Bench *bench;
+    Arena *arena; // the case's
+} Triage;
+
+// Counts the failure towards a finding, new or known. It changes `outcome` where the failure turns
+// out not to be the backend's. Fails if the campaign cannot go on, or on an interrupt.
+bool triage_failure(const Triage *triage, const Trial *trial, Outcome *outcome,
+                    Diagnostic *diagnostic);
+
+#endif

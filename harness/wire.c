@@ -1,0 +1,185 @@
+// Writes and reads the messages of wire.h. Integers are 64 bits, in the machine's order.
+#include "harness/wire.h"
+
+#include <string.h>
+
+#include "corpus/case/printer.h"
+
+static const uint64_t MAGIC = 0x6573697765676465;
+// Far beyond any honest reply; it keeps a garbled length from being believed.
+static const uint64_t LONGEST_BODY = (uint64_t)MAX_RUN_BYTES * 16;
+
+bool wire_header_is_sound(const WireHeader *header) {
+    return header->magic == MAGIC && header->length <= LONGEST_BODY;
+}
+
+static Text begin_message(Arena *arena) {
+    Text message = {arena};
+    text_add_bytes(&message, &(WireHeader){0}, sizeof(WireHeader));
+    return message;
+}
+
+static Text end_message(Text message) {
+    WireHeader header = {MAGIC, message.length - sizeof header};
+    memcpy(message.bytes, &header, sizeof header);
+    return message;
+}
+
+static void put_int(Text *message, int64_t value) {
+    text_add_bytes(message, &value, sizeof value);
+}
+
+static void put_string(Text *message, const char *string) {
+    put_int(message, (int64_t)strlen(string));
+    text_add(message, string);
+}
+
+static void put_lines(Text *message, const Lines *lines) {
+    put_int(message, lines->count);
+    for (int i = 0; i < lines->count; i++)
+        put_string(message, lines->lines[i]);
+}
+
+static void put_tensors(Text *message, const Tensor *tensors, int count) {
+    for (const Tensor *tensor = tensors; count > 0; tensor++, count--) {
+        put_int(message, tensor->dtype);
+        put_int(message, tensor->shape.rank);
+        for (int axis = 0; axis < tensor->shape.rank; axis++)
+            put_int(message, tensor->shape.dims[axis]);
+        text_add_bytes(message, tensor->data, tensor_bytes(tensor));
+    }
+}
+
+Text wire_write_case(Arena *arena, const Case *subject) {
+    const Program *program = &subject->program;
+    Source source = program_print(arena, program);
+    Text message = begin_message(arena);
+    put_lines(&message, &source.inputs);
+    put_lines(&message, &source.program);
+    for (int i = 0; i < program->input_count; i++) {
+        const Input *input = &program->inputs[i];
+        put_int(&message, input->constant);
+        put_int(&message, input->layout != NULL);
+        if (input->layout)
+            text_add_bytes(&message, input->layout, sizeof(Layout));
+    }
+    put_int(&message, subject->run_count);
+    for (int run = 0; run < subject->run_count; run++)
+        put_tensors(&message, subject->runs[run].inputs, program->input_count);
+    return end_message(message);
+}
+
+Text wire_write_reply(Arena *arena, const Reply *reply, int input_count) {
+    Text message = begin_message(arena);
+    put_int(&message, reply->verdict);
+    put_string(&message, reply->message ? reply->message : "");
+    put_int(&message, reply->result_count);
+    for (int run = 0; run < reply->result_count; run++) {
+        const RunResult *result = &reply->results[run];
+        put_int(&message, result->output_count);
+        put_tensors(&message, result->outputs, result->output_count);
+        put_tensors(&message, result->inputs_after, input_count);
+    }
+    return end_message(message);
+}
+
+// Once `broken`, every read gives zero or nothing, so that callers check only at the end.
+typedef struct {
+    Arena *arena;
+    const char *at;
+    size_t left;
+    bool broken;
+} Reader;
+
+static const void *take(Reader *reader, size_t size) {
+    reader->broken |= size > reader->left;
+    if (reader->broken)
+        return NULL;
+    reader->at += size;
+    reader->left -= size;
+    return reader->at - size;
+}
+
+static void *get_copy(Reader *reader, size_t size) {
+    const void *bytes = take(reader, size);
+    return bytes ? arena_copy(reader->arena, bytes, size) : NULL;
+}
+
+static int64_t get_int(Reader *reader, int64_t most) {
+    int64_t value = 0;
+    const void *bytes = take(reader, sizeof value);
+    if (bytes)
+        memcpy(&value, bytes, sizeof value);
+    reader->broken |= value < 0 || value > most;
+    return reader->broken ? 0 : value;
+}
+
+// Of things that take at least one integer each.
+static int get_count(Reader *reader) {
+    size_t most = reader->left / sizeof(int64_t);
+    return (int)get_int(reader, most < INT32_MAX ? (int64_t)most : INT32_MAX);
+}
+
+static const char *get_string(Reader *reader) {
+    size_t length = (size_t)get_int(reader, INT32_MAX);
+    const char *bytes = take(reader, length);
+    return bytes ? arena_string(reader->arena, bytes, length) : "";
+}
+
+static Lines get_lines(Reader *reader) {
+    Lines lines = {.count = get_count(reader)};
+    lines.lines = ARENA_ARRAY(reader->arena, const char *, lines.count);
+    for (int i = 0; i < lines.count; i++)
+        lines.lines[i] = get_string(reader);
+    return lines;
+}
+
+static Tensor *get_tensors(Reader *reader, int count) {
+    Tensor *tensors = ARENA_ARRAY(reader->arena, Tensor, count);
+    for (Tensor *tensor = tensors; tensor < tensors + count && !reader->broken; tensor++) {
+        tensor->dtype = (DType)get_int(reader, DTYPE_COUNT - 1);
+        tensor->shape.rank = (int)get_int(reader, MAX_RANK);
+        for (int axis = 0; axis < tensor->shape.rank; axis++)
+            tensor->shape.dims[axis] = get_int(reader, INT64_MAX);
+        reader->broken |= (uint64_t)tensor_count(tensor) > reader->left;
+        tensor->data = reader->broken ? NULL : get_copy(reader, tensor_bytes(tensor));
+    }
+    return tensors;
+}
+
+bool wire_read_case(Arena *arena, const void *body, size_t length, Case *subject,
+                    Diagnostic *diagnostic) {
+    Reader reader = {arena, body, length};
+    Source source;
+    source.inputs = get_lines(&reader);
+    source.program = get_lines(&reader);
+    *subject = (Case){0};
+    Program *program = &subject->program;
+    if (!program_parse(arena, &source, program, diagnostic))
+        return diagnose_within(diagnostic, "the printed program does not parse");
+    for (int i = 0; i < program->input_count; i++) {
+        program->inputs[i].constant = get_int(&reader, 1);
+        if (get_int(&reader, 1))
+            program->inputs[i].layout = get_copy(&reader, sizeof(Layout));
+    }
+    subject->run_count = (int)get_int(&reader, MAX_FILE_BYTES);
+    subject->runs = ARENA_ARRAY(arena, Run, subject->run_count);
+    for (int run = 0; run < subject->run_count; run++)
+        subject->runs[run].inputs = get_tensors(&reader, program->input_count);
+    return (!reader.broken && reader.left == 0) || diagnose(diagnostic, "the case came garbled");
+}
+
+bool wire_read_reply(Arena *arena, const void *body, size_t length, int input_count, Reply *reply) {
+    Reader reader = {arena, body, length};
+    reply->verdict = (Verdict)get_int(&reader, VERDICT_COUNT - 1);
+    reply->message = get_string(&reader);
+    reply->result_count = get_count(&reader);
+    reply->results = ARENA_ARRAY(arena, RunResult, reply->result_count);
+    for (int run = 0; run < reply->result_count && !reader.broken; run++) {
+        RunResult *result = &reply->results[run];
+        result->output_count = get_count(&reader);
+        result->outputs = get_tensors(&reader, result->output_count);
+        result->inputs_after = get_tensors(&reader, input_count);
+    }
+    return !reader.broken && reader.left == 0;
+}

@@ -1,0 +1,82 @@
+// The cJSON helpers of document.h.
+#include "reports/document.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "reports/escape.h"
+
+static cJSON *allocated(cJSON *value) {
+    if (!value)
+        bug("out of memory");
+    return value;
+}
+
+static cJSON *new_text(const char *text) {
+    Arena scratch = {0};
+    cJSON *value = cJSON_CreateString(escape_utf8(&scratch, text));
+    arena_free(&scratch);
+    return allocated(value);
+}
+
+void document_set(cJSON *object, const char *key, cJSON *value) {
+    cJSON_DeleteItemFromObjectCaseSensitive(object, key);
+    if (!cJSON_AddItemToObject(object, key, value))
+        bug("out of memory");
+}
+
+void document_set_text(cJSON *object, const char *key, const char *text) {
+    if (text)
+        document_set(object, key, new_text(text));
+}
+
+void document_set_count(cJSON *object, const char *key, int64_t count) {
+    Arena scratch = {0};
+    document_set(object, key, cJSON_CreateRaw(arena_printf(&scratch, "%lld", (long long)count)));
+    arena_free(&scratch);
+}
+
+void document_set_flag(cJSON *object, const char *key, bool flag) {
+    document_set(object, key, cJSON_CreateBool(flag));
+}
+
+void document_set_seconds(cJSON *object, const char *key, double seconds) {
+    document_set(object, key, cJSON_CreateNumber(ceil(seconds * 1000) / 1000));
+}
+
+cJSON *document_append(cJSON *array) {
+    cJSON *object = allocated(cJSON_CreateObject());
+    cJSON_AddItemToArray(array, object);
+    return object;
+}
+
+void document_append_text(cJSON *array, const char *text) {
+    cJSON_AddItemToArray(array, new_text(text));
+}
+
+cJSON *document_section(cJSON *object, const char *key) {
+    if (!cJSON_IsObject(cJSON_GetObjectItemCaseSensitive(object, key)))
+        document_set(object, key, cJSON_CreateObject());
+    return cJSON_GetObjectItemCaseSensitive(object, key);
+}
+
+const char *document_text(const cJSON *object, const char *key) {
+    return cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, key));
+}
+
+int64_t document_count(const cJSON *object, const char *key) {
+    const cJSON *value = cJSON_GetObjectItemCaseSensitive(object, key);
+    if (!cJSON_IsNumber(value))
+        return -1;
+    double number = value->valuedouble;
+    return number >= 0 && number <= 0x1p53 && number == floor(number) ? (int64_t)number : -1;
+}
+
+const char *document_print(Arena *arena, const cJSON *document) {
+    char *printed = cJSON_PrintUnformatted(document);
+    if (!printed)
+        bug("out of memory");
+    const char *copy = arena_string(arena, printed, strlen(printed));
+    cJSON_free(printed);
+    return copy;
+}

@@ -1,0 +1,102 @@
+// The escapes of escape.h, all on one UTF-8 decoder.
+#include "reports/escape.h"
+
+#include <string.h>
+
+enum { STRAY_BYTE = -1 };
+
+typedef struct {
+    int32_t code; // or STRAY_BYTE
+    size_t length;
+} Character;
+
+static Character decode(const char *string) {
+    static const int32_t SMALLEST[] = {0, 0, 0x80, 0x800, 0x10000};
+    const unsigned char *bytes = (const unsigned char *)string;
+    const Character stray = {STRAY_BYTE, 1};
+    if (bytes[0] < 0x80)
+        return (Character){bytes[0], 1};
+    if (bytes[0] < 0xc0 || bytes[0] >= 0xf8)
+        return stray;
+    size_t length = 2 + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
+    int32_t code = bytes[0] & (0x7f >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xc0) != 0x80)
+            return stray;
+        code = code << 6 | (bytes[i] & 0x3f);
+    }
+    bool surrogate = code >= 0xd800 && code <= 0xdfff;
+    return code < SMALLEST[length] || code > 0x10ffff || surrogate ? stray
+                                                                   : (Character){code, length};
+}
+
+static bool is_printable(int32_t code) {
+    bool control = code < 0x20 || (code >= 0x7f && code < 0xa0);
+    bool turns_direction = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+    return !control && !turns_direction && code != 0xfffe && code != 0xffff;
+}
+
+// Keeps the printable characters, and those in `kept`.
+static const char *escape_bytes(Arena *arena, const char *string, const char *kept) {
+    Text text = {arena};
+    for (Character next; *string; string += next.length) {
+        next = decode(string);
+        if (is_printable(next.code) || strchr(kept, *string))
+            text_add_bytes(&text, string, next.length);
+        else
+            for (size_t i = 0; i < next.length; i++)
+                text_printf(&text, "\\x%02x", (unsigned char)string[i]);
+    }
+    return text_string(&text);
+}
+
+const char *escape_utf8(Arena *arena, const char *string) {
+    Text text = {arena};
+    for (Character next; *string; string += next.length) {
+        next = decode(string);
+        if (next.code == STRAY_BYTE)
+            text_add(&text, "\xef\xbf\xbd");
+        else
+            text_add_bytes(&text, string, next.length);
+    }
+    return text_string(&text);
+}
+
+const char *escape_terminal(Arena *arena, const char *string) {
+    return escape_bytes(arena, string, "\n\t");
+}
+
+const char *escape_line(Arena *arena, const char *string) {
+    return escape_bytes(arena, string, "");
+}
+
+static const char *replace_each(Arena *arena, const char *string, const char *characters,
+                                const char *const *replacements) {
+    Text text = {arena};
+    for (; *string; string++) {
+        const char *found = strchr(characters, *string);
+        if (found)
+            text_add(&text, replacements[found - characters]);
+        else
+            text_add_char(&text, *string);
+    }
+    return text_string(&text);
+}
+
+const char *escape_xml(Arena *arena, const char *string) {
+    static const char *const ENTITIES[] = {"&amp;", "&lt;", "&gt;", "&quot;"};
+    return replace_each(arena, escape_terminal(arena, string), "&<>\"", ENTITIES);
+}
+
+const char *escape_shell(Arena *arena, const char *string) {
+    static const char PLAIN[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+                                "_-+./:,=@";
+    static const char *const IN_QUOTES[] = {"'\\''"};
+    static const char *const IN_DOLLAR_QUOTES[] = {"\\'", "\\\\"};
+    if (*string && string[strspn(string, PLAIN)] == '\0')
+        return string;
+    if (strcmp(escape_line(arena, string), string) == 0)
+        return arena_printf(arena, "'%s'", replace_each(arena, string, "'", IN_QUOTES));
+    return arena_printf(arena, "$'%s'",
+                        escape_line(arena, replace_each(arena, string, "'\\", IN_DOLLAR_QUOTES)));
+}

@@ -1,0 +1,18 @@
+// Text from cases, compilers and paths stays text wherever it is written.
+#ifndef EDGEWISE_ESCAPE_H
+#define EDGEWISE_ESCAPE_H
+
+#include "corpus/case/text.h"
+
+// Each byte that is not part of valid UTF-8 becomes U+FFFD.
+const char *escape_utf8(Arena *arena, const char *string);
+// Control characters but newline and tab, direction overrides and stray bytes become \xNN.
+const char *escape_terminal(Arena *arena, const char *string);
+// As escape_terminal, newline and tab included: for a path or a title.
+const char *escape_line(Arena *arena, const char *string);
+// Fit for an element's content and for an attribute's value.
+const char *escape_xml(Arena *arena, const char *string);
+// One word of a shell command, safe to print as well.
+const char *escape_shell(Arena *arena, const char *string);
+
+#endif

@@ -1,0 +1,29 @@
+// The judgement of one case on one backend.
+#ifndef EDGEWISE_RESULT_H
+#define EDGEWISE_RESULT_H
+
+#include "corpus/case/outcome.h"
+
+typedef struct {
+    Verdict verdict;
+    const char *phase;        // where the backend stopped; NULL if it ran to the end
+    const char *message;      // NULL for a pass
+    bool reference_disagrees; // with the stored outputs, so that no backend was asked
+    bool flaky;
+} Outcome;
+
+// A line of what `replay` and `gate` report.
+typedef struct {
+    const char *path;
+    const char *backend; // NULL where `path` could not be judged; the message then says why
+    const char *planted; // the fault, or NULL
+    Outcome outcome;
+    double seconds;
+} Result;
+
+static inline bool verdict_is_wrong_result(Verdict verdict) {
+    return verdict == VERDICT_WRONG_VALUE || verdict == VERDICT_WRONG_SHAPE ||
+           verdict == VERDICT_WRONG_DTYPE;
+}
+
+#endif

@@ -1,0 +1,115 @@
+// Signatures, and the stable gist of a noisy message.
+#include "reports/signature.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { LONGEST_GIST = 200, LONGEST_QUOTED_NAME = 40 };
+
+static bool is_word_character(char character) {
+    return isalnum((unsigned char)character) || character == '_';
+}
+
+// The length of "[2, 3]" or "(n0, 1)" at `at`, or 0.
+static size_t shape_length(const char *at) {
+    if (*at != '[' && *at != '(')
+        return 0;
+    size_t length = 1 + strspn(at + 1, "0123456789nsu?*+-, ");
+    return at[length] == (*at == '[' ? ']' : ')') ? length + 1 : 0;
+}
+
+// The length of "/usr/lib/" in "/usr/lib/a.so", or 0.
+static size_t folder_length(const char *at) {
+    if (*at != '/')
+        return 0;
+    const char *last = memrchr(at, '/', strcspn(at, " \t\n'\":,)"));
+    return last > at ? (size_t)(last - at) + 1 : 0;
+}
+
+// The length of 'x_3' at `at`, or 0. A name without a digit, such as an operator's, says something.
+static size_t numbered_name_length(const char *at) {
+    if (*at != '\'' && *at != '"')
+        return 0;
+    size_t length = 1;
+    bool numbered = false;
+    for (; is_word_character(at[length]) && length < LONGEST_QUOTED_NAME; length++)
+        numbered |= isdigit((unsigned char)at[length]) != 0;
+    return numbered && at[length] == *at ? length + 1 : 0;
+}
+
+static size_t add_word(Text *gist, const char *at) {
+    size_t length = 0;
+    bool number = isdigit((unsigned char)*at);
+    while (is_word_character(at[length]) || (number && at[length] == '.' && at[length + 1] > ' '))
+        length++;
+    DType dtype;
+    if (number)
+        text_add_char(gist, 'N');
+    else if (dtype_parse(at, length, &dtype))
+        text_add(gist, "DTYPE");
+    else
+        for (size_t i = 0; i < length; i++)
+            if (!isdigit((unsigned char)at[i]))
+                text_add_char(gist, at[i]);
+    return length;
+}
+
+// Adds what stands for the token at `at`, and returns that token's length.
+static size_t add_token(Text *gist, const char *at) {
+    size_t length = shape_length(at);
+    if (length) {
+        text_add(gist, "[SHAPE]");
+        return length;
+    }
+    length = numbered_name_length(at);
+    if (length) {
+        text_add(gist, "NAME");
+        return length;
+    }
+    length = folder_length(at);
+    if (length)
+        return length;
+    if (*at == '-' && isdigit((unsigned char)at[1]))
+        return 1;
+    if (is_word_character(*at))
+        return add_word(gist, at);
+    if (isgraph((unsigned char)*at))
+        text_add_char(gist, *at);
+    else if (gist->length > 0 && gist->bytes[gist->length - 1] != ' ')
+        text_add_char(gist, ' ');
+    return 1;
+}
+
+const char *signature_normalize(Arena *arena, const char *message) {
+    Text gist = {arena};
+    const char *at = message + strspn(message, " \t\r\n");
+    while (*at && *at != '\n' && gist.length < LONGEST_GIST)
+        at += add_token(&gist, at);
+    if (gist.length > 0 && gist.bytes[gist.length - 1] == ' ')
+        gist.bytes[--gist.length] = '\0';
+    return text_string(&gist);
+}
+
+const char *signature_symptom(Arena *arena, const Outcome *outcome) {
+    const char *verdict = verdict_name(outcome->verdict);
+    if (!outcome->phase)
+        return verdict;
+    if (outcome->verdict == VERDICT_TIMEOUT)
+        return arena_printf(arena, "%s in %s", verdict, outcome->phase);
+    return arena_printf(arena, "%s in %s: %s", verdict, outcome->phase,
+                        signature_normalize(arena, outcome->message));
+}
+
+Signature signature_make(Arena *arena, const char *backend, bool planted, const Outcome *outcome,
+                         const Traits *traits) {
+    Signature signature = {.title = signature_symptom(arena, outcome)};
+    if (verdict_is_wrong_result(outcome->verdict))
+        signature.title = arena_printf(arena, "%s: %s", signature.title,
+                                       traits ? traits_text(arena, traits) : "not reduced");
+    signature.text = arena_printf(arena, "%d|%s|%s%s", SIGNATURE_VERSION, backend,
+                                  planted ? "planted|" : "", signature.title);
+    uint64_t hash = text_hash(signature.text, strlen(signature.text));
+    signature.id = arena_printf(arena, "%0*llx", ID_LENGTH,
+                                (unsigned long long)(hash >> (64 - 4 * ID_LENGTH)));
+    return signature;
+}

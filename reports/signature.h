@@ -1,0 +1,30 @@
+// What makes two failures the same finding: docs/campaigns.md.
+#ifndef EDGEWISE_SIGNATURE_H
+#define EDGEWISE_SIGNATURE_H
+
+#include "reports/result.h"
+#include "reports/traits.h"
+
+// Raise it whenever the same failure would get another signature.
+enum { SIGNATURE_VERSION = 1, ID_LENGTH = 12 };
+
+// The gist of a message, without what varies from case to case: numbers, addresses, shapes, dtypes,
+// quoted names and folders.
+const char *signature_normalize(Arena *arena, const char *message);
+
+// All that can be said of a failure without reducing it: verdict, phase and normalized message.
+// A reduction keeps it.
+const char *signature_symptom(Arena *arena, const Outcome *outcome);
+
+typedef struct {
+    const char *text;
+    const char *id; // ID_LENGTH hexadecimal digits that hash the text
+    const char *title;
+} Signature;
+
+// `traits` are those of the reduced case, or NULL where the reduction did not finish. They count
+// only for a wrong result. `planted` keeps a planted bug from ever standing in for a real one.
+Signature signature_make(Arena *arena, const char *backend, bool planted, const Outcome *outcome,
+                         const Traits *traits);
+
+#endif

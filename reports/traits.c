@@ -1,0 +1,60 @@
+// Traits, from the reference's survey of a case.
+#include "reports/traits.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "oracles/survey.h"
+
+Traits traits_present(Arena *arena, const Case *subject) {
+    Survey survey = survey_case(arena, subject);
+    Traits traits = {.edges = survey.edges};
+    if (survey.bool_boundary)
+        traits.edges |= 1U << EDGE_BOOL;
+    for (int i = 0; i < survey.use_count; i++)
+        traits.ops[survey.uses[i].op] = true;
+    return traits;
+}
+
+Traits traits_essential(Arena *arena, const Case *reduced) {
+    Traits traits = traits_present(arena, reduced);
+    traits.edges &= ~(1U << EDGE_RANK0);
+    return traits;
+}
+
+bool traits_within(const Traits *part, const Traits *whole) {
+    for (int op = 0; op < OP_COUNT; op++)
+        if (part->ops[op] && !whole->ops[op])
+            return false;
+    return (part->edges & ~whole->edges) == 0;
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+const char *traits_text(Arena *arena, const Traits *traits) {
+    // By name, so that a new row in the operator table changes no signature.
+    const char *names[OP_COUNT];
+    size_t count = 0;
+    for (int op = 0; op < OP_COUNT; op++)
+        if (traits->ops[op])
+            names[count++] = OPS[op].name;
+    qsort(names, count, sizeof names[0], compare_names);
+
+    Text text = {arena};
+    for (size_t i = 0; i < count; i++)
+        text_printf(&text, "%s%s", i ? ", " : "", names[i]);
+    if (count == 0)
+        text_add(&text, "any operator");
+    const char *separator = " (";
+    for (int edge = 0; edge < EDGE_COUNT; edge++) {
+        if (traits->edges & 1U << edge) {
+            text_printf(&text, "%s%s", separator, EDGE_NAMES[edge]);
+            separator = ", ";
+        }
+    }
+    if (traits->edges)
+        text_add_char(&text, ')');
+    return text_string(&text);
+}
