@@ -97,16 +97,10 @@ static void fill_document(const Batch *batch) {
 
 bool batch_run(Batch *batch, const Targets *targets, BatchStep *step) {
     Invocation *invocation = batch->invocation;
-    const Lines *paths = &invocation->arguments.operands;
-    Search search = search_cases(invocation->arena, paths);
+    Search search = search_cases(invocation->arena, &invocation->arguments.operands);
     batch->skipped = search.skipped;
     process_catch_interrupts();
-    bool done =
-        search.count > 0
-            ? run_files(batch, &search, targets, step)
-            : diagnose(&invocation->trouble, "no cases (*.json, *.json.gz) in %s%s; %s skipped",
-                       paths->lines[0], paths->count > 1 ? " or the other folders" : "",
-                       console_amount(invocation->arena, search.skipped, "other file"));
+    bool done = run_files(batch, &search, targets, step);
     fill_document(batch);
     return done;
 }

@@ -20,8 +20,9 @@ typedef bool BatchStep(Batch *batch, Sandbox *sandbox, Arena *scratch, const cha
                        Trial *trial, Outcome *outcome);
 
 // Takes every case under the operands through `step` on every target. Shows what does not pass,
-// and fills the document. An unreadable case is an error, and the batch goes on; with no cases, a
-// backend that cannot start or an interrupt, it fails into the invocation's `trouble`.
+// and fills the document. An unreadable case or a folder without cases is an error, and the batch
+// goes on; with a backend that cannot start or an interrupt, it fails into the invocation's
+// `trouble`.
 bool batch_run(Batch *batch, const Targets *targets, BatchStep *step);
 
 void batch_add_error(Batch *batch, const char *path, const char *message);

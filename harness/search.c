@@ -103,15 +103,26 @@ static void visit_folder(Walk *walk, const char *path, const struct stat *status
         visit_entry(walk, search_join(walk->arena, path, names.lines[i]));
 }
 
+// A folder that was named and has no cases is most likely the wrong folder, or a failed checkout.
+static void visit_named_folder(Walk *walk, const char *path, const struct stat *status) {
+    Search before = walk->search;
+    visit_folder(walk, path, status);
+    if (walk->search.count == before.count)
+        add_error(walk, path,
+                  arena_printf(walk->arena, "no cases (*.json, *.json.gz); other files skipped: %d",
+                               walk->search.skipped - before.skipped));
+    tdestroy(walk->visited, keep_key);
+    walk->visited = NULL;
+}
+
 Search search_cases(Arena *arena, const Lines *paths) {
     Walk walk = {arena};
     for (int i = 0; i < paths->count; i++) {
         struct stat status;
         if (stat(paths->lines[i], &status) == 0 && S_ISDIR(status.st_mode))
-            visit_folder(&walk, paths->lines[i], &status);
+            visit_named_folder(&walk, paths->lines[i], &status);
         else
             add(&walk, paths->lines[i], NULL); // loading it will tell what is wrong
     }
-    tdestroy(walk.visited, keep_key);
     return walk.search;
 }

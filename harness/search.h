@@ -16,7 +16,7 @@ typedef struct {
 } Search;
 
 // A file stands for itself; a folder for the *.json and *.json.gz under it, in byte order.
-// Links are followed, but no folder is searched twice.
+// Links are followed, but not round a loop. A folder without any case is an error.
 Search search_cases(Arena *arena, const Lines *paths);
 
 // The names in a folder, in byte order, without "." and "..".

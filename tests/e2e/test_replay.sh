@@ -1,0 +1,125 @@
+#!/bin/bash
+# `replay` and `gate`.
+source tests/e2e/common.sh
+
+test_the_whole_corpus_passes() {
+    local count
+    count=$(find "$root/corpus" -name '*.json' -o -name '*.json.gz' | wc -l)
+    ew 0 gate "$root/corpus" -b reference -b cpu --json
+    json ".passed and (.results | length == 2 * $count and all(.verdict == \"pass\"))"
+}
+
+# Usage: fails_with FAULT CASE VERDICT
+fails_with() {
+    ew 1 replay "$founding/$2.json" -b reference -b cpu --inject "$1" --json
+    json "[.results[] | [.backend, .verdict, .planted, .flaky]] ==
+        [[\"reference\", \"pass\", null, null], [\"cpu\", \"$3\", \"$1\", null]]"
+    has err "planted fault $1"
+}
+
+test_each_founding_fault_fails_its_case() {
+    fails_with mask-as-index mask-read error
+    fails_with bool-bit-packed bool-buffer wrong-value
+    fails_with empty-write-last-index empty-write-at-run-time wrong-value
+    fails_with empty-write-crash empty-write crash
+    json '.results[1] | .phase == "import" and (.message | startswith("killed by SIGSEGV"))'
+}
+
+test_a_crash_ends_nothing_and_dumps_no_core() {
+    ulimit -c "$(ulimit -Hc)"
+    ew 1 replay "$founding" --inject empty-write-crash --json
+    json '.verdicts.crash > 0 and (.results[-1] | (.case | endswith("mask-read.json")) and
+        .verdict == "pass")'
+    [[ $(ls) == $'err\nout' ]]
+}
+
+test_altered_stored_results_fail_on_every_backend() {
+    write_case good.json '[1, 2]' 'x[0] = 5' 'return x + 1'
+    ew 0 record good.json
+    ew 0 gate good.json
+    while read -r verdict change; do
+        jq ".runs[0] |= ($change)" good.json >bad.json
+        for command in replay gate; do
+            ew 1 $command bad.json -b reference -b cpu --json
+            json ".results | length == 2 and
+                all(.verdict == \"$verdict\" and (.message | contains(\"reference disagrees\")))"
+        done
+    done <<'CHANGES'
+wrong-value .outputs[0].data[1] = 4
+wrong-shape .outputs[0].shape = [1, 2]
+wrong-dtype .outputs[0].dtype = "int32"
+wrong-value .mutated.x.data[0] = 1
+wrong-value del(.mutated)
+CHANGES
+}
+
+test_an_unreadable_case_hides_no_other() {
+    mkdir cases
+    printf '{\n  "edgewise": 1,\n  "inputs": [,\n' >cases/a.json
+    write_case cases/b.json '[1]' 'return x[3]'
+    cp "$founding/mask-read.json" cases/c.json
+    for command in replay gate; do
+        ew 2 $command cases missing.json --inject mask-as-index --json
+        json '[.results[] | [.case, .verdict]] == [["cases/c.json", "error"]]'
+        json '[.errors[].case] == ["cases/a.json", "cases/b.json", "missing.json"]'
+        json '.errors[0].message | contains("cases/a.json") and contains("line 3")'
+        json '.errors[1].message | contains("cases/b.json") and contains("x[3]") and contains("run")'
+        has err "missing.json: cannot read"
+    done
+}
+
+test_inconclusive_passes_replay_but_not_the_gate() {
+    write_case case.json '[0]' 'return 1 // x'
+    ew 0 replay case.json
+    has out inconclusive zero
+    ew 1 gate case.json "$founding" --junit reports/gate.xml
+    has reports/gate.xml 'failures="1" errors="0"' '<failure type="inconclusive"'
+}
+
+test_the_gate_never_passes_by_accident() {
+    mkdir empty dangling
+    touch empty/notes.txt
+    ew 2 replay empty
+    ew 2 gate empty --junit gate.xml --json
+    json '.passed == false and .results == []'
+    has gate.xml 'errors="1"' "no cases"
+    ew 2 gate
+    ew 2 gate "$founding" missing
+    ew 2 gate "$founding" empty
+    ln -s nowhere dangling/case.json
+    ew 2 gate "$founding" dangling
+    ew 2 gate "$founding" -b cpu -b torch-eager
+    has err "edgewise setup torch-eager"
+    ew 2 gate "$founding" -b torch-eager:python=/bin/false
+    ew 2 gate "$founding" --junit empty
+}
+
+test_folders_are_searched_in_order_and_once() {
+    mkdir -p cases/b
+    cp "$founding/mask-read.json" cases/c.json
+    cp "$founding/mask-read.json" cases/a.json
+    gzip <"$founding/mask-read.json" >cases/b/z.json.gz
+    cp "$founding/mask-read.json" cases/b/case.txt
+    ln -s .. cases/b/loop
+    ew 0 replay cases/ cases/b/case.txt --json
+    json '[.results[].case] == ["cases/a.json", "cases/b/z.json.gz", "cases/c.json",
+        "cases/b/case.txt"] and .skipped == 1'
+}
+
+test_odd_paths_stay_text() {
+    mkdir cases
+    cp "$founding/mask-read.json" "cases/é <b>"$'\033[2J\xff'.json
+    ew 1 gate cases --inject mask-as-index --junit gate.xml --json
+    json '.results[0].case == "cases/é <b>\u001b[2J\ufffd.json"'
+    lacks err $'\033'
+    lacks gate.xml $'\033'
+    has gate.xml 'é &lt;b&gt;'
+}
+
+test_a_phase_past_its_limit_is_a_timeout() {
+    write_case slow.json '[1]' 'a = torch.ones(300, 300)' 'return (a @ a).sum()'
+    ew 1 replay slow.json --timeout 0.01 --json
+    json '.results[0].verdict == "timeout"'
+}
+
+run_tests
