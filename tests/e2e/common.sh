@@ -89,5 +89,5 @@ run_tests() {
         fi
     done
     rm -rf "$work"
-    exit $status
+    return $status
 }
