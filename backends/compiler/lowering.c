@@ -1,0 +1,125 @@
+// Building kernels and addressing elements, for the rules of the lowering pass.
+#include "backends/compiler/lowering.h"
+
+static Term *new_variable(Lowering *lowering, TermKind kind, DType type) {
+    return term_variable(lowering->terms, kind, type, lowering->variable_count++);
+}
+
+Point kernel_begin(Lowering *lowering, Term *const *extents, int rank) {
+    Arena *arena = lowering->terms->arena;
+    Kernel *kernel = lowering->kernel = ARENA_NEW(arena, Kernel);
+    *kernel =
+        (Kernel){lowering->node, rank, ARENA_ARRAY(arena, Term *, rank),
+                 term_product(lowering->terms, extents, rank), ARENA_ARRAY(arena, Term *, rank)};
+    lowering->block = &kernel->body;
+    lowering->variable_count = 0;
+    kernel->position =
+        rank ? new_variable(lowering, TERM_INDEX, DTYPE_INT64) : term_int(lowering->terms, 0);
+    Point point = {0};
+    for (int axis = 0; axis < rank; axis++) {
+        kernel->extents[axis] = extents[axis];
+        kernel->point[axis] = point.at[axis] =
+            rank == 1 ? kernel->position : new_variable(lowering, TERM_INDEX, DTYPE_INT64);
+    }
+    if (!term_is(kernel->count, 0))
+        loops_add(lowering->loops, (Step){STEP_KERNEL, .kernel = kernel});
+    return point;
+}
+
+Point kernel_over(Lowering *lowering, const Node *tensor) {
+    return kernel_begin(lowering, sizes_of(lowering, tensor), tensor->rank);
+}
+
+Term *kernel_over_flat(Lowering *lowering, const Node *tensor) {
+    Term *count = shapes_count(lowering->shapes, tensor);
+    kernel_begin(lowering, &count, !term_is(count, 1));
+    return lowering->kernel->position;
+}
+
+static void add_line(Lowering *lowering, Line line) {
+    ARENA_PUSH(lowering->terms->arena, lowering->block->lines, lowering->block->count, line);
+}
+
+void kernel_add(Lowering *lowering, LineKind kind, Term *target, Term *value) {
+    add_line(lowering, (Line){kind, target, value});
+}
+
+Term *kernel_define(Lowering *lowering, Term *value) {
+    Term *local = new_variable(lowering, TERM_LOCAL, value->type);
+    kernel_add(lowering, LINE_DEFINE, local, value);
+    return local;
+}
+
+Term *kernel_loop(Lowering *lowering, Term *extent) {
+    Line loop = {LINE_LOOP, new_variable(lowering, TERM_INDEX, DTYPE_INT64), extent,
+                 ARENA_NEW(lowering->terms->arena, Block)};
+    add_line(lowering, loop);
+    lowering->block = loop.body;
+    return loop.target;
+}
+
+void kernel_store(Lowering *lowering, Term *position, Term *element) {
+    kernel_add(lowering, LINE_STORE, element_at(lowering, lowering->node, position), element);
+}
+
+void kernel_store_value(Lowering *lowering, Term *position, Term *value) {
+    kernel_store(lowering, position, numeric_pack(lowering->terms, value, lowering->node->dtype));
+}
+
+void kernel_copy(Lowering *lowering, const Node *source) {
+    Term *position = kernel_over_flat(lowering, source);
+    kernel_store(lowering, position, element_at(lowering, source, position));
+}
+
+static bool is_own_point(const Lowering *lowering, const Node *tensor, const Point *point) {
+    const Kernel *kernel = lowering->kernel;
+    bool own = kernel->rank == tensor->rank;
+    for (int axis = 0; axis < tensor->rank && own; axis++)
+        own = point->at[axis] == kernel->point[axis] &&
+              sizes_of(lowering, tensor)[axis] == kernel->extents[axis];
+    return own;
+}
+
+Term *position_of(const Lowering *lowering, const Node *tensor, const Point *point) {
+    if (is_own_point(lowering, tensor, point))
+        return lowering->kernel->position;
+    Terms *terms = lowering->terms;
+    Term *position = term_int(terms, 0);
+    for (int axis = 0; axis < tensor->rank; axis++) {
+        position = term_apply(terms, FN_MUL, position, sizes_of(lowering, tensor)[axis]);
+        position = term_apply(terms, FN_ADD, position, point->at[axis]);
+    }
+    return position;
+}
+
+Point point_broadcast(const Lowering *lowering, const Node *tensor, int spared, Term *const *at,
+                      Term *const *sizes, int rank) {
+    Point point = {0};
+    for (int own = 0; own < tensor->rank - spared; own++) {
+        int axis = own + rank - (tensor->rank - spared);
+        Term *size = sizes_of(lowering, tensor)[own];
+        Term *moves = term_with(lowering->terms, FN_NE, size, 1);
+        point.at[own] =
+            size == sizes[axis] ? at[axis] : term_apply(lowering->terms, FN_MUL, at[axis], moves);
+    }
+    return point;
+}
+
+Term *element_at(const Lowering *lowering, const Node *tensor, Term *position) {
+    return term_load(lowering->terms, lowering->buffers[tensor->id], tensor->dtype, position);
+}
+
+Term *element_of(const Lowering *lowering, const Node *tensor, const Point *point) {
+    return element_at(lowering, tensor, position_of(lowering, tensor, point));
+}
+
+Term *value_at(const Lowering *lowering, const Node *tensor, Term *position, DType dtype) {
+    Term *element = element_at(lowering, tensor, position);
+    return numeric_cast(lowering->terms, numeric_unpack(lowering->terms, element, tensor->dtype),
+                        tensor->dtype, dtype);
+}
+
+Term *index_wrapped(Terms *terms, Term *index, Term *size) {
+    Term *lift = term_apply(terms, FN_MUL, term_with(terms, FN_LT, index, 0), size);
+    return term_apply(terms, FN_ADD, index, lift);
+}

@@ -1,0 +1,58 @@
+// The compiler's own later passes, applied to the graph so far: see probe.h.
+#include "backends/compiler/probe.h"
+
+#include "backends/compiler/emit_c.h"
+#include "backends/compiler/lower.h"
+#include "backends/compiler/schedule.h"
+#include "backends/cpu/jit.h"
+
+struct Probe {
+    const Graph *graph;
+    Terms terms;
+    Shapes shapes;
+    Lowering *lowering; // NULL until something has to be run
+    Pool pool;
+    Machine machine;
+};
+
+Probe *probe_open(const Graph *graph) {
+    Probe *probe = ARENA_NEW(graph->arena, Probe);
+    *probe = (Probe){graph, {graph->arena}, {&probe->terms, graph->subject->runs}};
+    return probe;
+}
+
+static int64_t run_for(Probe *probe, Term *wanted) {
+    bool first = !probe->lowering;
+    if (first)
+        probe->lowering = lower_open(probe->graph, &probe->shapes);
+    Loops *loops = lower_more(probe->lowering);
+    loops->results = &(Port){NO_BUFFER, .rank = 1, .sizes = &wanted};
+    loops->result_count = 1;
+    schedule_scalars(loops);
+    loops->results = NULL;
+    loops->result_count = 0;
+    if (first)
+        machine_start(&probe->machine, probe->graph->arena, &probe->pool, loops,
+                      probe->shapes.fixed, (Conditions){0});
+    Jit jit;
+    Diagnostic diagnostic;
+    if (!jit_compile(&jit, emit_c(loops), &diagnostic))
+        bug("%s", diagnostic.message);
+    machine_execute(&probe->machine, jit.entry);
+    jit_free(&jit);
+    return machine_integer(&probe->machine, wanted);
+}
+
+int64_t probe_integer(Probe *probe, const Node *scalar) {
+    if (scalar->kind == NODE_LITERAL)
+        return scalar->integer;
+    shapes_infer(&probe->shapes, probe->graph);
+    Term *term = shapes_scalar(&probe->shapes, scalar);
+    return term_is_constant(term) ? term->integer : run_for(probe, term);
+}
+
+void probe_close(Probe *probe) {
+    if (probe->lowering)
+        machine_stop(&probe->machine);
+    pool_free(&probe->pool);
+}

@@ -1,0 +1,16 @@
+// Answers the importer's questions about the first run: how many axes a squeeze drops, and what a
+// constant argument comes to. Most answers fold out of that run's input sizes. For one that depends
+// on data, the nodes added since the last such question are compiled and run.
+#ifndef EDGEWISE_PROBE_H
+#define EDGEWISE_PROBE_H
+
+#include "backends/compiler/graph.h"
+
+typedef struct Probe Probe;
+
+Probe *probe_open(const Graph *graph);
+// The value of an integer scalar.
+int64_t probe_integer(Probe *probe, const Node *scalar);
+void probe_close(Probe *probe);
+
+#endif
