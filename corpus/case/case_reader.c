@@ -73,7 +73,7 @@ bool case_read_axes(CaseReader *reader, const cJSON *value, const JsonPath *path
 }
 
 int case_read_input_name(CaseReader *reader, const char *name, const JsonPath *path) {
-    int input = name_index_find(&reader->inputs, name);
+    int input = name_table_get(&reader->inputs, name);
     if (input < 0)
         json_refuse(reader->diagnostic, path, "%s is not a declared input",
                     json_quoted(reader->scratch, name));
@@ -181,10 +181,9 @@ static bool read_program(CaseReader *reader) {
         !program_parse(reader->arena, &source, program, reader->diagnostic))
         return false;
     reader->subject->written_program = source.program;
+    reader->inputs = (NameTable){reader->scratch};
     for (int input = 0; input < program->input_count; input++)
-        name_index_push(reader->scratch, &reader->inputs, program_input_name(program, input),
-                        input);
-    name_index_sort(&reader->inputs);
+        name_table_set(&reader->inputs, program_input_name(program, input), input);
     return true;
 }
 

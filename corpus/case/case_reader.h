@@ -5,14 +5,14 @@
 
 #include "corpus/case/case.h"
 #include "corpus/case/json.h"
-#include "corpus/case/name_index.h"
+#include "corpus/case/name_table.h"
 
 typedef struct {
     Arena *arena;   // the case's
     Arena *scratch; // freed after the reading
     const Json *json;
     Case *subject;
-    NameIndex inputs; // by name, once the program is read
+    NameTable inputs; // their positions, once the program is read
     Diagnostic *diagnostic;
 } CaseReader;
 

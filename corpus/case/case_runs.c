@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     CaseReader *file;
-    NameIndex dim_names; // positions in `bindings`
+    NameTable dim_names; // positions in `bindings`
     Binding *bindings;
     Run *run;
     int64_t input_bytes;
@@ -107,7 +107,7 @@ static bool check_size(RunReader *reader, const JsonPath *path, const Dim *dim, 
         return size == dim->size ||
                json_refuse(diagnostic, place, "is %lld, but the declared size is %lld",
                            (long long)size, (long long)dim->size);
-    Binding *binding = &reader->bindings[name_index_find(&reader->dim_names, dim->name)];
+    Binding *binding = &reader->bindings[name_table_get(&reader->dim_names, dim->name)];
     if (binding->run != reader->run)
         *binding = (Binding){reader->run, path->key, size};
     return size == binding->size ||
@@ -207,13 +207,15 @@ static bool read_run(RunReader *reader, const cJSON *value, const JsonPath *path
            (!mutated || read_mutated(file, mutated, JSON_KEY(path, "mutated"), reader->run));
 }
 
-static NameIndex index_dim_names(Arena *arena, const Program *program) {
-    NameIndex names = {0};
-    for (int input = 0; input < program->input_count; input++)
-        for (int axis = 0; axis < program->inputs[input].rank; axis++)
-            if (program->inputs[input].dims[axis].name)
-                name_index_push(arena, &names, program->inputs[input].dims[axis].name, names.count);
-    name_index_sort(&names);
+static NameTable number_dim_names(Arena *arena, const Program *program) {
+    NameTable names = {arena};
+    for (int input = 0; input < program->input_count; input++) {
+        for (int axis = 0; axis < program->inputs[input].rank; axis++) {
+            const char *name = program->inputs[input].dims[axis].name;
+            if (name && name_table_get(&names, name) < 0)
+                name_table_set(&names, name, (int)names.count);
+        }
+    }
     return names;
 }
 
@@ -221,7 +223,7 @@ bool case_read_runs(CaseReader *file, const cJSON *runs, const JsonPath *path) {
     Case *subject = file->subject;
     if (!cJSON_IsArray(runs) || !runs->child)
         return json_refuse(file->diagnostic, path, "must be a list of at least one run");
-    RunReader reader = {file, index_dim_names(file->scratch, &subject->program)};
+    RunReader reader = {file, number_dim_names(file->scratch, &subject->program)};
     reader.bindings = ARENA_ARRAY(file->scratch, Binding, reader.dim_names.count);
     subject->runs = ARENA_ARRAY(file->arena, Run, cJSON_GetArraySize(runs));
     for (const cJSON *item = runs->child; item; item = item->next, subject->run_count++) {

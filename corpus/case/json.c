@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "corpus/case/json_syntax.h"
-#include "corpus/case/name_index.h"
+#include "corpus/case/name_table.h"
 
 enum { LONGEST_QUOTED = 60 };
 
@@ -98,13 +98,13 @@ static char *copy_as_utf8(Arena *arena, const void *bytes, size_t *length) {
 static bool check_keys(Arena *scratch, const cJSON *value, const JsonPath *path,
                        Diagnostic *diagnostic) {
     arena_reset(scratch);
-    NameIndex keys = {0};
-    for (const cJSON *child = value->child; child && child->string; child = child->next)
-        name_index_push(scratch, &keys, child->string, 0);
-    name_index_sort(&keys);
-    const char *repeated = name_index_repeated(&keys);
-    if (repeated)
-        return json_refuse(diagnostic, path, "duplicate key %s", json_quoted(scratch, repeated));
+    NameTable keys = {scratch};
+    for (const cJSON *child = value->child; child && child->string; child = child->next) {
+        if (name_table_get(&keys, child->string) >= 0)
+            return json_refuse(diagnostic, path, "duplicate key %s",
+                               json_quoted(scratch, child->string));
+        name_table_set(&keys, child->string, 0);
+    }
     int64_t index = 0;
     for (const cJSON *child = value->child; child; child = child->next, index++)
         if (child->child &&

@@ -107,9 +107,11 @@ class Channel:
 def read_case(request: dict[str, Any], payload: bytes) -> Case:
     def argument(tensor: dict[str, Any]) -> Argument:
         start, end = tensor["span"]
-        layout = Layout(**tensor["layout"]) if "layout" in tensor else None
+        layout = tensor.get("layout")
+        if layout is not None:
+            layout = Layout(layout["strides"], layout["offset"], layout["length"])
         return Argument(Array(tensor["dtype"], tensor["shape"], payload[start:end]), layout)
 
-    inputs = [Input(**fields) for fields in request["inputs"]]
+    inputs = [Input(each["name"], each["dims"], each["constant"]) for each in request["inputs"]]
     runs = [[argument(tensor) for tensor in run] for run in request["runs"]]
     return Case(request["source"], inputs, runs)
