@@ -98,8 +98,8 @@ static void misbehave(const Session *session, Job *job, int64_t deed) {
     }
 }
 
-static bool is_first_time(const Session *session) {
-    int file = open(session->file, O_WRONLY | O_CREAT | O_EXCL, 0600);
+bool mock_first_time(const char *path) {
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL, 0600);
     return file >= 0 && close(file) == 0;
 }
 
@@ -110,7 +110,7 @@ static bool mock_run(void *opaque, Job *job, int run, RunResult *result) {
     if (deed == MOCK_REFUSE || deed == MOCK_UNSUPPORTED)
         return job_fail(job, deed == MOCK_REFUSE ? VERDICT_ERROR : VERDICT_UNSUPPORTED, "not that");
     *result = expectation_result(job->arena, job->subject, &session->expectation.runs[run]);
-    if (deed == MOCK_WRONG || (deed == MOCK_WRONG_ONCE && is_first_time(session))) {
+    if (deed == MOCK_WRONG || (deed == MOCK_WRONG_ONCE && mock_first_time(session->file))) {
         result->outputs[0] = tensor_copy(job->arena, &result->outputs[0]);
         tensor_set_int(&result->outputs[0], 0, -1);
     }

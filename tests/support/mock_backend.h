@@ -28,4 +28,7 @@ extern const Backend MOCK_BACKEND;
 // With one option, or none if `key` is NULL.
 const Target *mock_target(Arena *arena, double timeout_seconds, const char *key, const char *value);
 
+// True once for each path, in whichever process asks first: it makes the file.
+bool mock_first_time(const char *path);
+
 #endif

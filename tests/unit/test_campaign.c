@@ -1,0 +1,176 @@
+// Campaigns against backends with known bugs: grouping, flakiness, and trouble of our own.
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "harness/campaign.h"
+#include "harness/reference_backend.h"
+#include "oracles/survey.h"
+#include "tests/support/mock_backend.h"
+#include "tests/support/testing.h"
+
+// The reference, but for what its one option says. The option's key is the bug's name.
+typedef struct {
+    void *reference;
+    BackendOption bug;
+} Buggy;
+
+static void *buggy_open(const BackendConfig *config, Diagnostic *diagnostic) {
+    Buggy *buggy = calloc(1, sizeof *buggy);
+    if (buggy)
+        *buggy = (Buggy){REFERENCE_BACKEND.open(config, diagnostic), config->options[0]};
+    return buggy;
+}
+
+static bool has_bug(const Buggy *buggy, const char *name) {
+    return strcmp(buggy->bug.key, name) == 0;
+}
+
+static bool uses(Job *job, OpId op) {
+    Survey survey = survey_case(job->arena, job->subject);
+    for (int i = 0; i < survey.use_count; i++)
+        if (survey.uses[i].op == op)
+            return true;
+    return false;
+}
+
+static bool buggy_compile(void *session, Job *job) {
+    const Buggy *buggy = session;
+    if (has_bug(buggy, "internal"))
+        return job_fail(job, VERDICT_INTERNAL, "the emitter is lost");
+    if (has_bug(buggy, "refuses") && uses(job, OP_GETITEM))
+        return job_fail(job, VERDICT_ERROR, "no index on %%t%d of %s", job->subject->run_count,
+                        shape_text(job->arena, &(Shape){job->subject->run_count % MAX_RANK}));
+    if (has_bug(buggy, "ends its worker once") && mock_first_time(buggy->bug.value))
+        kill(getppid(), SIGKILL);
+    if (has_bug(buggy, "hangs once") && mock_first_time(buggy->bug.value))
+        pause();
+    return REFERENCE_BACKEND.compile(buggy->reference, job);
+}
+
+static bool buggy_run(void *session, Job *job, int run, RunResult *result) {
+    const Buggy *buggy = session;
+    if (!REFERENCE_BACKEND.run(buggy->reference, job, run, result))
+        return false;
+    if ((has_bug(buggy, "two operators") && (uses(job, OP_CUMSUM) || uses(job, OP_TRIL))) ||
+        (has_bug(buggy, "wrong once") && mock_first_time(buggy->bug.value))) {
+        Shape shape = {MAX_RANK};
+        result->outputs[0] = tensor_new(job->arena, result->outputs[0].dtype, &shape);
+    }
+    return true;
+}
+
+static const Backend BUGGY = {
+    .name = "buggy", .open = buggy_open, .compile = buggy_compile, .run = buggy_run, .close = free};
+
+typedef struct {
+    Tally tally;
+    Finding findings[8];
+    int finding_count;
+} Night;
+
+static Night run_night(void **state, const char *bug_name, uint64_t cases, double timeout) {
+    Arena *arena = *state;
+    BackendOption option = {bug_name, test_path(state, "happened")};
+    Target target = {&BUGGY, {1, &option}, "buggy", timeout};
+    Plan plan = {{1, &target}, .cases = cases, .shard_count = 1, .jobs = 2};
+    Night night = {0};
+    Folder folder;
+    Lines ids;
+    Diagnostic diagnostic;
+    assert_ok(folder_open(&folder, test_path(state, "night"), &diagnostic), &diagnostic);
+    assert_ok(campaign_run(arena, &plan, &folder, &night.tally, &diagnostic), &diagnostic);
+    assert_ok(folder_finding_ids(arena, &folder, &ids, &diagnostic), &diagnostic);
+    assert_in_range(ids.count, 0, COUNT_OF(night.findings));
+    for (; night.finding_count < ids.count; night.finding_count++)
+        assert_ok(folder_load_finding(arena, &folder, ids.lines[night.finding_count], &(Case){0},
+                                      &night.findings[night.finding_count], &diagnostic),
+                  &diagnostic);
+    folder_close(&folder);
+    assert_int_equal(night.tally.checkpoint.cases, cases);
+    assert_int_equal(night.tally.checkpoint.next_case, cases);
+    return night;
+}
+
+static void two_bugs_with_one_symptom_are_two_findings(void **state) {
+    Night night = run_night(state, "two operators", 600, 60);
+    assert_int_equal(night.finding_count, 2);
+    const char *titles = arena_printf(*state, "%s; %s", night.findings[0].signature.title,
+                                      night.findings[1].signature.title);
+    assert_contains(titles, "wrong-shape: cumsum");
+    assert_contains(titles, "wrong-shape: tril");
+}
+
+static void messages_that_differ_in_their_numbers_are_one_finding(void **state) {
+    Night night = run_night(state, "refuses", 100, 60);
+    assert_int_equal(night.finding_count, 1);
+    assert_string_equal(night.findings[0].signature.title,
+                        "error in compile: no index on %t of [SHAPE]");
+    assert_true(night.findings[0].reduced && !night.findings[0].outcome.flaky);
+    assert_int_equal(night.tally.checkpoint.sightings[0].count,
+                     night.tally.verdicts[VERDICT_ERROR]);
+}
+
+static void a_failure_that_never_repeats_is_kept_whole_and_flaky(void **state) {
+    Night night = run_night(state, "wrong once", 10, 60);
+    assert_int_equal(night.finding_count, 1);
+    assert_true(night.findings[0].outcome.flaky && !night.findings[0].reduced);
+    assert_int_equal(night.findings[0].repeats, 0);
+}
+
+static void one_slow_moment_is_no_finding(void **state) {
+    Night night = run_night(state, "hangs once", 10, 1);
+    assert_int_equal(access(test_path(state, "happened"), F_OK), 0);
+    assert_int_equal(night.finding_count, 0);
+    assert_int_equal(night.tally.verdicts[VERDICT_PASS], 10);
+}
+
+static void our_own_failure_is_counted_and_is_no_finding(void **state) {
+    Night night = run_night(state, "internal", 5, 60);
+    assert_int_equal(night.finding_count, 0);
+    assert_int_equal(night.tally.verdicts[VERDICT_INTERNAL], 5);
+    assert_contains(night.tally.first_internal, "of seed 0 on buggy: the emitter is lost");
+}
+
+static void a_dead_worker_costs_one_case(void **state) {
+    Night night = run_night(state, "ends its worker once", 20, 60);
+    assert_int_equal(night.tally.verdicts[VERDICT_PASS], 19);
+    assert_contains(night.tally.first_internal, "a worker of edgewise died");
+}
+
+static void repeats_get_cheaper_but_are_always_sampled(void **state) {
+    (void)state;
+    Board *board = board_new();
+    Traits with = {.ops = {[OP_FLIP] = true, [OP_ADD] = true}},
+           without = {.ops = {[OP_ADD] = true}};
+    board_learn(board, &(Pattern){.symptom = 7, .traits = {.ops = {[OP_FLIP] = true}}});
+    Pattern *checked;
+    int checks = 0, last_check = 0;
+    for (int failure = 0; failure < 10000; failure++) {
+        if (board_presume(board, 0, 7, &with, &checked))
+            continue;
+        checks = ++checked->checks;
+        last_check = failure;
+    }
+    assert_in_range(checks, 20, 50);
+    assert_in_range(last_check, 9400, 10000);
+    assert_int_equal(board->sightings[0].count, 10000 - checks);
+    assert_false(board_presume(board, 0, 7, &without, &checked) || checked);
+    assert_false(board_presume(board, 0, 8, &with, &checked) || checked);
+    assert_false(board_presume(board, 1, 7, &with, &checked) || checked);
+    board_free(board);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ARENA_TEST(two_bugs_with_one_symptom_are_two_findings),
+        ARENA_TEST(messages_that_differ_in_their_numbers_are_one_finding),
+        ARENA_TEST(a_failure_that_never_repeats_is_kept_whole_and_flaky),
+        ARENA_TEST(one_slow_moment_is_no_finding),
+        ARENA_TEST(our_own_failure_is_counted_and_is_no_finding),
+        ARENA_TEST(a_dead_worker_costs_one_case),
+        ARENA_TEST(repeats_get_cheaper_but_are_always_sampled),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
