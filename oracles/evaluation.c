@@ -1,0 +1,48 @@
+#include "oracles/evaluation.h"
+
+static Status check_types(Evaluation *evaluation) {
+    if (!evaluation->type_traces)
+        return STATUS_OK;
+    uint64_t *seen = &evaluation->type_traces[evaluation->statement];
+    uint64_t trace = evaluation->machine.type_trace | UINT64_C(1) << 63; // 0 means not yet seen
+    if (*seen && *seen != trace) {
+        evaluation->machine.message = "a value has another rank than in an earlier run";
+        return STATUS_INVALID;
+    }
+    *seen = trace;
+    return STATUS_OK;
+}
+
+// Every returned value is evaluated before any is read, since a later one may write to it.
+static Status finish(Evaluation *evaluation, const Program *program, RunExpectation *expected) {
+    Machine *machine = &evaluation->machine;
+    Statement returned = {NO_VARIABLE,
+                          expr_list(machine->arena, program->outputs, program->output_count)};
+    Value outputs;
+    Status status = machine_execute(machine, &returned, &outputs);
+    if (status == STATUS_OK)
+        status = check_types(evaluation);
+    expected->outputs = ARENA_ARRAY(machine->arena, Expected, program->output_count);
+    expected->inputs_after = ARENA_ARRAY(machine->arena, Expected, program->input_count);
+    for (int i = 0; status == STATUS_OK && i < program->output_count; i++)
+        status = machine_read(machine, outputs.items[i].view, &expected->outputs[i]);
+    for (int i = 0; status == STATUS_OK && i < program->input_count; i++)
+        status = machine_read(machine, machine->variables[program->inputs[i].variable].view,
+                              &expected->inputs_after[i]);
+    return status;
+}
+
+Status evaluation_run(Evaluation *evaluation, const Program *program, const Run *run,
+                      RunExpectation *expected) {
+    Status status = STATUS_OK;
+    evaluation->statement = -1;
+    for (int i = 0; status == STATUS_OK && i < program->input_count; i++)
+        status = machine_bind_input(&evaluation->machine, &program->inputs[i], &run->inputs[i]);
+    while (status == STATUS_OK && ++evaluation->statement < program->statement_count) {
+        status = machine_execute(&evaluation->machine, &program->statements[evaluation->statement],
+                                 NULL);
+        if (status == STATUS_OK)
+            status = check_types(evaluation);
+    }
+    return status == STATUS_OK ? finish(evaluation, program, expected) : status;
+}

@@ -1,0 +1,109 @@
+// Run-time integers, and Python's own arithmetic on numbers.
+#include <math.h>
+
+#include "oracles/interpreter/evaluators.h"
+#include "oracles/interpreter/integers.h"
+
+static Value integer_value(int64_t integer) {
+    return (Value){TYPE_INT, .integer = integer};
+}
+
+static Value sizes_of(Machine *machine, const View *view) {
+    Value list = {TYPE_LIST, view->shape.rank,
+                  .items = ARENA_ARRAY(machine->arena, Value, view->shape.rank)};
+    for (int axis = 0; axis < list.count; axis++)
+        list.items[axis] = integer_value(view->shape.dims[axis]);
+    return list;
+}
+
+static Value item_of(Machine *machine, const View *view) {
+    if (!dtype_is_integer(view->dtype) || view_count(view) != 1)
+        machine_reject(machine, "only an integer tensor of one element gives a number, not %s%s",
+                       dtype_name(view->dtype), shape_text(machine->arena, &view->shape));
+    return integer_value(view_load(machine, view, view->offset).integer);
+}
+
+static double python_remainder(double a, double b) {
+    double rest = fmod(a, b);
+    return rest == 0 ? copysign(0, b) : (rest < 0) != (b < 0) ? rest + b : rest;
+}
+
+static double python_floor_divide(double a, double b) {
+    double rest = fmod(a, b);
+    double quotient = round((a - rest) / b) - (rest != 0 && (rest < 0) != (b < 0));
+    return quotient == 0 ? copysign(0, a / b) : quotient;
+}
+
+static double python_power(Machine *machine, double a, double b) {
+    double result = pow(a, b);
+    if (isfinite(a) && isfinite(b) && !isfinite(result))
+        machine_reject(machine, "Python has no float for %g ** %g", a, b);
+    return result;
+}
+
+static double float_arithmetic(Machine *machine, OpId op, double a, double b) {
+    if (b == 0 && (op == OP_DIV || op == OP_FLOOR_DIVIDE || op == OP_REMAINDER))
+        machine_give_up(machine, "a Python number is divided by zero");
+    switch (op) {
+    case OP_NEG:
+        return -a;
+    case OP_ADD:
+        return a + b;
+    case OP_SUB:
+        return a - b;
+    case OP_MUL:
+        return a * b;
+    case OP_DIV:
+        return a / b;
+    case OP_FLOOR_DIVIDE:
+        return python_floor_divide(a, b);
+    case OP_REMAINDER:
+        return python_remainder(a, b);
+    default:
+        return python_power(machine, a, b);
+    }
+}
+
+static bool python_compare(OpId op, Value a, Value b) {
+    if (a.type != TYPE_FLOAT && b.type != TYPE_FLOAT)
+        return comparison_holds(op, (a.integer > b.integer) - (a.integer < b.integer));
+    long double left = a.type == TYPE_FLOAT ? (long double)a.real : (long double)a.integer;
+    long double right = b.type == TYPE_FLOAT ? (long double)b.real : (long double)b.integer;
+    return isunordered(left, right) ? op == OP_NE
+                                    : comparison_holds(op, (left > right) - (left < right));
+}
+
+static int64_t integer_arithmetic(Machine *machine, OpId op, int64_t a, int64_t b) {
+    if (op == OP_BITWISE_NOT)
+        return ~a;
+    if (op == OP_NEG)
+        return integer_binary(machine, OP_SUB, DTYPE_INT64, 0, a);
+    if (op == OP_POW && b < 0)
+        machine_reject(machine, "a computed negative exponent turns an integer into a float");
+    return integer_binary(machine, op, DTYPE_INT64, a, b);
+}
+
+Value evaluate_scalar_call(Call *call) {
+    Machine *machine = call->machine;
+    Value a = call->args[0], b = call->expr->count > 1 ? call->args[1] : integer_value(0);
+    OpId op = call->expr->op;
+    Type type = call->expr->type;
+    switch (op) {
+    case OP_SIZE:
+        return integer_value(
+            a.view->shape.dims[existing_axis_of(machine, b.integer, a.view->shape.rank)]);
+    case OP_SHAPE:
+        return sizes_of(machine, a.view);
+    case OP_NUMEL:
+        return integer_value(view_count(a.view));
+    case OP_ITEM:
+        return item_of(machine, a.view);
+    default:
+        break;
+    }
+    if (OP_SYMBOLS[op].level == LEVEL_COMPARISON)
+        return (Value){TYPE_BOOL, .integer = python_compare(op, a, b)};
+    if (type == TYPE_FLOAT)
+        return (Value){type, .real = float_arithmetic(machine, op, scalar_real(a), scalar_real(b))};
+    return (Value){type, .integer = integer_arithmetic(machine, op, a.integer, b.integer)};
+}

@@ -1,0 +1,112 @@
+// The state of one run of the reference interpreter: PyTorch's model of strided views over shared
+// storage. An operator that cannot go on calls machine_reject or machine_give_up, which jump back
+// to the statement in interpreter.c; everything lives in the arena, so nothing leaks.
+#ifndef EDGEWISE_MACHINE_H
+#define EDGEWISE_MACHINE_H
+
+#include <setjmp.h>
+
+#include "oracles/floats/interval.h"
+#include "oracles/reference.h"
+
+typedef struct {
+    void *data;
+    int64_t length; // in elements
+    // Both NULL until an inexact float is stored. A mark is 0, or 1 + the dtype of that bound.
+    uint8_t *marks;
+    Bound *bounds;
+    bool constant;
+} Storage;
+
+// Whether reshape, flatten, contiguous or a cast copies is left open. So its result gets a Share of
+// its own, and after a write through one Share, the others of that family may not be read.
+typedef struct {
+    int64_t *family_writes;
+    int64_t writes_seen;
+} Share;
+
+// A tensor object. Several names may point to the same one.
+typedef struct {
+    DType dtype;
+    Shape shape;
+    int64_t strides[MAX_RANK];
+    int64_t offset;
+    Storage *storage;
+    Share *share;
+    bool expanded;       // comes from an expand that repeats elements
+    bool layout_unknown; // PyTorch's strides may be other than these
+    bool maybe_twin;     // PyTorch may have one object for this and another View
+} View;
+
+typedef struct Value Value;
+struct Value {
+    Type type; // TYPE_NONE for an omitted argument
+    int count; // of a list's items, or a slice's three
+    union {
+        int64_t integer;
+        double real;
+        DType dtype;
+        Word word;
+        View *view;
+        Value *items;
+    };
+};
+
+typedef enum {
+    STATUS_OK,
+    STATUS_INVALID,   // PyTorch rejects it, or it breaks a rule or a limit of the language
+    STATUS_UNDEFINED, // it has no right answer
+} Status;
+
+typedef struct Machine Machine;
+
+// A call whose arguments have been evaluated.
+typedef struct {
+    Machine *machine;
+    const Expr *expr;
+    Value args[MAX_PARAMS];
+    const Shape *selection; // set by a write by index
+} Call;
+
+typedef struct Undo Undo;
+
+struct Machine {
+    Arena *arena;
+    int variable_capacity;
+    Value *variables;
+    int64_t bytes_used;
+    uint64_t type_trace; // hashes the rank and dtype of every result so far
+    double vagueness;    // the widest bound stored so far, relative to its value or to 1
+
+    // For a generator: keeps an undo log, writes no messages, and also rejects what PyTorch
+    // accepts only because it skips a check on empty tensors.
+    bool exploring;
+    Undo *undo;
+
+    void (*watch)(void *context, const Call *call, Value result); // optional; after each call
+    void *watch_context;
+
+    jmp_buf escape;
+    Status status;
+    const char *message;
+};
+
+_Noreturn void machine_reject(Machine *machine, const char *format, ...) PRINTF_LIKE(2, 3);
+_Noreturn void machine_give_up(Machine *machine, const char *format, ...) PRINTF_LIKE(2, 3);
+// Call where PyTorch lets a malformed call through.
+void machine_tolerate(Machine *machine);
+
+// Call before changing bytes that exist already.
+void machine_will_change(Machine *machine, void *place, size_t size);
+
+typedef struct {
+    Undo *undo;
+    int64_t bytes_used;
+    uint64_t type_trace;
+} Checkpoint;
+
+// Only while exploring.
+Checkpoint machine_checkpoint(const Machine *machine);
+void machine_roll_back(Machine *machine, Checkpoint checkpoint);
+
+#endif

@@ -1,0 +1,259 @@
+#include "oracles/interpreter/view.h"
+
+#include <math.h>
+#include <string.h>
+
+void shape_append(Machine *machine, Shape *shape, int64_t size) {
+    if (shape->rank == MAX_RANK)
+        machine_reject(machine, "the rank is above the limit of %d", MAX_RANK);
+    shape->dims[shape->rank++] = size;
+}
+
+static _Noreturn void reject_bytes(Machine *machine) {
+    machine_reject(machine, "the tensors of this run are above the limit of %d GiB",
+                   MAX_RUN_BYTES >> 30);
+}
+
+void shape_check(Machine *machine, DType dtype, const Shape *shape) {
+    int64_t extent = 1;
+    for (int axis = 0; axis < shape->rank; axis++) {
+        if (shape->dims[axis] < 0)
+            machine_reject(machine, "shape %s has a negative size",
+                           shape_text(machine->arena, shape));
+        // An empty tensor still has strides, which must not overflow.
+        if (shape->dims[axis] && __builtin_mul_overflow(extent, shape->dims[axis], &extent))
+            reject_bytes(machine);
+    }
+    if (shape_count(shape) > MAX_RUN_BYTES / (int64_t)dtype_size(dtype))
+        reject_bytes(machine);
+}
+
+Shape shape_broadcast(Machine *machine, const Shape *a, const Shape *b) {
+    Shape result = a->rank >= b->rank ? *a : *b;
+    const Shape *shorter = a->rank >= b->rank ? b : a;
+    for (int axis = 0; axis < shorter->rank; axis++) {
+        int64_t *size = &result.dims[result.rank - shorter->rank + axis];
+        if (*size == 1)
+            *size = shorter->dims[axis];
+        else if (shorter->dims[axis] != 1 && shorter->dims[axis] != *size)
+            machine_reject(machine, "shapes %s and %s do not broadcast",
+                           shape_text(machine->arena, a), shape_text(machine->arena, b));
+    }
+    return result;
+}
+
+View *view_new(Machine *machine, DType dtype, const Shape *shape, const Layout *layout) {
+    shape_check(machine, dtype, shape);
+    struct Fresh {
+        View view;
+        Storage storage;
+        Share share;
+        int64_t writes;
+    } *fresh = ARENA_NEW(machine->arena, struct Fresh);
+    int64_t length = layout_strides(layout, shape, fresh->view.strides);
+    int64_t width = (int64_t)dtype_size(dtype);
+    if (length > (MAX_RUN_BYTES - machine->bytes_used) / width)
+        reject_bytes(machine);
+    machine->bytes_used += length * width;
+    fresh->storage = (Storage){arena_alloc(machine->arena, (size_t)(length * width)), length};
+    fresh->share.family_writes = &fresh->writes;
+    fresh->view.dtype = dtype;
+    fresh->view.shape = *shape;
+    fresh->view.offset = layout ? layout->offset : 0;
+    fresh->view.storage = &fresh->storage;
+    fresh->view.share = &fresh->share;
+    return &fresh->view;
+}
+
+View *view_alias(Machine *machine, const View *view) {
+    View *alias = arena_copy(machine->arena, view, sizeof *view);
+    alias->maybe_twin = false;
+    return alias;
+}
+
+View *view_of_element(Machine *machine, DType dtype, Element element) {
+    View *view = view_new(machine, dtype, &(Shape){0}, NULL);
+    view_put(machine, view, 0, element);
+    return view;
+}
+
+View view_broadcast(Machine *machine, const View *view, const Shape *shape) {
+    View result = *view;
+    result.shape = *shape;
+    int added = shape->rank - view->shape.rank;
+    bool fits = added >= 0;
+    for (int axis = 0; fits && axis < shape->rank; axis++) {
+        int64_t size = axis < added ? 1 : view->shape.dims[axis - added];
+        fits = size == 1 || size == shape->dims[axis];
+        result.strides[axis] =
+            axis >= added && size == shape->dims[axis] ? view->strides[axis - added] : 0;
+        result.expanded |= size == 1 && shape->dims[axis] > 1;
+    }
+    if (!fits)
+        machine_reject(machine, "shape %s cannot be expanded to %s",
+                       shape_text(machine->arena, &view->shape), shape_text(machine->arena, shape));
+    return result;
+}
+
+void view_insert_axis(Machine *machine, View *view, int axis) {
+    int64_t stride = axis < view->shape.rank ? view->shape.dims[axis] * view->strides[axis] : 1;
+    shape_append(machine, &view->shape, 1);
+    for (int later = view->shape.rank - 1; later > axis; later--) {
+        view->shape.dims[later] = view->shape.dims[later - 1];
+        view->strides[later] = view->strides[later - 1];
+    }
+    view->shape.dims[axis] = 1;
+    view->strides[axis] = stride;
+}
+
+void view_remove_axis(View *view, int axis) {
+    for (view->shape.rank--; axis < view->shape.rank; axis++) {
+        view->shape.dims[axis] = view->shape.dims[axis + 1];
+        view->strides[axis] = view->strides[axis + 1];
+    }
+}
+
+void view_narrow(View *view, int axis, int64_t start, int64_t count, int64_t step) {
+    if (count > 0 && view_count(view) > 0)
+        view->offset += start * view->strides[axis];
+    if (count > 1)
+        view->strides[axis] *= step;
+    view->shape.dims[axis] = count;
+}
+
+static char *address_of(const View *view, int64_t at) {
+    return (char *)view->storage->data + at * (int64_t)dtype_size(view->dtype);
+}
+
+static bool is_plain_nan(const View *view, int64_t at) {
+    double plain;
+    dtype_store_float(view->dtype, &plain, 0, NAN);
+    return memcmp(address_of(view, at), (char *)&plain, dtype_size(view->dtype)) == 0;
+}
+
+Element view_load(Machine *machine, const View *view, int64_t at) {
+    const Storage *storage = view->storage;
+    if (view->share->writes_seen != *view->share->family_writes)
+        machine_give_up(machine, "the effect of a write depends on whether reshape, flatten, "
+                                 "contiguous or a cast made a copy");
+    int mark = storage->marks ? storage->marks[at] : 0;
+    if (mark && mark != 1 + (int)view->dtype)
+        machine_give_up(machine, "view(dtype) shows the bits of an inexact float, a computed NaN "
+                                 "or a zero of unspecified sign");
+    if (!dtype_is_float(view->dtype)) {
+        int64_t integer = dtype_load_int(view->dtype, storage->data, at);
+        if (view->dtype == DTYPE_BOOL && integer > 1)
+            machine_give_up(machine, "view(dtype) makes a bool byte other than 0 or 1");
+        return (Element){integer};
+    }
+    double value = dtype_load_float(view->dtype, storage->data, at);
+    if (mark) {
+        Bound bound = storage->bounds[at];
+        return (Element){.real = {value, bound.low, bound.high, bound.nan, bound.loose_sign}};
+    }
+    // A copy through a float register need not keep a NaN's payload.
+    bool odd_nan = isnan(value) && !is_plain_nan(view, at);
+    return (Element){.real = odd_nan ? real_computed_nan() : real_exact(value)};
+}
+
+static bool is_exact(Real x) {
+    return !x.loose_sign && (real_is_point(x) || real_is_nan(x));
+}
+
+static double vagueness_of(DType dtype, Real x) {
+    double largest = DTYPES[dtype].largest;
+    if (real_is_nan(x) || (!x.nan && (x.low > largest || x.high < -largest)))
+        return 0;
+    return x.nan || isinf(x.value) ? INFINITY : (x.high - x.low) / fmax(fabs(x.value), 1);
+}
+
+static void put_bound(Machine *machine, View *view, int64_t at, Real x) {
+    if (x.low == -INFINITY && x.high == INFINITY)
+        machine_give_up(machine, "a float result could be anything: it hangs on the order of an "
+                                 "overflow, or on an inexact operand at a jump or a pole");
+    Storage *storage = view->storage;
+    if (!storage->marks) {
+        storage->marks = ARENA_ARRAY(machine->arena, uint8_t, storage->length);
+        storage->bounds = ARENA_ARRAY(machine->arena, Bound, storage->length);
+    }
+    storage->marks[at] = (uint8_t)(1 + view->dtype);
+    storage->bounds[at] = (Bound){x.low, x.high, x.nan, x.loose_sign};
+    machine->vagueness = fmax(machine->vagueness, vagueness_of(view->dtype, x));
+}
+
+void view_put(Machine *machine, View *view, int64_t at, Element element) {
+    Storage *storage = view->storage;
+    if (storage->marks)
+        storage->marks[at] = 0;
+    if (!dtype_is_float(view->dtype)) {
+        dtype_store_int(view->dtype, storage->data, at, element.integer);
+        return;
+    }
+    double value = element.real.value;
+    dtype_store_float(view->dtype, storage->data, at, isnan(value) ? NAN : value);
+    if (!is_exact(element.real))
+        put_bound(machine, view, at, element.real);
+}
+
+void view_overwrite(Machine *machine, View *view, int64_t at, Element element) {
+    Storage *storage = view->storage;
+    size_t width = dtype_size(view->dtype);
+    char before[sizeof(double)];
+    memcpy(before, address_of(view, at), width);
+    bool was_inexact = storage->marks && storage->marks[at];
+    machine_will_change(machine, address_of(view, at), width);
+    if (storage->marks) {
+        machine_will_change(machine, &storage->marks[at], 1);
+        machine_will_change(machine, &storage->bounds[at], sizeof(Bound));
+    } else if (dtype_is_float(view->dtype) && !is_exact(element.real)) {
+        machine_will_change(machine, storage, sizeof *storage);
+    }
+    view_put(machine, view, at, element);
+    if (was_inexact || (storage->marks && storage->marks[at]) ||
+        memcmp(before, address_of(view, at), width) != 0) {
+        machine_will_change(machine, view->share, sizeof(Share));
+        machine_will_change(machine, view->share->family_writes, sizeof(int64_t));
+        view->share->writes_seen++;
+        ++*view->share->family_writes;
+    }
+}
+
+void view_put_all(Machine *machine, View *result, const View *source) {
+    FOR_EACH_INDEX (index, &source->shape)
+        view_set(
+            machine, result, index,
+            element_cast(machine, view_get(machine, source, index), source->dtype, result->dtype));
+}
+
+Tensor view_snapshot(Arena *arena, const View *view) {
+    Tensor tensor = tensor_new(arena, view->dtype, &view->shape);
+    size_t width = dtype_size(view->dtype);
+    char *next = tensor.data;
+    FOR_EACH_INDEX (index, &view->shape) {
+        memcpy(next, address_of(view, view_at(view, index)), width);
+        next += width;
+    }
+    return tensor;
+}
+
+Expected view_expected(Machine *machine, const View *view) {
+    Expected expected = {tensor_new(machine->arena, view->dtype, &view->shape)};
+    bool floats = dtype_is_float(view->dtype);
+    Bound *bounds = floats && view->storage->marks
+                        ? ARENA_ARRAY(machine->arena, Bound, view_count(view))
+                        : NULL;
+    int64_t at = 0;
+    FOR_EACH_INDEX (index, &view->shape) {
+        Element element = view_get(machine, view, index);
+        Real x = element.real;
+        if (floats)
+            tensor_set_float(&expected.tensor, at, isnan(x.value) ? NAN : x.value);
+        else
+            tensor_set_int(&expected.tensor, at, element.integer);
+        if (bounds)
+            bounds[at] = (Bound){x.low, x.high, x.nan, x.loose_sign};
+        at++;
+    }
+    expected.bounds = bounds;
+    return expected;
+}

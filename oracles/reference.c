@@ -1,0 +1,118 @@
+#include "oracles/reference.h"
+
+#include <string.h>
+
+#include "corpus/case/printer.h"
+#include "oracles/evaluation.h"
+
+enum { LONGEST_QUOTE = 160 };
+
+static const char *describe_stop(Arena *arena, const Program *program, int run,
+                                 const Evaluation *evaluation) {
+    const char *cause = evaluation->machine.message;
+    if (evaluation->statement < 0)
+        return arena_printf(arena, "run %d: %s", run + 1, cause);
+    const char *line = program_print_statement(arena, program, evaluation->statement);
+    return arena_printf(arena, "statement %d (%.*s%s), run %d: %s", evaluation->statement + 1,
+                        LONGEST_QUOTE, line, strlen(line) > LONGEST_QUOTE ? " ..." : "", run + 1,
+                        cause);
+}
+
+static Expected *copy_expected(Arena *arena, const Expected *from, int count) {
+    Expected *copies = ARENA_ARRAY(arena, Expected, count);
+    for (int i = 0; i < count; i++) {
+        copies[i].tensor = tensor_copy(arena, &from[i].tensor);
+        if (from[i].bounds)
+            copies[i].bounds = arena_copy(arena, from[i].bounds,
+                                          sizeof(Bound) * (size_t)tensor_count(&from[i].tensor));
+    }
+    return copies;
+}
+
+bool reference_expect(Arena *arena, const Case *subject, Expectation *expectation,
+                      Diagnostic *diagnostic) {
+    const Program *program = &subject->program;
+    uint64_t *type_traces = ARENA_ARRAY(arena, uint64_t, program->statement_count + 1);
+    expectation->runs = ARENA_ARRAY(arena, RunExpectation, subject->run_count);
+    // The limit on tensors is per run, so a run's temporaries must not outlive it.
+    Arena scratch = {0};
+    Status status = STATUS_OK;
+    for (int run = 0; run < subject->run_count && status != STATUS_INVALID; run++) {
+        arena_reset(&scratch);
+        Evaluation evaluation = {{&scratch}, .type_traces = type_traces};
+        RunExpectation found, *kept = &expectation->runs[run];
+        status = evaluation_run(&evaluation, program, &subject->runs[run], &found);
+        if (status == STATUS_OK) {
+            kept->outputs = copy_expected(arena, found.outputs, program->output_count);
+            kept->inputs_after = copy_expected(arena, found.inputs_after, program->input_count);
+        } else {
+            kept->inconclusive = describe_stop(arena, program, run, &evaluation);
+        }
+        if (status == STATUS_INVALID)
+            diagnose(diagnostic, "%s", kept->inconclusive);
+    }
+    arena_free(&scratch);
+    return status != STATUS_INVALID;
+}
+
+const char *expectation_inconclusive(const Case *subject, const Expectation *expectation) {
+    for (int run = 0; run < subject->run_count; run++)
+        if (expectation->runs[run].inconclusive)
+            return expectation->runs[run].inconclusive;
+    return NULL;
+}
+
+static Tensor *tensors_of(Arena *arena, const Expected *expected, int count) {
+    Tensor *tensors = ARENA_ARRAY(arena, Tensor, count);
+    for (int i = 0; i < count; i++)
+        tensors[i] = expected[i].tensor;
+    return tensors;
+}
+
+RunResult expectation_result(Arena *arena, const Case *subject, const RunExpectation *expected) {
+    const Program *program = &subject->program;
+    return (RunResult){program->output_count,
+                       tensors_of(arena, expected->outputs, program->output_count),
+                       tensors_of(arena, expected->inputs_after, program->input_count)};
+}
+
+void run_store(Arena *arena, const Program *program, Run *run, const RunResult *result) {
+    run->output_count = result->output_count;
+    run->outputs = result->outputs;
+    run->mutated = NULL;
+    for (int i = 0; i < program->input_count; i++) {
+        if (tensor_identical(&run->inputs[i], &result->inputs_after[i]))
+            continue;
+        if (!run->mutated)
+            run->mutated = ARENA_ARRAY(arena, Tensor, program->input_count);
+        run->mutated[i] = result->inputs_after[i];
+    }
+}
+
+typedef struct {
+    Evaluation evaluation;
+    int run;
+    Observer *observer;
+    void *context;
+} Observing;
+
+static void observe_call(void *context, const Call *call, Value result) {
+    Observing *observing = context;
+    Observation observation = {observing->run, observing->evaluation.statement, call->expr};
+    if (result.type == TYPE_TENSOR) {
+        Tensor copy = view_snapshot(call->machine->arena, result.view);
+        observation.tensor = arena_copy(call->machine->arena, &copy, sizeof copy);
+    } else if (result.type == TYPE_INT) {
+        observation.integer = result.integer;
+    }
+    observing->observer(observing->context, &observation);
+}
+
+void reference_observe(Arena *arena, const Case *subject, Observer *observer, void *context) {
+    for (int run = 0; run < subject->run_count; run++) {
+        Observing observing = {{{arena, .watch = observe_call}}, run, observer, context};
+        observing.evaluation.machine.watch_context = &observing;
+        RunExpectation unused;
+        evaluation_run(&observing.evaluation, &subject->program, &subject->runs[run], &unused);
+    }
+}
