@@ -19,16 +19,16 @@ static Status finish(Evaluation *evaluation, const Program *program, RunExpectat
     Statement returned = {NO_VARIABLE,
                           expr_list(machine->arena, program->outputs, program->output_count)};
     Value outputs;
-    Status status = machine_execute(machine, &returned, &outputs);
+    Status status = interpreter_execute(machine, &returned, &outputs);
     if (status == STATUS_OK)
         status = check_types(evaluation);
     expected->outputs = ARENA_ARRAY(machine->arena, Expected, program->output_count);
     expected->inputs_after = ARENA_ARRAY(machine->arena, Expected, program->input_count);
     for (int i = 0; status == STATUS_OK && i < program->output_count; i++)
-        status = machine_read(machine, outputs.items[i].view, &expected->outputs[i]);
+        status = interpreter_read(machine, outputs.items[i].view, &expected->outputs[i]);
     for (int i = 0; status == STATUS_OK && i < program->input_count; i++)
-        status = machine_read(machine, machine->variables[program->inputs[i].variable].view,
-                              &expected->inputs_after[i]);
+        status = interpreter_read(machine, machine->variables[program->inputs[i].variable].view,
+                                  &expected->inputs_after[i]);
     return status;
 }
 
@@ -37,10 +37,10 @@ Status evaluation_run(Evaluation *evaluation, const Program *program, const Run 
     Status status = STATUS_OK;
     evaluation->statement = -1;
     for (int i = 0; status == STATUS_OK && i < program->input_count; i++)
-        status = machine_bind_input(&evaluation->machine, &program->inputs[i], &run->inputs[i]);
+        status = interpreter_bind_input(&evaluation->machine, &program->inputs[i], &run->inputs[i]);
     while (status == STATUS_OK && ++evaluation->statement < program->statement_count) {
-        status = machine_execute(&evaluation->machine, &program->statements[evaluation->statement],
-                                 NULL);
+        status = interpreter_execute(&evaluation->machine,
+                                     &program->statements[evaluation->statement], NULL);
         if (status == STATUS_OK)
             status = check_types(evaluation);
     }

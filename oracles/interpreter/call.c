@@ -33,7 +33,7 @@ Shape shape_of_sizes(Machine *machine, Value sizes) {
     return shape;
 }
 
-int64_t position_of(Machine *machine, int64_t position, int64_t size) {
+int64_t entry_position(Machine *machine, int64_t position, int64_t size) {
     if (position < -size || position >= size)
         machine_reject(machine, "index %" PRId64 " is out of range for size %" PRId64, position,
                        size);
@@ -42,7 +42,7 @@ int64_t position_of(Machine *machine, int64_t position, int64_t size) {
 
 void view_select(Machine *machine, View *view, int64_t dim, int64_t position) {
     int axis = existing_axis_of(machine, dim, view->shape.rank);
-    view_narrow(view, axis, position_of(machine, position, view->shape.dims[axis]), 1, 1);
+    view_narrow(view, axis, entry_position(machine, position, view->shape.dims[axis]), 1, 1);
     view_remove_axis(view, axis);
 }
 

@@ -32,7 +32,7 @@ unsigned axes_of(Machine *machine, Value dims, int rank);
 // A list of sizes, unchecked but for the limit on rank.
 Shape shape_of_sizes(Machine *machine, Value sizes);
 // Counts a negative position from the end, and rejects one out of range.
-int64_t position_of(Machine *machine, int64_t position, int64_t size);
+int64_t entry_position(Machine *machine, int64_t position, int64_t size);
 void view_select(Machine *machine, View *view, int64_t dim, int64_t position);
 // Applies Python's start:stop:step, each perhaps omitted.
 void view_slice(Machine *machine, View *view, int axis, const Value *bounds);

@@ -14,7 +14,7 @@ View *evaluate_flip(Call *call) {
     for (int axis = 0; axis < self->shape.rank; axis++)
         if (axes >> axis & 1)
             view_narrow(&backwards, axis, self->shape.dims[axis] - 1, self->shape.dims[axis], -1);
-    View *result = view_new_following(machine, self->dtype, &self->shape, &self, 1);
+    View *result = view_fresh_following(machine, self->dtype, &self->shape, &self, 1);
     view_put_all(machine, result, &backwards);
     return result;
 }
@@ -29,7 +29,7 @@ static View *flat_copy(Machine *machine, const View *view) {
 // Each index of the result is read from that index plus `shifts`, modulo the source's sizes.
 static View *wrapped_round(Machine *machine, const View *source, const Shape *shape,
                            const int64_t *shifts) {
-    View *result = view_new(machine, source->dtype, shape, NULL);
+    View *result = view_fresh(machine, source->dtype, shape, NULL);
     FOR_EACH_INDEX (index, shape) {
         int64_t from[MAX_RANK];
         for (int axis = 0; axis < shape->rank; axis++)
@@ -112,7 +112,7 @@ View *evaluate_repeat_interleave(Call *call) {
     shape.dims[axis] = total_result(machine, &total).integer;
     if (integer_or(call->args[3], shape.dims[axis]) != shape.dims[axis])
         machine_reject(machine, "output_size should be %" PRId64, shape.dims[axis]);
-    View *result = view_new(machine, self->dtype, &shape, NULL);
+    View *result = view_fresh(machine, self->dtype, &shape, NULL);
     int64_t start = 0;
     FOR_EACH_INDEX (entry, &repeats.shape) {
         int64_t count = view_get(machine, &repeats, entry).integer;
@@ -161,7 +161,7 @@ static View *joined(Machine *machine, const View *parts, int count, int64_t dim)
     }
     int axis = existing_axis_of(machine, dim, model->shape.rank);
     Shape shape = joined_shape(machine, parts, count, axis, model);
-    View *result = view_new(machine, dtype, &shape, NULL);
+    View *result = view_fresh(machine, dtype, &shape, NULL);
     int64_t start = 0;
     for (int i = 0; i < count; i++) {
         if (is_passed_over(&parts[i]))
@@ -238,7 +238,7 @@ View *evaluate_pad(Call *call) {
         starts[axis] = at_least_zero(before);
         shape.dims[axis] = at_least_zero(shape.dims[axis] + before + after);
     }
-    View *result = view_new(machine, kept.dtype, &shape, NULL), inside = *result;
+    View *result = view_fresh(machine, kept.dtype, &shape, NULL), inside = *result;
     Element element = pad_element(machine, call->args[3], kept.dtype);
     for (int64_t at = 0; at < result->storage->length; at++)
         view_put(machine, result, at, element);

@@ -32,7 +32,7 @@ static View *filled(Call *call, View *result) {
 static View *filled_sizes(Call *call, Value sizes, DType fallback) {
     Shape shape = shape_of_sizes(call->machine, sizes);
     return filled(
-        call, view_new(call->machine, dtype_or(last_argument(call, 0), fallback), &shape, NULL));
+        call, view_fresh(call->machine, dtype_or(last_argument(call, 0), fallback), &shape, NULL));
 }
 
 View *evaluate_filled(Call *call) {
@@ -46,13 +46,13 @@ View *evaluate_new_filled(Call *call) {
 View *evaluate_filled_like(Call *call) {
     View *model = call->args[0].view;
     DType dtype = dtype_or(last_argument(call, 0), model->dtype);
-    return filled(call, view_new_following(call->machine, dtype, &model->shape, &model, 1));
+    return filled(call, view_fresh_following(call->machine, dtype, &model->shape, &model, 1));
 }
 
 static View *new_range(Machine *machine, DType dtype, double span, double step, double length) {
     if (step == 0 || !isfinite(span) || !isfinite(step) || (span != 0 && (span < 0) != (step < 0)))
         machine_reject(machine, "arange needs finite bounds, and a step that leads to its end");
-    return view_new(machine, dtype, &(Shape){1, {(int64_t)fmin(length, 0x1p62)}}, NULL);
+    return view_fresh(machine, dtype, &(Shape){1, {(int64_t)fmin(length, 0x1p62)}}, NULL);
 }
 
 static int64_t whole_argument(Machine *machine, Value value, DType dtype) {
@@ -116,7 +116,7 @@ View *evaluate_arange(Call *call) {
 View *evaluate_eye(Call *call) {
     int64_t rows = call->args[0].integer, columns = integer_or(call->args[1], rows);
     DType dtype = dtype_or(call->args[2], DTYPE_FLOAT32);
-    View *result = view_new(call->machine, dtype, &(Shape){2, {rows, columns}}, NULL);
+    View *result = view_fresh(call->machine, dtype, &(Shape){2, {rows, columns}}, NULL);
     Element one = element_of_scalar(call->machine, (Value){TYPE_INT, .integer = 1}, dtype);
     for (int64_t i = 0; i < rows && i < columns; i++)
         view_put(call->machine, result, i * columns + i, one);
@@ -149,7 +149,7 @@ View *evaluate_tensor(Call *call) {
     }
     flatten_data(machine, call->args[0], 0, &nested);
     DType natural = nested.count ? promote_values(nested.scalars, nested.count) : DTYPE_FLOAT32;
-    View *result = view_new(machine, dtype_or(call->args[1], natural), &nested.shape, NULL);
+    View *result = view_fresh(machine, dtype_or(call->args[1], natural), &nested.shape, NULL);
     for (int at = 0; at < nested.count; at++)
         view_put(machine, result, at,
                  element_of_scalar(machine, nested.scalars[at], result->dtype));

@@ -168,7 +168,7 @@ static View *apply(const Plan *plan) {
     for (int i = 0; i < plan->count; i++)
         wide[i] = view_broadcast(machine, operands[i], &shape);
     DType dtype = pointwise_gives_bool(how->op) ? DTYPE_BOOL : how->dtype;
-    View *result = view_new_following(machine, dtype, &shape, operands, plan->count);
+    View *result = view_fresh_following(machine, dtype, &shape, operands, plan->count);
     Element elements[MAX_OPERANDS] = {{.real = {0}}, {.real = {0}}, {.real = {0}}};
     FOR_EACH_INDEX (index, &shape) {
         for (int i = 0; i < plan->count; i++)

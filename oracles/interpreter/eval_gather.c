@@ -14,7 +14,7 @@ static void check_index_dtype(const Call *call, const View *index) {
 static int64_t checked_position(Machine *machine, int64_t position, int64_t size) {
     if (position < 0)
         machine_reject(machine, "index %" PRId64 " is negative", position);
-    return position_of(machine, position, size);
+    return entry_position(machine, position, size);
 }
 
 // The position in `view` of `index` with one coordinate replaced.
@@ -39,7 +39,7 @@ View *evaluate_index_select(Call *call) {
                          self.shape.dims[axis]);
     Shape shape = self.shape;
     shape.dims[axis] = view_count(&positions);
-    View *result = view_new(machine, self.dtype, &shape, NULL);
+    View *result = view_fresh(machine, self.dtype, &shape, NULL);
     FOR_EACH_INDEX (index, &shape) {
         int64_t position = view_get(machine, &positions, &index[axis]).integer;
         view_set(machine, result, index,
@@ -72,7 +72,7 @@ View *evaluate_gather(Call *call) {
     View positions = at_least_rank_one(machine, call->args[2].view);
     int axis = axis_of(machine, call->args[1].integer, self.shape.rank);
     check_index_within(call, &positions, &self, axis);
-    View *result = view_new(machine, self.dtype, &call->args[2].view->shape, NULL);
+    View *result = view_fresh(machine, self.dtype, &call->args[2].view->shape, NULL);
     FOR_EACH_INDEX (index, &positions.shape) {
         int64_t position = view_get(machine, &positions, index).integer;
         view_set(machine, result, index,

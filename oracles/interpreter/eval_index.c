@@ -9,7 +9,7 @@ View *evaluate_getitem(Call *call) {
     if (selection.tensor_count == 0)
         return view_alias(machine, &selection.base);
     Picks picks = selection_picks(machine, &selection);
-    View *result = view_new(machine, selection.base.dtype, &picks.shape, NULL);
+    View *result = view_fresh(machine, selection.base.dtype, &picks.shape, NULL);
     for (int64_t at = 0; at < result->storage->length; at++)
         view_put(machine, result, at, view_load(machine, &selection.base, picks.positions[at]));
     view_doubt_layout(result, &selection.base);

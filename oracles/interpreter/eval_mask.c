@@ -11,7 +11,7 @@ View *evaluate_where(Call *call) {
         reject_dtype(call, operands[0]->dtype);
     Shape shape = shape_broadcast(machine, &operands[0]->shape, &operands[1]->shape);
     shape = shape_broadcast(machine, &shape, &operands[2]->shape);
-    View *result = view_new_following(machine, dtype, &shape, operands, 3);
+    View *result = view_fresh_following(machine, dtype, &shape, operands, 3);
     View wide[3];
     for (int i = 0; i < 3; i++)
         wide[i] = view_broadcast(machine, operands[i], &shape);
@@ -66,7 +66,7 @@ View *evaluate_masked_select(Call *call) {
     int64_t count = 0, at = 0;
     FOR_EACH_INDEX (index, &masked.mask.shape)
         count += view_get(machine, &masked.mask, index).integer;
-    View *result = view_new(machine, masked.self.dtype, &(Shape){1, {count}}, NULL);
+    View *result = view_fresh(machine, masked.self.dtype, &(Shape){1, {count}}, NULL);
     FOR_EACH_INDEX (index, &masked.mask.shape)
         if (view_get(machine, &masked.mask, index).integer)
             view_put(machine, result, at++, view_get(machine, &masked.self, index));
@@ -95,7 +95,7 @@ View *evaluate_masked_scatter(Call *call) {
 View *evaluate_nonzero(Call *call) {
     const View *rows = nonzero_of(call->machine, call->args[0].view);
     Layout by_column = {.order = {1, 0}, .steps = {1, 1}};
-    View *result = view_new(call->machine, DTYPE_INT64, &rows->shape, &by_column);
+    View *result = view_fresh(call->machine, DTYPE_INT64, &rows->shape, &by_column);
     view_put_all(call->machine, result, rows);
     return result;
 }
@@ -107,7 +107,7 @@ View *evaluate_triangle(Call *call) {
     if (rank < 2)
         machine_reject(machine, "%s needs rank 2 or more", OPS[call->expr->op].name);
     int64_t diagonal = integer_or(call->args[1], 0);
-    View *result = view_new(machine, self->dtype, &self->shape, NULL);
+    View *result = view_fresh(machine, self->dtype, &self->shape, NULL);
     FOR_EACH_INDEX (index, &self->shape) {
         int64_t above = index[rank - 1] - index[rank - 2];
         if (call->expr->op == OP_TRIL ? above <= diagonal : above >= diagonal)

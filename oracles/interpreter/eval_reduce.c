@@ -196,7 +196,7 @@ View *evaluate_reduction(Call *call) {
     View starts = split_lanes(self, axes, &lane.view);
     if (reduction->needs_elements && view_count(&lane.view) == 0)
         machine_reject(machine, "%s has no answer over an empty dim", OPS[op].name);
-    View *result = view_new(machine, dtype, &starts.shape, NULL);
+    View *result = view_fresh(machine, dtype, &starts.shape, NULL);
     FOR_EACH_INDEX (index, &starts.shape) {
         lane.view.offset = view_at(&starts, index);
         view_set(machine, result, index, reduction->reduce(&lane));
@@ -214,7 +214,7 @@ typedef void LaneMap(const Lane *lane, View *out);
 static View *map_lanes(Call *call, DType dtype, LaneMap *map) {
     const View *self = call->args[0].view;
     unsigned axes = 1U << axis_of(call->machine, call->args[1].integer, self->shape.rank);
-    View *result = view_new(call->machine, dtype, &self->shape, NULL), out;
+    View *result = view_fresh(call->machine, dtype, &self->shape, NULL), out;
     Lane lane = {call->machine, call->expr->op, dtype};
     View starts = split_lanes(self, axes, &lane.view), out_starts = split_lanes(result, axes, &out);
     if (view_count(self) == 0)
@@ -299,7 +299,7 @@ static View *matrix_product(Machine *machine, const View *a, const View *b) {
     Shape rows = a->shape, columns = b->shape;
     rows.dims[a_inner] = columns.dims[b_inner] = 1;
     Shape shape = shape_broadcast(machine, &rows, &columns);
-    View *result = view_new(machine, a->dtype, &shape, NULL), row, column;
+    View *result = view_fresh(machine, a->dtype, &shape, NULL), row, column;
     View row_starts = matmul_starts(machine, a, a_inner, &shape, &row);
     View column_starts = matmul_starts(machine, b, b_inner, &shape, &column);
     FOR_EACH_INDEX (index, &shape) {

@@ -26,7 +26,7 @@ View *evaluate_narrow(Call *call) {
     int axis = existing_axis_of(call->machine, call->args[1].integer, result->shape.rank);
     int64_t size = result->shape.dims[axis], length = call->args[3].integer;
     int64_t start = call->args[2].integer;
-    start = start == size ? size : position_of(call->machine, start, size);
+    start = start == size ? size : entry_position(call->machine, start, size);
     if (length < 0 || length > size - start)
         machine_reject(call->machine,
                        "a length of %" PRId64 " from %" PRId64 " does not fit size %" PRId64,

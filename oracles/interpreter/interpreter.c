@@ -96,7 +96,7 @@ static Value evaluate(Machine *machine, const Expr *expr) {
 }
 
 static void bind_input(Machine *machine, const Input *input, const Tensor *tensor) {
-    View *view = view_new(machine, tensor->dtype, &tensor->shape, input->layout);
+    View *view = view_fresh(machine, tensor->dtype, &tensor->shape, input->layout);
     size_t width = dtype_size(tensor->dtype);
     const char *next = tensor->data;
     FOR_EACH_INDEX (index, &tensor->shape) {
@@ -107,14 +107,14 @@ static void bind_input(Machine *machine, const Input *input, const Tensor *tenso
     bind(machine, input->variable, value_of_view(view));
 }
 
-Status machine_bind_input(Machine *machine, const Input *input, const Tensor *tensor) {
+Status interpreter_bind_input(Machine *machine, const Input *input, const Tensor *tensor) {
     if (setjmp(machine->escape))
         return machine->status;
     bind_input(machine, input, tensor);
     return STATUS_OK;
 }
 
-Status machine_execute(Machine *machine, const Statement *statement, Value *result) {
+Status interpreter_execute(Machine *machine, const Statement *statement, Value *result) {
     if (setjmp(machine->escape))
         return machine->status;
     Value value = evaluate(machine, statement->value);
@@ -125,7 +125,7 @@ Status machine_execute(Machine *machine, const Statement *statement, Value *resu
     return STATUS_OK;
 }
 
-Status machine_read(Machine *machine, const View *view, Expected *contents) {
+Status interpreter_read(Machine *machine, const View *view, Expected *contents) {
     if (setjmp(machine->escape))
         return machine->status;
     *contents = view_expected(machine, view);

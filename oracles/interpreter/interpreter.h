@@ -5,10 +5,10 @@
 
 #include "oracles/interpreter/view.h"
 
-Status machine_bind_input(Machine *machine, const Input *input, const Tensor *tensor);
+Status interpreter_bind_input(Machine *machine, const Input *input, const Tensor *tensor);
 // `result` may be NULL.
-Status machine_execute(Machine *machine, const Statement *statement, Value *result);
+Status interpreter_execute(Machine *machine, const Statement *statement, Value *result);
 // The present contents of a view, which may themselves have no right answer.
-Status machine_read(Machine *machine, const View *view, Expected *contents);
+Status interpreter_read(Machine *machine, const View *view, Expected *contents);
 
 #endif

@@ -8,7 +8,7 @@ View *nonzero_of(Machine *machine, const View *view) {
     Shape shape = {2, {0, view->shape.rank}};
     FOR_EACH_INDEX (index, &view->shape)
         shape.dims[0] += element_is_true(machine, view_get(machine, view, index), view->dtype);
-    View *result = view_new(machine, DTYPE_INT64, &shape, NULL);
+    View *result = view_fresh(machine, DTYPE_INT64, &shape, NULL);
     int64_t at = 0;
     FOR_EACH_INDEX (index, &view->shape)
         if (element_is_true(machine, view_get(machine, view, index), view->dtype))
@@ -56,7 +56,7 @@ static int add_rank_zero_mask(Machine *machine, Selection *selection, int axis, 
     bool picked = view_load(machine, mask, mask->offset).integer;
     view_insert_axis(machine, &selection->base, axis);
     return add_tensor(machine, selection, axis,
-                      view_new(machine, DTYPE_INT64, &(Shape){1, {picked}}, NULL));
+                      view_fresh(machine, DTYPE_INT64, &(Shape){1, {picked}}, NULL));
 }
 
 static int apply_item(Machine *machine, Selection *selection, int axis, Value item) {
@@ -168,7 +168,7 @@ static int64_t picked_offset(Machine *machine, const View *base, const Coordinat
         if (unread && size > 0 && (position < -size || position >= size))
             machine_tolerate(machine);
         else
-            offset += position_of(machine, position, size) * base->strides[axis];
+            offset += entry_position(machine, position, size) * base->strides[axis];
     }
     return offset;
 }

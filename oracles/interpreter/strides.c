@@ -50,8 +50,8 @@ static Layout order_by_strides(const View *operands, int count, int rank) {
     return layout;
 }
 
-View *view_new_following(Machine *machine, DType dtype, const Shape *shape, View *const *operands,
-                         int count) {
+View *view_fresh_following(Machine *machine, DType dtype, const Shape *shape, View *const *operands,
+                           int count) {
     bool row_major = true, unknown = false;
     for (int i = 0; i < count; i++) {
         row_major &= view_is_contiguous(operands[i]);
@@ -65,19 +65,19 @@ View *view_new_following(Machine *machine, DType dtype, const Shape *shape, View
             broadcast[i] = view_broadcast(machine, operands[i], shape);
         layout = order_by_strides(broadcast, count, shape->rank);
     }
-    View *result = view_new(machine, dtype, shape, row_major ? NULL : &layout);
+    View *result = view_fresh(machine, dtype, shape, row_major ? NULL : &layout);
     result->layout_unknown = unknown;
     return result;
 }
 
 View *view_clone(Machine *machine, View *source, DType dtype) {
-    View *result = view_new_following(machine, dtype, &source->shape, &source, 1);
+    View *result = view_fresh_following(machine, dtype, &source->shape, &source, 1);
     view_put_all(machine, result, source);
     return result;
 }
 
 View *view_clone_contiguous(Machine *machine, const View *source) {
-    View *result = view_new(machine, source->dtype, &source->shape, NULL);
+    View *result = view_fresh(machine, source->dtype, &source->shape, NULL);
     view_put_all(machine, result, source);
     return result;
 }

@@ -8,9 +8,9 @@ bool view_is_contiguous(const View *view);
 
 // A dense result whose axes lie in memory in the order of its operands', as for elementwise
 // operators. The operands broadcast to `shape`.
-View *view_new_following(Machine *machine, DType dtype, const Shape *shape, View *const *operands,
-                         int count);
-// view_new_following of one operand, filled from it.
+View *view_fresh_following(Machine *machine, DType dtype, const Shape *shape, View *const *operands,
+                           int count);
+// view_fresh_following of one operand, filled from it.
 View *view_clone(Machine *machine, View *source, DType dtype);
 View *view_clone_contiguous(Machine *machine, const View *source);
 

@@ -42,7 +42,7 @@ Shape shape_broadcast(Machine *machine, const Shape *a, const Shape *b) {
     return result;
 }
 
-View *view_new(Machine *machine, DType dtype, const Shape *shape, const Layout *layout) {
+View *view_fresh(Machine *machine, DType dtype, const Shape *shape, const Layout *layout) {
     shape_check(machine, dtype, shape);
     struct Fresh {
         View view;
@@ -72,7 +72,7 @@ View *view_alias(Machine *machine, const View *view) {
 }
 
 View *view_of_element(Machine *machine, DType dtype, Element element) {
-    View *view = view_new(machine, dtype, &(Shape){0}, NULL);
+    View *view = view_fresh(machine, dtype, &(Shape){0}, NULL);
     view_put(machine, view, 0, element);
     return view;
 }

@@ -28,7 +28,7 @@ void shape_check(Machine *machine, DType dtype, const Shape *shape);
 Shape shape_broadcast(Machine *machine, const Shape *a, const Shape *b);
 
 // Fresh storage full of zeros. NULL is the row-major layout.
-View *view_new(Machine *machine, DType dtype, const Shape *shape, const Layout *layout);
+View *view_fresh(Machine *machine, DType dtype, const Shape *shape, const Layout *layout);
 // Another tensor object over the same elements.
 View *view_alias(Machine *machine, const View *view);
 View *view_of_element(Machine *machine, DType dtype, Element element);
