@@ -112,9 +112,18 @@ Node *import_round(const Call *call) {
                       x->dtype);
 }
 
+// Beside a scalar bound, a tensor bound has rank 0, and PyTorch takes it for a scalar too.
+static DType clamp_dtype(Node *x, Node *low, Node *high) {
+    if (!low || !high || node_is_scalar(low) == node_is_scalar(high))
+        return promote_operands((Node *[]){x, low, high}, 3);
+    DType widest = promote_pair(low->dtype, high->dtype);
+    Node bounds = {.dtype = dtype_is_integer(widest) ? DTYPE_INT64 : widest, .rank = SCALAR_RANK};
+    return promote_operands((Node *[]){x, &bounds}, 2);
+}
+
 Node *import_clamp(const Call *call) {
     Node *x = call_node(call, 0), *low = call_node(call, 1), *high = call_node(call, 2);
-    DType compute = promote_operands((Node *[]){x, low, high}, 3);
+    DType compute = clamp_dtype(x, low, high);
     if (low)
         x = binary(call->graph, FN_MAX, compute, x, low);
     return high ? binary(call->graph, FN_MIN, compute, x, high) : x;
