@@ -136,15 +136,13 @@ Value import_setitem(const Call *call) {
     return call->args[1];
 }
 
-// Unlike a subscript, this ignores a mask of rank 0 beside other indices.
 Node *import_index_put(const Call *call) {
     Graph *graph = call->graph;
     View *copy = view_new(graph, call_node(call, 0));
     Subscript subscript = {copy};
     Node **indices = call_nodes(call, 1);
-    for (int i = 0, count = call->args[1].count; i < count; i++)
-        if (count == 1 || indices[i]->rank > 0 || !is_mask(indices[i]))
-            take_tensor(graph, &subscript, indices[i]);
+    for (int i = 0; i < call->args[1].count; i++)
+        take_tensor(graph, &subscript, indices[i]);
     put(graph, &subscript, call_node(call, 2), call_constant(call, 3, false));
     return view_read(graph, copy);
 }
