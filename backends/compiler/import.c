@@ -162,8 +162,11 @@ static Value write_result(const Call *call, Node *result) {
 }
 
 static Value apply_view(const Call *call, NodeRule *rule) {
+    Node *step = rule(call);
     Object *object = call->args[0].object;
-    View *view = view_derive(call->graph, object->view, rule(call));
+    if (!object)
+        bug("a view of something that is not a tensor");
+    View *view = view_derive(call->graph, object->view, step);
     if (!call->expr->in_place)
         return value_of_view(call->graph, view);
     object->view = view;

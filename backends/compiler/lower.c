@@ -98,7 +98,7 @@ static void lower_node(Lowering *lowering, const Node *node) {
         loops_add(lowering->loops, (Step){STEP_READ, .value = item,
                                           .symbol = shapes_scalar(lowering->shapes, node)});
     } else if (shares_buffer(lowering, node)) {
-        lowering->buffers[node->id] = lowering->buffers[node->args[0]->id];
+        lowering->buffers[node->id] = buffer_of(lowering, node->args[0]);
     } else if (!node_is_scalar(node)) {
         lowering->buffers[node->id] = allocate(lowering, node);
         RULES[node->kind](lowering);
@@ -163,16 +163,15 @@ static const bool *find_needed(const Graph *graph) {
 static Port detach(Lowering *lowering, const Node *tensor) {
     if (!tensor)
         return (Port){NO_BUFFER};
-    int *buffer = &lowering->buffers[tensor->id];
-    if (*buffer < lowering->loops->program->input_count) {
+    if (buffer_of(lowering, tensor) < lowering->loops->program->input_count) {
         lowering->node = tensor;
         int own = allocate(lowering, tensor);
         Term *position = kernel_over_flat(lowering, tensor);
         Term *element = element_at(lowering, tensor, position);
-        *buffer = own;
+        lowering->buffers[tensor->id] = own;
         kernel_store(lowering, position, element);
     }
-    return port_of(lowering, tensor, *buffer);
+    return port_of(lowering, tensor, buffer_of(lowering, tensor));
 }
 
 static void write_back(Lowering *lowering, int input, const Node *contents) {

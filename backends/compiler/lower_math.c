@@ -76,7 +76,7 @@ static Term *map_operand(const Lowering *lowering, int k, const Point *point) {
 // -inf and -0.0.
 static Term *power_or_root(Terms *terms, Term *base, Term *exponent, Term *written) {
     Term *root = term_apply(terms, FN_SQRT, base, NULL);
-    Term *inverse = term_apply(terms, FN_DIV, term_number(terms, base->type, 1), root);
+    Term *inverse = term_apply(terms, FN_DIV, term_number(terms, root->type, 1), root);
     Term *twice = term_with(terms, FN_MUL, written, 2);
     Term *power = term_apply(terms, FN_POW, base, exponent);
     return term_select(terms, term_with(terms, FN_EQ, twice, 1), root,

@@ -71,6 +71,13 @@ void kernel_copy(Lowering *lowering, const Node *source) {
     kernel_store(lowering, position, element_at(lowering, source, position));
 }
 
+int buffer_of(const Lowering *lowering, const Node *tensor) {
+    int buffer = lowering->buffers[tensor->id];
+    if (buffer == NO_BUFFER)
+        bug("a %s is read before it is lowered", NODE_KINDS[tensor->kind].name);
+    return buffer;
+}
+
 static bool is_own_point(const Lowering *lowering, const Node *tensor, const Point *point) {
     const Kernel *kernel = lowering->kernel;
     bool own = kernel->rank == tensor->rank;
@@ -106,7 +113,7 @@ Point point_broadcast(const Lowering *lowering, const Node *tensor, int spared, 
 }
 
 Term *element_at(const Lowering *lowering, const Node *tensor, Term *position) {
-    return term_load(lowering->terms, lowering->buffers[tensor->id], tensor->dtype, position);
+    return term_load(lowering->terms, buffer_of(lowering, tensor), tensor->dtype, position);
 }
 
 Term *element_of(const Lowering *lowering, const Node *tensor, const Point *point) {

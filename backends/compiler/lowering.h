@@ -51,6 +51,8 @@ static inline Term *scalar_argument(const Lowering *lowering, int k) {
     return shapes_scalar(lowering->shapes, lowering->node->args[k]);
 }
 
+// The tensor has been lowered.
+int buffer_of(const Lowering *lowering, const Node *tensor);
 Term *position_of(const Lowering *lowering, const Node *tensor, const Point *point);
 // The element of `tensor` that broadcasting puts at `at`, in a shape of `rank` axes.
 Point point_broadcast(const Lowering *lowering, const Node *tensor, int spared, Term *const *at,

@@ -82,13 +82,10 @@ Term *term_load(Terms *terms, int buffer, DType element, Term *index) {
                          .integer = buffer, .args = {index}, .is_bit = element == DTYPE_BOOL});
 }
 
-static void derive_range(Term *term) {
-    const Term *a = term->args[0], *b = term->args[1], *c = term->args[2];
+// What is known of a result whose value comes from `a` and `b`.
+static void derive_range(Term *term, const Term *a, const Term *b) {
     switch (term->function) {
     case FN_SELECT:
-        term->is_bit = b->is_bit && c->is_bit;
-        term->nonnegative = b->nonnegative && c->nonnegative;
-        break;
     case FN_MUL:
     case FN_MIN:
     case FN_AND:
@@ -115,7 +112,8 @@ static void derive_range(Term *term) {
 static Term *build(Terms *terms, DType type, Function function, Term *a, Term *b, Term *c) {
     Term term = {TERM_APPLY, type, function, .args = {a, b, c},
                  .uniform = a->uniform && (!b || b->uniform) && (!c || c->uniform)};
-    derive_range(&term);
+    if (b)
+        derive_range(&term, c ? c : a, b);
     return intern(terms, term);
 }
 
