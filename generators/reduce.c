@@ -26,6 +26,7 @@ static const Pass PASSES[] = {
     {.on_site = return_intermediate},
     {.on_site = replace_by_operand},
     {.on_input = drop_unused_input},
+    {.on_input = return_input},
     {.on_case = inline_all_variables},
     {.on_site = inline_variable},
     {.on_site = replace_by_literal},

@@ -133,3 +133,11 @@ bool return_intermediate(Reducer *reducer, const Site *site) {
            (expr->in_place &&
             try_ending(reducer, reducer->best.program.statement_count, expr_base(expr)));
 }
+
+// For a failure in how an input is taken in, whatever reads it.
+bool return_input(Reducer *reducer, int input) {
+    const Expr *variable =
+        expr_variable(reducer->drafts, reducer->best.program.inputs[input].variable, TYPE_TENSOR);
+    return try_ending(reducer, 0, variable) ||
+           try_ending(reducer, 0, expr_clone(reducer->drafts, variable));
+}

@@ -16,15 +16,15 @@ static bool try_layout(Reducer *reducer, int input, const Layout *layout) {
 
 static bool simplify_layout(Reducer *reducer, int input, const Layout *layout, int rank) {
     Layout unpermuted = *layout, unstepped = *layout, short_steps = *layout;
-    Layout no_offset = *layout, short_offset = *layout;
+    Layout no_offset = *layout, short_offset = *layout, only_offset = {.offset = 1};
     no_offset.offset = 0;
     short_offset.offset = 1;
     for (int axis = 0; axis < rank; axis++) {
-        unpermuted.order[axis] = axis;
-        unstepped.steps[axis] = 1;
+        unpermuted.order[axis] = only_offset.order[axis] = axis;
+        unstepped.steps[axis] = only_offset.steps[axis] = 1;
         short_steps.steps[axis] = layout->steps[axis] > 1 ? 2 : 1;
     }
-    const Layout *plainer[] = {NULL,        &no_offset,   &unstepped,
+    const Layout *plainer[] = {NULL,        &only_offset, &no_offset,   &unstepped,
                                &unpermuted, &short_steps, &short_offset};
     for (int i = 0; i < COUNT_OF(plainer); i++)
         if (try_layout(reducer, input, plainer[i]))

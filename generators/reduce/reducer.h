@@ -54,6 +54,7 @@ bool drop_statement_chunks(Reducer *reducer);
 bool drop_statement(Reducer *reducer, const Site *site);
 bool drop_unused_input(Reducer *reducer, int input);
 bool return_intermediate(Reducer *reducer, const Site *site);
+bool return_input(Reducer *reducer, int input);
 // values.c
 bool replace_by_input(Reducer *reducer, const Site *site);
 bool replace_write_by_input(Reducer *reducer, const Site *site);
