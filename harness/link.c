@@ -146,7 +146,7 @@ LinkEvent link_exchange(Link *link, const Text *request, double timeout_seconds,
     Exchange exchange = begin_exchange(link, request, reply);
     link->tail_length = 0;
     unsigned entered = link->progress->entered;
-    double deadline = process_clock() + timeout_seconds;
+    double deadline = process_clock() + LINK_START_SECONDS;
     bool ended = false, overdue = false;
     while (!process_interrupted()) {
         LinkEvent event;

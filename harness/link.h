@@ -5,6 +5,9 @@
 
 #include "harness/child.h"
 
+// Importing a large compiler from a cold disk is slow, and is not a phase of any case.
+enum { LINK_START_SECONDS = 180 };
+
 typedef struct {
     pid_t pid; // also of its process group
     int channel, noise;
@@ -23,8 +26,9 @@ typedef enum {
 
 bool link_open(Link *link, const Target *target, Diagnostic *diagnostic);
 
-// Sends `request`, which may be empty, and appends the whole reply to `reply`. The time limit
-// starts again with each phase. After any other event than LINK_REPLIED, close the link.
+// Sends `request`, which may be empty, and appends the whole reply to `reply`. The child has
+// LINK_START_SECONDS until it announces a phase, and then `timeout_seconds` for each. After any
+// other event than LINK_REPLIED, close the link.
 LinkEvent link_exchange(Link *link, const Text *request, double timeout_seconds, Text *reply);
 
 // The phase that the child announced last.

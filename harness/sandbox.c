@@ -1,7 +1,6 @@
 // Turns what happens to a child process into verdicts.
 #include "harness/sandbox.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -10,8 +9,6 @@
 #include "harness/version.h"
 #include "harness/wire.h"
 
-// Importing a large compiler from a cold disk is slow, and is not a phase of any case.
-static const double START_SECONDS = 180;
 static const double GRACE_SECONDS = 2;
 
 static const char OUR_ABORT[] = "edgewise: internal error: ";
@@ -91,7 +88,7 @@ static LinkEvent trade(Sandbox *sandbox, Arena *arena, const Text *request, doub
 }
 
 static bool greet(Sandbox *sandbox, Arena *arena, Diagnostic *diagnostic) {
-    double limit = fmax(START_SECONDS, sandbox->target->timeout_seconds);
+    double limit = LINK_START_SECONDS;
     Reply reply;
     LinkEvent event = trade(sandbox, arena, &(Text){0}, limit, 0, &reply);
     if (event != LINK_REPLIED)
