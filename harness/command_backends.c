@@ -25,6 +25,8 @@ int command_backends(Invocation *invocation) {
     bool for_people = begin_list(invocation);
     for (int i = 0; i < backend_count(); i++) {
         const Backend *backend = backend_at(i);
+        if (backend->suffix)
+            continue;
         Diagnostic cause;
         const char *obstacle = target_available(&(Target){backend}, &cause) ? NULL : cause.message;
         cJSON *entry = document_append(invocation->document);
@@ -36,6 +38,10 @@ int command_backends(Invocation *invocation) {
         if (for_people)
             show_backend(invocation->out, backend, obstacle);
     }
+    for (int i = 0; for_people && i < backend_count(); i++)
+        if (backend_at(i)->suffix)
+            console_print(invocation->out, "PATH%-23s%s\n", backend_at(i)->suffix,
+                          backend_at(i)->summary);
     return EXIT_CLEAN;
 }
 

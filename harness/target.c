@@ -22,13 +22,45 @@ const Backend *backend_at(int index) {
 
 const Backend *backend_find(const char *name, Diagnostic *diagnostic) {
     const char *names[COUNT_OF(BACKENDS)];
+    int count = 0;
     for (int i = 0; i < COUNT_OF(BACKENDS); i++) {
-        names[i] = BACKENDS[i]->name;
-        if (strcmp(name, names[i]) == 0)
+        if (BACKENDS[i]->suffix)
+            continue;
+        names[count++] = BACKENDS[i]->name;
+        if (strcmp(name, BACKENDS[i]->name) == 0)
             return BACKENDS[i];
     }
-    name_check("backend", name, names, COUNT_OF(names), diagnostic);
+    name_check("backend", name, names, count, diagnostic);
     return NULL;
+}
+
+static bool ends_with(const char *text, const char *ending) {
+    size_t length = strlen(text);
+    return length > strlen(ending) && strcmp(text + length - strlen(ending), ending) == 0;
+}
+
+static const Backend *find_by_suffix(const char *path) {
+    for (int i = 0; i < COUNT_OF(BACKENDS); i++)
+        if (BACKENDS[i]->suffix && ends_with(path, BACKENDS[i]->suffix))
+            return BACKENDS[i];
+    return NULL;
+}
+
+// Takes the name or the path off the front of `spec`. A path may hold colons of its own.
+static const Backend *take_backend(char **spec, const char **name, Diagnostic *diagnostic) {
+    char *start = *spec;
+    *name = strsep(spec, ":");
+    const Backend *named = backend_find(start, diagnostic);
+    if (named)
+        return named;
+    while (!find_by_suffix(start) && *spec) {
+        (*spec)[-1] = ':';
+        strsep(spec, ":");
+    }
+    const Backend *backend = find_by_suffix(start);
+    if (!backend && strchr(start, '/'))
+        diagnose(diagnostic, "'%s' is no backend: give the path of a .py or .so file", start);
+    return backend;
 }
 
 static bool fault_check(const char *name, Diagnostic *diagnostic) {
@@ -55,7 +87,8 @@ static bool parse_options(Arena *arena, char *list, Target *target, Diagnostic *
     while (list) {
         char *value = strsep(&list, ",");
         const char *key = strsep(&value, "=");
-        if (!name_check("option", key, keys, key_count, diagnostic))
+        if (!target->backend->takes_any_option &&
+            !name_check("option", key, keys, key_count, diagnostic))
             return false;
         if (!value || !*value)
             return diagnose(diagnostic, "option '%s' needs a value: %s=VALUE", key, key);
@@ -71,14 +104,16 @@ static bool parse_options(Arena *arena, char *list, Target *target, Diagnostic *
 
 static bool parse_target(Arena *arena, const char *spec, Target *target, Diagnostic *diagnostic) {
     char *rest = arena_string(arena, spec, strlen(spec));
-    const Backend *backend = backend_find(strsep(&rest, ":"), diagnostic);
+    const char *name;
+    const Backend *backend = take_backend(&rest, &name, diagnostic);
     if (!backend)
         return false;
     *target = (Target){backend, .label = spec, .timeout_seconds = backend->timeout_seconds};
+    target->config.path = backend->suffix ? name : NULL;
     if (!parse_options(arena, rest, target, diagnostic))
-        return diagnose_within(diagnostic, "backend %s", backend->name);
+        return diagnose_within(diagnostic, "backend %s", name);
     Text label = {arena};
-    text_add(&label, backend->name);
+    text_add(&label, name);
     for (int i = 0; i < target->config.option_count; i++) {
         const BackendOption *option = &target->config.options[i];
         text_printf(&label, "%c%s=%s", i ? ',' : ':', option->key, option->value);

@@ -1,0 +1,52 @@
+// What `edgewise export` hands a backend, which writes a script that needs only its own packages,
+// makes the calls that failed, and exits non-zero while the bug is there and 0 once it is fixed.
+// The harness adds the case file, the attachments and the report.
+#ifndef EDGEWISE_REPRODUCER_H
+#define EDGEWISE_REPRODUCER_H
+
+#include "corpus/case/case.h"
+#include "corpus/case/outcome.h"
+
+// A result is right if it has the dtype and shape of `tensor`, and each element equals that of
+// `tensor` (the two zeros are equal, and so are all NaNs), or lies from `low` to `high`, or is NaN
+// where `nan` allows it. The three have an entry per element, or are NULL where `tensor` is exact.
+typedef struct {
+    Tensor tensor;
+    const double *low, *high;
+    const bool *nan;
+} Wanted;
+
+typedef struct {
+    Wanted *outputs;      // one per returned value
+    Wanted *inputs_after; // one per input, changed or not
+} WantedRun;
+
+typedef struct {
+    Arena *arena;
+    const char *folder; // exists
+
+    // Named as program_renamed does and without remarks, so it holds no text of the user's. Every
+    // run is conclusive.
+    const Case *subject;
+    const WantedRun *runs;
+
+    // How it failed just now; a pass if it did not. The message and the version are a compiler's
+    // text, and must stay out of the script.
+    Verdict verdict;
+    const char *phase; // NULL if it ran to the end
+    const char *layer; // the first that fails; NULL if the backend has none
+    const char *message;
+    const char *version;
+    double timeout_seconds;
+
+    // Set by the backend.
+    const char *script;  // the file that the report quotes, such as "repro.py"
+    const char *command; // runs it from within the folder: "python repro.py"
+    Lines files;         // all that it has written, relative to the folder
+} Reproducer;
+
+// Writes the file, making the folders in `name`, and adds it to `files`.
+bool reproducer_write(Reproducer *reproducer, const char *name, const void *bytes, size_t length,
+                      Diagnostic *diagnostic);
+
+#endif
