@@ -37,6 +37,7 @@ static const struct {
     [FLAG_KNOWN] = {"--known", 0, "FILE", NULL},
     [FLAG_INJECT] = {"--inject", 0, "FAULT", "plant a bug in the included compiler"},
     [FLAG_TIMEOUT] = {"--timeout", 0, "T", "the limit of each phase (default: the backend's own)"},
+    [FLAG_PYTHON] = {"--python", 0, "PATH", "run outside backends in this Python, with its packages"},
     [FLAG_JSON] = {"--json", 0, NULL, "write one JSON document to standard output"},
     [FLAG_HELP] = {"--help", 'h', NULL, "show this help"},
     [FLAG_VERSION] = {"--version", 0, NULL, "show the version"},

@@ -26,6 +26,7 @@ typedef enum {
     FLAG_KNOWN,
     FLAG_INJECT,
     FLAG_TIMEOUT,
+    FLAG_PYTHON,
     FLAG_JSON,
     FLAG_HELP,
     FLAG_VERSION,

@@ -12,6 +12,9 @@ bool invocation_targets(Invocation *invocation, const char *fallback, Targets *t
         !targets_parse(invocation->arena, &specs, arguments->values[FLAG_INJECT], timeout, targets,
                        trouble))
         return false;
+    const char *python = arguments->values[FLAG_PYTHON];
+    if (python)
+        targets_use_python(invocation->arena, targets, python);
     for (int i = 0; i < targets->count; i++) {
         Diagnostic cause;
         if (!target_available(&targets->items[i], &cause))
@@ -53,6 +56,9 @@ const char *invocation_replay_command(const Invocation *invocation, const char *
         text_printf(&command, " --inject %s", escape_shell(arena, planted));
     if (timeout)
         text_printf(&command, " --timeout %s", escape_shell(arena, timeout));
+    const char *python = invocation->arguments.values[FLAG_PYTHON];
+    if (python)
+        text_printf(&command, " --python %s", escape_shell(arena, python));
     return text_string(&command);
 }
 

@@ -9,7 +9,7 @@
 #include "harness/version.h"
 
 #define TAKES_ALWAYS (TAKES(JSON) | TAKES(HELP) | TAKES(VERSION))
-#define TAKES_TARGETS (TAKES(BACKEND) | TAKES(INJECT) | TAKES(TIMEOUT))
+#define TAKES_TARGETS (TAKES(BACKEND) | TAKES(INJECT) | TAKES(TIMEOUT) | TAKES(PYTHON))
 #define TAKES_GENERATOR                                                                            \
     (TAKES(CASES) | TAKES(SEED) | TAKES(OPS) | TAKES(SKIP_OPS) | TAKES(DTYPES) | TAKES(PROFILE))
 

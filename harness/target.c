@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "backends/cpu/cpu.h"
-#include "backends/external/torch_eager.h"
+#include "backends/external/torch_backends.h"
 #include "backends/faults/faults.h"
 #include "harness/names.h"
 #include "harness/reference_backend.h"
@@ -146,6 +146,26 @@ bool targets_parse(Arena *arena, const Lines *specs, const char *fault, double t
         return diagnose(diagnostic, "--inject plants a bug in the included compiler, and no chosen "
                                     "backend uses that; try -b cpu");
     return true;
+}
+
+static bool takes_option(const Backend *backend, const char *wanted) {
+    for (const char *const *key = backend->option_keys; key && *key; key++)
+        if (strcmp(*key, wanted) == 0)
+            return true;
+    return false;
+}
+
+void targets_use_python(Arena *arena, Targets *targets, const char *python) {
+    for (int i = 0; i < targets->count; i++) {
+        BackendConfig *config = &targets->items[i].config;
+        if (!takes_option(targets->items[i].backend, "python") || backend_option(config, "python"))
+            continue;
+        BackendOption *options = ARENA_ARRAY(arena, BackendOption, config->option_count + 1);
+        for (int at = 0; at < config->option_count; at++)
+            options[at] = config->options[at];
+        options[config->option_count++] = (BackendOption){"python", python};
+        config->options = options;
+    }
 }
 
 bool target_available(const Target *target, Diagnostic *diagnostic) {

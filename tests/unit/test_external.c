@@ -4,13 +4,13 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "backends/external/torch_eager.h"
+#include "backends/external/torch_backends.h"
 #include "backends/external/torch_source.h"
 #include "tests/support/cases.h"
 #include "tests/support/testing.h"
 
 #define SAY(fields) "echo '{\"bytes\": 0, " fields "}' >&3\n"
-#define READY SAY("\"type\": \"ready\", \"protocol\": 1, \"version\": \"fake 1\"")
+#define READY SAY("\"type\": \"ready\", \"protocol\": 1, \"version\": \"fake 1\", \"source\": \"torch\"")
 #define HEAR "read -r request <&3\n"
 #define COMPILED READY HEAR SAY("\"type\": \"compiled\"") HEAR
 #define RESULT(bytes, output, payload)                                                             \
@@ -58,7 +58,7 @@ static void phases_and_bytes_come_through_whatever_is_printed(void **state) {
     RunResult result = {0};
     Job job = run_job(*state, session, &result);
     assert_int_equal(job.verdict, VERDICT_PASS);
-    assert_string_equal(text_string(job.host), "compile run ");
+    assert_string_equal(text_string(job.host), "emit compile run ");
     assert_memory_equal(result.outputs[0].data, "\1\2", 2);
     BACKEND->close(session);
 }
@@ -100,6 +100,8 @@ static void a_worker_that_cannot_start_gives_cause_and_cure(void **state) {
     assert_contains(diagnostic.message, "edgewise setup torch-eager");
     assert_null(open_fake(state, SAY("\"type\": \"ready\", \"protocol\": 2"), &diagnostic));
     assert_contains(diagnostic.message, "protocol 1");
+    assert_null(open_fake(state, SAY("\"type\": \"refusal\", \"message\": \"no GPU\""), &diagnostic));
+    assert_string_equal(diagnostic.message, "no GPU");
     BackendOption absent = {"python", test_path(state, "absent")};
     assert_false(BACKEND->available(&(BackendConfig){1, &absent}, &diagnostic));
     assert_contains(diagnostic.message, "absent: No such file");

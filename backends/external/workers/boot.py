@@ -39,11 +39,12 @@ class Importer(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         exec(compile(self.sources[name], f"<{name}>", "exec"), vars(module))
 
 
-def boot(files: "dict[str, str]", target: str) -> None:
+def boot(files: "dict[str, str]", start: "dict[str, object]") -> None:
     os.closerange(CHANNEL + 1, 1024)
     os.set_inheritable(CHANNEL, False)
     # Campaigns run a worker per core.
     for library in ("OMP", "MKL", "OPENBLAS"):
         os.environ[f"{library}_NUM_THREADS"] = "1"
-    sys.meta_path.insert(0, Importer(files))
-    importlib.import_module(f"{PACKAGE}.serve").serve(CHANNEL, target)
+    importer = Importer(files)
+    sys.meta_path.insert(0, importer)
+    importlib.import_module(f"{PACKAGE}.serve").serve(CHANNEL, importer.sources, start)

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import json
 import socket
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -93,15 +92,6 @@ class Channel:
         self.send(
             "result", payload, outputs=describe(result.outputs), inputs=describe(result.inputs)
         )
-
-    @contextmanager
-    def phase(self, name: str) -> Iterator[None]:
-        """Wraps calls into the target, and nothing else: what they raise is its `error`."""
-        self.send("phase", name=name)
-        try:
-            yield
-        except Exception as error:
-            raise TargetError("error", f"{type(error).__name__}: {error}") from error
 
 
 def read_case(request: dict[str, Any], payload: bytes) -> Case:

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import torch
 
-from .protocol import Argument, Array, Case, Channel, Result, TargetError
+from .protocol import Argument, Array, Case, Result, TargetError
+from .target import Target
+
+SOURCE = "torch"
 
 # Fills the gaps of a layout. It reads as a huge number or a NaN, and is no valid bool.
 POISON = 0x7F
@@ -76,13 +79,15 @@ class Model(torch.nn.Module):
         return self.program(*self.with_constants(tensors))
 
 
-def run_model(
-    channel: Channel, model: Model, compiled: Callable[..., Any], arguments: Sequence[Argument]
-) -> Result:
-    """Puts one run through `compiled`, which is called as `model` is."""
-    tensors = model.tensors(arguments)
-    with channel.phase("run"):
-        returned = compiled(*tensors)
+def compile_case(target: Target, case: Case) -> tuple[Case, Model, Any]:
+    model = Model(case)
+    return case, model, target.compile(model, model.tensors(case.runs[0]))
+
+
+def run_case(target: Target, state: tuple[Case, Model, Any], run: int) -> Result:
+    case, model, compiled = state
+    tensors = model.tensors(case.runs[run])
+    returned = target.run(compiled, tensors)
     outputs = returned if isinstance(returned, (tuple, list)) else [returned]
     for output in outputs:
         if not isinstance(output, torch.Tensor):

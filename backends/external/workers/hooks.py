@@ -1,0 +1,29 @@
+"""What a target's file may tell edgewise. A reproducer leaves these calls out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from .protocol import Channel
+
+
+@dataclass
+class Listener:
+    channel: Channel | None = None
+    wants_texts: bool = False
+
+
+LISTENER = Listener()
+
+
+def phase(name: str) -> None:
+    """What follows is this phase: a failure is put there, and the time limit starts again."""
+    if LISTENER.channel:
+        LISTENER.channel.send("phase", name=name)
+
+
+def keep(name: str, text: Callable[[], str]) -> None:
+    """Offers a file for a finding to keep. `text` is called only when there is a finding."""
+    if LISTENER.channel and LISTENER.wants_texts:
+        LISTENER.channel.send("text", text().encode(errors="replace"), name=name)
