@@ -27,8 +27,8 @@ const Backend *backend_find(const char *name, Diagnostic *diagnostic);
 bool targets_parse(Arena *arena, const Lines *specs, const char *fault, double timeout_seconds,
                    Targets *targets, Diagnostic *diagnostic);
 
-// --python: gives the option `python` to each target that takes it and lacks it. Labels stay as they
-// are, so that a finding has the same id whichever Python ran it.
+// --python: gives the option `python` to each target that takes it and lacks it. Labels stay as
+// they are, so that a finding has the same id whichever Python ran it.
 void targets_use_python(Arena *arena, Targets *targets, const char *python);
 
 // A quick look, without starting it. The diagnostic has the cause and the cure.

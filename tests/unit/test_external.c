@@ -10,7 +10,8 @@
 #include "tests/support/testing.h"
 
 #define SAY(fields) "echo '{\"bytes\": 0, " fields "}' >&3\n"
-#define READY SAY("\"type\": \"ready\", \"protocol\": 1, \"version\": \"fake 1\", \"source\": \"torch\"")
+#define READY                                                                                      \
+    SAY("\"type\": \"ready\", \"protocol\": 1, \"version\": \"fake 1\", \"source\": \"torch\"")
 #define HEAR "read -r request <&3\n"
 #define COMPILED READY HEAR SAY("\"type\": \"compiled\"") HEAR
 #define RESULT(bytes, output, payload)                                                             \
@@ -100,7 +101,8 @@ static void a_worker_that_cannot_start_gives_cause_and_cure(void **state) {
     assert_contains(diagnostic.message, "edgewise setup torch-eager");
     assert_null(open_fake(state, SAY("\"type\": \"ready\", \"protocol\": 2"), &diagnostic));
     assert_contains(diagnostic.message, "protocol 1");
-    assert_null(open_fake(state, SAY("\"type\": \"refusal\", \"message\": \"no GPU\""), &diagnostic));
+    assert_null(
+        open_fake(state, SAY("\"type\": \"refusal\", \"message\": \"no GPU\""), &diagnostic));
     assert_string_equal(diagnostic.message, "no GPU");
     BackendOption absent = {"python", test_path(state, "absent")};
     assert_false(BACKEND->available(&(BackendConfig){1, &absent}, &diagnostic));
