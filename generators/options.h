@@ -18,6 +18,7 @@ typedef struct {
     bool skip_op[OP_COUNT];
     bool skip_dtype[DTYPE_COUNT];
     Profile profile;
+    int steps; // operators drawn for a case, each with what it needs; 0 leaves it to chance
 } GeneratorOptions;
 
 // The flags' values as the user typed them, each NULL if not given; lists are comma-separated.

@@ -1,0 +1,196 @@
+#include "generators/generate/builder.h"
+
+// A result whose bound is wider than this share of its value would check next to nothing.
+static const double VAGUEST = 0.06;
+
+void builder_start(Builder *builder, Arena *arena, Random *random,
+                   const GeneratorOptions *options) {
+    builder->arena = arena;
+    builder->random = random;
+    builder->options = options;
+    builder->swarm = swarm_draw(random, options);
+    builder->progress = (Progress){.profiles = 1U << PROFILE_ALL};
+    builder->escape = NULL;
+    for (int run = 0; run < builder->swarm.runs; run++)
+        builder->machines[run] = (Machine){arena, .exploring = true};
+}
+
+static bool completes(Builder *builder, void (*step)(Builder *, void *), void *context) {
+    jmp_buf escape;
+    builder->escape = &escape;
+    if (setjmp(escape))
+        return false;
+    step(builder, context);
+    return true;
+}
+
+bool builder_attempt(Builder *builder, void (*step)(Builder *, void *), void *context) {
+    Progress progress = builder->progress;
+    jmp_buf *outer = builder->escape;
+    int runs = builder->swarm.runs;
+    Checkpoint checkpoints[MAX_RUNS];
+    for (int run = 0; run < runs; run++)
+        checkpoints[run] = machine_checkpoint(&builder->machines[run]);
+    bool completed = completes(builder, step, context);
+    builder->escape = outer;
+    if (completed)
+        return true;
+    builder->progress = progress;
+    for (int run = 0; run < runs; run++)
+        machine_roll_back(&builder->machines[run], checkpoints[run]);
+    return false;
+}
+
+void builder_abandon(Builder *builder) {
+    longjmp(*builder->escape, 1);
+}
+
+static void measure(const Builder *builder, Operand *operand) {
+    operand->dtype = operand->views[0]->dtype;
+    operand->form.rank = operand->views[0]->shape.rank;
+    FOR_EACH_RUN (run) {
+        if (run >= builder->swarm.runs)
+            operand->views[run] = operand->views[0];
+        for (int axis = 0; axis < operand->form.rank; axis++)
+            operand->form.dims[axis].in[run] = operand->views[run]->shape.dims[axis];
+    }
+}
+
+static Operand *evaluate(Builder *builder, Statement statement) {
+    Operand *operand = ARENA_NEW(builder->arena, Operand);
+    operand->expr = statement.value;
+    bool is_tensor = statement.value->type == TYPE_TENSOR;
+    for (int run = 0; run < builder->swarm.runs; run++) {
+        Machine *machine = &builder->machines[run];
+        machine->vagueness = 0;
+        Value value;
+        builder_require(builder, interpreter_execute(machine, &statement, &value) == STATUS_OK &&
+                                     machine->type_trace == builder->machines[0].type_trace &&
+                                     machine->vagueness <= VAGUEST);
+        if (!is_tensor)
+            continue;
+        builder_require(builder, view_count(value.view) <= builder_room(builder) &&
+                                     value.view->shape.rank <= MAX_GENERATED_RANK &&
+                                     builder_allows_dtype(builder, value.view->dtype));
+        operand->views[run] = value.view;
+    }
+    if (is_tensor)
+        measure(builder, operand);
+    return operand;
+}
+
+const Operand *builder_probe(Builder *builder, const Expr *value) {
+    return evaluate(builder, (Statement){NO_VARIABLE, value});
+}
+
+bool builder_can_read(Builder *builder, const Operand *operand) {
+    Expected unused;
+    for (int run = 0; run < builder->swarm.runs; run++)
+        if (interpreter_read(&builder->machines[run], operand->views[run], &unused) != STATUS_OK)
+            return false;
+    return true;
+}
+
+static bool reads_values(const Expr *call, int argument) {
+    bool takes_only_type = OPS[call->op].group == GROUP_CREATE ||
+                           (OPS[call->op].group == GROUP_SCALAR && call->op != OP_ITEM);
+    return !takes_only_type || OPS[call->op].params[argument].kind != PARAM_TENSOR;
+}
+
+static VariableSet values_read(const Expr *expr) {
+    if (!expr)
+        return 0;
+    VariableSet read = expr->kind == EXPR_VARIABLE ? variable_bit(expr->variable) : 0;
+    for (int i = 0; i < expr->count; i++)
+        if (expr->kind != EXPR_CALL || reads_values(expr, i))
+            read |= values_read(expr->children[i]);
+    return read;
+}
+
+static Operand *add_statement(Builder *builder, Statement statement) {
+    Progress *progress = &builder->progress;
+    builder_require(builder, progress->statement_count < MAX_GENERATED_STATEMENTS);
+    Operand *result = evaluate(builder, statement);
+    builder->statements[progress->statement_count++] = statement;
+    progress->pending &= ~values_read(statement.value);
+    return result;
+}
+
+static int next_variable(Builder *builder) {
+    builder_require(builder, builder->progress.variable_count < MAX_VARIABLES);
+    return builder->progress.variable_count++;
+}
+
+static const Operand *bind(Builder *builder, int variable, Operand *operand, Type type) {
+    operand->expr = expr_variable(builder->arena, variable, type);
+    builder->variables[variable] = operand;
+    builder->progress.pending |= variable_bit(variable);
+    if (type == TYPE_TENSOR)
+        builder->progress.tensors |= variable_bit(variable);
+    if (!form_is_static(&operand->form))
+        builder_note(builder, PROFILE_DYNAMIC);
+    return operand;
+}
+
+const Operand *builder_define(Builder *builder, const Expr *value) {
+    int variable = next_variable(builder);
+    Operand *result = add_statement(builder, (Statement){variable, value});
+    if (expr_is_call(value, OP_VIEW_DTYPE))
+        builder_require(builder, builder_can_read(builder, result));
+    return bind(builder, variable, result, value->type);
+}
+
+// A write may leave another tensor without a right value, such as the source of a reshape.
+static void retire_unreadable(Builder *builder, const Operand *target) {
+    Progress *progress = &builder->progress;
+    const int64_t *family = target->views[0]->share->family_writes;
+    FOR_EACH_VARIABLE (variable, progress->tensors) {
+        const Operand *other = builder->variables[variable];
+        if (other->views[0]->share->family_writes != family || builder_can_read(builder, other))
+            continue;
+        builder_require(builder,
+                        !((progress->pending | progress->inputs) & variable_bit(variable)));
+        progress->tensors &= ~variable_bit(variable);
+    }
+}
+
+// The oldest tensor that is sure to hold the written elements: the base of a view.
+static int base_of(Builder *builder, const Operand *target) {
+    FOR_EACH_VARIABLE (variable, builder->progress.tensors)
+        if (builder->variables[variable]->views[0]->share == target->views[0]->share)
+            return variable;
+    builder_abandon(builder);
+}
+
+void builder_write(Builder *builder, const Expr *call, const Operand *target) {
+    Progress *progress = &builder->progress;
+    add_statement(builder, (Statement){NO_VARIABLE, call});
+    int variable = target->expr->variable;
+    if (OPS[call->op].group == GROUP_ARRANGE) {
+        Operand *reshaped = arena_copy(builder->arena, target, sizeof *target);
+        measure(builder, reshaped);
+        builder->variables[variable] = reshaped;
+    } else {
+        variable = base_of(builder, target);
+    }
+    progress->pending |= variable_bit(variable);
+    if (OPS[call->op].group != GROUP_ARRANGE)
+        retire_unreadable(builder, target);
+    builder_note(builder, PROFILE_MUTATION);
+}
+
+const Operand *builder_declare(Builder *builder, Input input, const Tensor *data) {
+    Progress *progress = &builder->progress;
+    input.variable = next_variable(builder);
+    Operand *operand = ARENA_NEW(builder->arena, Operand);
+    for (int run = 0; run < builder->swarm.runs; run++) {
+        Machine *machine = &builder->machines[run];
+        builder_require(builder, interpreter_bind_input(machine, &input, &data[run]) == STATUS_OK);
+        operand->views[run] = machine->variables[input.variable].view;
+    }
+    measure(builder, operand);
+    builder->inputs[progress->input_count] = input;
+    builder->input_data[progress->input_count++] = data;
+    progress->inputs |= variable_bit(input.variable);
+    return bind(builder, input.variable, operand, TYPE_TENSOR);
+}

@@ -1,0 +1,119 @@
+#include "generators/generate/swarm.h"
+
+#include "generators/generate/form.h"
+#include "generators/generate/rules.h"
+
+static const int DTYPE_WEIGHTS[DTYPE_COUNT] = {
+    [DTYPE_BOOL] = 4,    [DTYPE_UINT8] = 2,   [DTYPE_INT8] = 2,    [DTYPE_INT16] = 1,
+    [DTYPE_INT32] = 3,   [DTYPE_INT64] = 4,   [DTYPE_FLOAT16] = 2, [DTYPE_BFLOAT16] = 2,
+    [DTYPE_FLOAT32] = 9, [DTYPE_FLOAT64] = 2,
+};
+
+// `rate` in `share` percent of the cases, and never in the others.
+static int feature(Random *random, int share, int rate) {
+    return random_percent(random, share) ? rate : 0;
+}
+
+static bool is_favoured(Profile profile, OpId op) {
+    bool indexes = op == OP_GETITEM || op == OP_SETITEM;
+    switch (profile) {
+    case PROFILE_MASKS:
+        return indexes || op == OP_INDEX_PUT || OPS[op].group == GROUP_MASK;
+    case PROFILE_SLICES:
+        return indexes || op == OP_NARROW || op == OP_SLICE_SCATTER;
+    case PROFILE_BOOL:
+        return op == OP_BOOL || OPS[op].group == GROUP_LOGIC;
+    case PROFILE_MUTATION:
+        return OPS[op].forms & FORM_ALWAYS_WRITES;
+    default:
+        return false;
+    }
+}
+
+static void draw_operators(Swarm *swarm, Random *random, const GeneratorOptions *options) {
+    int kept = RANDOM_PICK(random, ((const int[]){8, 15, 30, 60, 100})), total = 0;
+    bool writes = swarm->in_place > 0;
+    for (OpId op = 0; op < (OpId)OP_COUNT; op++) {
+        bool indexes = op == OP_GETITEM || op == OP_SETITEM;
+        bool favoured = is_favoured(options->profile, op);
+        if (options->skip_op[op] || (!writes && OPS[op].forms & FORM_ALWAYS_WRITES))
+            continue;
+        // Indexing is nearly always kept, so its weight shrinks with the company it has.
+        if (random_percent(random, indexes || favoured ? 85 : kept))
+            swarm->op_weights[op] =
+                rule_of(op).weight * (indexes ? kept : 100) * (favoured ? 2 : 1);
+        total += swarm->op_weights[op];
+    }
+    for (OpId op = 0; total == 0 && op < (OpId)OP_COUNT; op++)
+        swarm->op_weights[op] = options->skip_op[op] ? 0 : rule_of(op).weight;
+}
+
+static void draw_dtypes(Swarm *swarm, Random *random, const GeneratorOptions *options) {
+    int allowed[DTYPE_COUNT];
+    for (int dtype = 0; dtype < DTYPE_COUNT; dtype++)
+        allowed[dtype] = options->skip_dtype[dtype] ? 0 : DTYPE_WEIGHTS[dtype];
+    for (int count = RANDOM_PICK(random, ((const int[]){1, 1, 2, 2, 3, 6})); count > 0; count--) {
+        int dtype = random_weighted(random, allowed, DTYPE_COUNT);
+        if (dtype >= 0)
+            swarm->dtype_weights[dtype]++;
+    }
+    if (options->profile == PROFILE_BOOL && allowed[DTYPE_BOOL])
+        swarm->dtype_weights[DTYPE_BOOL] += 3;
+}
+
+static void draw_sizes(Swarm *swarm, Random *random) {
+    static const int RUN_WEIGHTS[MAX_RUNS] = {2, 4, 52, 32, 10};
+    swarm->runs = 1 + random_weighted(random, RUN_WEIGHTS, MAX_RUNS);
+    swarm->steps =
+        random_percent(random, 6) ? 10 + random_below(random, 8) : 2 + random_below(random, 7);
+    swarm->top_rank = RANDOM_PICK(random, ((const int[]){1, 2, 2, 2, 3, 3, 3, 4, 5}));
+    swarm->wide = feature(random, 25, 50);
+    swarm->room = swarm->wide ? 100 : 48;
+    if (swarm->wide && random_percent(random, 6))
+        swarm->room = random_percent(random, 75) ? 600 : 5000;
+}
+
+static void apply_profile(Swarm *swarm, Profile profile) {
+    switch (profile) {
+    case PROFILE_MASKS:
+        swarm->masks = 85;
+        break;
+    case PROFILE_SLICES:
+        swarm->masks = swarm->positions = 0;
+        break;
+    case PROFILE_DYNAMIC:
+        swarm->dynamic = 80;
+        swarm->run_time = 50;
+        break;
+    case PROFILE_MUTATION:
+        swarm->in_place = 60;
+        break;
+    case PROFILE_BOOL:
+    case PROFILE_ALL:
+        break;
+    }
+}
+
+Swarm swarm_draw(Random *random, const GeneratorOptions *options) {
+    Swarm swarm = {0};
+    draw_sizes(&swarm, random);
+    swarm.dynamic = feature(random, 60, 60);
+    swarm.empty = feature(random, 40, 25);
+    swarm.run_time = feature(random, 55, 40);
+    swarm.masks = feature(random, 70, 55);
+    swarm.positions = feature(random, 40, 35);
+    swarm.in_place = feature(random, 60, 22);
+    swarm.special = feature(random, 30, 12);
+    swarm.rough = feature(random, 12, 60);
+    swarm.mixed = feature(random, 50, 45);
+    swarm.layouts = feature(random, 30, 55);
+    swarm.constants = feature(random, 30, 45);
+    swarm.chains = feature(random, 40, 40);
+    swarm.extra_outputs = feature(random, 35, 45);
+    apply_profile(&swarm, options->profile);
+    if (options->steps)
+        swarm.steps = options->steps;
+    draw_operators(&swarm, random, options);
+    draw_dtypes(&swarm, random, options);
+    return swarm;
+}

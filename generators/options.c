@@ -1,0 +1,120 @@
+#include "generators/options.h"
+
+#include <string.h>
+
+static const char *const PROFILE_NAMES[] = {
+    [PROFILE_ALL] = "all",         [PROFILE_MASKS] = "masks", [PROFILE_SLICES] = "slices",
+    [PROFILE_DYNAMIC] = "dynamic", [PROFILE_BOOL] = "bool",   [PROFILE_MUTATION] = "mutation",
+};
+
+enum { LONGEST_NAME = 63 };
+
+// The names that a flag takes. Several entries may have one name.
+typedef struct {
+    const char *flag, *noun;
+    const char *const *names;
+    int count;
+} Vocabulary;
+
+static bool refuse(const Vocabulary *vocabulary, const char *name, Diagnostic *diagnostic) {
+    const char *nearest = text_nearest(name, vocabulary->names, vocabulary->count);
+    if (!nearest)
+        return diagnose(diagnostic, "%s: unknown %s '%s'", vocabulary->flag, vocabulary->noun,
+                        name);
+    return diagnose(diagnostic, "%s: unknown %s '%s'; did you mean '%s'?", vocabulary->flag,
+                    vocabulary->noun, name, nearest);
+}
+
+static bool mark_name(const Vocabulary *vocabulary, const char *name, bool *named) {
+    bool found = false;
+    for (int i = 0; i < vocabulary->count; i++)
+        if (strcmp(vocabulary->names[i], name) == 0)
+            found = named[i] = true;
+    return found;
+}
+
+static const char *op_name_of(const char *name) {
+    const char *dot = strrchr(name, '.');
+    return dot && (strncmp(name, "torch.", 6) == 0 || strncmp(name, "F.", 2) == 0) ? dot + 1 : name;
+}
+
+static const char *dtype_name_of(const char *name) {
+    DType dtype;
+    return dtype_parse(name, strlen(name), &dtype) ? dtype_name(dtype) : name;
+}
+
+// `canonical` turns another way of writing a name into the vocabulary's.
+static bool mark_list(const Vocabulary *vocabulary, const char *list,
+                      const char *(*canonical)(const char *), bool *named, Diagnostic *diagnostic) {
+    static const char SEPARATORS[] = ", ";
+    const char *next = list + strspn(list, SEPARATORS);
+    if (!*next)
+        return diagnose(diagnostic, "%s names no %s", vocabulary->flag, vocabulary->noun);
+    while (*next) {
+        char name[LONGEST_NAME + 1] = {0};
+        size_t length = strcspn(next, SEPARATORS);
+        memcpy(name, next, length < LONGEST_NAME ? length : LONGEST_NAME);
+        if (!mark_name(vocabulary, canonical(name), named))
+            return refuse(vocabulary, name, diagnostic);
+        next += length + strspn(next + length, SEPARATORS);
+    }
+    return true;
+}
+
+static bool parse_ops(const GeneratorFlags *flags, GeneratorOptions *options,
+                      Diagnostic *diagnostic) {
+    const char *names[OP_COUNT];
+    for (int op = 0; op < OP_COUNT; op++)
+        names[op] = OPS[op].name;
+    bool named[OP_COUNT] = {0}, any = false;
+    if (flags->ops && !mark_list(&(Vocabulary){"--ops", "operator", names, OP_COUNT}, flags->ops,
+                                 op_name_of, named, diagnostic))
+        return false;
+    if (flags->skip_ops && !mark_list(&(Vocabulary){"--skip-ops", "operator", names, OP_COUNT},
+                                      flags->skip_ops, op_name_of, options->skip_op, diagnostic))
+        return false;
+    for (int op = 0; op < OP_COUNT; op++) {
+        // Reading a size computes nothing, so --ops need not name it.
+        bool reads_size = OPS[op].group == GROUP_SCALAR && op != OP_ITEM;
+        options->skip_op[op] |= flags->ops && !named[op] && !reads_size;
+        any |= !options->skip_op[op] && OPS[op].group != GROUP_SCALAR;
+    }
+    return any ||
+           diagnose(diagnostic, "--ops and --skip-ops leave no operator that gives a tensor");
+}
+
+static bool parse_dtypes(const char *list, GeneratorOptions *options, Diagnostic *diagnostic) {
+    const char *names[DTYPE_COUNT];
+    for (int dtype = 0; dtype < DTYPE_COUNT; dtype++)
+        names[dtype] = DTYPES[dtype].name;
+    bool named[DTYPE_COUNT] = {0};
+    if (!mark_list(&(Vocabulary){"--dtypes", "dtype", names, DTYPE_COUNT}, list, dtype_name_of,
+                   named, diagnostic))
+        return false;
+    for (int dtype = 0; dtype < DTYPE_COUNT; dtype++)
+        options->skip_dtype[dtype] = !named[dtype];
+    return true;
+}
+
+static bool parse_profile(const char *name, GeneratorOptions *options, Diagnostic *diagnostic) {
+    for (int profile = 0; profile < COUNT_OF(PROFILE_NAMES); profile++) {
+        if (strcmp(name, PROFILE_NAMES[profile]) != 0)
+            continue;
+        options->profile = (Profile)profile;
+        bool needs_bool = profile == PROFILE_MASKS || profile == PROFILE_BOOL;
+        return !needs_bool || !options->skip_dtype[DTYPE_BOOL] ||
+               diagnose(diagnostic, "--profile %s needs bool among --dtypes", name);
+    }
+    return diagnose(diagnostic,
+                    "--profile: unknown profile '%s'; there are all, masks, slices, dynamic, bool "
+                    "and mutation",
+                    name);
+}
+
+bool generator_options_parse(const GeneratorFlags *flags, GeneratorOptions *options,
+                             Diagnostic *diagnostic) {
+    *options = (GeneratorOptions){0};
+    return parse_ops(flags, options, diagnostic) &&
+           (!flags->dtypes || parse_dtypes(flags->dtypes, options, diagnostic)) &&
+           (!flags->profile || parse_profile(flags->profile, options, diagnostic));
+}
