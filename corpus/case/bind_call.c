@@ -302,22 +302,23 @@ static const Expr *bind_row(Parser *parser, const WrittenCall *call, OpId op, bo
                      in_place, arguments);
 }
 
+// If no overload fits, the complaint is the first one's. If one does, there is none.
 const Expr *bind_call(Parser *parser, const WrittenCall *call) {
     Lexer before = parser->lexer;
-    Diagnostic first_error;
-    bool tried = false;
+    Diagnostic complaints[2];
+    int tried = 0;
     for (OpId op = 0; op < (OpId)OP_COUNT; op++) {
         bool in_place;
         if (!names_row(call->name, op, &in_place))
             continue;
         parser->lexer = before;
+        parser->lexer.diagnostic = &complaints[tried++ > 0];
         const Expr *bound = bind_row(parser, call, op, in_place);
+        parser->lexer.diagnostic = before.diagnostic;
         if (bound)
             return bound;
-        if (tried)
-            *before.diagnostic = first_error;
-        first_error = *before.diagnostic;
-        tried = true;
     }
+    if (tried && !before.failed)
+        *before.diagnostic = complaints[0];
     return NULL;
 }
