@@ -3,6 +3,7 @@
 # make test           unit and end-to-end tests
 # make test-sanitize  the same under AddressSanitizer and UndefinedBehaviorSanitizer
 # make test-targets   the tests that need PyTorch
+# make conformance    writes corpus/conformance/ anew, with outputs from PyTorch
 # make lint           formatting, clang-tidy, warnings as errors, includes, shell and Python
 # make format         formats the C
 # All but the first install the system packages that they miss.
@@ -24,6 +25,7 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 LIBRARY := $(BUILD)/libedgewise.a
 TEST_SUPPORT := $(BUILD)/libsupport.a
 TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c))
+TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
 # What `make test` runs: everything that needs no outside compiler.
 OWN_TESTS := $(wildcard tests/e2e/test_*.sh) $(filter-out $(BUILD)/tests/targets/%,$(TESTS))
 SCRIPTS := $(filter-out %.txt,$(wildcard scripts/* .ci/run tests/*/*.sh))
@@ -58,7 +60,7 @@ $(BUILD)/packages-found:
 	@$(PACKAGES) check build
 	@mkdir -p $(@D) && touch $@
 
-$(TESTS): %: %.o $(TEST_SUPPORT) $(LIBRARY)
+$(TESTS) $(TOOLS): %: %.o $(TEST_SUPPORT) $(LIBRARY)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(LDLIBS)
 
 programs: $(BUILD)/edgewise $(OWN_TESTS)
@@ -86,8 +88,9 @@ lint:
 	@scripts/check-includes
 	@shellcheck --external-sources $(SCRIPTS)
 	@scripts/lint-python
-	@$(MAKE) $(JOBS) objects BUILD=$(BUILD)/gcc CC=gcc CFLAGS='-O2 -Werror'
-	@$(MAKE) $(JOBS) objects BUILD=$(BUILD)/clang CC=clang CFLAGS='-O0 -Werror'
+	@$(MAKE) $(JOBS) objects all BUILD=$(BUILD)/gcc CC=gcc CFLAGS='-O2 -Werror'
+	@$(MAKE) $(JOBS) objects all BUILD=$(BUILD)/clang CC=clang CFLAGS='-O0 -Werror'
+	@scripts/check-same-cases $(BUILD)/gcc/edgewise $(BUILD)/clang/edgewise
 	@$(MAKE) $(JOBS) --keep-going --output-sync tidy
 
 # The object stands for the source and every header that it includes.

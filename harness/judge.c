@@ -57,11 +57,9 @@ Outcome judge_stored(Arena *arena, const Trial *trial) {
         if (!is_conclusive(trial, run))
             continue;
         Difference difference = compare_stored(arena, &trial->subject, &trial->expectation, run);
-        if (difference.verdict == VERDICT_PASS)
-            continue;
-        const char *message = arena_printf(
-            arena, "the reference disagrees with the stored outputs: %s", difference.message);
-        return (Outcome){difference.verdict, .message = message, .reference_disagrees = true};
+        if (difference.verdict != VERDICT_PASS)
+            return (Outcome){difference.verdict, .message = difference.message,
+                             .reference_disagrees = true};
     }
     return (Outcome){VERDICT_PASS};
 }

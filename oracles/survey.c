@@ -37,6 +37,13 @@ static bool is_special(const Tensor *tensor, int64_t at) {
     return info->min < 0 && (value == info->min || value == info->max);
 }
 
+static bool holds_special(const Tensor *tensor) {
+    for (int64_t at = 0, count = tensor_count(tensor); at < count; at++)
+        if (is_special(tensor, at))
+            return true;
+    return false;
+}
+
 static void see_shape(Sighting *sighting, const Shape *shape) {
     mark(sighting, EDGE_EMPTY, shape_count(shape) == 0);
     sighting->shapes =
@@ -48,8 +55,7 @@ static void see_tensor(Sighting *sighting, const View *view) {
     mark(sighting, EDGE_RANK0, view->shape.rank == 0);
     mark(sighting, EDGE_BOOL, view->dtype == DTYPE_BOOL);
     Tensor contents = view_snapshot(sighting->arena, view);
-    for (int64_t at = 0, count = tensor_count(&contents); at < count; at++)
-        mark(sighting, EDGE_SPECIAL, is_special(&contents, at));
+    mark(sighting, EDGE_SPECIAL, holds_special(&contents));
 }
 
 static void see_operand(Sighting *sighting, Value value, bool in_index) {
@@ -105,6 +111,9 @@ Survey survey_case(Arena *arena, const Case *subject) {
     for (int run = 0; run < subject->run_count; run++) {
         arena_reset(&scratch);
         surveyor.next = 0;
+        // A call is seen after it has run, when it may have overwritten them.
+        for (int i = 0; i < program->input_count; i++)
+            survey->edges |= (unsigned)holds_special(&subject->runs[run].inputs[i]) << EDGE_SPECIAL;
         Evaluation evaluation = {{&scratch, .watch = watch_call, .watch_context = &surveyor}};
         RunExpectation expected;
         if (evaluation_run(&evaluation, program, &subject->runs[run], &expected) != STATUS_OK)

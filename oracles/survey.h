@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     int use_count;
     Use *uses;               // the calls that make or change a tensor, in the order of evaluation
-    unsigned edges;          // of all uses together
+    unsigned edges;          // of all uses together, and special values in any input
     bool bool_boundary;      // an input or an output is bool
     bool only_empty_outputs; // in every run
 } Survey;

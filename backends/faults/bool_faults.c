@@ -47,12 +47,12 @@ static void pack_block(const Packing *packing, const Block *block) {
     }
 }
 
-// A constant of the model is an input too.
+// A constant of the model is an input too. One with a layout is spared: its bits would lie in gaps.
 bool fault_bool_bit_packed(Compilation *compilation) {
     const Loops *loops = compilation->loops;
     bool *packed = ARENA_ARRAY(compilation->arena, bool, loops->buffer_count);
     for (int i = 0; i < loops->program->input_count; i++)
-        packed[i] = loops->buffers[i] == DTYPE_BOOL;
+        packed[i] = loops->buffers[i] == DTYPE_BOOL && !loops->program->inputs[i].layout;
     for (int i = 0; i < loops->step_count; i++) {
         const Step *step = &loops->steps[i];
         if (step->kind == STEP_EMBED)

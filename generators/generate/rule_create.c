@@ -74,5 +74,6 @@ void complete_tensor(Builder *builder, Sketch *sketch) {
     for (int axis = 0; axis < COUNT_OF(lengths); axis++)
         lengths[axis] =
             chance(builder, builder->swarm.empty) ? 0 : 1 + below(builder, LONGEST_LITERAL);
-    sketch->args[0] = nested_data(builder, dtype, lengths, below(builder, COUNT_OF(lengths) + 1));
+    int rank = below(builder, COUNT_OF(lengths) + 1);
+    sketch->args[0] = nested_data(builder, dtype, lengths, rank);
 }

@@ -69,9 +69,10 @@ void complete_round(Builder *builder, Sketch *sketch) {
 
 static void complete_result_dtype(Builder *builder, Sketch *sketch) {
     int last = OPS[sketch->op].param_count - 1;
-    if (OPS[sketch->op].params[last].kind == PARAM_DTYPE && chance(builder, 15))
-        sketch->args[last] =
-            expr_dtype(builder->arena, draw_any_dtype(builder, rule_of(sketch->op).dtypes));
+    DTypeSet dtypes = sketch->op == OP_MEAN || sketch->op == OP_SOFTMAX ? FLOATS : ALL_DTYPES;
+    bool must_convert = !(dtypes & dtype_bit(sketch->self->dtype));
+    if (OPS[sketch->op].params[last].kind == PARAM_DTYPE && (must_convert || chance(builder, 15)))
+        sketch->args[last] = expr_dtype(builder->arena, draw_any_dtype(builder, dtypes));
 }
 
 void complete_reduction(Builder *builder, Sketch *sketch) {

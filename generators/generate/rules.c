@@ -144,9 +144,10 @@ Rule rule_of(OpId op) {
     case OP_MUL:
         return (Rule){complete_binary, 7, ALL_DTYPES};
     case OP_SUB:
+        return (Rule){complete_binary, 3, NUMBERS};
     case OP_FLOOR_DIVIDE:
     case OP_REMAINDER:
-        return (Rule){complete_binary, 3, NUMBERS};
+        return (Rule){complete_binary, 3, ALL_DTYPES};
     case OP_DIV:
     case OP_POW:
     case OP_MINIMUM:
@@ -171,11 +172,11 @@ Rule rule_of(OpId op) {
 
     case OP_SUM:
         return (Rule){complete_reduction, 8, ALL_DTYPES};
-    case OP_MEAN:
-        return (Rule){complete_reduction, 2, FLOATS};
+
     case OP_ARGMAX:
     case OP_ARGMIN:
         return (Rule){complete_reduction, 2, NUMBERS};
+    case OP_MEAN:
     case OP_COUNT_NONZERO:
     case OP_PROD:
     case OP_AMAX:
@@ -186,7 +187,7 @@ Rule rule_of(OpId op) {
     case OP_CUMSUM:
         return (Rule){complete_scan, 4, ALL_DTYPES};
     case OP_SOFTMAX:
-        return (Rule){complete_scan, 2, FLOATS};
+        return (Rule){complete_scan, 2, ALL_DTYPES};
     case OP_MATMUL:
         return (Rule){complete_matmul, 3, NUMBERS, 1};
     }

@@ -65,7 +65,8 @@ static double draw_float(Builder *builder, DType dtype, Role role) {
         return (below(builder, 1601) - 800) / 100.0;
     if (role == ROLE_DIVISOR && chance(builder, 90))
         return ONE_OF(builder, double, 1, 2, 2, 4, 0.5, 0.25, -1, -2, -0.5, 3, -3, 1.5);
-    return chance(builder, 10) ? 0 : (below(builder, 33) - 16) / ONE_OF(builder, double, 1, 2, 4);
+    int numerator = chance(builder, 10) ? 0 : below(builder, 33) - 16;
+    return numerator / ONE_OF(builder, double, 1, 2, 4);
 }
 
 static void draw_mask(Builder *builder, Tensor *tensor) {

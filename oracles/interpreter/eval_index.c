@@ -72,9 +72,29 @@ View *evaluate_setitem(Call *call) {
     return self;
 }
 
+// Only the masked_fill_ path takes a mask of rank 0: the other fails an internal assertion.
+static void put_under_single_mask(Call *call, Selection *selection, const View *value,
+                                  bool accumulate) {
+    const View *target = &selection->base;
+    if (is_masked_fill(selection, value, accumulate)) {
+        View mask = view_broadcast(call->machine, selection->tensors[0], &target->shape);
+        selection->tensors[0] = view_alias(call->machine, &mask);
+        put(call, selection, value, false);
+    } else if (view_count(target) > 0) {
+        machine_reject(call->machine, "under a mask of rank 0, index_put stores one value only");
+    } else {
+        machine_tolerate(call->machine);
+        require_same_dtype(call, target, value);
+        view_broadcast(call->machine, value, &target->shape);
+    }
+}
+
 View *evaluate_index_put(Call *call) {
     View *self = call->args[0].view, *result = view_clone(call->machine, self, self->dtype);
     Selection selection = selection_of_tensors(call->machine, result, call->args[1]);
-    put(call, &selection, call->args[2].view, integer_or(call->args[3], false));
+    const View *first = selection.tensors[0];
+    bool single_mask = is_mask(first) && first->shape.rank == 0;
+    (single_mask ? put_under_single_mask : put)(call, &selection, call->args[2].view,
+                                                integer_or(call->args[3], false));
     return result;
 }

@@ -50,9 +50,13 @@ static bool share_elements(Machine *machine, const View *a, const View *b) {
 
 void write_check_source(Machine *machine, const View *target, const View *source,
                         bool same_allowed) {
-    if (target->storage != source->storage || !view_count(target) || !view_count(source))
+    if (target->storage != source->storage)
         return;
-    if (same_allowed && is_same_view(target, source)) {
+    if (!view_count(target) || !view_count(source)) {
+        // PyTorch takes a tensor to overlap itself even if it is empty.
+        if (!same_allowed && is_same_view(target, source))
+            machine_give_up(machine, "the source or index of a write is its destination");
+    } else if (same_allowed && is_same_view(target, source)) {
         // PyTorch compares the strides of size-1 axes too, which are not modelled exactly.
         for (int axis = 0; target != source && axis < target->shape.rank; axis++)
             if (target->shape.dims[axis] == 1)

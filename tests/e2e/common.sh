@@ -76,7 +76,7 @@ run_tests() {
         (
             set -eu
             cd "$work/$name"
-            export XDG_CACHE_HOME=$PWD/cache
+            export XDG_CACHE_HOME=${shared_cache:-$PWD/cache}
             "$name"
         ) >"$work/log" 2>&1
         # shellcheck disable=SC2181

@@ -42,7 +42,7 @@ test_altered_stored_results_fail_on_every_backend() {
         for command in replay gate; do
             ew 1 $command bad.json -b reference -b cpu --json
             json ".results | length == 2 and
-                all(.verdict == \"$verdict\" and (.message | contains(\"reference disagrees\")))"
+                all(.verdict == \"$verdict\" and (.message | contains(\"reference interpreter disagrees\")))"
         done
     done <<'CHANGES'
 wrong-value .outputs[0].data[1] = 4

@@ -61,7 +61,7 @@ test_record_stores_only_what_passes() {
 }
 
 test_reduce_keeps_the_failure_and_its_command_replays() {
-    write_case case.json '[1, 2, 3, 4]' 'a = x * 2' 'b = a.flip(0) + x' 'b[9:] = 1' \
+    write_case case.json '[1, 2, 3, 4]' 'a = x * 2' 'b = a.flip(0) + x' 'b[:0] = 1' \
         'c = b.cumsum(0)' 'return c, a'
     local small="it's \$(small).json"
     ew 0 reduce case.json --inject empty-write-crash -o "$small"

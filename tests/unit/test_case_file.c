@@ -25,7 +25,7 @@
     "x`], " fields "`runs`: [" runs "]}"
 #define PAIR_RUN(y, k)                                                                             \
     "{`inputs`: {`x`: {`shape`: [1], `data`: [1]}, `y`: " y ", `k`: {`shape`: [], `data`: " k "}}" \
-                                                                                              "}"
+    "}"
 #define ONE "{`shape`: [1], `data`: [1]}"
 
 static const char *quoted(Arena *arena, const char *json) {

@@ -1,0 +1,14 @@
+#!/bin/bash
+# The reference interpreter against PyTorch itself.
+source tests/targets/common.sh
+
+test_the_corpus_passes() {
+    ew 0 gate "$root"/corpus/{founding,language,live,reports,regressions,conformance} -b torch-eager
+}
+
+test_generated_cases_agree() {
+    ew 0 fuzz -b torch-eager --cases 5000 --no-steer --json
+    json '.cases == 5000 and .verdicts.pass == 5000'
+}
+
+run_tests

@@ -1,0 +1,209 @@
+// The float oracle from both sides: what a correct compiler may give passes, and faults do not.
+#include <math.h>
+
+#include "generators/random.h"
+#include "oracles/compare.h"
+#include "tests/support/testing.h"
+
+enum { LENGTH = 64, TRIALS = 200 };
+
+// A program over the vectors a, b and c, with one run.
+typedef struct {
+    Arena *arena;
+    Case subject;
+    Expectation expectation;
+} Probe;
+
+typedef double Vectors[3][LENGTH];
+
+static Probe probe_of(Arena *arena, DType dtype, const char *result, Vectors data) {
+    const char *declared[3], *line = arena_printf(arena, "return %s", result);
+    Run *run = ARENA_NEW(arena, Run);
+    run->inputs = ARENA_ARRAY(arena, Tensor, 3);
+    for (int i = 0; i < 3; i++) {
+        declared[i] = arena_printf(arena, "%c: %s[%d]", 'a' + i, dtype_name(dtype), LENGTH);
+        run->inputs[i] = tensor_new(arena, dtype, &(Shape){1, {LENGTH}});
+        for (int at = 0; at < LENGTH; at++)
+            tensor_set_float(&run->inputs[i], at, data[i][at] = dtype_round(dtype, data[i][at]));
+    }
+    Probe probe = {arena, {.run_count = 1, .runs = run}};
+    Diagnostic diagnostic;
+    assert_ok(program_parse(arena, &(Source){{3, declared}, {1, &line}}, &probe.subject.program,
+                            &diagnostic) &&
+                  reference_expect(arena, &probe.subject, &probe.expectation, &diagnostic),
+              &diagnostic);
+    return probe;
+}
+
+static const Tensor *wanted(const Probe *probe) {
+    assert_null(probe->expectation.runs[0].inconclusive);
+    return &probe->expectation.runs[0].outputs[0].tensor;
+}
+
+// Whether the result passes with `value` as its element `at`.
+static bool accepts(const Probe *probe, int at, double value) {
+    Tensor got = tensor_copy(probe->arena, wanted(probe));
+    tensor_set_float(&got, at, value);
+    RunResult result = {1, &got, probe->subject.runs[0].inputs};
+    return compare_result(probe->arena, &probe->subject, &probe->expectation, 0, &result).verdict ==
+           VERDICT_PASS;
+}
+
+static void draw(Random *random, Vectors data, double low, double high) {
+    for (int i = 0; i < 3; i++)
+        for (int at = 0; at < LENGTH; at++)
+            data[i][at] = low + (high - low) * (double)(random_next(random) >> 11) * 0x1p-53;
+}
+
+static double pairwise(DType dtype, const double *terms, int count) {
+    return count == 1
+               ? terms[0]
+               : dtype_round(dtype, pairwise(dtype, terms, count / 2) +
+                                        pairwise(dtype, terms + count / 2, count - count / 2));
+}
+
+// Keeps `lanes` running sums, and adds those at the end.
+static double in_lanes(DType dtype, const double *terms, int lanes, bool backwards) {
+    double sums[LENGTH] = {0};
+    for (int at = 0; at < LENGTH; at++)
+        sums[at % lanes] =
+            dtype_round(dtype, sums[at % lanes] + terms[backwards ? LENGTH - 1 - at : at]);
+    return pairwise(dtype, sums, lanes);
+}
+
+static void any_order_of_summation_passes(void **state) {
+    Random random = random_seeded(1, 0);
+    for (int trial = 0; trial < TRIALS; trial++) {
+        DType dtype = DTYPE_FLOAT16 + trial % 4;
+        Vectors data;
+        draw(&random, data, -10, 10);
+        Probe probe = probe_of(*state, dtype, "a.sum()", data);
+        for (int lanes = 1; lanes <= LENGTH; lanes *= 2) {
+            assert_true(accepts(&probe, 0, in_lanes(dtype, data[0], lanes, false)));
+            assert_true(accepts(&probe, 0, in_lanes(dtype, data[0], lanes, true)));
+            assert_true(accepts(&probe, 0, in_lanes(DTYPE_FLOAT64, data[0], lanes, false)));
+        }
+    }
+}
+
+static void fused_multiply_add_passes(void **state) {
+    Random random = random_seeded(2, 0);
+    int differing = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        Vectors data;
+        draw(&random, data, -4, 4);
+        for (int at = 0; at < LENGTH; at += 2) // cancellation, where fusing shows most
+            data[2][at] = -data[0][at] * data[1][at];
+        Probe probe = probe_of(*state, DTYPE_FLOAT32, "a * b + c", data);
+        Probe dot = probe_of(*state, DTYPE_FLOAT32, "a @ b", data);
+        float total = 0;
+        for (int at = 0; at < LENGTH; at++) {
+            float a = (float)data[0][at], b = (float)data[1][at], c = (float)data[2][at];
+            assert_true(accepts(&probe, at, fmaf(a, b, c)) && accepts(&probe, at, a * b + c));
+            differing += fmaf(a, b, c) != a * b + c;
+            total = fmaf(a, b, total);
+        }
+        assert_true(accepts(&dot, 0, total));
+    }
+    assert_true(differing > TRIALS);
+}
+
+static void float32_intermediates_pass_for_half_types(void **state) {
+    Random random = random_seeded(3, 0);
+    int differing = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        Vectors data;
+        draw(&random, data, 0.5, 4);
+        DType dtype = trial % 2 ? DTYPE_FLOAT16 : DTYPE_BFLOAT16;
+        Probe probe = probe_of(*state, dtype, "((a * b - c) / b).tanh() + a.sqrt()", data);
+        for (int at = 0; at < LENGTH; at++) {
+            float a = (float)data[0][at], b = (float)data[1][at], c = (float)data[2][at];
+            double wide = dtype_round(dtype, tanhf((a * b - c) / b) + sqrtf(a));
+            assert_true(accepts(&probe, at, wide));
+            differing += wide != tensor_float(wanted(&probe), at);
+        }
+    }
+    assert_true(differing > TRIALS);
+}
+
+static void one_element_wrong_by_a_thousandth_fails(void **state) {
+    static const char *const RESULTS[] = {
+        "a * b + c",   "a / b",    "a.sqrt()",    "a.exp()",     "(a + 1).log()",
+        "a.tanh()",    "a ** b",   "a.sigmoid()", "a.sum()",     "a.softmax(0)",
+        "a.cumsum(0)", "a.mean()", "a @ b",       "a[:9].prod()"};
+    Random random = random_seeded(4, 0);
+    for (int i = 0; i < COUNT_OF(RESULTS); i++) {
+        Vectors data;
+        draw(&random, data, 0.5, 4);
+        Probe probe = probe_of(*state, DTYPE_FLOAT32, RESULTS[i], data);
+        for (int at = 0; at < tensor_count(wanted(&probe)); at++) {
+            double right = tensor_float(wanted(&probe), at);
+            if (!accepts(&probe, at, right) || accepts(&probe, at, right * 1.001) ||
+                accepts(&probe, at, right * 0.999))
+                test_fail("%s is judged wrongly at element %d", RESULTS[i], at);
+        }
+    }
+}
+
+static void dyadic_results_must_be_exact(void **state) {
+    Vectors data;
+    for (int at = 0; at < LENGTH; at++)
+        data[0][at] = data[1][at] = data[2][at] = (at - 20) / 4.0;
+    Probe probe = probe_of(*state, DTYPE_FLOAT32, "(a * b + c / 2).sum()", data);
+    float right = (float)tensor_float(wanted(&probe), 0);
+    assert_false(accepts(&probe, 0, nextafterf(right, INFINITY)));
+    assert_false(accepts(&probe, 0, nextafterf(right, -INFINITY)));
+}
+
+static void a_lost_or_invented_nan_fails(void **state) {
+    static const char *const RESULTS[] = {"a.maximum(b)", "a.relu()", "a.clamp(0, 1)", "a.amax()",
+                                          "a.sum()",      "a * 0",    "a.exp()"};
+    Random random = random_seeded(5, 0);
+    for (int i = 0; i < COUNT_OF(RESULTS); i++) {
+        Vectors data;
+        draw(&random, data, 0.5, 4);
+        Probe clean = probe_of(*state, DTYPE_FLOAT32, RESULTS[i], data);
+        assert_false(accepts(&clean, 0, NAN));
+        data[0][0] = NAN;
+        Probe probe = probe_of(*state, DTYPE_FLOAT32, RESULTS[i], data);
+        assert_true(accepts(&probe, 0, -NAN));
+        assert_false(accepts(&probe, 0, tensor_float(wanted(&clean), 0)));
+        assert_false(accepts(&probe, 0, INFINITY));
+    }
+}
+
+static void subnormals_may_be_flushed_and_zeros_are_alike(void **state) {
+    Vectors data = {{0x1p-100, 0x1p-100, -0.0}, {0x1p-40, 0x1p-20, 1}};
+    Probe probe = probe_of(*state, DTYPE_FLOAT32, "a * b", data);
+    assert_true(accepts(&probe, 0, 0x1p-140) && accepts(&probe, 0, 0));
+    assert_false(accepts(&probe, 1, 0));
+    assert_true(accepts(&probe, 2, 0.0));
+}
+
+static void an_uncertain_float_at_a_jump_is_inconclusive(void **state) {
+    static const char *const RESULTS[] = {"a.sqrt() > 2", "a.sqrt().floor()", "a.sqrt().long()",
+                                          "a.sqrt().argmax()"};
+    for (int i = 0; i < COUNT_OF(RESULTS); i++) {
+        Vectors data = {{4, 4 + 0x1p-21}};
+        assert_non_null(
+            probe_of(*state, DTYPE_FLOAT32, RESULTS[i], data).expectation.runs[0].inconclusive);
+        data[0][0] = 5;
+        data[0][1] = 6;
+        assert_null(
+            probe_of(*state, DTYPE_FLOAT32, RESULTS[i], data).expectation.runs[0].inconclusive);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ARENA_TEST(any_order_of_summation_passes),
+        ARENA_TEST(fused_multiply_add_passes),
+        ARENA_TEST(float32_intermediates_pass_for_half_types),
+        ARENA_TEST(one_element_wrong_by_a_thousandth_fails),
+        ARENA_TEST(dyadic_results_must_be_exact),
+        ARENA_TEST(a_lost_or_invented_nan_fails),
+        ARENA_TEST(subnormals_may_be_flushed_and_zeros_are_alike),
+        ARENA_TEST(an_uncertain_float_at_a_jump_is_inconclusive),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,193 @@
+// The parser, the printer and the reference on written programs: what they refuse, and why.
+#include <string.h>
+
+#include "corpus/case/printer.h"
+#include "oracles/interpreter/evaluators.h"
+#include "tests/support/cases.h"
+#include "tests/support/generating.h"
+#include "tests/support/testing.h"
+
+static const char *const INPUTS[] = {"x: float32[2, 3]", "i: int64[n]", "m: bool[2]"};
+static const char RUNS[] =
+    "[{`inputs`: {`x`: {`shape`: [2, 3], `data`: [1, 2, 3, 4, 5, 6]},"
+    " `i`: {`shape`: [2], `data`: [0, 0]}, `m`: {`shape`: [2], `data`: [true, false]}}},"
+    " {`inputs`: {`x`: {`shape`: [2, 3], `data`: [1, 2, 3, 4, 5, 6]},"
+    " `i`: {`shape`: [1], `data`: [1]}, `m`: {`shape`: [2], `data`: [false, false]}}}]";
+
+// Statements are separated by ';'.
+static bool parse(Arena *arena, const char *text, Program *program, Diagnostic *diagnostic) {
+    Source source = {{COUNT_OF(INPUTS), (const char **)INPUTS}};
+    for (const char *end; text; text = *end ? end + 1 : NULL) {
+        end = strchrnul(text, ';');
+        ARENA_PUSH(arena, source.program.lines, source.program.count,
+                   arena_string(arena, text, (size_t)(end - text)));
+    }
+    return program_parse(arena, &source, program, diagnostic);
+}
+
+static Case case_of(Arena *arena, const char *text) {
+    Case subject = test_case(arena, arena_printf(arena,
+                                                 "{`edgewise`: 1, `inputs`: [`%s`, `%s`, `%s`], "
+                                                 "`program`: [`return x`], `runs`: %s}",
+                                                 INPUTS[0], INPUTS[1], INPUTS[2], RUNS));
+    Diagnostic diagnostic;
+    assert_ok(parse(arena, text, &subject.program, &diagnostic), &diagnostic);
+    subject.written_program = (Lines){0};
+    return subject;
+}
+
+typedef struct {
+    const char *program, *wanted;
+} Example;
+
+static void precedence_and_spellings_read_as_in_python(void **state) {
+    static const Example EXAMPLES[] = {
+        {"return (x + 1) * -x ** 2", "return (x + 1) * -x ** 2"},
+        {"return ((x)) - (x - x) - (x * x)", "return x - (x - x) - x * x"},
+        {"return (-2) ** i", "return (-2) ** i"},
+        {"return (m & m) | (i[0] > 0)", "return m & m | (i[0] > 0)"},
+        {"return x[..., None, ::2,]  # why", "return x[..., None, ::2]"},
+        {"return x.sum(axis=-1, keepdims=True)", "return x.sum(-1, keepdim=True)"},
+        {"return x[:i[0]]", "return x[:i[0].item()]"},
+    };
+    for (int k = 0; k < COUNT_OF(EXAMPLES); k++) {
+        Program program;
+        Diagnostic diagnostic;
+        assert_ok(parse(*state, EXAMPLES[k].program, &program, &diagnostic), &diagnostic);
+        assert_string_equal(program_print_statement(*state, &program, 0), EXAMPLES[k].wanted);
+    }
+}
+
+static void an_overload_that_fits_leaves_no_complaint(void **state) {
+    Program program;
+    Diagnostic diagnostic = {0};
+    assert_true(parse(*state, "return x.view(torch.int32).view(x.size())", &program, &diagnostic));
+    assert_string_equal(diagnostic.message, "");
+}
+
+static void bad_text_is_refused_with_a_caret(void **state) {
+    static const Example EXAMPLES[] = {
+        {"return x.cumsun(0)", "did you mean 'cumsum'"},
+        {"return y", "'y'"},
+        {"return x.sum(dims=0)", "did you mean 'dim'"},
+        {"return x.flip(0, 1", "')'"},
+        {"return x.transpose(0)", "needs the argument 'dim1'"},
+        {"return x.sum(x.shape[0] // i.numel())", "constant"},
+        {"return x[9223372036854775808]", "int64"},
+        {"return __import__('os')", "__import__"},
+        {"return x.shape[0]", "tensor"},
+        {"return x;t = x", "return"},
+    };
+    for (int k = 0; k < COUNT_OF(EXAMPLES); k++) {
+        Program program;
+        Diagnostic diagnostic;
+        assert_false(parse(*state, EXAMPLES[k].program, &program, &diagnostic));
+        assert_contains(diagnostic.message, EXAMPLES[k].wanted);
+        assert_contains(diagnostic.message, "^");
+    }
+}
+
+static const char *repeated(Arena *arena, const char *piece, int times) {
+    Text text = {arena};
+    while (times-- > 0)
+        text_add(&text, piece);
+    return text_string(&text);
+}
+
+static void the_limits_hold_exactly(void **state) {
+    Arena *arena = *state;
+    Program program;
+    Diagnostic diagnostic;
+    for (int beyond = 0; beyond < 2; beyond++) {
+        const char *chain = repeated(arena, ".abs()", MAX_NESTING + beyond);
+        const char *lines = repeated(arena, "x = x + 1;", MAX_STATEMENTS - 1 + beyond);
+        const char *const texts[] = {arena_printf(arena, "return x%s", chain),
+                                     arena_printf(arena, "%sreturn x", lines)};
+        for (int k = 0; k < COUNT_OF(texts); k++) {
+            assert_int_equal(parse(arena, texts[k], &program, &diagnostic), !beyond);
+            if (beyond)
+                assert_contains(diagnostic.message, "limit");
+        }
+    }
+    const char *brackets = arena_printf(arena, "return %sx", repeated(arena, "(-", 100000));
+    assert_false(parse(arena, brackets, &program, &diagnostic));
+    assert_contains(diagnostic.message, "limit");
+}
+
+static void what_pytorch_rejects_names_the_statement_and_the_run(void **state) {
+    static const Example EXAMPLES[] = {
+        {"t = x + 1;return t[i[1]]", "statement 2 (return t[i[1]]), run 2"},
+        {"return x + m", "do not broadcast"},
+        {"return x[:, m]", "does not match"},
+        {"return x[m].amax()", "run 2"},
+        {"return i.squeeze()", "another rank"},
+        {"i += x[0, 0];return i", "in place"},
+        {"return m - m", "bool"},
+        {"return x.t().view(6)", "use reshape"},
+        {"return x.index_put((m[0],), x)", "mask of rank 0"},
+        {"return x[None, None, None, None, None, None, None]", "limit of 8"},
+        {"return x.repeat(100000, 100000)", "limit of 1 GiB"},
+    };
+    for (int k = 0; k < COUNT_OF(EXAMPLES); k++) {
+        Case subject = case_of(*state, EXAMPLES[k].program);
+        Expectation expectation;
+        Diagnostic diagnostic;
+        if (reference_expect(*state, &subject, &expectation, &diagnostic))
+            test_fail("accepted: %s", EXAMPLES[k].program);
+        assert_contains(diagnostic.message, EXAMPLES[k].wanted);
+    }
+}
+
+static void what_has_no_right_answer_is_inconclusive(void **state) {
+    static const Example EXAMPLES[] = {
+        {"return 5 // i", "zero"},
+        {"return (i + 2) * 9223372036854775807", "overflow"},
+        {"return (x * 100).to(torch.int8)", "int8"},
+        {"return (i + 2).to(torch.uint8).view(torch.bool)", "bool byte"},
+        {"x[i] = x[i] + 1;return x", "one element"},
+        {"x[0].expand(2, 3).add_(1);return x", "expanded"},
+        {"x[:, 1:] = x[:, :-1];return x", "overlaps"},
+        {"e = i[:0];e[e] = 1;return e", "its destination"},
+        {"t = x + 1;t.reshape(6)[0] = 9;return t", "made a copy"},
+        {"return 1 / torch.maximum(x * 0, -(x * 0))", "zero"},
+        {"return x.exp().view(torch.int32)", "inexact"},
+    };
+    for (int k = 0; k < COUNT_OF(EXAMPLES); k++) {
+        Case subject = case_of(*state, EXAMPLES[k].program);
+        Expectation expectation;
+        Diagnostic diagnostic;
+        assert_ok(reference_expect(*state, &subject, &expectation, &diagnostic), &diagnostic);
+        const char *reason = expectation_inconclusive(&subject, &expectation);
+        assert_contains(reason ? reason : EXAMPLES[k].program, EXAMPLES[k].wanted);
+    }
+}
+
+static void the_reference_has_every_operator(void **state) {
+    (void)state;
+    for (OpId op = 0; op < (OpId)OP_COUNT; op++)
+        if (OPS[op].group != GROUP_SCALAR && !evaluator_of(op))
+            test_fail("the reference lacks %s", OPS[op].name);
+}
+
+static void the_reference_gives_every_stored_output(void **state) {
+    Lines paths = test_case_paths(*state, "corpus");
+    for (int i = 0; i < paths.count; i++) {
+        Case subject = test_case_load(*state, paths.lines[i]);
+        assert_non_null(subject.runs[0].outputs);
+        test_expect(*state, &subject);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ARENA_TEST(precedence_and_spellings_read_as_in_python),
+        ARENA_TEST(an_overload_that_fits_leaves_no_complaint),
+        ARENA_TEST(bad_text_is_refused_with_a_caret),
+        ARENA_TEST(the_limits_hold_exactly),
+        ARENA_TEST(what_pytorch_rejects_names_the_statement_and_the_run),
+        ARENA_TEST(what_has_no_right_answer_is_inconclusive),
+        ARENA_TEST(the_reference_has_every_operator),
+        ARENA_TEST(the_reference_gives_every_stored_output),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
