@@ -11,4 +11,10 @@ test_generated_cases_agree() {
     json '.cases == 5000 and .verdicts.pass == 5000'
 }
 
+# The reference refuses this only because PyTorch does: see docs/language.md.
+test_pytorch_still_fails_under_a_mask_of_rank_zero() {
+    exits 1 "$(python_of torch)" "$root/tests/targets/pytorch-refuses/index-put-rank-zero-mask.py"
+    has err "INTERNAL ASSERT FAILED"
+}
+
 run_tests
