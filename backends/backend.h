@@ -20,6 +20,10 @@ typedef struct {
 // The layer that is eager PyTorch with no compiler at all.
 #define LAYER_PYTORCH "pytorch"
 
+// Phases that are edgewise's own work: a failure there is never the compiler's.
+#define PHASE_START "start" // has the time that opening a session has
+#define PHASE_EMIT "emit"
+
 // One case on its way through a backend.
 typedef struct Job Job;
 struct Job {

@@ -30,19 +30,15 @@ typedef struct {
     const Case *subject;
     const WantedRun *runs;
 
-    // How it failed just now; a pass if it did not. The message and the version are a compiler's
-    // text, and must stay out of the script.
-    Verdict verdict;
-    const char *phase; // NULL if it ran to the end
-    const char *layer; // the first that fails; NULL if the backend has none
-    const char *message;
-    const char *version;
+    Verdict verdict;     // just now; a pass if it did not fail
+    const char *version; // a compiler's text, which must stay out of the script
     double timeout_seconds;
 
     // Set by the backend.
-    const char *script;  // the file that the report quotes, such as "repro.py"
-    const char *command; // runs it from within the folder: "python repro.py"
-    Lines files;         // all that it has written, relative to the folder
+    const char *script;      // the file that the report quotes, such as "repro.py"
+    const char *command;     // runs it from within the folder: "python repro.py"
+    const char *interpreter; // one on this machine that has the packages
+    Lines files;             // all that it has written, relative to the folder
 } Reproducer;
 
 // Writes the file, making the folders in `name`, and adds it to `files`.

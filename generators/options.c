@@ -5,6 +5,7 @@
 static const char *const PROFILE_NAMES[] = {
     [PROFILE_ALL] = "all",         [PROFILE_MASKS] = "masks", [PROFILE_SLICES] = "slices",
     [PROFILE_DYNAMIC] = "dynamic", [PROFILE_BOOL] = "bool",   [PROFILE_MUTATION] = "mutation",
+    [PROFILE_STATIC] = "static",
 };
 
 enum { LONGEST_NAME = 63 };
@@ -106,8 +107,8 @@ static bool parse_profile(const char *name, GeneratorOptions *options, Diagnosti
                diagnose(diagnostic, "--profile %s needs bool among --dtypes", name);
     }
     return diagnose(diagnostic,
-                    "--profile: unknown profile '%s'; there are all, masks, slices, dynamic, bool "
-                    "and mutation",
+                    "--profile: unknown profile '%s'; there are all, masks, slices, dynamic, bool, "
+                    "mutation and static",
                     name);
 }
 

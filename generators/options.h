@@ -11,13 +11,17 @@ typedef enum {
     PROFILE_DYNAMIC,
     PROFILE_BOOL,
     PROFILE_MUTATION,
+    PROFILE_STATIC, // no size or integer differs between runs
 } Profile;
+
+enum { MOST_GENERATED_RUNS = 8 };
 
 // Zeroed options allow everything.
 typedef struct {
     bool skip_op[OP_COUNT];
     bool skip_dtype[DTYPE_COUNT];
     Profile profile;
+    int runs;  // 0 leaves it to chance
     int steps; // operators drawn for a case, each with what it needs; 0 leaves it to chance
 } GeneratorOptions;
 

@@ -21,6 +21,8 @@ typedef enum {
     FLAG_SKIP_OPS,
     FLAG_DTYPES,
     FLAG_PROFILE,
+    FLAG_RUNS,
+    FLAG_PACK,
     FLAG_AS,
     FLAG_JUNIT,
     FLAG_KNOWN,

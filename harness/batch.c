@@ -1,6 +1,7 @@
 // Runs stored cases one after another, each backend in one session.
 #include "harness/batch.h"
 
+#include "harness/pack.h"
 #include "harness/search.h"
 #include "reports/escape.h"
 
@@ -11,6 +12,7 @@ static const char *keep(const Batch *batch, const char *text) {
 static void add_result(Batch *batch, Result result) {
     result.outcome.phase = keep(batch, result.outcome.phase);
     result.outcome.message = keep(batch, result.outcome.message);
+    result.outcome.layer = keep(batch, result.outcome.layer);
     ARENA_PUSH(batch->invocation->arena, batch->results, batch->result_count, result);
 }
 
@@ -31,25 +33,61 @@ static void show_result(FILE *out, Arena *scratch, const Result *result) {
     fflush(out);
 }
 
-static bool run_file(Batch *batch, Sandbox *sandboxes, int count, Arena *scratch,
-                     const Found *found, BatchStep *step) {
-    Trial trial;
-    Diagnostic diagnostic;
-    if (found->error || !trial_load(scratch, found->path, &trial, &diagnostic)) {
-        batch_add_error(batch, found->path, found->error ? found->error : diagnostic.message);
-        return true;
+// The cases that are read together, so that they can be compiled together.
+typedef struct {
+    int count;
+    const char **paths;
+    Trial *trials;
+} Group;
+
+static Group load_group(Batch *batch, Arena *scratch, const Found *found, int count) {
+    Group group = {0, ARENA_ARRAY(scratch, const char *, count),
+                   ARENA_ARRAY(scratch, Trial, count)};
+    for (; count > 0; found++, count--) {
+        Diagnostic diagnostic;
+        if (found->error ||
+            !trial_load(scratch, found->path, &group.trials[group.count], &diagnostic))
+            batch_add_error(batch, found->path, found->error ? found->error : diagnostic.message);
+        else
+            group.paths[group.count++] = found->path;
     }
-    batch->cases++;
-    for (Sandbox *sandbox = sandboxes; sandbox < sandboxes + count; sandbox++) {
-        Result result = {found->path, sandbox->target->label, sandbox->target->config.fault};
-        double started = process_clock();
-        if (!step(batch, sandbox, scratch, found->path, &trial, &result.outcome))
+    return group;
+}
+
+// Whatever does not simply pass in a pack takes the step by itself.
+static bool judge_member(Batch *batch, Pack *pack, const Group *group, int at, BatchStep *step,
+                         Outcome *outcome) {
+    Trial *trial = &group->trials[at];
+    if (group->count > 1 && pack->sandbox->pack_size > 1) {
+        if (!pack_judge(pack, at, &batch->invocation->trouble))
             return false;
-        result.seconds = process_clock() - started;
-        batch->verdicts[result.outcome.verdict]++;
-        add_result(batch, result);
-        if (result.outcome.verdict != VERDICT_PASS)
-            show_result(batch->invocation->out, scratch, &result);
+        *outcome = pack->executions[at].outcome;
+        if (outcome->verdict == VERDICT_PASS &&
+            !judge_stored(pack->arena, trial).reference_disagrees)
+            return true;
+    }
+    return step(batch, pack->sandbox, pack->arena, group->paths[at], trial, outcome);
+}
+
+static bool run_group(Batch *batch, Sandbox *sandboxes, int count, Arena *scratch,
+                      const Group *group, BatchStep *step) {
+    Pack *packs = ARENA_ARRAY(scratch, Pack, count);
+    for (int i = 0; i < count; i++)
+        packs[i] = pack_make(&sandboxes[i], scratch, group->trials, group->count);
+    for (int at = 0; at < group->count; at++) {
+        batch->cases++;
+        for (int i = 0; i < count; i++) {
+            const Target *target = sandboxes[i].target;
+            Result result = {group->paths[at], target->label, target->config.fault};
+            double started = process_clock();
+            if (!judge_member(batch, &packs[i], group, at, step, &result.outcome))
+                return false;
+            result.seconds = process_clock() - started;
+            batch->verdicts[result.outcome.verdict]++;
+            add_result(batch, result);
+            if (result.outcome.verdict != VERDICT_PASS)
+                show_result(batch->invocation->out, scratch, &result);
+        }
     }
     return true;
 }
@@ -65,10 +103,14 @@ static bool run_files(Batch *batch, const Search *search, const Targets *targets
         going = sandbox_start(&sandboxes[i], trouble);
     }
     Arena scratch = {0};
-    for (int i = 0; going && i < search->count; i++) {
+    // A pack may hide a bug that a case shows alone, so stored cases are packed only on request.
+    int size = targets->items[0].pack_size ? targets->items[0].pack_size : 1;
+    for (int first = 0; going && first < search->count; first += size) {
         arena_reset(&scratch);
+        int left = search->count - first;
+        Group group = load_group(batch, &scratch, &search->found[first], left < size ? left : size);
         going = (!process_interrupted() || diagnose(trouble, "interrupted")) &&
-                run_file(batch, sandboxes, targets->count, &scratch, &search->found[i], step);
+                run_group(batch, sandboxes, targets->count, &scratch, &group, step);
     }
     arena_free(&scratch);
     for (int i = 0; i < targets->count; i++)

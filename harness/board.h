@@ -34,6 +34,7 @@ typedef struct {
 
 typedef struct {
     _Atomic uint64_t next_case;
+    _Atomic uint64_t reserved; // how many cases workers have asked to run
     atomic_bool stopping;
     Desk desks[MOST_WORKERS];
 

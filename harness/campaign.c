@@ -5,6 +5,7 @@
 #include <math.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -102,8 +103,11 @@ static uint64_t lesser(uint64_t a, uint64_t b) {
 static Tally take_tally(Arena *arena, const Supervisor *supervisor) {
     const Campaign *campaign = &supervisor->campaign;
     Board *board = campaign->board;
-    Tally tally = {{supervisor->stream, lesser(board->next_case, campaign->end_case)},
-                   .seconds = process_clock() - campaign->started};
+    // Shards that have run their share all stop at the same place, and so go on in step.
+    uint64_t next = board->next_case, end = campaign->end_case;
+    Tally tally = {
+        {supervisor->stream, next > end && next - end < campaign->plan->shard_count ? end : next},
+        .seconds = process_clock() - campaign->started};
     Checkpoint *checkpoint = &tally.checkpoint;
     for (const Desk *desk = board->desks; desk < board->desks + campaign->plan->jobs; desk++) {
         checkpoint->next_case = lesser(checkpoint->next_case, desk->unfinished);
@@ -150,6 +154,10 @@ static void supervise(Supervisor *supervisor) {
     sigprocmask(SIG_SETMASK, &before, NULL);
 }
 
+static size_t ledger_bytes(const Plan *plan) {
+    return sizeof(Ledger) * (size_t)plan->targets.count;
+}
+
 static Campaign lay_out(const Plan *plan, Folder *folder, const char *stream) {
     Campaign campaign = {plan, folder, board_new(), folder_next_case(folder, stream),
                          .started = process_clock()};
@@ -160,6 +168,9 @@ static Campaign lay_out(const Plan *plan, Folder *folder, const char *stream) {
         (plan->shard + plan->shard_count - campaign.first_case % plan->shard_count) %
         plan->shard_count;
     campaign.board->next_case = campaign.first_case;
+    if (campaign.end_case > campaign.first_case)
+        campaign.quota = (campaign.end_case - campaign.first_case - 1) / plan->shard_count + 1;
+    campaign.ledgers = process_share(ledger_bytes(plan));
     for (int desk = 0; desk < plan->jobs; desk++)
         campaign.board->desks[desk].unfinished = NO_CASE;
     return campaign;
@@ -183,5 +194,6 @@ bool campaign_run(Arena *arena, const Plan *plan, Folder *folder, Tally *tally,
         tally->first_internal = arena_printf(arena, "%s", board->first_internal.message);
     bool done = !board->failure.message[0] || diagnose(diagnostic, "%s", board->failure.message);
     board_free(board);
+    munmap(supervisor.campaign.ledgers, ledger_bytes(plan));
     return done;
 }

@@ -5,6 +5,7 @@
 
 #include "generators/options.h"
 #include "harness/board.h"
+#include "harness/steering.h"
 #include "harness/target.h"
 
 #define MOST_CASES ((uint64_t)1000 * 1000 * 1000 * 1000)
@@ -17,7 +18,7 @@ typedef struct {
     double seconds; // 0 for no limit
     uint64_t shard, shard_count;
     int jobs;
-    bool stop_at_first;
+    bool stop_at_first, steers;
 } Plan;
 
 // Fixed before the workers start, but for what is on the board.
@@ -27,6 +28,8 @@ typedef struct {
     Board *board;
     uint64_t first_case, end_case;
     double started, deadline; // on the process clock
+    uint64_t quota;           // the cases to run; steering looks beyond `end_case` for them
+    Ledger *ledgers;          // by target, in shared memory
 } Campaign;
 
 // What this run has come to.

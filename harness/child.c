@@ -16,7 +16,9 @@
 
 enum { CHANNEL = 3, USUAL_DESCRIPTOR_LIMIT = 1024 };
 
-void progress_announce(Progress *progress, const char *phase) {
+void progress_announce(Progress *progress, const char *phase, int slot, int cases) {
+    progress->slot = slot;
+    progress->cases = cases;
     size_t length = strnlen(phase, sizeof progress->phase - 1);
     memcpy(progress->phase, phase, length);
     progress->phase[length] = '\0';
@@ -66,8 +68,7 @@ static bool receive_all(void *buffer, size_t length) {
     return true;
 }
 
-static bool send_reply(Arena *arena, const Reply *reply, int input_count) {
-    Text message = wire_write_reply(arena, reply, input_count);
+static bool send_all(Text message) {
     for (size_t done = 0; done < message.length;) {
         ssize_t count = send(CHANNEL, message.bytes + done, message.length - done, MSG_NOSIGNAL);
         if (count < 0 && errno != EINTR)
@@ -77,43 +78,110 @@ static bool send_reply(Arena *arena, const Reply *reply, int input_count) {
     return true;
 }
 
+// What a job knows of its host.
+typedef struct {
+    Progress *progress;
+    int slot, cases;
+    Reply *reply;
+} Host;
+
 static void enter(Job *job, const char *phase) {
-    progress_announce(job->host, phase);
+    Host *host = job->host;
+    host->reply->phase = phase;
+    progress_announce(host->progress, phase, host->slot, host->cases);
 }
 
-static Reply execute(const Backend *backend, void *session, Job *job) {
-    int run_count = job->subject->run_count;
-    Reply reply = {.results = ARENA_ARRAY(job->arena, RunResult, run_count)};
-    enter(job, "compile");
-    bool going = backend->compile(session, job);
-    while (going && reply.result_count < run_count) {
-        enter(job, PHASE_RUN);
-        going = backend->run(session, job, reply.result_count, &reply.results[reply.result_count]);
-        reply.result_count += going;
-    }
-    if (going)
-        return reply;
-    if (job->verdict == VERDICT_PASS)
+// A text that does not fit is left out.
+static void attach(Job *job, const char *name, const char *text) {
+    Progress *progress = ((Host *)job->host)->progress;
+    size_t name_size = strlen(name) + 1, text_size = strlen(text) + 1;
+    if (name_size + text_size > ROOM_FOR_TEXTS - progress->texts_length)
+        return;
+    memcpy(progress->texts + progress->texts_length, name, name_size);
+    memcpy(progress->texts + progress->texts_length + name_size, text, text_size);
+    progress->texts_length += name_size + text_size;
+}
+
+static Job make_job(Arena *arena, const Case *subject, Host host) {
+    host.reply->input_count = subject ? subject->program.input_count : 0;
+    return (Job){arena, subject, enter, arena_copy(arena, &host, sizeof host),
+                 .slot = subject ? host.slot : 0};
+}
+
+static void conclude(Job *job, bool succeeded) {
+    Reply *reply = ((Host *)job->host)->reply;
+    if (!succeeded && job->verdict == VERDICT_PASS)
         job_fail(job, VERDICT_INTERNAL, "the backend failed without saying why");
-    reply.verdict = job->verdict;
-    reply.message = job->message;
-    return reply;
+    reply->verdict = job->verdict;
+    reply->message = job->message;
 }
 
-static bool serve_case(Arena *arena, const Backend *backend, void *session, Progress *progress) {
+static bool run_all(const Backend *backend, void *session, Job *job) {
+    Reply *reply = ((Host *)job->host)->reply;
+    reply->results = ARENA_ARRAY(job->arena, RunResult, job->subject->run_count);
+    for (; reply->result_count < job->subject->run_count; reply->result_count++) {
+        enter(job, PHASE_RUN);
+        if (!backend->run(session, job, reply->result_count, &reply->results[reply->result_count]))
+            return false;
+    }
+    return true;
+}
+
+static void execute_alone(const Backend *backend, void *session, const Request *request, Job *job) {
+    job->layer = *request->layer ? request->layer : NULL;
+    job->attach = request->wants_texts ? attach : NULL;
+    enter(job, "compile");
+    conclude(job, backend->compile(session, job) && run_all(backend, session, job));
+}
+
+static void execute_pack(const Backend *backend, void *session, Job *pack, Job *jobs, int count) {
+    for (Job *job = jobs; job < jobs + count; job++)
+        job->pack = pack;
+    enter(pack, "compile");
+    bool going = backend->compile_pack(session, pack, jobs, count);
+    for (Job *job = jobs; job < jobs + count; job++) {
+        bool is_out = job->verdict != VERDICT_PASS;
+        conclude(job, !going || is_out || run_all(backend, session, job));
+        if (going && (job->verdict == VERDICT_CRASH || job->verdict == VERDICT_INTERNAL))
+            job_fail(pack, job->verdict, "%s", job->message);
+        going = going && pack->verdict == VERDICT_PASS;
+    }
+    conclude(pack, going);
+}
+
+static bool serve_request(Arena *arena, const Backend *backend, void *session, Progress *progress) {
     WireHeader header;
     if (!receive_all(&header, sizeof header) || !wire_header_is_sound(&header))
         return false;
     void *body = arena_alloc(arena, header.length);
     if (!receive_all(body, header.length))
         return false;
-    Case subject;
+    Request request;
     Diagnostic diagnostic;
-    if (!wire_read_case(arena, body, header.length, &subject, &diagnostic))
-        return send_reply(arena, &(Reply){VERDICT_INTERNAL, diagnostic.message}, 0);
-    Job job = {.arena = arena, .subject = &subject, .enter = enter, .host = progress};
-    Reply reply = execute(backend, session, &job);
-    return send_reply(arena, &reply, subject.program.input_count);
+    if (!wire_read_request(arena, body, header.length, &request, &diagnostic))
+        bug("%s", diagnostic.message);
+    int count = request.count;
+    Reply *replies = ARENA_ARRAY(arena, Reply, count + 1);
+    Job *jobs = ARENA_ARRAY(arena, Job, count);
+    for (int slot = 0; slot < count; slot++)
+        jobs[slot] =
+            make_job(arena, &request.subjects[slot], (Host){progress, slot, 1, &replies[slot]});
+    if (count == 1) {
+        execute_alone(backend, session, &request, jobs);
+    } else {
+        Job pack = make_job(arena, NULL, (Host){progress, WHOLE_PACK, count, &replies[count]});
+        execute_pack(backend, session, &pack, jobs, count);
+    }
+    return send_all(wire_write_replies(arena, replies, count + (count > 1)));
+}
+
+static Greeting greeting_of(const Backend *backend, void *session) {
+    Greeting greeting = {.version = backend->version ? backend->version(session) : NULL,
+                         .pack_size = backend->pack_size ? backend->pack_size(session) : 1};
+    greeting.layers.lines = backend->layers ? (const char **)backend->layers(session) : NULL;
+    while (greeting.layers.lines && greeting.layers.lines[greeting.layers.count])
+        greeting.layers.count++;
+    return greeting;
 }
 
 void child_serve(const Target *target, int channel, int noise, Progress *progress) {
@@ -123,14 +191,14 @@ void child_serve(const Target *target, int channel, int noise, Progress *progres
     Diagnostic diagnostic = {"it gave no reason"};
     void *session = backend->open(&target->config, &diagnostic);
     if (!session) {
-        send_reply(&arena, &(Reply){VERDICT_INTERNAL, diagnostic.message}, 0);
+        send_all(wire_write_greeting(&arena, &(Greeting){diagnostic.message}));
         _exit(EXIT_TROUBLE);
     }
-    const char *version = backend->version ? backend->version(session) : NULL;
-    bool connected = send_reply(&arena, &(Reply){VERDICT_PASS, version}, 0);
+    Greeting greeting = greeting_of(backend, session);
+    bool connected = send_all(wire_write_greeting(&arena, &greeting));
     while (connected) {
         arena_reset(&arena);
-        connected = serve_case(&arena, backend, session, progress);
+        connected = serve_request(&arena, backend, session, progress);
     }
     backend->close(session);
     // The harness may have died, and then nobody else would end what the backend has started.

@@ -3,6 +3,8 @@
 
 #include "reports/escape.h"
 
+enum { LARGEST_PACK = 256 };
+
 bool invocation_targets(Invocation *invocation, const char *fallback, Targets *targets) {
     const Arguments *arguments = &invocation->arguments;
     Diagnostic *trouble = &invocation->trouble;
@@ -15,7 +17,11 @@ bool invocation_targets(Invocation *invocation, const char *fallback, Targets *t
     const char *python = arguments->values[FLAG_PYTHON];
     if (python)
         targets_use_python(invocation->arena, targets, python);
+    uint64_t pack_size = 0;
+    if (!arguments_number(arguments, FLAG_PACK, 1, LARGEST_PACK, &pack_size, trouble))
+        return false;
     for (int i = 0; i < targets->count; i++) {
+        targets->items[i].pack_size = (int)pack_size;
         Diagnostic cause;
         if (!target_available(&targets->items[i], &cause))
             return diagnose(trouble, "backend %s cannot run here: %s", targets->items[i].label,
@@ -40,7 +46,13 @@ bool invocation_generator(Invocation *invocation, GeneratorOptions *options) {
                             .skip_ops = values[FLAG_SKIP_OPS],
                             .dtypes = values[FLAG_DTYPES],
                             .profile = values[FLAG_PROFILE]};
-    return generator_options_parse(&flags, options, &invocation->trouble);
+    uint64_t runs = 0;
+    if (!generator_options_parse(&flags, options, &invocation->trouble) ||
+        !arguments_number(&invocation->arguments, FLAG_RUNS, 1, MOST_GENERATED_RUNS, &runs,
+                          &invocation->trouble))
+        return false;
+    options->runs = (int)runs;
+    return true;
 }
 
 const char *invocation_replay_command(const Invocation *invocation, const char *path,
@@ -65,6 +77,7 @@ const char *invocation_replay_command(const Invocation *invocation, const char *
 void document_set_outcome(cJSON *object, const Outcome *outcome) {
     document_set_text(object, "verdict", verdict_name(outcome->verdict));
     document_set_text(object, "phase", outcome->phase);
+    document_set_text(object, "layer", outcome->layer);
     document_set_text(object, "message", outcome->message);
     if (outcome->flaky)
         document_set_flag(object, "flaky", true);

@@ -26,17 +26,19 @@ int command_gate(Invocation *invocation);
 int command_reduce(Invocation *invocation);
 int command_gen(Invocation *invocation);
 int command_record(Invocation *invocation);
+int command_export(Invocation *invocation);
 int command_show(Invocation *invocation);
 int command_backends(Invocation *invocation);
 int command_faults(Invocation *invocation);
 int command_setup(Invocation *invocation);
 
 // These fail into `trouble`.
-// From -b, --inject and --timeout; all are available. Without -b, the backend is `fallback`.
+// From -b, --inject, --timeout, --python and --pack; all are available. Without -b, the backend is
+// `fallback`.
 bool invocation_targets(Invocation *invocation, const char *fallback, Targets *targets);
 // The same, for a command that takes one backend.
 bool invocation_target(Invocation *invocation, const char *fallback, Target *target);
-// From --ops, --skip-ops, --dtypes and --profile.
+// From --ops, --skip-ops, --dtypes, --profile and --runs.
 bool invocation_generator(Invocation *invocation, GeneratorOptions *options);
 
 // A shell command that replays `path` as it failed. `planted` may be NULL.

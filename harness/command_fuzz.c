@@ -12,7 +12,6 @@ static bool check_engine(const char *engine, Diagnostic *diagnostic) {
     return !engine || name_check("engine", engine, ENGINES, COUNT_OF(ENGINES), diagnostic);
 }
 
-// --no-steer needs no code: no feedback from a backend holds a case back.
 static bool make_plan(Invocation *invocation, Plan *plan) {
     const Arguments *arguments = &invocation->arguments;
     Diagnostic *trouble = &invocation->trouble;
@@ -28,6 +27,9 @@ static bool make_plan(Invocation *invocation, Plan *plan) {
         !invocation_generator(invocation, &plan->generator) ||
         !invocation_targets(invocation, "cpu", &plan->targets))
         return false;
+    plan->steers = !arguments->values[FLAG_NO_STEER];
+    if (!plan->generator.runs && targets_are_slow(&plan->targets))
+        plan->generator.runs = MOST_GENERATED_RUNS;
     plan->jobs = jobs < MOST_WORKERS ? (int)jobs : MOST_WORKERS;
     return true;
 }

@@ -20,6 +20,9 @@ static bool see_failure(Invocation *invocation, Bench *bench, const Trial *trial
                         "%s: nothing to reduce: the stored outputs are what is wrong, not %s; "
                         "`edgewise record` stores them afresh\n%s",
                         path, label, outcome->message);
+    if (verdict_is_divergence(outcome->verdict) &&
+        !judge_layers(&bench->sandbox, invocation->arena, trial, outcome, trouble))
+        return false;
     if (!verdict_is_divergence(outcome->verdict))
         return diagnose(trouble, "%s: nothing to reduce: the case does not fail on %s (%s%s%s)",
                         path, label, verdict_name(outcome->verdict), outcome->message ? ": " : "",

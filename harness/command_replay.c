@@ -12,7 +12,9 @@ static bool replay_case(Batch *batch, Sandbox *sandbox, Arena *scratch, const ch
     if (!judge_case(sandbox, scratch, trial, outcome, trouble))
         return false;
     return !verdict_is_divergence(outcome->verdict) || outcome->reference_disagrees ||
-           judge_confirm(sandbox, scratch, trial, outcome, &(Confirmation){.attempts = 1}, trouble);
+           (judge_confirm(sandbox, scratch, trial, outcome, &(Confirmation){.attempts = 1},
+                          trouble) &&
+            judge_layers(sandbox, scratch, trial, outcome, trouble));
 }
 
 static int replay_all(Batch *batch) {

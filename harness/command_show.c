@@ -2,12 +2,12 @@
 #include <string.h>
 
 #include "backends/compiler/compiler.h"
-#include "backends/external/torch_source.h"
+#include "backends/external/sources.h"
 #include "harness/command.h"
 #include "harness/judge.h"
 
-static const char *const FORMS[] = {"torch", "ir", "c"};
-static const char *const RESERVED_FORMS[] = {"onnx", "opencl", "cuda", "triton"};
+static const char *const FORMS[] = {"torch", "onnx", "ir", "c"};
+static const char *const RESERVED_FORMS[] = {"opencl", "cuda", "triton"};
 
 static bool check_form(const char *form, Diagnostic *diagnostic) {
     for (int i = 0; i < COUNT_OF(RESERVED_FORMS); i++)
@@ -20,8 +20,8 @@ static const char *render(Arena *arena, const Case *subject, const char *form,
                           Diagnostic *diagnostic) {
     if (!form)
         return console_program(arena, subject);
-    if (strcmp(form, "torch") == 0)
-        return torch_source(arena, &subject->program);
+    if (source_form(form))
+        return source_form(form)->emit(arena, subject).text;
     return compiler_show(arena, subject, form, NULL, diagnostic);
 }
 

@@ -67,6 +67,8 @@ void console_outcome(FILE *stream, const Outcome *outcome) {
                    verdict_name(outcome->verdict));
     if (outcome->phase)
         console_print(stream, " in %s", outcome->phase);
+    if (outcome->layer)
+        console_print(stream, ", first in the layer %s", outcome->layer);
     if (outcome->flaky)
         console_print(stream, " (flaky)");
 }

@@ -18,7 +18,7 @@ static bool is_conclusive(const Trial *trial, int run) {
     return !trial->expectation.runs[run].inconclusive;
 }
 
-static Case conclusive_part(Arena *arena, const Trial *trial) {
+Case trial_conclusive_part(Arena *arena, const Trial *trial) {
     Case part = {.program = trial->subject.program};
     part.runs = ARENA_ARRAY(arena, Run, trial->subject.run_count);
     for (int run = 0; run < trial->subject.run_count; run++)
@@ -37,18 +37,22 @@ static Difference first_difference(Arena *arena, const Trial *trial, const Execu
     return difference;
 }
 
-bool judge_backend(Sandbox *sandbox, Arena *arena, const Trial *trial, Execution *execution,
-                   Diagnostic *diagnostic) {
-    Case part = conclusive_part(arena, trial);
-    *execution = (Execution){{VERDICT_PASS}};
-    if (part.run_count > 0 && !sandbox_execute(sandbox, arena, &part, execution, diagnostic))
-        return false;
+void judge_execution(Arena *arena, const Trial *trial, Execution *execution) {
     Difference difference = first_difference(arena, trial, execution);
     const char *reason = expectation_inconclusive(&trial->subject, &trial->expectation);
     if (difference.verdict != VERDICT_PASS)
         execution->outcome = (Outcome){difference.verdict, .message = difference.message};
     else if (reason && execution->outcome.verdict == VERDICT_PASS)
         execution->outcome = (Outcome){VERDICT_INCONCLUSIVE, .message = reason};
+}
+
+bool judge_backend(Sandbox *sandbox, Arena *arena, const Trial *trial, Execution *execution,
+                   Diagnostic *diagnostic) {
+    Case part = trial_conclusive_part(arena, trial);
+    *execution = (Execution){{VERDICT_PASS}};
+    if (part.run_count > 0 && !sandbox_execute(sandbox, arena, &part, execution, diagnostic))
+        return false;
+    judge_execution(arena, trial, execution);
     return true;
 }
 
@@ -83,7 +87,43 @@ bool judge_confirm(Sandbox *sandbox, Arena *arena, const Trial *trial, Outcome *
             return false;
         confirmation->repeats += strcmp(signature_symptom(arena, &again.outcome), symptom) == 0;
         confirmation->passes += again.outcome.verdict == VERDICT_PASS;
+        if (confirmation->repeats <= i && confirmation->attempts < confirmation->if_unsteady)
+            confirmation->attempts = confirmation->if_unsteady;
     }
     outcome->flaky = confirmation->repeats < confirmation->attempts;
     return true;
+}
+
+bool judge_layers(Sandbox *sandbox, Arena *arena, const Trial *trial, Outcome *outcome,
+                  Diagnostic *diagnostic) {
+    Execution execution = {{VERDICT_PASS}};
+    int layer = 0;
+    for (; layer < sandbox->layer_count - 1; layer++) {
+        sandbox->layer = sandbox->layers[layer];
+        bool judged = judge_backend(sandbox, arena, trial, &execution, diagnostic);
+        sandbox->layer = NULL;
+        if (!judged)
+            return false;
+        if (verdict_is_divergence(execution.outcome.verdict) ||
+            execution.outcome.verdict == VERDICT_INTERNAL)
+            break;
+    }
+    if (execution.outcome.verdict == VERDICT_INTERNAL)
+        *outcome = execution.outcome;
+    else if (sandbox->layer_count > 1 && strcmp(sandbox->layers[layer], LAYER_PYTORCH) == 0)
+        *outcome = (Outcome){
+            VERDICT_INCONCLUSIVE,
+            .message = arena_printf(arena, "eager PyTorch disagrees with the reference: %s",
+                                    execution.outcome.message)};
+    else if (sandbox->layer_count > 2)
+        outcome->layer = arena_printf(arena, "%s", sandbox->layers[layer]);
+    return true;
+}
+
+bool judge_with_texts(Sandbox *sandbox, Arena *arena, const Trial *trial, Execution *execution,
+                      Diagnostic *diagnostic) {
+    sandbox->wants_texts = true;
+    bool judged = judge_backend(sandbox, arena, trial, execution, diagnostic);
+    sandbox->wants_texts = false;
+    return judged;
 }

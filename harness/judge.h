@@ -15,6 +15,9 @@ typedef struct {
 // The diagnostic names the file, and for an invalid case the statement and the run.
 bool trial_load(Arena *arena, const char *path, Trial *trial, Diagnostic *diagnostic);
 
+// The inputs of the runs that have a right answer: what a backend is sent.
+Case trial_conclusive_part(Arena *arena, const Trial *trial);
+
 // Holds the stored outputs against the reference.
 Outcome judge_stored(Arena *arena, const Trial *trial);
 
@@ -27,9 +30,22 @@ bool judge_case(Sandbox *sandbox, Arena *arena, const Trial *trial, Outcome *out
 bool judge_backend(Sandbox *sandbox, Arena *arena, const Trial *trial, Execution *execution,
                    Diagnostic *diagnostic);
 
+// The same, and `texts` has what the backend offers a finding to keep.
+bool judge_with_texts(Sandbox *sandbox, Arena *arena, const Trial *trial, Execution *execution,
+                      Diagnostic *diagnostic);
+
+// The comparison that judge_backend makes.
+void judge_execution(Arena *arena, const Trial *trial, Execution *execution);
+
+// For a case that diverged: names the first layer that fails. If that is eager PyTorch itself, no
+// compiler is to blame, and the outcome becomes `inconclusive`.
+bool judge_layers(Sandbox *sandbox, Arena *arena, const Trial *trial, Outcome *outcome,
+                  Diagnostic *diagnostic);
+
 typedef struct {
     int attempts;
-    int repeats; // how many failed the same way
+    int if_unsteady; // the attempts grow to this number once one does not repeat the failure
+    int repeats;     // how many failed the same way
     int passes;
 } Confirmation;
 

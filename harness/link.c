@@ -142,6 +142,13 @@ static bool is_complete(const Text *reply, LinkEvent *event) {
     return *event == LINK_GARBLED || length == header.length;
 }
 
+// Work on a pack takes less than on its cases one by one, and a hang in it should not cost more.
+static double time_for_phase(const Progress *progress, double timeout_seconds) {
+    if (strncmp(progress->phase, PHASE_START, sizeof progress->phase) == 0)
+        return LINK_START_SECONDS;
+    return timeout_seconds * sqrt(fmax(progress->cases, 1));
+}
+
 LinkEvent link_exchange(Link *link, const Text *request, double timeout_seconds, Text *reply) {
     Exchange exchange = begin_exchange(link, request, reply);
     link->tail_length = 0;
@@ -160,7 +167,7 @@ LinkEvent link_exchange(Link *link, const Text *request, double timeout_seconds,
             return LINK_DIED;
         if (link->progress->entered != entered) {
             entered = link->progress->entered;
-            deadline = process_clock() + timeout_seconds;
+            deadline = process_clock() + time_for_phase(link->progress, timeout_seconds);
         } else if (overdue) {
             return LINK_TIMED_OUT;
         }

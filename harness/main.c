@@ -11,7 +11,8 @@
 #define TAKES_ALWAYS (TAKES(JSON) | TAKES(HELP) | TAKES(VERSION))
 #define TAKES_TARGETS (TAKES(BACKEND) | TAKES(INJECT) | TAKES(TIMEOUT) | TAKES(PYTHON))
 #define TAKES_GENERATOR                                                                            \
-    (TAKES(CASES) | TAKES(SEED) | TAKES(OPS) | TAKES(SKIP_OPS) | TAKES(DTYPES) | TAKES(PROFILE))
+    (TAKES(CASES) | TAKES(SEED) | TAKES(OPS) | TAKES(SKIP_OPS) | TAKES(DTYPES) | TAKES(PROFILE) |  \
+     TAKES(RUNS))
 
 typedef struct {
     const char *name;
@@ -26,17 +27,17 @@ static const Command COMMANDS[] = {
      "Generates cases and runs them on each backend (default cpu), until a limit or Ctrl-C.\n"
      "Each distinct failure is reduced and saved in DIR (default ./campaign).",
      TAKES_TARGETS | TAKES_GENERATOR | TAKES(OUTPUT) | TAKES(TIME) | TAKES(JOBS) | TAKES(SHARD) |
-         TAKES(STOP_AT_FIRST) | TAKES(NO_STEER) | TAKES(ENGINE) | TAKES(KNOWN)},
+         TAKES(STOP_AT_FIRST) | TAKES(NO_STEER) | TAKES(ENGINE) | TAKES(KNOWN) | TAKES(PACK)},
     {"replay", command_replay, "PATH... [-b B]...", "run stored cases, and show each difference",
      "Runs case files, and the *.json and *.json.gz under folders, on each backend (default cpu).",
-     TAKES_TARGETS, 1, INT_MAX},
+     TAKES_TARGETS | TAKES(PACK), 1, INT_MAX},
     {"reduce", command_reduce, "CASE [-b B] -o FILE", "make a failing case as small as it gets",
      "Writes the smallest case that fails on the backend (default cpu) with the same verdict,\n"
      "phase and message.",
      TAKES_TARGETS | TAKES(OUTPUT), 1, 1},
     {"gate", command_gate, "PATH... [-b B]... [--junit FILE]", "decide on a release",
      "Like replay, but exits 0 only if there are cases and every verdict is pass.",
-     TAKES_TARGETS | TAKES(JUNIT) | TAKES(KNOWN), 1, INT_MAX},
+     TAKES_TARGETS | TAKES(JUNIT) | TAKES(KNOWN) | TAKES(PACK), 1, INT_MAX},
     {"gen", command_gen, "--cases N [--seed N] -o DIR", "write generated cases",
      "Writes the cases that fuzz would run, with their reference outputs, one file each.",
      TAKES_GENERATOR | TAKES(OUTPUT)},
@@ -45,15 +46,19 @@ static const Command COMMANDS[] = {
      "with the reference, is left as it was.",
      TAKES_TARGETS, 1, INT_MAX},
     {"show", command_show, "CASE [--as FORM]", "print a program, or what it compiles to",
-     "Prints the program; or a PyTorch function, or the included compiler's IR or C.", TAKES(AS), 1,
-     1},
+     "Prints the program; a PyTorch function, an ONNX model, or the included compiler's IR or C.",
+     TAKES(AS), 1, 1},
     {"backends", command_backends, "", "list the backends",
      "Lists the backends, whether each can run here, and if not, what to do."},
     {"faults", command_faults, "", "list the bugs that --inject can plant",
      "Lists the bugs that --inject can plant in the included compiler."},
     {"setup", command_setup, "B...", "install an outside compiler",
      "Installs what each backend needs into the user's cache folder.", 0, 1, INT_MAX},
-    {"export"},
+    {"export", command_export, "CASE -b B -o DIR", "write a reproducer and a bug report",
+     "Writes a script that needs only the backend's own packages, and fails while the bug is "
+     "there;\n"
+     "and a report in Markdown.",
+     TAKES_TARGETS | TAKES(OUTPUT), 1, 1},
     {"report"},
     {"merge"},
 };

@@ -71,39 +71,53 @@ static Outcome close_after(Sandbox *sandbox, Arena *arena, LinkEvent event, doub
     if (*output && !strstr(outcome.message, output))
         outcome.message = arena_printf(arena, "%s\nits last output:\n%s", outcome.message, output);
     // The included compiler is under test like any other; elsewhere our abort is our own affair.
-    if (strstr(output, OUR_ABORT) && !sandbox->target->backend->takes_faults)
+    bool is_ours = strstr(output, OUR_ABORT) && !sandbox->target->backend->takes_faults;
+    if (is_ours || strcmp(outcome.phase, PHASE_EMIT) == 0 ||
+        strcmp(outcome.phase, PHASE_START) == 0)
         outcome.verdict = VERDICT_INTERNAL;
     return outcome;
 }
 
-static LinkEvent trade(Sandbox *sandbox, Arena *arena, const Text *request, double limit,
-                       int input_count, Reply *reply) {
-    Text message = {arena};
-    LinkEvent event = link_exchange(&sandbox->link, request, limit, &message);
-    if (event == LINK_REPLIED &&
-        !wire_read_reply(arena, message.bytes + sizeof(WireHeader),
-                         message.length - sizeof(WireHeader), input_count, reply))
-        return LINK_GARBLED;
-    return event;
+static const char *body_of(const Text *message) {
+    return message->bytes + sizeof(WireHeader);
+}
+
+static size_t length_of(const Text *message) {
+    return message->length - sizeof(WireHeader);
+}
+
+static void take_greeting(Sandbox *sandbox, const Greeting *greeting) {
+    const Target *target = sandbox->target;
+    if (*greeting->version)
+        snprintf(sandbox->version, sizeof sandbox->version, "%s", greeting->version);
+    else
+        snprintf(sandbox->version, sizeof sandbox->version, "edgewise %s %s", EDGEWISE_VERSION,
+                 target->backend->name);
+    sandbox->layer_count = greeting->layers.count <= MOST_LAYERS ? greeting->layers.count : 0;
+    for (int i = 0; i < sandbox->layer_count; i++)
+        snprintf(sandbox->layers[i], sizeof sandbox->layers[i], "%s", greeting->layers.lines[i]);
+    sandbox->pack_size = !target->backend->compile_pack ? 1
+                         : target->pack_size            ? target->pack_size
+                                                        : greeting->pack_size;
 }
 
 static bool greet(Sandbox *sandbox, Arena *arena, Diagnostic *diagnostic) {
     double limit = LINK_START_SECONDS;
-    Reply reply;
-    LinkEvent event = trade(sandbox, arena, &(Text){0}, limit, 0, &reply);
+    Text message = {arena};
+    Greeting greeting;
+    LinkEvent event = link_exchange(&sandbox->link, &(Text){0}, limit, &message);
+    if (event == LINK_REPLIED &&
+        !wire_read_greeting(arena, body_of(&message), length_of(&message), &greeting))
+        event = LINK_GARBLED;
     if (event != LINK_REPLIED)
         return diagnose(diagnostic, "%s", close_after(sandbox, arena, event, limit).message);
-    if (reply.verdict != VERDICT_PASS) {
+    if (*greeting.failure) {
         link_close(&sandbox->link, 0);
         const char *output = last_output(arena, &sandbox->link);
-        return diagnose(diagnostic, "%s%s%s", reply.message, *output ? "\nits last output:\n" : "",
-                        output);
+        return diagnose(diagnostic, "%s%s%s", greeting.failure,
+                        *output ? "\nits last output:\n" : "", output);
     }
-    if (*reply.message)
-        snprintf(sandbox->version, sizeof sandbox->version, "%s", reply.message);
-    else
-        snprintf(sandbox->version, sizeof sandbox->version, "edgewise %s %s", EDGEWISE_VERSION,
-                 sandbox->target->backend->name);
+    take_greeting(sandbox, &greeting);
     return true;
 }
 
@@ -119,32 +133,92 @@ bool sandbox_start(Sandbox *sandbox, Diagnostic *diagnostic) {
 }
 
 static bool answers(const Reply *reply, const Case *subject) {
-    return reply->verdict == VERDICT_PASS ? reply->result_count == subject->run_count
-                                          : reply->result_count < subject->run_count;
+    return reply->input_count == subject->program.input_count &&
+           (reply->verdict == VERDICT_PASS ? reply->result_count == subject->run_count
+                                           : reply->result_count < subject->run_count);
+}
+
+static LinkEvent trade(Sandbox *sandbox, Arena *arena, const Request *request, Reply *replies) {
+    Text sent = wire_write_request(arena, request), message = {arena};
+    sandbox->link.progress->texts_length = 0;
+    progress_announce(sandbox->link.progress, PHASE_RECEIVE, WHOLE_PACK, request->count);
+    LinkEvent event =
+        link_exchange(&sandbox->link, &sent, sandbox->target->timeout_seconds, &message);
+    int count = request->count + (request->count > 1);
+    if (event == LINK_REPLIED &&
+        !wire_read_replies(arena, body_of(&message), length_of(&message), replies, count))
+        return LINK_GARBLED;
+    return event;
+}
+
+static Execution execution_of(const Reply *reply) {
+    Execution execution = {{reply->verdict}, reply->result_count, reply->results};
+    if (reply->verdict != VERDICT_PASS)
+        execution.outcome = (Outcome){reply->verdict, reply->phase, reply->message};
+    return execution;
+}
+
+// A backend that has caught its own crash, or lost its worker, is no longer to be trusted.
+static void stop_if_harmed(Sandbox *sandbox, Verdict verdict) {
+    if (verdict == VERDICT_CRASH || verdict == VERDICT_INTERNAL)
+        sandbox_stop(sandbox);
+}
+
+// A wild write may have been there.
+static Lines copy_texts(Arena *arena, const Progress *progress) {
+    Lines texts = {0};
+    size_t length = progress->texts_length <= ROOM_FOR_TEXTS ? progress->texts_length : 0;
+    for (size_t at = 0, size; at < length; at += size + 1) {
+        size = strnlen(progress->texts + at, length - at);
+        ARENA_PUSH(arena, texts.lines, texts.count,
+                   arena_string(arena, progress->texts + at, size));
+    }
+    texts.count -= texts.count % 2;
+    return texts;
 }
 
 static bool attempt(Sandbox *sandbox, Arena *arena, const Case *subject, Execution *execution,
                     Diagnostic *diagnostic) {
     if (!sandbox_start(sandbox, diagnostic))
         return false;
-    double limit = sandbox->target->timeout_seconds;
-    Text request = wire_write_case(arena, subject);
-    progress_announce(sandbox->link.progress, PHASE_RECEIVE);
     Reply reply;
-    LinkEvent event = trade(sandbox, arena, &request, limit, subject->program.input_count, &reply);
-    if (event != LINK_REPLIED || !answers(&reply, subject)) {
-        *execution = (Execution){close_after(sandbox, arena, event, limit)};
-        return event != LINK_INTERRUPTED || diagnose(diagnostic, "interrupted");
+    LinkEvent event =
+        trade(sandbox, arena, &(Request){sandbox->layer, sandbox->wants_texts, 1, subject}, &reply);
+    Lines texts = copy_texts(arena, sandbox->link.progress);
+    if (event == LINK_REPLIED && answers(&reply, subject)) {
+        *execution = execution_of(&reply);
+        stop_if_harmed(sandbox, reply.verdict);
+    } else {
+        *execution =
+            (Execution){close_after(sandbox, arena, event, sandbox->target->timeout_seconds)};
     }
-    *execution = (Execution){{reply.verdict}, reply.result_count, reply.results};
-    if (reply.verdict != VERDICT_PASS) {
-        execution->outcome.phase = link_phase(arena, &sandbox->link);
-        execution->outcome.message = reply.message;
+    execution->texts = texts;
+    return event != LINK_INTERRUPTED || diagnose(diagnostic, "interrupted");
+}
+
+bool sandbox_execute_pack(Sandbox *sandbox, Arena *arena, const Case *subjects, int count,
+                          Packed *fates, Execution *executions, Diagnostic *diagnostic) {
+    if (!sandbox_start(sandbox, diagnostic))
+        return false;
+    Reply *replies = ARENA_ARRAY(arena, Reply, count + 1);
+    LinkEvent event = trade(sandbox, arena, &(Request){.count = count, subjects}, replies);
+    int last_at_work = sandbox->link.progress->slot;
+    bool whole = event == LINK_REPLIED && replies[count].verdict == VERDICT_PASS;
+    for (int slot = 0; slot < count; slot++) {
+        const Reply *reply = &replies[slot];
+        bool done = event == LINK_REPLIED && answers(reply, &subjects[slot]) &&
+                    (whole || reply->verdict != VERDICT_PASS);
+        fates[slot] = done                            ? PACKED_DONE
+                      : whole || slot == last_at_work ? PACKED_SUSPECT
+                                                      : PACKED_UNTRIED;
+        if (done)
+            executions[slot] = execution_of(reply);
     }
-    // A backend that has caught its own crash, or lost its worker, is no longer to be trusted.
-    if (reply.verdict == VERDICT_CRASH || reply.verdict == VERDICT_INTERNAL)
-        sandbox_stop(sandbox);
-    return true;
+    if (event == LINK_REPLIED)
+        stop_if_harmed(sandbox, replies[count].verdict);
+    else
+        link_close(&sandbox->link, 0);
+    return event != LINK_INTERRUPTED || diagnose(diagnostic, "interrupted");
 }
 
 static bool never_arrived(const Execution *execution) {

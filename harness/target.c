@@ -5,12 +5,17 @@
 #include <string.h>
 
 #include "backends/cpu/cpu.h"
-#include "backends/external/torch_backends.h"
+#include "backends/external/outside.h"
 #include "backends/faults/faults.h"
+#include "backends/plugin/plugin.h"
 #include "harness/names.h"
 #include "harness/reference_backend.h"
 
-static const Backend *const BACKENDS[] = {&REFERENCE_BACKEND, &CPU_BACKEND, &TORCH_EAGER_BACKEND};
+static const Backend *const BACKENDS[] = {
+    &REFERENCE_BACKEND,   &CPU_BACKEND,      &TORCH_EAGER_BACKEND, &INDUCTOR_BACKEND,
+    &AOTI_BACKEND,        &TVM_BACKEND,      &COREAI_BACKEND,      &TORCH_ONNX_BACKEND,
+    &ONNXRUNTIME_BACKEND, &TVM_ONNX_BACKEND, &IREE_BACKEND,        &OPENVINO_BACKEND,
+    &PYTHON_FILE_BACKEND, &PLUGIN_BACKEND};
 
 int backend_count(void) {
     return COUNT_OF(BACKENDS);
@@ -166,6 +171,13 @@ void targets_use_python(Arena *arena, Targets *targets, const char *python) {
         options[config->option_count++] = (BackendOption){"python", python};
         config->options = options;
     }
+}
+
+bool targets_are_slow(const Targets *targets) {
+    for (int i = 0; i < targets->count; i++)
+        if (targets->items[i].backend->slow)
+            return true;
+    return false;
 }
 
 bool target_available(const Target *target, Diagnostic *diagnostic) {

@@ -9,6 +9,7 @@ typedef struct {
     BackendConfig config;
     const char *label; // "NAME" or "NAME:key=value", options sorted
     double timeout_seconds;
+    int pack_size; // as the user chose it; 0 leaves it to the backend
 } Target;
 
 typedef struct {
@@ -30,6 +31,9 @@ bool targets_parse(Arena *arena, const Lines *specs, const char *fault, double t
 // --python: gives the option `python` to each target that takes it and lacks it. Labels stay as
 // they are, so that a finding has the same id whichever Python ran it.
 void targets_use_python(Arena *arena, Targets *targets, const char *python);
+
+// Whether any of them is.
+bool targets_are_slow(const Targets *targets);
 
 // A quick look, without starting it. The diagnostic has the cause and the cure.
 bool target_available(const Target *target, Diagnostic *diagnostic);

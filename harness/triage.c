@@ -7,15 +7,20 @@
 
 #include "harness/process.h"
 
-enum { CONFIRMATIONS = 3 };
+// A fresh worker costs a slow backend seconds, so it gets more than one only to measure a rate.
+enum { CONFIRMATIONS = 3, SLOW_CONFIRMATIONS = 1, CONFIRMATIONS_IF_FLAKY = 5 };
+// To steering, a reduced case says as much as this many failures that are not reduced.
+enum { WEIGHT_OF_REDUCED = 4 };
 static const double LONGEST_REDUCTION_SECONDS = 600;
-static const double OVERTIME_SECONDS = 30; // for a reduction, after the campaign's time is up
+// For a reduction, after the campaign's time is up.
+static const double OVERTIME_SECONDS = 30, SLOW_OVERTIME_SECONDS = 120;
 
 // A failure on its way to being a finding.
 typedef struct {
     Sandbox *sandbox, *control; // where it fails; and NULL, or where it must pass
     Failure failure;
-    int repeats;
+    Confirmation confirmation;
+    Lines texts;
     Pattern pattern;  // what its repeats will look like
     Pattern *checked; // that presumed it to be a repeat, or NULL
 } Suspect;
@@ -64,17 +69,47 @@ static bool may_follow_from_wrong_value(const Outcome *outcome) {
 static void reduce(const Triage *triage, Suspect *suspect) {
     Arena *arena = triage->arena;
     Failure *failure = &suspect->failure;
-    double deadline = fmin(process_clock() + LONGEST_REDUCTION_SECONDS,
-                           triage->campaign->deadline + OVERTIME_SECONDS);
+    bool slow = suspect->sandbox->target->backend->slow;
+    double deadline =
+        fmin(process_clock() + LONGEST_REDUCTION_SECONDS,
+             triage->campaign->deadline + (slow ? SLOW_OVERTIME_SECONDS : OVERTIME_SECONDS));
     triage->desk->reducing = true;
     shrink_failure(arena, suspect->sandbox, suspect->control,
                    signature_symptom(arena, &failure->outcome), deadline, failure);
     // Only now, when nothing is left that the failure does not need, may it turn into its cause.
-    if (failure->finished && may_follow_from_wrong_value(&failure->outcome))
+    if (failure->finished && !slow && may_follow_from_wrong_value(&failure->outcome))
         shrink_failure(arena, suspect->sandbox, suspect->control,
                        signature_symptom(arena, &(Outcome){VERDICT_WRONG_VALUE}), deadline,
                        failure);
     triage->desk->reducing = false;
+}
+
+// The reduced case may fail in another layer. Should that be eager PyTorch, it has slipped to a
+// different fault, and the original has to serve.
+static bool write_up(const Triage *triage, Suspect *suspect, const Failure *original,
+                     Diagnostic *diagnostic) {
+    Arena *arena = triage->arena;
+    Failure *failure = &suspect->failure;
+    Trial trial = {failure->subject};
+    Execution execution;
+    if (process_interrupted() || suspect->sandbox->layer_count == 0)
+        return true;
+    if (!reference_expect(arena, &trial.subject, &trial.expectation, diagnostic) ||
+        !judge_layers(suspect->sandbox, arena, &trial, &failure->outcome, diagnostic) ||
+        !judge_with_texts(suspect->sandbox, arena, &trial, &execution, diagnostic))
+        return process_interrupted();
+    if (verdict_is_divergence(failure->outcome.verdict))
+        suspect->texts = execution.texts;
+    else
+        *failure = *original;
+    return true;
+}
+
+static void warn_steering(const Triage *triage, const Failure *failure) {
+    if (!triage->campaign->plan->steers || !failure->finished)
+        return;
+    Features features = steering_features(triage->arena, &failure->subject);
+    steering_note_wasted(&triage->campaign->ledgers[triage->target], &features, WEIGHT_OF_REDUCED);
 }
 
 static Finding describe(Arena *arena, Suspect *suspect) {
@@ -93,8 +128,9 @@ static Finding describe(Arena *arena, Suspect *suspect) {
         .planted = target->config.fault,
         .outcome = failure->outcome,
         .reduced = failure->finished,
-        .repeats = suspect->repeats,
-        .attempts = CONFIRMATIONS,
+        .repeats = suspect->confirmation.repeats,
+        .attempts = suspect->confirmation.attempts,
+        .texts = suspect->texts,
     };
 }
 
@@ -144,7 +180,7 @@ static bool add_sighting(const Triage *triage, const Suspect *suspect, const Fin
 static bool count_finding(const Triage *triage, Suspect *suspect, const Finding *finding,
                           FileState file, Diagnostic *diagnostic) {
     Board *board = triage->campaign->board;
-    if (suspect->checked && !finding->reduced && suspect->repeats > 0) {
+    if (suspect->checked && !finding->reduced && suspect->confirmation.repeats > 0) {
         board->sightings[suspect->checked->sighting].count++; // the check was cut short
         return true;
     }
@@ -188,6 +224,37 @@ static bool is_presumed_repeat(const Triage *triage, const Trial *trial, Suspect
     return presumed;
 }
 
+// These two leave an outcome that is no divergence where the backend is not to blame after all.
+
+static bool see_alone(const Triage *triage, const Trial *trial, Outcome *outcome,
+                      Diagnostic *diagnostic) {
+    Execution alone;
+    if (!judge_backend(&triage->bench->sandbox, triage->arena, trial, &alone, diagnostic))
+        return false;
+    *outcome = alone.outcome;
+    return true;
+}
+
+static bool confirm(const Triage *triage, const Trial *trial, Suspect *suspect,
+                    Diagnostic *diagnostic) {
+    Outcome *outcome = &suspect->failure.outcome;
+    Confirmation *confirmation = &suspect->confirmation;
+    check_generator(triage->arena, trial, outcome);
+    if (outcome->verdict == VERDICT_INTERNAL)
+        return true;
+    bool slow = suspect->sandbox->target->backend->slow;
+    *confirmation =
+        (Confirmation){slow ? SLOW_CONFIRMATIONS : CONFIRMATIONS, CONFIRMATIONS_IF_FLAKY};
+    if (!judge_confirm(suspect->sandbox, triage->arena, trial, outcome, confirmation, diagnostic))
+        return false;
+    // A time limit that is missed once and never again speaks of the machine's load.
+    if (outcome->verdict == VERDICT_TIMEOUT && confirmation->passes == confirmation->attempts) {
+        *outcome = (Outcome){VERDICT_PASS};
+        return true;
+    }
+    return judge_layers(suspect->sandbox, triage->arena, trial, outcome, diagnostic);
+}
+
 bool triage_failure(const Triage *triage, const Trial *trial, Outcome *outcome,
                     Diagnostic *diagnostic) {
     Suspect suspect = {.failure = {trial->subject, *outcome}};
@@ -195,22 +262,29 @@ bool triage_failure(const Triage *triage, const Trial *trial, Outcome *outcome,
         return false;
     if (is_presumed_repeat(triage, trial, &suspect))
         return true;
-    check_generator(triage->arena, trial, outcome);
-    if (outcome->verdict == VERDICT_INTERNAL)
-        return true;
-    Confirmation confirmation = {CONFIRMATIONS};
-    if (!judge_confirm(suspect.sandbox, triage->arena, trial, &suspect.failure.outcome,
-                       &confirmation, diagnostic))
+    if (triage->packed) {
+        const char *in_pack = signature_symptom(triage->arena, outcome);
+        if (!see_alone(triage, trial, outcome, diagnostic))
+            return false;
+        suspect.failure.outcome = *outcome;
+        bool changed = strcmp(in_pack, signature_symptom(triage->arena, outcome)) != 0;
+        if (!verdict_is_divergence(outcome->verdict) ||
+            (changed && is_presumed_repeat(triage, trial, &suspect)))
+            return true;
+    }
+    if (!confirm(triage, trial, &suspect, diagnostic))
         return false;
-    suspect.repeats = confirmation.repeats;
-    // A time limit that is missed once and never again speaks of the machine's load.
-    if (outcome->verdict == VERDICT_TIMEOUT && confirmation.passes == CONFIRMATIONS) {
-        *outcome = (Outcome){VERDICT_PASS};
+    if (!verdict_is_divergence(suspect.failure.outcome.verdict)) {
+        *outcome = suspect.failure.outcome;
         return true;
     }
     if (triage->campaign->plan->stop_at_first)
         triage->campaign->board->stopping = true;
-    if (suspect.repeats > 0)
+    Failure original = suspect.failure;
+    if (suspect.confirmation.repeats > 0)
         reduce(triage, &suspect);
+    if (!write_up(triage, &suspect, &original, diagnostic))
+        return false;
+    warn_steering(triage, &suspect.failure);
     return file_finding(triage, &suspect, diagnostic);
 }

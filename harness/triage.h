@@ -11,6 +11,7 @@ typedef struct {
     int target; // its position in the plan
     Bench *bench;
     Arena *arena; // the case's
+    bool packed;  // the failure was seen among other cases
 } Triage;
 
 // Counts the failure towards a finding, new or known. It changes `outcome` where the failure turns

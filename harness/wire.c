@@ -29,7 +29,9 @@ static void put_int(Text *message, int64_t value) {
     text_add_bytes(message, &value, sizeof value);
 }
 
+// NULL arrives as "".
 static void put_string(Text *message, const char *string) {
+    string = string ? string : "";
     put_int(message, (int64_t)strlen(string));
     text_add(message, string);
 }
@@ -50,35 +52,56 @@ static void put_tensors(Text *message, const Tensor *tensors, int count) {
     }
 }
 
-Text wire_write_case(Arena *arena, const Case *subject) {
-    const Program *program = &subject->program;
-    Source source = program_print(arena, program);
+Text wire_write_greeting(Arena *arena, const Greeting *greeting) {
     Text message = begin_message(arena);
-    put_lines(&message, &source.inputs);
-    put_lines(&message, &source.program);
-    for (int i = 0; i < program->input_count; i++) {
-        const Input *input = &program->inputs[i];
-        put_int(&message, input->constant);
-        put_int(&message, input->layout != NULL);
-        if (input->layout)
-            text_add_bytes(&message, input->layout, sizeof(Layout));
-    }
-    put_int(&message, subject->run_count);
-    for (int run = 0; run < subject->run_count; run++)
-        put_tensors(&message, subject->runs[run].inputs, program->input_count);
+    put_string(&message, greeting->failure);
+    put_string(&message, greeting->version);
+    put_lines(&message, &greeting->layers);
+    put_int(&message, greeting->pack_size);
     return end_message(message);
 }
 
-Text wire_write_reply(Arena *arena, const Reply *reply, int input_count) {
+static void put_case(Text *message, const Case *subject) {
+    const Program *program = &subject->program;
+    Source source = program_print(message->arena, program);
+    put_lines(message, &source.inputs);
+    put_lines(message, &source.program);
+    for (int i = 0; i < program->input_count; i++) {
+        const Input *input = &program->inputs[i];
+        put_int(message, input->constant);
+        put_int(message, input->layout != NULL);
+        if (input->layout)
+            text_add_bytes(message, input->layout, sizeof(Layout));
+    }
+    put_int(message, subject->run_count);
+    for (int run = 0; run < subject->run_count; run++)
+        put_tensors(message, subject->runs[run].inputs, program->input_count);
+}
+
+Text wire_write_request(Arena *arena, const Request *request) {
     Text message = begin_message(arena);
-    put_int(&message, reply->verdict);
-    put_string(&message, reply->message ? reply->message : "");
-    put_int(&message, reply->result_count);
-    for (int run = 0; run < reply->result_count; run++) {
-        const RunResult *result = &reply->results[run];
-        put_int(&message, result->output_count);
-        put_tensors(&message, result->outputs, result->output_count);
-        put_tensors(&message, result->inputs_after, input_count);
+    put_string(&message, request->layer);
+    put_int(&message, request->wants_texts);
+    put_int(&message, request->count);
+    for (int i = 0; i < request->count; i++)
+        put_case(&message, &request->subjects[i]);
+    return end_message(message);
+}
+
+Text wire_write_replies(Arena *arena, const Reply *replies, int count) {
+    Text message = begin_message(arena);
+    for (const Reply *reply = replies; reply < replies + count; reply++) {
+        put_int(&message, reply->verdict);
+        put_string(&message, reply->phase);
+        put_string(&message, reply->message);
+        put_int(&message, reply->input_count);
+        put_int(&message, reply->result_count);
+        for (int run = 0; run < reply->result_count; run++) {
+            const RunResult *result = &reply->results[run];
+            put_int(&message, result->output_count);
+            put_tensors(&message, result->outputs, result->output_count);
+            put_tensors(&message, result->inputs_after, reply->input_count);
+        }
     }
     return end_message(message);
 }
@@ -147,39 +170,72 @@ static Tensor *get_tensors(Reader *reader, int count) {
     return tensors;
 }
 
-bool wire_read_case(Arena *arena, const void *body, size_t length, Case *subject,
-                    Diagnostic *diagnostic) {
-    Reader reader = {arena, body, length};
-    Source source;
-    source.inputs = get_lines(&reader);
-    source.program = get_lines(&reader);
-    *subject = (Case){0};
-    Program *program = &subject->program;
-    if (!program_parse(arena, &source, program, diagnostic))
-        return diagnose_within(diagnostic, "the printed program does not parse");
-    for (int i = 0; i < program->input_count; i++) {
-        program->inputs[i].constant = get_int(&reader, 1);
-        if (get_int(&reader, 1))
-            program->inputs[i].layout = get_copy(&reader, sizeof(Layout));
-    }
-    subject->run_count = (int)get_int(&reader, MAX_FILE_BYTES);
-    subject->runs = ARENA_ARRAY(arena, Run, subject->run_count);
-    for (int run = 0; run < subject->run_count; run++)
-        subject->runs[run].inputs = get_tensors(&reader, program->input_count);
-    return (!reader.broken && reader.left == 0) || diagnose(diagnostic, "the case came garbled");
+static bool is_used_up(const Reader *reader) {
+    return !reader->broken && reader->left == 0;
 }
 
-bool wire_read_reply(Arena *arena, const void *body, size_t length, int input_count, Reply *reply) {
+bool wire_read_greeting(Arena *arena, const void *body, size_t length, Greeting *greeting) {
     Reader reader = {arena, body, length};
-    reply->verdict = (Verdict)get_int(&reader, VERDICT_COUNT - 1);
-    reply->message = get_string(&reader);
-    reply->result_count = get_count(&reader);
-    reply->results = ARENA_ARRAY(arena, RunResult, reply->result_count);
-    for (int run = 0; run < reply->result_count && !reader.broken; run++) {
-        RunResult *result = &reply->results[run];
-        result->output_count = get_count(&reader);
-        result->outputs = get_tensors(&reader, result->output_count);
-        result->inputs_after = get_tensors(&reader, input_count);
+    greeting->failure = get_string(&reader);
+    greeting->version = get_string(&reader);
+    greeting->layers = get_lines(&reader);
+    greeting->pack_size = (int)get_int(&reader, INT32_MAX);
+    return is_used_up(&reader);
+}
+
+static bool get_case(Reader *reader, Case *subject, Diagnostic *diagnostic) {
+    Source source;
+    source.inputs = get_lines(reader);
+    source.program = get_lines(reader);
+    Program *program = &subject->program;
+    if (!program_parse(reader->arena, &source, program, diagnostic))
+        return diagnose_within(diagnostic, "the printed program does not parse");
+    for (int i = 0; i < program->input_count; i++) {
+        program->inputs[i].constant = get_int(reader, 1);
+        if (get_int(reader, 1))
+            program->inputs[i].layout = get_copy(reader, sizeof(Layout));
     }
-    return !reader.broken && reader.left == 0;
+    subject->run_count = (int)get_int(reader, MAX_FILE_BYTES);
+    subject->runs = ARENA_ARRAY(reader->arena, Run, subject->run_count);
+    for (int run = 0; run < subject->run_count; run++)
+        subject->runs[run].inputs = get_tensors(reader, program->input_count);
+    return true;
+}
+
+bool wire_read_request(Arena *arena, const void *body, size_t length, Request *request,
+                       Diagnostic *diagnostic) {
+    Reader reader = {arena, body, length};
+    request->layer = get_string(&reader);
+    request->wants_texts = get_int(&reader, 1);
+    request->count = get_count(&reader);
+    Case *subjects = ARENA_ARRAY(arena, Case, request->count);
+    request->subjects = subjects;
+    for (int i = 0; i < request->count; i++)
+        if (!get_case(&reader, &subjects[i], diagnostic))
+            return false;
+    return (request->count > 0 && is_used_up(&reader)) ||
+           diagnose(diagnostic, "the case came garbled");
+}
+
+static void get_reply(Reader *reader, Reply *reply) {
+    reply->verdict = (Verdict)get_int(reader, VERDICT_COUNT - 1);
+    reply->phase = get_string(reader);
+    reply->message = get_string(reader);
+    reply->input_count = (int)get_int(reader, MAX_FILE_BYTES);
+    reply->result_count = get_count(reader);
+    reply->results = ARENA_ARRAY(reader->arena, RunResult, reply->result_count);
+    reader->broken |= reply->result_count > 0 && (size_t)reply->input_count > reader->left;
+    for (int run = 0; run < reply->result_count && !reader->broken; run++) {
+        RunResult *result = &reply->results[run];
+        result->output_count = get_count(reader);
+        result->outputs = get_tensors(reader, result->output_count);
+        result->inputs_after = get_tensors(reader, reply->input_count);
+    }
+}
+
+bool wire_read_replies(Arena *arena, const void *body, size_t length, Reply *replies, int count) {
+    Reader reader = {arena, body, length};
+    for (int i = 0; i < count; i++)
+        get_reply(&reader, &replies[i]);
+    return is_used_up(&reader);
 }

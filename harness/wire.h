@@ -11,23 +11,42 @@ typedef struct {
     uint64_t length; // of the body
 } WireHeader;
 
-// The child's answer to a case, and to being started.
+// What the child says once it has opened the backend.
 typedef struct {
-    Verdict verdict;     // VERDICT_PASS if it did all that was asked
-    const char *message; // why it stopped; after a good start, the backend's version
-    int result_count;    // the runs that it finished
+    const char *failure; // "" if it has started
+    const char *version; // "" for edgewise itself
+    Lines layers;
+    int pack_size;
+} Greeting;
+
+// Of the runs, only the inputs are sent. Two cases or more are a pack.
+typedef struct {
+    const char *layer; // "" for the whole backend
+    bool wants_texts;
+    int count;
+    const Case *subjects;
+} Request;
+
+// The child answers with one for each case; and for a pack, with one more for the pack itself.
+typedef struct {
+    Verdict verdict;             // VERDICT_PASS if it did all that was asked
+    const char *phase, *message; // where and why it stopped
+    int input_count;
+    int result_count; // the runs that it finished
     RunResult *results;
 } Reply;
 
 bool wire_header_is_sound(const WireHeader *header);
 
-// These return a whole message. Of the runs, only the inputs are sent.
-Text wire_write_case(Arena *arena, const Case *subject);
-Text wire_write_reply(Arena *arena, const Reply *reply, int input_count);
+// These return a whole message.
+Text wire_write_greeting(Arena *arena, const Greeting *greeting);
+Text wire_write_request(Arena *arena, const Request *request);
+Text wire_write_replies(Arena *arena, const Reply *replies, int count);
 
 // These take a body, and trust none of it.
-bool wire_read_case(Arena *arena, const void *body, size_t length, Case *subject,
-                    Diagnostic *diagnostic);
-bool wire_read_reply(Arena *arena, const void *body, size_t length, int input_count, Reply *reply);
+bool wire_read_greeting(Arena *arena, const void *body, size_t length, Greeting *greeting);
+bool wire_read_request(Arena *arena, const void *body, size_t length, Request *request,
+                       Diagnostic *diagnostic);
+bool wire_read_replies(Arena *arena, const void *body, size_t length, Reply *replies, int count);
 
 #endif

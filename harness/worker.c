@@ -1,83 +1,140 @@
 // The hot loop: generate, run, compare.
 #include "harness/worker.h"
 
-#include "generators/generate.h"
+#include "harness/pack.h"
 #include "harness/process.h"
+#include "harness/supply.h"
 #include "harness/triage.h"
 
 typedef struct {
     const Campaign *campaign;
     Desk *desk;
     Bench *benches; // by target
+    Arena *arena;   // the round's
 } Worker;
 
-static bool judge_on(const Worker *worker, int target, Arena *arena, uint64_t index,
-                     const Trial *trial, Verdict *verdict, Diagnostic *diagnostic) {
+// As many cases as the greediest target compiles at once.
+typedef struct {
+    int count;
+    Supplied *cases;
+    Pack *packs; // by target
+} Round;
+
+static bool judge_on(const Worker *worker, const Round *round, int target, int at, Verdict *verdict,
+                     Diagnostic *diagnostic) {
     const Campaign *campaign = worker->campaign;
     Bench *bench = &worker->benches[target];
-    Execution execution;
-    Outcome *outcome = &execution.outcome;
-    if (!judge_backend(&bench->sandbox, arena, trial, &execution, diagnostic))
+    Pack *pack = &round->packs[target];
+    if (!pack_judge(pack, at, diagnostic))
         return false;
+    Outcome *outcome = &pack->executions[at].outcome;
+    Triage triage = {campaign, worker->desk, target, bench, worker->arena, !pack->alone[at]};
     if (verdict_is_divergence(outcome->verdict) &&
-        !triage_failure(&(Triage){campaign, worker->desk, target, bench, arena}, trial, outcome,
-                        diagnostic))
+        !triage_failure(&triage, &pack->trials[at], outcome, diagnostic))
         return false;
     if (outcome->verdict == VERDICT_INTERNAL) {
         Diagnostic cause;
-        diagnose(&cause, "%s on %s: %s", campaign_case_name(arena, campaign, index),
+        diagnose(&cause, "%s on %s: %s",
+                 campaign_case_name(worker->arena, campaign, round->cases[at].index),
                  bench->sandbox.target->label, outcome->message);
         board_note_internal(campaign->board, &cause);
     }
+    supply_note(campaign, target, worker->arena, &round->cases[at], outcome->verdict);
     *verdict = outcome->verdict;
     return true;
 }
 
 // A case is counted once every target has judged it.
-static bool run_case(const Worker *worker, Arena *arena, uint64_t index, Diagnostic *diagnostic) {
-    const Plan *plan = worker->campaign->plan;
-    Generated generated;
-    if (!generate_case(arena, &plan->generator, plan->seed, index, &generated, diagnostic))
-        return false;
-    const Trial trial = {generated.subject, generated.expectation};
-    Verdict *verdicts = ARENA_ARRAY(arena, Verdict, plan->targets.count);
-    for (int target = 0; target < plan->targets.count; target++)
-        if (!judge_on(worker, target, arena, index, &trial, &verdicts[target], diagnostic))
+static bool run_case(const Worker *worker, const Round *round, int at, Diagnostic *diagnostic) {
+    int targets = worker->campaign->plan->targets.count;
+    Verdict *verdicts = ARENA_ARRAY(worker->arena, Verdict, targets);
+    for (int target = 0; target < targets; target++)
+        if (!judge_on(worker, round, target, at, &verdicts[target], diagnostic))
             return false;
-    for (int target = 0; target < plan->targets.count; target++)
+    for (int target = 0; target < targets; target++)
         worker->desk->verdicts[verdicts[target]]++;
     worker->desk->cases++;
     return true;
 }
 
-static bool take_case(const Worker *worker, uint64_t *index) {
+// No more than a fair share of a small campaign, which the other workers should help with.
+static bool size_round(const Worker *worker, int *size, Diagnostic *diagnostic) {
     const Campaign *campaign = worker->campaign;
-    Board *board = campaign->board;
-    // However short the time, a campaign that has tested nothing must not report success.
-    bool out_of_time =
-        process_clock() >= campaign->deadline && board->next_case > campaign->first_case;
-    if (board->stopping || process_interrupted() || out_of_time)
+    *size = 1;
+    for (int target = 0; target < campaign->plan->targets.count; target++) {
+        Sandbox *sandbox = &worker->benches[target].sandbox;
+        if (!sandbox_start(sandbox, diagnostic))
+            return false;
+        int wanted = sandbox->window ? sandbox->window : sandbox->pack_size;
+        *size = wanted > *size ? wanted : *size;
+    }
+    uint64_t share = campaign->quota / (uint64_t)campaign->plan->jobs + 1;
+    *size = (uint64_t)*size < share ? *size : (int)share;
+    return true;
+}
+
+// The caller has reserved the first case.
+static bool draw_round(const Worker *worker, Round *round, Diagnostic *diagnostic) {
+    const Campaign *campaign = worker->campaign;
+    int size, targets = campaign->plan->targets.count;
+    if (!size_round(worker, &size, diagnostic))
         return false;
-    *index = atomic_fetch_add(&board->next_case, campaign->plan->shard_count);
-    return *index < campaign->end_case;
+    *round = (Round){0, ARENA_ARRAY(worker->arena, Supplied, size),
+                     ARENA_ARRAY(worker->arena, Pack, targets)};
+    Trial *trials = ARENA_ARRAY(worker->arena, Trial, size);
+    do {
+        Supplied *supplied = &round->cases[round->count];
+        if (!supply_case(campaign, worker->desk, worker->arena, supplied, diagnostic))
+            return false;
+        trials[round->count++] = supplied->trial;
+    } while (round->count < size && supply_reserve(campaign));
+    for (int target = 0; target < targets; target++)
+        round->packs[target] =
+            pack_make(&worker->benches[target].sandbox, worker->arena, trials, round->count);
+    return true;
+}
+
+static bool is_free_to_count(const Worker *worker, const Round *round, int at) {
+    for (int target = 0; target < worker->campaign->plan->targets.count; target++) {
+        const Pack *pack = &round->packs[target];
+        if (pack->fates[at] != PACKED_DONE ||
+            verdict_is_divergence(pack->executions[at].outcome.verdict))
+            return false;
+    }
+    return true;
+}
+
+// What is left of a round when the time is up stays unfinished, for the next run on the folder.
+static bool run_round(const Worker *worker, Diagnostic *diagnostic) {
+    const Campaign *campaign = worker->campaign;
+    Round round;
+    if (!draw_round(worker, &round, diagnostic))
+        return false;
+    for (int at = 0; at < round.count; at++) {
+        bool is_late = campaign->board->stopping || process_clock() >= campaign->deadline;
+        worker->desk->unfinished = round.cases[at].index;
+        if (at > 0 && is_late && !is_free_to_count(worker, &round, at))
+            return true;
+        if (!run_case(worker, &round, at, diagnostic))
+            return false;
+    }
+    worker->desk->unfinished = NO_CASE;
+    return true;
 }
 
 void worker_run(const Campaign *campaign, Desk *desk) {
     const Targets *targets = &campaign->plan->targets;
     Arena lasting = {0}, arena = {0};
-    Worker worker = {campaign, desk, ARENA_ARRAY(&lasting, Bench, targets->count)};
+    Worker worker = {campaign, desk, ARENA_ARRAY(&lasting, Bench, targets->count), &arena};
     for (int target = 0; target < targets->count; target++)
         worker.benches[target] = bench_make(&lasting, &targets->items[target]);
 
     Diagnostic diagnostic;
     bool going = true;
-    for (uint64_t index; going && take_case(&worker, &index); arena_reset(&arena)) {
-        desk->unfinished = index;
-        going = run_case(&worker, &arena, index, &diagnostic);
-    }
-    if (going)
-        desk->unfinished = NO_CASE;
-    else if (!process_interrupted())
+    desk->unfinished = NO_CASE;
+    for (; going && supply_reserve(campaign); arena_reset(&arena))
+        going = run_round(&worker, &diagnostic);
+    if (!going && !process_interrupted())
         board_fail(campaign->board, &diagnostic);
 
     for (int target = 0; target < targets->count; target++)

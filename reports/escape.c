@@ -100,3 +100,24 @@ const char *escape_shell(Arena *arena, const char *string) {
     return arena_printf(arena, "$'%s'",
                         escape_line(arena, replace_each(arena, string, "'\\", IN_DOLLAR_QUOTES)));
 }
+
+// More backticks than any run of them in the string, and at least `least`.
+static const char *fence_for(Arena *arena, const char *string, size_t least) {
+    size_t length = least;
+    for (const char *at = strchr(string, '`'); at; at = strchr(at + strspn(at, "`"), '`'))
+        length = strspn(at, "`") >= length ? strspn(at, "`") + 1 : length;
+    return memset(arena_alloc(arena, length + 1), '`', length);
+}
+
+const char *escape_markdown_code(Arena *arena, const char *string) {
+    const char *line = escape_line(arena, string), *fence = fence_for(arena, line, 1);
+    const char *space = fence[1] || !*line ? " " : "";
+    return arena_printf(arena, "%s%s%s%s%s", fence, space, line, space, fence);
+}
+
+const char *escape_markdown_block(Arena *arena, const char *language, const char *string) {
+    const char *text = escape_terminal(arena, string), *fence = fence_for(arena, text, 3);
+    bool ends_line = *text && text[strlen(text) - 1] == '\n';
+    return arena_printf(arena, "%s%s\n%s%s%s\n", fence, language, text, ends_line ? "" : "\n",
+                        fence);
+}

@@ -15,4 +15,8 @@ const char *escape_xml(Arena *arena, const char *string);
 // One word of a shell command, safe to print as well.
 const char *escape_shell(Arena *arena, const char *string);
 
+// Markdown that shows the text as it is: a span of code on one line, and a fenced block.
+const char *escape_markdown_code(Arena *arena, const char *string);
+const char *escape_markdown_block(Arena *arena, const char *language, const char *string);
+
 #endif

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "reports/document.h"
+#include "reports/escape.h"
 
 static const char KEY[] = "finding";
 
@@ -28,11 +29,15 @@ void finding_attach(Arena *arena, Case *subject, const Finding *finding) {
     document_set_text(record, "planted", finding->planted);
     document_set_text(record, "verdict", verdict_name(finding->outcome.verdict));
     document_set_text(record, "phase", finding->outcome.phase);
+    document_set_text(record, "layer", finding->outcome.layer);
     document_set_text(record, "message", finding->outcome.message);
     document_set_flag(record, "reduced", finding->reduced);
     document_set_flag(record, "flaky", finding->outcome.flaky);
     document_set_count(record, "repeats", finding->repeats);
     document_set_count(record, "attempts", finding->attempts);
+    for (int i = 0; i < finding->texts.count; i += 2)
+        document_set_text(document_section(record, "texts"),
+                          escape_utf8(arena, finding->texts.lines[i]), finding->texts.lines[i + 1]);
     Attachment attachment = {KEY, document_print(arena, record)};
     cJSON_Delete(record);
     finding_detach(arena, subject);
@@ -59,6 +64,7 @@ static bool read_record(Arena *arena, const cJSON *record, Finding *finding) {
         .planted = copy_text(arena, record, "planted"),
         .outcome = {.phase = copy_text(arena, record, "phase"),
                     .message = copy_text(arena, record, "message"),
+                    .layer = copy_text(arena, record, "layer"),
                     .flaky = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(record, "flaky"))},
         .reduced = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(record, "reduced")),
         .repeats = small_count(record, "repeats"),

@@ -12,6 +12,7 @@ typedef struct {
     Outcome outcome;
     bool reduced;          // to the end
     int repeats, attempts; // in fresh child processes
+    Lines texts; // what the backend offered to keep: names and texts in turn; not read back
 } Finding;
 
 // Replaces the record that the case has, if any.

@@ -10,6 +10,7 @@ typedef struct {
     const char *message;      // NULL for a pass
     bool reference_disagrees; // with the stored outputs, so that no backend was asked
     bool flaky;
+    const char *layer; // the first that fails, where the backend has several and they were tried
 } Outcome;
 
 // A line of what `replay` and `gate` report.

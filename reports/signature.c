@@ -106,6 +106,8 @@ Signature signature_make(Arena *arena, const char *backend, bool planted, const 
     if (verdict_is_wrong_result(outcome->verdict))
         signature.title = arena_printf(arena, "%s: %s", signature.title,
                                        traits ? traits_text(arena, traits) : "not reduced");
+    if (outcome->layer)
+        signature.title = arena_printf(arena, "[%s] %s", outcome->layer, signature.title);
     signature.text = arena_printf(arena, "%d|%s|%s%s", SIGNATURE_VERSION, backend,
                                   planted ? "planted|" : "", signature.title);
     uint64_t hash = text_hash(signature.text, strlen(signature.text));

@@ -127,13 +127,13 @@ static void infer_reshape(const Inference *at) {
             term_select(terms, term_with(terms, FN_EQ, at->out[axis], -1), missing, at->out[axis]);
 }
 
-// The axes that a squeeze drops in every run, if the declared sizes tell; else none.
-static Axes surely_squeezed(const Inference *at) {
-    int rank = at->node->args[0]->rank, dropped = rank - at->node->rank;
-    Axes candidates = node_axes(at->node), possible = 0, certain = 0;
+Axes shapes_squeezed(const Shapes *shapes, const Node *node) {
+    int rank = node->args[0]->rank, dropped = rank - node->rank;
+    Term **sizes = shapes_sizes(shapes, node->args[0]);
+    Axes candidates = node_axes(node), possible = 0, certain = 0;
     for (int axis = 0; axis < rank; axis++) {
-        certain |= (Axes)term_is(at->in[axis], 1) << axis;
-        possible |= (Axes)!term_is_constant(at->in[axis]) << axis;
+        certain |= (Axes)term_is(sizes[axis], 1) << axis;
+        possible |= (Axes)!term_is_constant(sizes[axis]) << axis;
     }
     certain &= candidates;
     possible = certain | (possible & candidates);
@@ -144,7 +144,7 @@ static Axes surely_squeezed(const Inference *at) {
 
 static void infer_squeeze(const Inference *at) {
     Terms *terms = at->terms;
-    Axes sure = surely_squeezed(at), candidates = node_axes(at->node);
+    Axes sure = shapes_squeezed(at->shapes, at->node), candidates = node_axes(at->node);
     Term *place = term_int(terms, 0);
     for (int j = 0; j < at->node->rank; j++)
         at->out[j] = place;

@@ -28,6 +28,9 @@ static inline Term *shapes_count(const Shapes *shapes, const Node *tensor) {
     return term_product(shapes->terms, shapes_sizes(shapes, tensor), tensor->rank);
 }
 
+// The axes that a NODE_SQUEEZE drops in every run, if the declared sizes tell; else none.
+Axes shapes_squeezed(const Shapes *shapes, const Node *node);
+
 // What a NODE_SLICE or NODE_SLICE_SCATTER covers of its axis, with the bounds clamped.
 typedef struct {
     Term *start, *stop, *step, *length;

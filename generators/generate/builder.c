@@ -9,7 +9,7 @@ void builder_start(Builder *builder, Arena *arena, Random *random,
     builder->random = random;
     builder->options = options;
     builder->swarm = swarm_draw(random, options);
-    builder->progress = (Progress){.profiles = 1U << PROFILE_ALL};
+    builder->progress = (Progress){.profiles = 1U << PROFILE_ALL | 1U << PROFILE_STATIC};
     builder->escape = NULL;
     for (int run = 0; run < builder->swarm.runs; run++)
         builder->machines[run] = (Machine){arena, .exploring = true};
@@ -56,6 +56,16 @@ static void measure(const Builder *builder, Operand *operand) {
     }
 }
 
+// To a compiler these are dynamic, even if they come out the same in every run.
+static bool has_data_dependent_size(const Expr *expr) {
+    for (int i = 0; expr && i < expr->count; i++)
+        if (has_data_dependent_size(expr->children[i]))
+            return true;
+    return expr && expr->kind == EXPR_CALL &&
+           (expr->op == OP_ITEM || expr->op == OP_NONZERO || expr->op == OP_MASKED_SELECT ||
+            (expr->op == OP_REPEAT_INTERLEAVE && expr->children[1]->type == TYPE_TENSOR));
+}
+
 static Operand *evaluate(Builder *builder, Statement statement) {
     Operand *operand = ARENA_NEW(builder->arena, Operand);
     operand->expr = statement.value;
@@ -76,6 +86,8 @@ static Operand *evaluate(Builder *builder, Statement statement) {
     }
     if (is_tensor)
         measure(builder, operand);
+    if (builder->options->profile == PROFILE_STATIC)
+        builder_require(builder, !has_data_dependent_size(statement.value));
     return operand;
 }
 

@@ -2,9 +2,9 @@
 #ifndef EDGEWISE_FORM_H
 #define EDGEWISE_FORM_H
 
-#include "corpus/case/tensor.h"
+#include "generators/options.h"
 
-enum { MAX_RUNS = 5 };
+enum { MAX_RUNS = MOST_GENERATED_RUNS };
 
 #define FOR_EACH_RUN(run) for (int run = 0; run < MAX_RUNS; run++)
 

@@ -97,7 +97,7 @@ static void add_positions(Builder *builder, Index *index) {
 }
 
 static bool can_mask(const Builder *builder) {
-    return builder_allows_dtype(builder, DTYPE_BOOL);
+    return builder_allows_dtype(builder, DTYPE_BOOL) && builder->options->profile != PROFILE_STATIC;
 }
 
 static bool can_point(const Builder *builder) {

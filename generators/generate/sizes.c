@@ -1,5 +1,9 @@
 #include "generators/generate/sizes.h"
 
+// Later runs repeat these sizes with other data: to a tracing compiler, a new size may mean a
+// compile.
+enum { DISTINCT_RUNS = 4 };
+
 static int64_t draw_nonzero(Builder *builder, int64_t room) {
     int64_t size = ONE_OF(builder, int, 1, 2, 2, 3, 3, 3, 4, 4, 5, 6);
     if (chance(builder, builder->swarm.wide)) {
@@ -32,7 +36,8 @@ Extent draw_size(Builder *builder, int64_t room) {
     if (!chance(builder, swarm->dynamic))
         return extent_constant(chance(builder, swarm->empty / 2) ? 0 : draw_nonzero(builder, room));
     FOR_EACH_RUN (run)
-        size.in[run] = draw_nonzero(builder, room);
+        size.in[run] =
+            run < DISTINCT_RUNS ? draw_nonzero(builder, room) : size.in[run - DISTINCT_RUNS];
     // In one run only, so that the others still carry values.
     if (chance(builder, 2 * swarm->empty))
         size.in[below(builder, swarm->runs)] = 0;

@@ -1,6 +1,5 @@
 #include "generators/generate/swarm.h"
 
-#include "generators/generate/form.h"
 #include "generators/generate/rules.h"
 
 static const int DTYPE_WEIGHTS[DTYPE_COUNT] = {
@@ -62,8 +61,8 @@ static void draw_dtypes(Swarm *swarm, Random *random, const GeneratorOptions *op
 }
 
 static void draw_sizes(Swarm *swarm, Random *random) {
-    static const int RUN_WEIGHTS[MAX_RUNS] = {2, 4, 52, 32, 10};
-    swarm->runs = 1 + random_weighted(random, RUN_WEIGHTS, MAX_RUNS);
+    static const int RUN_WEIGHTS[] = {2, 4, 52, 32, 10};
+    swarm->runs = 1 + random_weighted(random, RUN_WEIGHTS, COUNT_OF(RUN_WEIGHTS));
     swarm->steps =
         random_percent(random, 6) ? 10 + random_below(random, 8) : 2 + random_below(random, 7);
     swarm->top_rank = RANDOM_PICK(random, ((const int[]){1, 2, 2, 2, 3, 3, 3, 4, 5}));
@@ -88,6 +87,9 @@ static void apply_profile(Swarm *swarm, Profile profile) {
     case PROFILE_MUTATION:
         swarm->in_place = 60;
         break;
+    case PROFILE_STATIC:
+        swarm->dynamic = swarm->run_time = swarm->masks = 0;
+        break;
     case PROFILE_BOOL:
     case PROFILE_ALL:
         break;
@@ -111,6 +113,8 @@ Swarm swarm_draw(Random *random, const GeneratorOptions *options) {
     swarm.chains = feature(random, 40, 40);
     swarm.extra_outputs = feature(random, 35, 45);
     apply_profile(&swarm, options->profile);
+    if (options->runs)
+        swarm.runs = options->runs;
     if (options->steps)
         swarm.steps = options->steps;
     draw_operators(&swarm, random, options);

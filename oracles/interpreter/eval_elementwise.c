@@ -131,6 +131,7 @@ static void check_operator(Plan *plan) {
         take_alpha(plan, args[2]);
     if (op == OP_POW)
         check_power(plan);
+    how->scalar_exponent = op == OP_POW && !is_tensor(args[1]);
     if (op == OP_ROUND && is_given(args[1]) && !dtype_is_float(how->dtype))
         reject_dtype(plan->call, how->dtype);
     if (op == OP_ROUND)

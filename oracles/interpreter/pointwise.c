@@ -100,11 +100,11 @@ static Real sign_of(Machine *machine, Real x) {
     return sign;
 }
 
-// Squares are so common that they are held to the error of a product.
-static Real raised(DType dtype, Real base, Real exponent) {
-    if (real_is_point(exponent) && exponent.value == 2)
-        return real_mul(dtype, real_abs(base), real_abs(base));
-    return real_pow(dtype, base, exponent);
+// PyTorch multiplies for `x ** 2`, but calls pow where the 2 is in a tensor.
+static Real raised(const Pointwise *how, Real base, Real exponent) {
+    if (how->scalar_exponent && real_is_point(exponent) && exponent.value == 2)
+        return real_mul(how->dtype, real_abs(base), real_abs(base));
+    return real_pow(how->dtype, base, exponent);
 }
 
 static Real float_arithmetic(const Pointwise *how, Real a, Real b, Real c) {
@@ -122,7 +122,7 @@ static Real float_arithmetic(const Pointwise *how, Real a, Real b, Real c) {
     case OP_REMAINDER:
         return divided(how, a, b);
     case OP_POW:
-        return raised(dtype, a, b);
+        return raised(how, a, b);
     case OP_NEG:
         return real_neg(a);
     case OP_ABS:

@@ -10,6 +10,7 @@ typedef struct {
     DType dtype; // of the operands, after promotion
     bool true_division;
     bool has_alpha; // the third operand scales the second
+    bool scalar_exponent;
     int64_t decimals;
 } Pointwise;
 

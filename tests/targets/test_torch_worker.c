@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "backends/external/torch_backends.h"
+#include "backends/external/outside.h"
 #include "corpus/case/files.h"
 #include "tests/support/cases.h"
 #include "tests/support/testing.h"

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "backends/external/torch_backends.h"
+#include "backends/external/outside.h"
 #include "backends/external/torch_source.h"
 #include "tests/support/cases.h"
 #include "tests/support/testing.h"

@@ -5,12 +5,13 @@
 #include "tests/support/testing.h"
 
 static void assert_arrives_whole(Arena *arena, const Case *sent) {
-    Text message = wire_write_case(arena, sent);
-    Case got;
+    Text message = wire_write_request(arena, &(Request){.count = 1, sent});
+    Request request;
     Diagnostic diagnostic;
-    assert_ok(wire_read_case(arena, message.bytes + sizeof(WireHeader),
-                             message.length - sizeof(WireHeader), &got, &diagnostic),
+    assert_ok(wire_read_request(arena, message.bytes + sizeof(WireHeader),
+                                message.length - sizeof(WireHeader), &request, &diagnostic),
               &diagnostic);
+    Case got = request.subjects[0];
     assert_true(program_equal(&sent->program, &got.program));
     assert_int_equal(got.run_count, sent->run_count);
     for (int i = 0; i < sent->program.input_count; i++) {
@@ -46,7 +47,8 @@ static void layouts_and_constants_arrive(void **state) {
 static Text sample_reply(Arena *arena) {
     Tensor tensor = tensor_new(arena, DTYPE_FLOAT32, &(Shape){2, {2, 3}});
     RunResult results[] = {{1, &tensor, &tensor}, {1, &tensor, &tensor}};
-    Text message = wire_write_reply(arena, &(Reply){VERDICT_ERROR, "no", 2, results}, 1);
+    Text message =
+        wire_write_replies(arena, &(Reply){VERDICT_ERROR, "run", "no", 1, 2, results}, 1);
     Text body = {arena};
     text_add_bytes(&body, message.bytes + sizeof(WireHeader), message.length - sizeof(WireHeader));
     return body;
@@ -56,7 +58,7 @@ static void only_the_whole_reply_is_accepted(void **state) {
     Text body = sample_reply(*state);
     Reply reply;
     for (size_t length = 0; length <= body.length + 1; length++)
-        assert_int_equal(wire_read_reply(*state, body.bytes, length, 1, &reply),
+        assert_int_equal(wire_read_replies(*state, body.bytes, length, &reply, 1),
                          length == body.length);
 }
 
@@ -68,7 +70,7 @@ static void a_damaged_reply_is_refused_or_still_sound(void **state) {
         unsigned char *damaged = arena_copy(*state, body.bytes, body.length);
         damaged[random_below(&random, (int)body.length)] = (unsigned char)random_next(&random);
         Reply reply;
-        if (!wire_read_reply(*state, damaged, body.length, 1, &reply)) {
+        if (!wire_read_replies(*state, damaged, body.length, &reply, 1) || reply.input_count != 1) {
             refused++;
             continue;
         }

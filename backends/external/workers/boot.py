@@ -45,6 +45,9 @@ def boot(files: "dict[str, str]", start: "dict[str, object]") -> None:
     # Campaigns run a worker per core.
     for library in ("OMP", "MKL", "OPENBLAS"):
         os.environ[f"{library}_NUM_THREADS"] = "1"
+    os.environ["TVM_NUM_THREADS"] = "1"
+    # Before any target is imported, the user's own too: a campaign must not report home.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     importer = Importer(files)
     sys.meta_path.insert(0, importer)
     importlib.import_module(f"{PACKAGE}.serve").serve(CHANNEL, importer.sources, start)

@@ -11,6 +11,7 @@ from .protocol import Channel
 @dataclass
 class Listener:
     channel: Channel | None = None
+    slot: int | None = None  # the case of a pack that is being worked on alone
     wants_texts: bool = False
 
 
@@ -20,7 +21,7 @@ LISTENER = Listener()
 def phase(name: str) -> None:
     """What follows is this phase: a failure is put there, and the time limit starts again."""
     if LISTENER.channel:
-        LISTENER.channel.send("phase", name=name)
+        LISTENER.channel.send("phase", name=name, slot=LISTENER.slot)
 
 
 def keep(name: str, text: Callable[[], str]) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import socket
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -46,13 +46,37 @@ class Input:
 class Case:
     source: str
     inputs: Sequence[Input]
+    output_count: int
     runs: Sequence[Sequence[Argument]]
+
+    def arguments(self, run: int) -> list[tuple[Input, Argument]]:
+        """Those of a run that are not constants of the model."""
+        pairs = zip(self.inputs, self.runs[run], strict=True)
+        return [(declared, argument) for declared, argument in pairs if not declared.constant]
+
+    def inputs_after(self, run: int, arguments: Iterable[Array]) -> list[Array]:
+        """Every input, given what has become of the run's arguments."""
+        rest = iter(arguments)
+        pairs = zip(self.inputs, self.runs[run], strict=True)
+        return [argument.array if declared.constant else next(rest) for declared, argument in pairs]
 
 
 @dataclass(frozen=True)
 class Result:
     outputs: Sequence[Array]
     inputs: Sequence[Array]  # afterwards, constants included
+
+
+@dataclass(frozen=True)
+class Wanted:
+    array: Array
+    bounds: bytes  # empty, or three doubles for each element: low, high, and 1 if NaN will do
+
+
+@dataclass(frozen=True)
+class WantedRun:
+    outputs: Sequence[Wanted]
+    inputs: Sequence[Wanted]
 
 
 class TargetError(Exception):
@@ -80,9 +104,9 @@ class Channel:
         header = json.loads(line)
         return header, self.reader.read(header["bytes"])
 
-    def send_failure(self, verdict: str, message: str) -> None:
+    def send_failure(self, verdict: str, message: str, kind: str = "failure", **fields: int) -> None:
         clean = message.replace("\0", " ").encode(errors="replace").decode()
-        self.send("failure", verdict=verdict, message=clean.strip())
+        self.send(kind, b"", verdict=verdict, message=clean.strip(), **fields)
 
     def send_result(self, result: Result) -> None:
         def describe(arrays: Sequence[Array]) -> list[dict[str, object]]:
@@ -94,14 +118,24 @@ class Channel:
         )
 
 
+def read_array(tensor: dict[str, Any], payload: bytes) -> Array:
+    return Array(tensor["dtype"], tensor["shape"], payload[slice(*tensor["span"])])
+
+
+def read_wanted(run: dict[str, Any], payload: bytes) -> WantedRun:
+    def wanted(tensors: Sequence[dict[str, Any]]) -> list[Wanted]:
+        return [Wanted(read_array(each, payload), payload[slice(*each["bounds"])]) for each in tensors]
+
+    return WantedRun(wanted(run["outputs"]), wanted(run["inputs"]))
+
+
 def read_case(request: dict[str, Any], payload: bytes) -> Case:
     def argument(tensor: dict[str, Any]) -> Argument:
-        start, end = tensor["span"]
         layout = tensor.get("layout")
         if layout is not None:
             layout = Layout(layout["strides"], layout["offset"], layout["length"])
-        return Argument(Array(tensor["dtype"], tensor["shape"], payload[start:end]), layout)
+        return Argument(read_array(tensor, payload), layout)
 
     inputs = [Input(each["name"], each["dims"], each["constant"]) for each in request["inputs"]]
     runs = [[argument(tensor) for tensor in run] for run in request["runs"]]
-    return Case(request["source"], inputs, runs)
+    return Case(request["source"], inputs, request["outputs"], runs)

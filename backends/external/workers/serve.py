@@ -3,47 +3,120 @@
 from __future__ import annotations
 
 import gc
-import importlib
 import os
 import traceback
-from collections.abc import Mapping
-from typing import Any, Protocol, cast
+from collections.abc import Mapping, Sequence
+from typing import Any
 
+from . import crashes
+from .blame import describe
 from .hooks import LISTENER
-from .protocol import VERSION, Case, Channel, Result, TargetError, read_case
-from .target import RefusalError, Target, describe
+from .host import Runner, Unit, host_of
+from .protocol import VERSION, Case, Channel, Result, TargetError, read_case, read_wanted
+from .script import Script
+from .target import RefusalError, Target, built_in, from_file
+from .workspace import Workspace
 
 
-class Host(Protocol):
-    """The module `host_KIND`, which turns a case into what targets with `TAKES = KIND` take."""
-
-    SOURCE: str  # the form in which edgewise sends it a program: "torch" or "onnx"
-
-    def compile_case(self, target: Target, case: Case) -> Any: ...
-
-    def run_case(self, target: Target, compiled: Any, run: int) -> Result: ...
+def load_layers(sources: Mapping[str, str], start: dict[str, Any]) -> dict[str, Target]:
+    """Ever more of the compiler, ending with the target itself."""
+    options = start["options"]
+    own = "path" in start
+    target = from_file(start["path"], options) if own else built_in(start["target"], sources, options)
+    host = host_of(target)
+    host.start(target)
+    target.start()
+    layers = {}
+    if target.module.__name__ != f"{__package__}.target_torch_eager":
+        for name, module in host.LAYERS.items():
+            layers[name] = built_in(module, sources, {})
+        for name, changes in target.setting("LAYERS", {}).items():
+            layers[name] = Target(target.module, target.source, {**options, **changes})
+    return {**layers, start["name"]: target}
 
 
 class Session:
     def __init__(self, channel: Channel, sources: Mapping[str, str], start: dict[str, Any]) -> None:
         self.channel = channel
-        module = importlib.import_module(f".{start['target']}", __package__)
-        self.target = Target(module, sources[module.__name__], start["options"])
-        self.host = cast(Host, importlib.import_module(f".host_{self.target.takes}", __package__))
-        self.target.check()
-        self.compiled: Any = None
+        self.sources = sources
+        self.workspace = Workspace(start["workspace"])
+        self.layers = load_layers(sources, start)
+        self.target = self.layers[start["name"]]
+        self.runners: dict[int, tuple[Runner, int]] = {}  # of a lone case, by run
+        self.results: dict[tuple[int, int], Result] = {}  # of a pack, by slot and run
 
     def greet(self) -> None:
-        version = self.target.version()
-        self.channel.send("ready", protocol=VERSION, version=version, source=self.host.SOURCE)
+        self.channel.send(
+            "ready",
+            protocol=VERSION,
+            version=self.target.version(),
+            source=host_of(self.target).SOURCE,
+            layers=list(self.layers),
+            pack=int(self.target.setting("PACK", 1)),
+        )
+
+    def compile_alone(self, target: Target, case: Case) -> None:
+        host = host_of(target)
+        for unit in host.plan(target, case, False):
+            runner = host.build(target, [unit])
+            self.runners.update({run: (runner, step) for step, run in enumerate(unit.runs)})
+
+    def screen(self, target: Target, cases: Sequence[Case]) -> list[tuple[int, Unit]]:
+        """One bad case would fail the whole pack, so each is first taken as far as is cheap."""
+        units: list[tuple[int, Unit]] = []
+        for slot, case in enumerate(cases):
+            LISTENER.slot = slot
+            try:
+                units += [(slot, unit) for unit in host_of(target).plan(target, case, True)]
+            except TargetError as error:
+                self.channel.send_failure(error.verdict, str(error), "dropped", slot=slot)
+        LISTENER.slot = None
+        return units
+
+    def compile_pack(self, target: Target, cases: Sequence[Case]) -> None:
+        units = self.screen(target, cases)
+        if not units:
+            return
+        runner = host_of(target).build(target, [unit for _, unit in units])
+        for step in range(max(len(unit.runs) for _, unit in units)):
+            for (slot, unit), result in zip(units, runner(step), strict=True):
+                self.results.setdefault((slot, unit.run_at(step)), result)
+
+    def compile(self, request: dict[str, Any], payload: bytes) -> None:
+        self.runners, self.results = {}, {}
+        LISTENER.slot, LISTENER.wants_texts = None, request["texts"]
+        if self.workspace.is_worn():
+            self.channel.send("retiring")
+        target = self.layers[request["layer"]] if request["layer"] else self.target
+        cases = [read_case(each, payload) for each in request["cases"]]
+        if request["pack"]:
+            self.compile_pack(target, cases)
+        else:
+            self.compile_alone(target, cases[0])
+        self.channel.send("compiled")
+
+    def run(self, slot: int, run: int) -> Result:
+        if not self.runners:
+            return self.results[slot, run]
+        runner, step = self.runners[run]
+        return runner(step)[0]
+
+    def reproduce(self, request: dict[str, Any], payload: bytes) -> None:
+        wanted = [read_wanted(run, payload) for run in request["wanted"]]
+        script = Script(self.sources, self.target.source, wanted, request["timeout"])
+        case = read_case(request["cases"][0], payload)
+        host_of(self.target).write_script(self.target, case, script)
+        for name, contents in script.all_files().items():
+            self.channel.send("file", contents, name=name)
+        self.channel.send("reproduced")
 
     def answer(self, request: dict[str, Any], payload: bytes) -> None:
         if request["type"] == "compile":
-            self.compiled = None
-            self.compiled = self.host.compile_case(self.target, read_case(request, payload))
-            self.channel.send("compiled")
+            self.compile(request, payload)
         elif request["type"] == "run":
-            self.channel.send_result(self.host.run_case(self.target, self.compiled, request["run"]))
+            self.channel.send_result(self.run(request["slot"], request["run"]))
+        elif request["type"] == "reproduce":
+            self.reproduce(request, payload)
         else:
             raise ValueError(f"unknown request {request['type']!r}")
 
@@ -59,6 +132,7 @@ def serve(descriptor: int, sources: Mapping[str, str], start: dict[str, Any]) ->
     except Exception as error:
         channel.send_failure("internal", describe(error))
         return
+    crashes.report_to(channel, session.workspace.folder)
     gc.freeze()  # or every full collection would walk all that was imported
     while message := channel.receive():
         try:

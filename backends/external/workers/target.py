@@ -1,37 +1,23 @@
-"""A target: the calls into one compiler, in a file as docs/backends.md describes it."""
+"""A target: the calls into one compiler, in a file as docs/own-compiler.md describes it."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from types import ModuleType
+import importlib
+import sys
+import types
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import Any
 
-from .hooks import phase
+from .blame import blaming, describe
 from .protocol import TargetError
+
+HOSTS = ("torch", "dynamo", "export", "onnx")
 
 
 class RefusalError(Exception):
     """The target cannot start as it was asked to. The message gives the cause and the cure."""
-
-
-def describe(error: BaseException) -> str:
-    return f"{type(error).__name__}: {error}"
-
-
-@contextmanager
-def blaming(name: str, unsupported: Sequence[str]) -> Iterator[None]:
-    """Wraps calls into what is under test, and nothing else: what they raise is its failure."""
-    phase(name)
-    try:
-        yield
-    except TargetError:
-        raise
-    except Exception as error:
-        message = describe(error)
-        listed = any(re.search(pattern, message) for pattern in unsupported)
-        raise TargetError("unsupported" if listed else "error", message) from error
 
 
 def choose_options(
@@ -49,25 +35,69 @@ def choose_options(
 
 
 class Target:
-    def __init__(self, module: ModuleType, source: str, options: Mapping[str, str]) -> None:
+    def __init__(self, module: types.ModuleType, source: str, options: Mapping[str, str]) -> None:
         self.module = module
         self.source = source
-        self.takes: str = module.TAKES
-        self.unsupported: Sequence[str] = getattr(module, "UNSUPPORTED", ())
-        self.options = choose_options(getattr(module, "OPTIONS", {}), options)
+        self.takes: str = self.setting("TAKES", "")
+        if self.takes not in HOSTS:
+            raise RefusalError(f"the file must set TAKES to one of: {', '.join(HOSTS)}")
+        for name in ("compile", "run"):
+            if not callable(self.setting(name, None)):
+                raise RefusalError(f"the file must define the function {name}")
+        self.unsupported: Sequence[str] = self.setting("UNSUPPORTED", ())
+        # A string would be searched letter by letter, and excuse every failure.
+        if isinstance(self.unsupported, str) or not all(self.unsupported):
+            raise RefusalError("UNSUPPORTED must be a list of patterns, none of them empty")
+        self.options = choose_options(self.setting("OPTIONS", {}), options)
 
-    def check(self) -> None:
-        obstacle = getattr(self.module, "obstacle", lambda **_: None)(**self.options)
+    def setting(self, name: str, default: Any) -> Any:
+        return getattr(self.module, name, default)
+
+    @property
+    def device(self) -> str:
+        return self.options.get("device", "cpu")
+
+    def start(self) -> None:
+        obstacle = self.setting("start", lambda **_: None)(**self.options)
         if obstacle:
             raise RefusalError(obstacle)
 
     def version(self) -> str:
-        return str(self.module.version())
+        return str(self.setting("version", lambda: Path(self.module.__file__ or "").name)())
 
-    def compile(self, *model: Any) -> Any:
-        with blaming("compile", self.unsupported):
+    def blamed(self, name: str, limits: Sequence[str] = ()) -> AbstractContextManager[None]:
+        """`limits` are those of what the host has put before the target."""
+        return blaming(name, [*self.unsupported, *limits], self.setting("gist", None))
+
+    def compile(self, *model: Any, limits: Sequence[str] = ()) -> Any:
+        with self.blamed("compile", limits):
             return self.module.compile(*model, **self.options)
 
-    def run(self, compiled: Any, inputs: Any) -> Any:
-        with blaming("run", self.unsupported):
-            return self.module.run(compiled, inputs)
+    def run(self, compiled: Any, inputs: Any, limits: Sequence[str] = ()) -> list[Any]:
+        with self.blamed("run", limits):
+            returned = self.module.run(compiled, inputs)
+        if returned is None:
+            raise TargetError("error", "the run returned nothing")
+        return list(returned) if isinstance(returned, (tuple, list)) else [returned]
+
+
+def built_in(name: str, sources: Mapping[str, str], options: Mapping[str, str]) -> Target:
+    module = importlib.import_module(f".{name}", __package__)
+    return Target(module, sources[module.__name__], options)
+
+
+def from_file(path: str, options: Mapping[str, str]) -> Target:
+    """Loaded under a name of ours, so that a file called tvm.py does not shadow its package."""
+    file = Path(path).resolve()
+    module = sys.modules["edgewise_target"] = types.ModuleType("edgewise_target")
+    module.__file__ = str(file)
+    sys.path.append(str(file.parent))
+    try:
+        source = file.read_text(encoding="utf-8-sig")
+        exec(compile(source, str(file), "exec", dont_inherit=True), vars(module))
+    except ImportError as error:
+        cure = "--python PATH names an interpreter that has it"
+        raise RefusalError(f"{path}: {describe(error)}; {cure}") from error
+    except Exception as error:
+        raise RefusalError(f"{path}: {describe(error)}") from error
+    return Target(module, source, options)

@@ -6,16 +6,17 @@ from typing import Any
 
 import torch
 
-from .host_torch import release
+from .tensors import release
 
 TAKES = "torch"
+OPTIONS = {"device": ("cpu", "cuda")}
 
 
 def version() -> str:
     return f"{release()} eager"
 
 
-def compile(model: torch.nn.Module, inputs: list[torch.Tensor]) -> torch.nn.Module:
+def compile(model: torch.nn.Module, inputs: list[torch.Tensor], device: str) -> torch.nn.Module:
     return model
 
 

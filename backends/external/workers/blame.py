@@ -1,0 +1,64 @@
+"""From an exception of what is under test to a verdict, and a message that can be grouped."""
+
+from __future__ import annotations
+
+import re
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import PurePath
+
+from .hooks import phase
+from .protocol import TargetError
+
+LONGEST_HEADLINE = 150
+LONGEST_DETAIL = 2000
+
+# The telling line of an exception's text, or None to take its first.
+Gist = Callable[[str], "str | None"]
+
+
+def causes(error: BaseException) -> list[BaseException]:
+    """From the outermost to the root."""
+    chain = [error]
+    while True:
+        inner = getattr(chain[-1], "inner_exception", None) or chain[-1].__cause__
+        if not isinstance(inner, BaseException) or inner in chain:
+            return chain
+        chain.append(inner)
+
+
+def describe(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}"
+
+
+def raised_in(error: BaseException) -> str:
+    """The innermost Python function that is not ours, such as " (in lowering.py: cat)"."""
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if frame.filename.endswith(".py") and frame.name.isidentifier():
+            return f" (in {PurePath(frame.filename).name}: {frame.name})"
+    return ""
+
+
+def report(chain: Sequence[BaseException], gist: Gist | None) -> str:
+    """The first line is what groups failures: the root cause, and where it was raised."""
+    root = chain[-1]
+    text = str(root).strip()
+    telling = (gist(text) if gist else None) or text.partition("\n")[0]
+    headline = f"{type(root).__name__}: {telling[:LONGEST_HEADLINE]}{raised_in(root)}"
+    return headline if text in headline else f"{headline}\n{text[:LONGEST_DETAIL]}"
+
+
+@contextmanager
+def blaming(name: str, unsupported: Sequence[str], gist: Gist | None = None) -> Iterator[None]:
+    """Wraps calls into what is under test, and nothing else: what they raise is its failure."""
+    phase(name)
+    try:
+        yield
+    except TargetError:
+        raise
+    except Exception as error:
+        chain = causes(error)
+        texts = [describe(each) for each in chain]
+        listed = any(re.search(pattern, text) for pattern in unsupported for text in texts)
+        raise TargetError("unsupported" if listed else "error", report(chain, gist)) from error

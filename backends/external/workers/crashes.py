@@ -1,0 +1,78 @@
+"""Reports a fatal signal with its top native frames, by which crashes are grouped."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import re
+import signal
+from pathlib import Path
+
+from .protocol import Channel
+
+FATAL = (signal.SIGSEGV, signal.SIGBUS, signal.SIGFPE, signal.SIGILL, signal.SIGABRT)
+DEEPEST = 48
+FRAMES_SHOWN = 2
+# They only deliver the signal, or carry out another's abort or copy.
+BYSTANDERS = re.compile(r"lib(c|m|pthread|ffi|gcc_s|stdc\+\+|c\+\+(abi)?)[-.]|_ctypes|python")
+
+Handler = ctypes.CFUNCTYPE(None, ctypes.c_int)
+LIBC = ctypes.CDLL(None)
+HANDLERS: list[object] = []  # C holds only their addresses
+
+
+class Place(ctypes.Structure):
+    _fields_ = (
+        ("file", ctypes.c_char_p),
+        ("base", ctypes.c_void_p),
+        ("symbol", ctypes.c_char_p),
+        ("address", ctypes.c_void_p),
+    )
+
+
+def readable(symbol: str) -> str:
+    """The names in a mangled C++ symbol, without its types."""
+    names, rest = [], re.sub(r"^_Z[A-Z]*", "", symbol)
+    while length := re.match(r"\d+", rest):
+        end = length.end() + int(length[0])
+        names.append(rest[length.end() : end])
+        rest = rest[end:]
+    return "::".join(names) or symbol
+
+
+def name_frame(address: int, workspace: Path) -> str | None:
+    place = Place()
+    if not LIBC.dladdr(ctypes.c_void_p(address), ctypes.byref(place)):
+        return "generated code"
+    file = Path(os.fsdecode(place.file))
+    if workspace in file.parents:
+        return "generated code"
+    if BYSTANDERS.search(file.name):
+        return None
+    return readable(os.fsdecode(place.symbol)) if place.symbol else file.name.partition(".")[0]
+
+
+def top_frames(workspace: Path) -> list[str]:
+    addresses = (ctypes.c_void_p * DEEPEST)()
+    count = LIBC.backtrace(addresses, DEEPEST)
+    names = [name_frame(address or 0, workspace) for address in addresses[:count]]
+    return list(dict.fromkeys(name for name in names if name))[:FRAMES_SHOWN]
+
+
+def report_to(channel: Channel, workspace: Path) -> None:
+    """Should the report itself fail, the worker dies of the signal, which edgewise sees too."""
+    if not hasattr(LIBC, "backtrace"):
+        return
+    top_frames(workspace)  # loads the unwinder, which is not safe in a handler
+
+    def handle(number: int) -> None:
+        for each in FATAL:
+            LIBC.signal(each, None)
+        message = f"killed by {signal.Signals(number).name}"
+        frames = top_frames(workspace)
+        channel.send_failure("crash", f"{message} in {' from '.join(frames)}" if frames else message)
+        os._exit(1)
+
+    HANDLERS.append(Handler(handle))
+    for number in FATAL:
+        LIBC.signal(number, HANDLERS[-1])

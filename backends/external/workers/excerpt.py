@@ -1,0 +1,94 @@
+"""Copies functions out of a module's source, with all that they need and nothing of edgewise."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable, Mapping
+
+PACKAGE = str(__package__)
+
+
+
+class Tidier(ast.NodeTransformer):
+    """Drops annotations of functions, and calls of the hooks."""
+
+    def __init__(self, hooks: set[str]) -> None:
+        self.hooks = hooks
+
+    def visit_FunctionDef(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> ast.AST:
+        node.returns = None
+        return self.generic_visit(node)
+
+    def visit_AsyncFunctionDef(self, node: ast.AsyncFunctionDef) -> ast.AST:
+        return self.visit_FunctionDef(node)
+
+    def visit_arg(self, node: ast.arg) -> ast.AST:
+        node.annotation = None
+        return node
+
+    def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
+        called = node.value.func if isinstance(node.value, ast.Call) else None
+        return None if isinstance(called, ast.Name) and called.id in self.hooks else node
+
+    def generic_visit(self, node: ast.AST) -> ast.AST:
+        super().generic_visit(node)
+        if getattr(node, "body", None) == []:
+            node.body.append(ast.Pass())  # type: ignore[attr-defined]
+        return node
+
+
+def names_read(node: ast.AST) -> set[str]:
+    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+
+
+def names_bound(node: ast.stmt) -> set[str]:
+    """Empty for a statement that is there for its effect."""
+    if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
+        return set() if node.decorator_list else {node.name}
+    if isinstance(node, (ast.Import, ast.ImportFrom)):
+        return {(alias.asname or alias.name).partition(".")[0] for alias in node.names}
+    targets = node.targets if isinstance(node, ast.Assign) else []
+    return {target.id for target in targets if isinstance(target, ast.Name) and target.id.isupper()}
+
+
+def our_module(node: ast.stmt) -> str | None:
+    """The module of this package that the statement imports from."""
+    if not isinstance(node, ast.ImportFrom) or not node.module:
+        return None
+    if node.level:
+        return f"{PACKAGE}.{node.module}"
+    return node.module if node.module.startswith(f"{PACKAGE}.") else None
+
+
+def needed(body: list[ast.stmt], wanted: set[str], ever_read: set[str]) -> list[ast.stmt]:
+    """An import that nothing ever read is there for its effect, and stays."""
+
+    def stays(node: ast.stmt) -> bool:
+        bound = names_bound(node)
+        unread = isinstance(node, (ast.Import, ast.ImportFrom)) and not bound & ever_read
+        return not bound or bool(bound & wanted) or unread
+
+    while True:
+        kept = [node for node in body if stays(node)]
+        more = set().union(*map(names_read, kept)) - wanted
+        if not more:
+            return kept
+        wanted |= more
+
+
+def excerpt(sources: Mapping[str, str], source: str, names: Iterable[str]) -> list[ast.stmt]:
+    tree = ast.parse(source)
+    ever_read = names_read(tree) | {"annotations"}
+    hooks = {
+        name for node in tree.body if our_module(node) == f"{PACKAGE}.hooks" for name in names_bound(node)
+    }
+    Tidier(hooks).visit(tree)
+    wanted = set(names)
+    statements = []
+    for node in needed(tree.body[1:] if ast.get_docstring(tree) else tree.body, wanted, ever_read):
+        module = our_module(node)
+        if module:
+            statements += excerpt(sources, sources[module], names_bound(node) & wanted)
+        else:
+            statements.append(node)
+    return statements

@@ -1,0 +1,29 @@
+"""What `inductor` and `aoti` share."""
+
+from __future__ import annotations
+
+import re
+import shutil
+
+import torch._functorch.config
+import torch._inductor.config
+
+
+def start(**_: str) -> str | None:
+    # A rerun must really compile. Only the C++ compiler's output is reused.
+    torch._inductor.config.fx_graph_cache = False
+    torch._functorch.config.enable_autograd_cache = False
+    torch._inductor.config.compile_threads = 1
+    compilers = [name for name in torch._inductor.config.cpp.cxx if name]
+    if not any(shutil.which(name) for name in compilers):
+        return f"Inductor needs the C++ compiler {compilers[0]}; install it, or set CXX"
+    return None
+
+
+def gist(text: str) -> str | None:
+    """The C++ compiler's first complaint, or the operator whose lowering failed."""
+    complaint = re.search(r"\berror: (.*)", text)
+    if text.startswith("C++ compile error") and complaint:
+        return re.sub(r"<.*>", "<...>", complaint[1])
+    lowered = re.search(r"^\s+target: (\S+)", text, re.MULTILINE)
+    return f"{lowered[1]}: {text.splitlines()[0]}" if lowered else None

@@ -1,0 +1,71 @@
+"""`iree`: IREE's ONNX importer, compiler and runtime."""
+
+from __future__ import annotations
+
+import re
+from importlib.metadata import version as package_version
+from typing import Any
+
+import iree.compiler
+import iree.runtime
+import onnx
+from iree.compiler.extras import onnx_importer
+from iree.compiler.ir import Context
+
+from .hooks import keep, phase
+
+TAKES = "onnx"
+OPTIONS = {"device": ("cpu", "cuda")}
+
+UNSUPPORTED = (
+    # The importer leaves an operator that it has no conversion for as it is.
+    r"failed to legalize operation 'torch\.operator'",
+)
+
+
+def start(device: str) -> str | None:
+    try:
+        iree.runtime.Config("local-sync" if device == "cpu" else device)
+    except (RuntimeError, ValueError) as error:
+        return f"device={device}: {error}"
+    return None
+
+
+def gist(text: str) -> str | None:
+    """The compiler's first complaint, or the top frames if it has crashed."""
+    frames = re.findall(r"^ *#?\d+ +\S+ +(?:0x\w+ +)?((?:mlir|llvm)::[\w:]+)", text, re.MULTILINE)
+    own = [frame for frame in frames if not frame.startswith("llvm::sys::")]
+    complaint = re.search(r"\berror: (.*)", text)
+    if complaint:
+        return re.sub(r"(!torch\.v?)?(tensor|memref|vector)<[^>]*>", "TYPE", complaint[1])
+    ending = re.search(r"Error code: (-\d+)", text)
+    return f"iree-compile died of signal {-int(ending[1])} in {own[:1]}" if ending else None
+
+
+def version() -> str:
+    return f"iree {package_version('iree-base-compiler')}, onnx {onnx.__version__}"
+
+
+def compile(model: Any, device: str) -> Any:
+    phase("import")
+    info = onnx_importer.ModelInfo(onnx.shape_inference.infer_shapes(model, data_prop=True))
+    module = info.create_module(context=Context()).operation
+    onnx_importer.NodeImporter.define_function(info.main_graph, module).import_all()
+    keep("module.mlir", module.get_asm)
+    phase("compile")
+    flags = ["--iree-input-demote-f64-to-f32=false", "--iree-llvmcpu-target-cpu=host"]
+    binary = iree.compiler.compile_str(
+        module.get_asm(),
+        input_type="onnx",
+        target_backends=["llvm-cpu" if device == "cpu" else device],
+        extra_args=[*flags, "--mlir-disable-threading"],
+    )
+    phase("load")
+    config = iree.runtime.Config("local-sync" if device == "cpu" else device)
+    loaded = iree.runtime.VmModule.copy_buffer(config.vm_instance, binary)
+    return iree.runtime.load_vm_module(loaded, config)[model.graph.name]
+
+
+def run(compiled: Any, inputs: dict[str, Any]) -> list[Any]:
+    returned = compiled(*inputs.values())
+    return [each.to_host() for each in (returned if isinstance(returned, tuple) else [returned])]

@@ -1,0 +1,32 @@
+"""`onnxruntime`: ONNX Runtime, with any execution provider and level of optimization."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from . import ort_common
+from .ort_common import call, open_session, provider_for
+
+TAKES = "onnx"
+OPTIONS = {"provider": "", "level": ort_common.LEVELS, "device": ("cpu", "cuda")}
+UNSUPPORTED = ort_common.UNSUPPORTED
+
+
+def gist(text: str) -> str | None:
+    return ort_common.gist(text)
+
+
+def start(**options: str) -> str | None:
+    return ort_common.start(**options)
+
+
+def version() -> str:
+    return ort_common.version()
+
+
+def compile(model: Any, provider: str, level: str, device: str) -> Any:
+    return open_session(model, level, provider_for(provider, device))
+
+
+def run(compiled: Any, inputs: dict[str, Any]) -> list[Any]:
+    return call(compiled, inputs)

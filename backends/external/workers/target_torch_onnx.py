@@ -1,0 +1,51 @@
+"""`torch-onnx`: PyTorch's ONNX exporter, then ONNX Runtime."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import onnx
+import onnxscript
+import torch
+
+from . import ort_common
+from .hooks import keep, phase
+from .ort_common import call, open_session, provider_for
+from .tensors import release
+
+TAKES = "export"
+ARRAYS = True
+OPTIONS = {"level": ort_common.LEVELS, "device": ("cpu", "cuda")}
+PACK = 8
+
+UNSUPPORTED = (
+    *ort_common.UNSUPPORTED,
+    # The exporter names the operators that it has no translation for.
+    r"No ONNX function found for",
+)
+
+
+def gist(text: str) -> str | None:
+    return ort_common.gist(text)
+
+
+def start(**options: str) -> str | None:
+    return ort_common.start(**options)
+
+
+def version() -> str:
+    return f"{release()}, onnxscript {onnxscript.__version__}, {ort_common.version()}"
+
+
+def compile(exported: Any, level: str, device: str) -> Any:
+    phase("convert")
+    model = torch.onnx.export(exported, dynamo=True, verbose=False).model_proto
+    keep("model.onnxtxt", lambda: onnx.printer.to_text(model))
+    phase("compile")
+    return open_session(model, level, provider_for("", device))
+
+
+def run(compiled: Any, inputs: list[Any]) -> list[Any]:
+    """By position, since the exporter may rename inputs."""
+    names = [each.name for each in compiled.get_inputs()]
+    return call(compiled, dict(zip(names, inputs, strict=True)))

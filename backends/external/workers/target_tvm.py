@@ -1,0 +1,35 @@
+"""`tvm`: TVM Relax, from an exported program."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import tvm
+from tvm.relax.frontend.torch import from_exported_program
+
+from . import tvm_common
+from .hooks import phase
+from .tensors import release
+from .tvm_common import build, call
+
+TAKES = "export"
+ARRAYS = True
+OPTIONS = tvm_common.OPTIONS
+UNSUPPORTED = tvm_common.UNSUPPORTED
+
+
+def start(**options: str) -> str | None:
+    return tvm_common.start(**options)
+
+
+def version() -> str:
+    return f"tvm {tvm.__version__}, {release()}"
+
+
+def compile(exported: Any, pipeline: str, device: str) -> Any:
+    phase("import")
+    return build(from_exported_program(exported), pipeline, device)
+
+
+def run(compiled: Any, inputs: list[Any]) -> list[Any]:
+    return call(compiled, inputs)

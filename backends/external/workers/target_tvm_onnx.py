@@ -1,0 +1,34 @@
+"""`tvm-onnx`: TVM Relax, from ONNX."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import onnx
+import tvm
+from tvm.relax.frontend.onnx import from_onnx
+
+from . import tvm_common
+from .hooks import phase
+from .tvm_common import build, call
+
+TAKES = "onnx"
+OPTIONS = tvm_common.OPTIONS
+UNSUPPORTED = tvm_common.UNSUPPORTED
+
+
+def start(**options: str) -> str | None:
+    return tvm_common.start(**options)
+
+
+def version() -> str:
+    return f"tvm {tvm.__version__}, onnx {onnx.__version__}"
+
+
+def compile(model: Any, pipeline: str, device: str) -> Any:
+    phase("import")
+    return build(from_onnx(model), pipeline, device)
+
+
+def run(compiled: Any, inputs: dict[str, Any]) -> list[Any]:
+    return call(compiled, inputs.values())

@@ -1,0 +1,9 @@
+"""What PyTorch documents that its tracers, torch.compile and torch.export, do not do."""
+
+TRACING_LIMITS = (
+    # A branch on, or a specialization to, a size that is known only from data.
+    r"Could not guard on data-dependent expression",
+    r"Could not extract specialized integer from data-dependent expression",
+    # A declared range of sizes that the program does not hold to.
+    r"Constraints violated",
+)

@@ -1,0 +1,89 @@
+#include "harness/steering.h"
+
+#include <math.h>
+
+#include "oracles/survey.h"
+
+// A feature starts as if it had been sent this often, and borne this much blame.
+static const double PRIOR_CASES = 0.5, PRIOR_BLAME = 0.005;
+// Setting a compile up costs about as much as this many operators.
+enum { FIXED_COST = 12 };
+enum { ANY = -1 };
+
+static void add_feature(Arena *arena, Features *features, int op, int dtype, int edges) {
+    const int parts[] = {op, dtype, edges};
+    uint32_t entry = (uint32_t)(text_hash(parts, sizeof parts) >> 20) % LEDGER_SIZE;
+    for (int i = 0; i < features->count; i++)
+        if (features->entries[i] == entry)
+            return;
+    ARENA_PUSH(arena, features->entries, features->count, entry);
+}
+
+Features steering_features(Arena *arena, const Case *subject) {
+    Survey survey = survey_case(arena, subject);
+    Features features = {.operators = survey.use_count};
+    for (int i = 0; i < subject->program.input_count; i++)
+        add_feature(arena, &features, ANY, (int)subject->program.inputs[i].dtype, ANY);
+    for (const Use *use = survey.uses; use < survey.uses + survey.use_count; use++) {
+        int op = (int)use->op, dtype = (int)use->dtype;
+        add_feature(arena, &features, op, ANY, ANY);
+        add_feature(arena, &features, ANY, dtype, ANY);
+        add_feature(arena, &features, op, dtype, ANY);
+        add_feature(arena, &features, op, ANY, (int)use->edges);
+        for (unsigned edge = 1; edge < 1U << EDGE_COUNT; edge <<= 1)
+            if (use->edges & edge)
+                add_feature(arena, &features, op, ANY, -(int)edge - 1);
+    }
+    return features;
+}
+
+static double risk_of(const Ledger *ledger, uint32_t entry) {
+    double blame = ledger->entries[entry].blame;
+    return (blame + PRIOR_BLAME) / (blame + ledger->entries[entry].passed + PRIOR_CASES);
+}
+
+double steering_novelty(const Ledger *ledger, const Features *features) {
+    double novelty = 0;
+    for (int i = 0; i < features->count; i++)
+        novelty += 1 / (1 + (double)ledger->entries[features->entries[i]].sent);
+    return novelty / (FIXED_COST + features->operators);
+}
+
+double steering_survival(const Ledger *ledger, const Features *features) {
+    double survival = 1;
+    for (int i = 0; i < features->count; i++)
+        survival *= 1 - risk_of(ledger, features->entries[i]);
+    return survival;
+}
+
+double steering_worst_risk(const Ledger *ledger, const Features *features) {
+    double worst = 0;
+    for (int i = 0; i < features->count; i++)
+        worst = fmax(worst, risk_of(ledger, features->entries[i]));
+    return worst;
+}
+
+void steering_note_sent(Ledger *ledger, const Features *features) {
+    for (int i = 0; i < features->count; i++)
+        ledger->entries[features->entries[i]].sent = ledger->entries[features->entries[i]].sent + 1;
+}
+
+void steering_note_passed(Ledger *ledger, const Features *features) {
+    for (int i = 0; i < features->count; i++)
+        ledger->entries[features->entries[i]].passed =
+            ledger->entries[features->entries[i]].passed + 1;
+}
+
+// The blame is shared by how suspect each feature is already, so one that has often passed gets
+// next to none, and one that never has soon gets it all.
+void steering_note_wasted(Ledger *ledger, const Features *features, int weight) {
+    double total = 0;
+    for (int i = 0; i < features->count; i++)
+        total += risk_of(ledger, features->entries[i]);
+    for (int i = 0; i < features->count; i++) {
+        uint32_t entry = features->entries[i];
+        ledger->entries[entry].blame =
+            ledger->entries[entry].blame + (float)(weight * risk_of(ledger, entry) / total);
+    }
+    ledger->troubled = true;
+}

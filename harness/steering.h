@@ -1,0 +1,39 @@
+// Which cases are worth a compile: docs/campaigns.md. A case is seen as a set of features, each an
+// operator with a dtype or an edge. For each, a target's ledger has how often it was sent, and how
+// much of the blame it bears for cases that were unsupported or repeated a known bug.
+#ifndef EDGEWISE_STEERING_H
+#define EDGEWISE_STEERING_H
+
+#include "corpus/case/case.h"
+
+enum { LEDGER_SIZE = 1 << 17 };
+
+// Zeroed, it knows nothing. Workers share it without a lock: a lost update costs one observation.
+typedef struct {
+    _Atomic bool troubled; // some case has been wasted
+    struct {
+        _Atomic float sent, passed, blame;
+    } entries[LEDGER_SIZE];
+} Ledger;
+
+typedef struct {
+    int count;
+    uint32_t *entries; // each once
+    int operators;
+} Features;
+
+Features steering_features(Arena *arena, const Case *subject);
+
+// How much the case would try that is new, for the time that it takes to compile.
+double steering_novelty(const Ledger *ledger, const Features *features);
+// The chance that it gets past all that is known to be in the way.
+double steering_survival(const Ledger *ledger, const Features *features);
+// The chance that its worst feature alone wastes it.
+double steering_worst_risk(const Ledger *ledger, const Features *features);
+
+void steering_note_sent(Ledger *ledger, const Features *features);
+void steering_note_passed(Ledger *ledger, const Features *features);
+// `weight` is how many cases this stands for.
+void steering_note_wasted(Ledger *ledger, const Features *features, int weight);
+
+#endif
