@@ -94,8 +94,29 @@ bool judge_confirm(Sandbox *sandbox, Arena *arena, const Trial *trial, Outcome *
     return true;
 }
 
-bool judge_layers(Sandbox *sandbox, Arena *arena, const Trial *trial, Outcome *outcome,
-                  Diagnostic *diagnostic) {
+// An installation that imports may still be unable to compile anything, say for want of a header.
+// The user's own compiler is exempt: it may well lack this operator.
+static bool check_installation(Sandbox *sandbox, Arena *arena, Diagnostic *diagnostic) {
+    static const char SIMPLEST[] =
+        "{\"edgewise\": 1, \"inputs\": [\"x: float32[2]\"], \"program\": [\"return x + x\"], "
+        "\"runs\": [{\"inputs\": {\"x\": {\"shape\": [2], \"data\": [1, 2]}}}]}";
+    const Backend *backend = sandbox->target->backend;
+    Case subject;
+    Execution execution;
+    if (sandbox->proven || !backend->setup || backend->suffix)
+        return true;
+    if (!case_decode(arena, SIMPLEST, strlen(SIMPLEST), &subject, diagnostic) ||
+        !sandbox_execute(sandbox, arena, &subject, &execution, diagnostic))
+        return false;
+    return sandbox->proven ||
+           diagnose(diagnostic, "backend %s cannot run even x + x; mend its installation, or give it "
+                    "more time with --timeout\n%s in %s: %s", sandbox->target->label,
+                    verdict_name(execution.outcome.verdict), execution.outcome.phase, execution.outcome.message);
+}
+
+bool judge_layers(Sandbox *sandbox, Arena *arena, const Trial *trial, Outcome *outcome, Diagnostic *diagnostic) {
+    if (!check_installation(sandbox, arena, diagnostic))
+        return false;
     Execution execution = {{VERDICT_PASS}};
     int layer = 0;
     for (; layer < sandbox->layer_count - 1; layer++) {
@@ -115,7 +136,7 @@ bool judge_layers(Sandbox *sandbox, Arena *arena, const Trial *trial, Outcome *o
             VERDICT_INCONCLUSIVE,
             .message = arena_printf(arena, "eager PyTorch disagrees with the reference: %s",
                                     execution.outcome.message)};
-    else if (sandbox->layer_count > 2)
+    else if (sandbox->layer_count > 1 + (strcmp(sandbox->layers[0], LAYER_PYTORCH) == 0))
         outcome->layer = arena_printf(arena, "%s", sandbox->layers[layer]);
     return true;
 }

@@ -38,7 +38,8 @@ bool judge_with_texts(Sandbox *sandbox, Arena *arena, const Trial *trial, Execut
 void judge_execution(Arena *arena, const Trial *trial, Execution *execution);
 
 // For a case that diverged: names the first layer that fails. If that is eager PyTorch itself, no
-// compiler is to blame, and the outcome becomes `inconclusive`.
+// compiler is to blame, and the outcome becomes `inconclusive`. Fails also if an outside compiler
+// turns out to fail on everything.
 bool judge_layers(Sandbox *sandbox, Arena *arena, const Trial *trial, Outcome *outcome,
                   Diagnostic *diagnostic);
 

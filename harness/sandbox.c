@@ -187,6 +187,7 @@ static bool attempt(Sandbox *sandbox, Arena *arena, const Case *subject, Executi
     Lines texts = copy_texts(arena, sandbox->link.progress);
     if (event == LINK_REPLIED && answers(&reply, subject)) {
         *execution = execution_of(&reply);
+ sandbox->proven |= reply.verdict == VERDICT_PASS && !sandbox->layer;
         stop_if_harmed(sandbox, reply.verdict);
     } else {
         *execution =
@@ -211,8 +212,8 @@ bool sandbox_execute_pack(Sandbox *sandbox, Arena *arena, const Case *subjects, 
         fates[slot] = done                            ? PACKED_DONE
                       : whole || slot == last_at_work ? PACKED_SUSPECT
                                                       : PACKED_UNTRIED;
-        if (done)
-            executions[slot] = execution_of(reply);
+        if (done) executions[slot] = execution_of(reply);
+ sandbox->proven |= done && reply->verdict == VERDICT_PASS;
     }
     if (event == LINK_REPLIED)
         stop_if_harmed(sandbox, replies[count].verdict);

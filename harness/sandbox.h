@@ -18,6 +18,8 @@ typedef struct {
     char layers[MOST_LAYERS][32];
     int pack_size; // the most cases to send at once
 
+    bool proven; // some case has run to its end
+
     // For the caller to set: how a lone case is sent.
     const char *layer; // NULL for the whole backend
     bool wants_texts;

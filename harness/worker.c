@@ -68,7 +68,7 @@ static bool size_round(const Worker *worker, int *size, Diagnostic *diagnostic) 
         int wanted = sandbox->window ? sandbox->window : sandbox->pack_size;
         *size = wanted > *size ? wanted : *size;
     }
-    uint64_t share = campaign->quota / (uint64_t)campaign->plan->jobs + 1;
+    uint64_t share = (campaign->quota - 1) / (uint64_t)campaign->plan->jobs + 1;
     *size = (uint64_t)*size < share ? *size : (int)share;
     return true;
 }

@@ -10,12 +10,14 @@ static bool is_word_character(char character) {
     return isalnum((unsigned char)character) || character == '_';
 }
 
-// The length of "[2, 3]" or "(n0, 1)" at `at`, or 0.
+// The length of "[2, 3]", "{2,3}" or "(n0, 1)" at `at`, or 0.
 static size_t shape_length(const char *at) {
-    if (*at != '[' && *at != '(')
+    static const char OPENING[] = "[({", CLOSING[] = "])}";
+    const char *bracket = strchr(OPENING, *at);
+    if (!bracket || (at[0] == '(' && at[1] == ')'))
         return 0;
     size_t length = 1 + strspn(at + 1, "0123456789nsu?*+-, ");
-    return at[length] == (*at == '[' ? ']' : ')') ? length + 1 : 0;
+    return at[length] == CLOSING[bracket - OPENING] ? length + 1 : 0;
 }
 
 // The length of "/usr/lib/" in "/usr/lib/a.so", or 0.

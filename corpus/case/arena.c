@@ -35,7 +35,7 @@ static ArenaBlock *link_block(ArenaBlock **place, size_t size) {
 
 static void *take(Arena *arena, size_t size) {
     ArenaBlock *block = arena->blocks;
-    if (size >= BLOCK_SIZE / 4) // goes behind the open block, whose room stays in use
+    if (size + 1 > BLOCK_SIZE / 4) // goes behind the open block, whose room stays in use
         block = link_block(block ? &block->next : &arena->blocks, size);
     else if (!block || block->used + size > block->size)
         block = link_block(&arena->blocks, BLOCK_SIZE);

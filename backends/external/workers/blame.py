@@ -14,7 +14,7 @@ from .protocol import TargetError
 LONGEST_HEADLINE = 150
 LONGEST_DETAIL = 2000
 
-# The telling line of an exception's text, or None to take its first.
+# The telling line of an exception's text, or None to take its first and where it was raised.
 Gist = Callable[[str], "str | None"]
 
 
@@ -44,13 +44,24 @@ def report(chain: Sequence[BaseException], gist: Gist | None) -> str:
     """The first line is what groups failures: the root cause, and where it was raised."""
     root = chain[-1]
     text = str(root).strip()
-    telling = (gist(text) if gist else None) or text.partition("\n")[0]
-    headline = f"{type(root).__name__}: {telling[:LONGEST_HEADLINE]}{raised_in(root)}"
+    first_line = text.partition("\n")[0][:LONGEST_HEADLINE]
+    telling = (gist(text) if gist else None) or f"{first_line}{raised_in(root)}"
+    headline = f"{type(root).__name__}: {telling}"
     return headline if text in headline else f"{headline}\n{text[:LONGEST_DETAIL]}"
 
 
+def is_our_mistake(error: BaseException) -> bool:
+    """A name that one of our own targets asks for, and that this release does not have."""
+    innermost = traceback.extract_tb(error.__traceback__)[-1]
+    return isinstance(error, (AttributeError, NameError, ImportError)) and (
+        innermost.filename.startswith(f"<{__package__}.")
+    )
+
+
 @contextmanager
-def blaming(name: str, unsupported: Sequence[str], gist: Gist | None = None) -> Iterator[None]:
+def blaming(
+    name: str, unsupported: Sequence[str], crashes: Sequence[str] = (), gist: Gist | None = None
+) -> Iterator[None]:
     """Wraps calls into what is under test, and nothing else: what they raise is its failure."""
     phase(name)
     try:
@@ -58,7 +69,12 @@ def blaming(name: str, unsupported: Sequence[str], gist: Gist | None = None) -> 
     except TargetError:
         raise
     except Exception as error:
+        if is_our_mistake(error):
+            raise
         chain = causes(error)
         texts = [describe(each) for each in chain]
-        listed = any(re.search(pattern, text) for pattern in unsupported for text in texts)
-        raise TargetError("unsupported" if listed else "error", report(chain, gist)) from error
+        verdict = "error"
+        for listed, patterns in (("unsupported", unsupported), ("crash", crashes)):
+            if any(re.search(pattern, text) for pattern in patterns for text in texts):
+                verdict = listed
+        raise TargetError(verdict, report(chain, gist)) from error

@@ -14,7 +14,7 @@ FATAL = (signal.SIGSEGV, signal.SIGBUS, signal.SIGFPE, signal.SIGILL, signal.SIG
 DEEPEST = 48
 FRAMES_SHOWN = 2
 # They only deliver the signal, or carry out another's abort or copy.
-BYSTANDERS = re.compile(r"lib(c|m|pthread|ffi|gcc_s|stdc\+\+|c\+\+(abi)?)[-.]|_ctypes|python")
+BYSTANDERS = re.compile(r"lib(c|m|pthread|ffi|gcc_s|stdc\+\+|c\+\+(abi)?)[-.]|_ctypes|(lib)?python")
 
 Handler = ctypes.CFUNCTYPE(None, ctypes.c_int)
 LIBC = ctypes.CDLL(None)
@@ -47,7 +47,7 @@ def name_frame(address: int, workspace: Path) -> str | None:
     file = Path(os.fsdecode(place.file))
     if workspace in file.parents:
         return "generated code"
-    if BYSTANDERS.search(file.name):
+    if BYSTANDERS.match(file.name):
         return None
     return readable(os.fsdecode(place.symbol)) if place.symbol else file.name.partition(".")[0]
 

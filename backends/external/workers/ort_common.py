@@ -18,6 +18,7 @@ LEVELS = ("all", "extended", "basic", "disable")
 UNSUPPORTED = (
     # It has no kernel for an operator with these types.
     r"\bNOT_IMPLEMENTED\b",
+    r"data type is not supported with Scatter",
     # The model's opset is newer than this release.
     r"Opset \d+ is under development",
     r"Unsupported model IR version",
@@ -47,6 +48,8 @@ def start(level: str, device: str, provider: str = "") -> str | None:
 
 def gist(text: str) -> str | None:
     """The failing operator and the reason, without the status code and the C++ signature."""
+    if "[ONNXRuntimeError]" not in text:
+        return None
     line = re.sub(r"\[ONNXRuntimeError\] : \d+ : \w+ : ", "", text.partition("\n")[0])
     line = re.sub(r"Non-zero status code returned while running|Name:'[^']*' Status Message:", "", line)
     line = re.sub(r"\S*/(\w+\.(?:cc|h)):\d+ .*?\)(?: const)?(?: \[with .*?\])? ", r"\1: ", line)

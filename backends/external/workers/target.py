@@ -67,7 +67,8 @@ class Target:
 
     def blamed(self, name: str, limits: Sequence[str] = ()) -> AbstractContextManager[None]:
         """`limits` are those of what the host has put before the target."""
-        return blaming(name, [*self.unsupported, *limits], self.setting("gist", None))
+        crashes, gist = self.setting("CRASHES", ()), self.setting("gist", None)
+        return blaming(name, [*self.unsupported, *limits], crashes, gist)
 
     def compile(self, *model: Any, limits: Sequence[str] = ()) -> Any:
         with self.blamed("compile", limits):

@@ -73,7 +73,6 @@ def compile(exported: Any) -> Any:
     converter.add_exported_program(decomposed, input_names=inputs, output_names=outputs)
     program = converter.to_coreai()
     phase("compile")
-    program.optimize()
     folder = tempfile.TemporaryDirectory()
     asset = program.save_asset(Path(folder.name, "model.aimodel"))
     return asset, [each.dtype == torch.int64 for each in returned], folder

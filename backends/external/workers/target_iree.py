@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import signal
 from importlib.metadata import version as package_version
 from typing import Any
 
@@ -23,6 +24,10 @@ UNSUPPORTED = (
 )
 
 
+# The compiler is a process of its own.
+CRASHES = (r"Error code: -\d+",)
+
+
 def start(device: str) -> str | None:
     try:
         iree.runtime.Config("local-sync" if device == "cpu" else device)
@@ -33,13 +38,13 @@ def start(device: str) -> str | None:
 
 def gist(text: str) -> str | None:
     """The compiler's first complaint, or the top frames if it has crashed."""
-    frames = re.findall(r"^ *#?\d+ +\S+ +(?:0x\w+ +)?((?:mlir|llvm)::[\w:]+)", text, re.MULTILINE)
-    own = [frame for frame in frames if not frame.startswith("llvm::sys::")]
     complaint = re.search(r"\berror: (.*)", text)
     if complaint:
         return re.sub(r"(!torch\.v?)?(tensor|memref|vector)<[^>]*>", "TYPE", complaint[1])
-    ending = re.search(r"Error code: (-\d+)", text)
-    return f"iree-compile died of signal {-int(ending[1])} in {own[:1]}" if ending else None
+    ending = re.search(r"Error code: -(\d+)", text)
+    frames = re.findall(r"^ *#\d+ 0x\w+ (?:\(anonymous namespace\)::)?(\w+::[\w:]+)", text, re.M)
+    top = next((frame for frame in frames if not frame.startswith("llvm::sys::")), "its own code")
+    return f"iree-compile was killed by {signal.Signals(int(ending[1])).name} in {top}" if ending else None
 
 
 def version() -> str:

@@ -9,6 +9,7 @@ from .ort_common import call, open_session, provider_for
 
 TAKES = "onnx"
 OPTIONS = {"provider": "", "level": ort_common.LEVELS, "device": ("cpu", "cuda")}
+LAYERS = {"unoptimized": {"level": "disable"}}
 UNSUPPORTED = ort_common.UNSUPPORTED
 
 

@@ -50,9 +50,10 @@ def compile(model: Any, device: str) -> Any:
 
 
 def to_tensor(array: Any) -> Any:
-    is_bfloat = array.dtype.name == "bfloat16"
-    tensor = ov.Tensor(ov.Type.bf16 if is_bfloat else ov.Type(array.dtype), list(array.shape))
-    tensor.bytes_data[:] = array.reshape(-1).view("uint8")
+    if array.dtype.name != "bfloat16":
+        return ov.Tensor(array)
+    tensor = ov.Tensor(ov.Type.bf16, list(array.shape))
+    tensor.data[...] = array.view(tensor.data.dtype)
     return tensor
 
 
