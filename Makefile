@@ -1,14 +1,18 @@
-# make                builds build/edgewise, and installs nothing
-# make fuzz           a first campaign, then a planted bug
-# make test           unit and end-to-end tests
-# make test-sanitize  the same under AddressSanitizer and UndefinedBehaviorSanitizer
-# make test-targets   the tests that need PyTorch
-# make conformance    writes corpus/conformance/ anew, with outputs from PyTorch
-# make lint           formatting, clang-tidy, warnings as errors, includes, shell and Python
-# make format         formats the C
-# All but the first install the system packages that they miss.
+# make                   builds build/edgewise, and installs nothing
+# make install           copies it and the plug-in header to PREFIX
+# make fuzz              a first campaign, then a planted bug
+# make test              unit and end-to-end tests
+# make test-sanitize     the same under AddressSanitizer and UndefinedBehaviorSanitizer
+# make test-targets      the tests that need PyTorch, ONNX Runtime and TVM
+# make test-targets-all  the same, and every other outside compiler
+# make bench             the rates of outside compilers, beside NNSmith's
+# make conformance       writes corpus/conformance/ anew, with outputs from PyTorch
+# make lint              formatting, clang-tidy, warnings as errors, includes, shell and Python
+# make format            formats the C
+# All but the first two install the system packages that they miss.
 
 BUILD ?= build
+PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 \
             -Wno-missing-field-initializers -Werror=switch
@@ -19,8 +23,8 @@ SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-ca
             -fno-sanitize-recover=all
 
 FOLDERS := corpus oracles generators backends reports harness
-C_FILES := $(sort $(shell find $(wildcard $(FOLDERS) tests) -name '*.[ch]'))
-SOURCES := $(filter-out harness/main.c tests/%,$(filter %.c,$(C_FILES)))
+C_FILES := $(sort $(shell find $(FOLDERS) tests docs -name '*.[ch]'))
+SOURCES := $(filter-out harness/main.c tests/% docs/%,$(filter %.c,$(C_FILES)))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 LIBRARY := $(BUILD)/libedgewise.a
 TEST_SUPPORT := $(BUILD)/libsupport.a
@@ -28,14 +32,14 @@ TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c))
 TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
 # What `make test` runs: everything that needs no outside compiler.
 OWN_TESTS := $(wildcard tests/e2e/test_*.sh) $(filter-out $(BUILD)/tests/targets/%,$(TESTS))
-SCRIPTS := $(filter-out %.txt,$(wildcard scripts/* .ci/run tests/*/*.sh))
+SCRIPTS := $(filter-out %.txt %.py,$(wildcard scripts/* .ci/run tests/*/*.sh))
 
 # Goals that install first build in a second make, on every core unless -j was given.
 PACKAGES := CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' scripts/packages
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all programs objects fuzz test test-sanitize lint tidy format clean
+.PHONY: all install programs objects fuzz test test-sanitize lint tidy format clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -44,6 +48,13 @@ all: $(BUILD)/edgewise
 $(BUILD)/edgewise: $(BUILD)/harness/main.o $(LIBRARY)
 	@echo "LD $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+
+install: $(BUILD)/edgewise
+	install -D $< '$(DESTDIR)$(PREFIX)/bin/edgewise'
+	install -D -m 644 backends/plugin/edgewise_plugin.h '$(DESTDIR)$(PREFIX)/include/edgewise_plugin.h'
+
+# The examples include the header by its installed name.
+$(BUILD)/docs/%: PROJECT_CFLAGS += -Ibackends/plugin
 
 $(LIBRARY): $(OBJECTS)
 $(TEST_SUPPORT): $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))

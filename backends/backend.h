@@ -40,6 +40,8 @@ struct Job {
     // NULL, or one of the backend's `layers` but the last: compile and run with that instead.
     const char *layer;
 
+    bool fresh; // nothing of an earlier case may be left
+
     // NULL unless the harness is writing up a failure. Keeps a text, such as a dump of the IR, with
     // the finding, even if the process dies next. `name` is a plain file name: "module.relax.py".
     void (*attach)(Job *job, const char *name, const char *text);
@@ -60,11 +62,16 @@ typedef struct {
     // A compile costs about 0.1 s or more. A campaign then gives each case more runs, and picks the
     // cases to send from many candidates.
     bool slow;
+    // The compiler lives in a process of its own, which the backend replaces by itself: after
+    // VERDICT_CRASH, and for a job that is `fresh`.
+    bool renews;
     // Set for a backend that `-b` names by a path with this ending, such as ".py".
     const char *suffix;
 
     // Optional, quick, and called in the harness's own process: gives the cause and the cure.
     bool (*available)(const BackendConfig *config, Diagnostic *diagnostic);
+    // Optional: the interpreter that `setup` has installed, or NULL.
+    const char *(*python)(Arena *arena);
     // Optional: installs what `available` misses, with progress on standard error.
     bool (*setup)(Diagnostic *diagnostic);
     // Optional, and called in the harness's own process for `edgewise export`: see reproducer.h.
@@ -101,7 +108,7 @@ typedef struct {
 } Backend;
 
 // Returns false. Use VERDICT_INTERNAL when the fault lies with edgewise, not with the target. After
-// that or VERDICT_CRASH the session gets no more calls but `close`.
+// that, or VERDICT_CRASH unless it `renews`, the session gets no more calls but `close`.
 bool job_fail(Job *job, Verdict verdict, const char *format, ...) PRINTF_LIKE(3, 4);
 
 // NULL if the option was not given.

@@ -129,6 +129,7 @@ static bool run_all(const Backend *backend, void *session, Job *job) {
 
 static void execute_alone(const Backend *backend, void *session, const Request *request, Job *job) {
     job->layer = *request->layer ? request->layer : NULL;
+    job->fresh = request->fresh;
     job->attach = request->wants_texts ? attach : NULL;
     enter(job, "compile");
     conclude(job, backend->compile(session, job) && run_all(backend, session, job));

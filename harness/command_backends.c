@@ -33,6 +33,8 @@ int command_backends(Invocation *invocation) {
         document_set_text(entry, "name", backend->name);
         document_set_flag(entry, "available", !obstacle);
         document_set_text(entry, "reason", obstacle);
+        document_set_text(entry, "python",
+                          backend->python ? backend->python(invocation->arena) : NULL);
         document_set_text(entry, "summary", backend->summary);
         document_set_seconds(entry, "timeout", backend->timeout_seconds);
         if (for_people)

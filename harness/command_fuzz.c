@@ -131,6 +131,8 @@ static void show_totals(Invocation *invocation, const Tally *tally, int findings
                    console_amount(arena, seen, "finding"));
     if (invocation->arguments.values[FLAG_INJECT])
         console_styled(out, STYLE_NOTICE, " with a planted fault");
+    if (cases > 0 && !divergences && !tally->verdicts[VERDICT_PASS])
+        console_styled(out, STYLE_NOTICE, "; but no case passed, so nothing was tested");
     if (findings_in_folder > seen)
         console_print(out, "; the folder has %d more from earlier runs", findings_in_folder - seen);
     console_print(out, "\n");

@@ -82,7 +82,7 @@ bool judge_confirm(Sandbox *sandbox, Arena *arena, const Trial *trial, Outcome *
     const char *symptom = signature_symptom(arena, outcome);
     for (int i = 0; i < confirmation->attempts; i++) {
         Execution again;
-        sandbox_stop(sandbox);
+        sandbox->fresh = true;
         if (!judge_backend(sandbox, arena, trial, &again, diagnostic))
             return false;
         confirmation->repeats += strcmp(signature_symptom(arena, &again.outcome), symptom) == 0;
@@ -109,12 +109,26 @@ static bool check_installation(Sandbox *sandbox, Arena *arena, Diagnostic *diagn
         !sandbox_execute(sandbox, arena, &subject, &execution, diagnostic))
         return false;
     return sandbox->proven ||
-           diagnose(diagnostic, "backend %s cannot run even x + x; mend its installation, or give it "
-                    "more time with --timeout\n%s in %s: %s", sandbox->target->label,
-                    verdict_name(execution.outcome.verdict), execution.outcome.phase, execution.outcome.message);
+           diagnose(diagnostic,
+                    "backend %s cannot run even x + x; mend its installation, or give it "
+                    "more time with --timeout\n%s in %s: %s",
+                    sandbox->target->label, verdict_name(execution.outcome.verdict),
+                    execution.outcome.phase, execution.outcome.message);
 }
 
-bool judge_layers(Sandbox *sandbox, Arena *arena, const Trial *trial, Outcome *outcome, Diagnostic *diagnostic) {
+// A layer that fails in some other way has a bug of its own, which is not the one at hand.
+static bool explains(Arena *arena, const char *layer, const Outcome *there,
+                     const Outcome *outcome) {
+    if (there->verdict == VERDICT_INTERNAL || strcmp(layer, LAYER_PYTORCH) == 0)
+        return there->verdict == VERDICT_INTERNAL || verdict_is_divergence(there->verdict);
+    if (!verdict_is_divergence(there->verdict) || !there->phase != !outcome->phase)
+        return false;
+    return !there->phase || strcmp(signature_normalize(arena, there->message),
+                                   signature_normalize(arena, outcome->message)) == 0;
+}
+
+bool judge_layers(Sandbox *sandbox, Arena *arena, const Trial *trial, Outcome *outcome,
+                  Diagnostic *diagnostic) {
     if (!check_installation(sandbox, arena, diagnostic))
         return false;
     Execution execution = {{VERDICT_PASS}};
@@ -125,8 +139,7 @@ bool judge_layers(Sandbox *sandbox, Arena *arena, const Trial *trial, Outcome *o
         sandbox->layer = NULL;
         if (!judged)
             return false;
-        if (verdict_is_divergence(execution.outcome.verdict) ||
-            execution.outcome.verdict == VERDICT_INTERNAL)
+        if (explains(arena, sandbox->layers[layer], &execution.outcome, outcome))
             break;
     }
     if (execution.outcome.verdict == VERDICT_INTERNAL)

@@ -160,7 +160,8 @@ static Execution execution_of(const Reply *reply) {
 
 // A backend that has caught its own crash, or lost its worker, is no longer to be trusted.
 static void stop_if_harmed(Sandbox *sandbox, Verdict verdict) {
-    if (verdict == VERDICT_CRASH || verdict == VERDICT_INTERNAL)
+    if ((verdict == VERDICT_CRASH && !sandbox->target->backend->renews) ||
+        verdict == VERDICT_INTERNAL)
         sandbox_stop(sandbox);
 }
 
@@ -179,15 +180,19 @@ static Lines copy_texts(Arena *arena, const Progress *progress) {
 
 static bool attempt(Sandbox *sandbox, Arena *arena, const Case *subject, Execution *execution,
                     Diagnostic *diagnostic) {
+    if (sandbox->fresh && !sandbox->target->backend->renews)
+        sandbox_stop(sandbox);
+    Request request = {sandbox->layer, sandbox->wants_texts, sandbox->fresh && sandbox->link.pid, 1,
+                       subject};
+    sandbox->fresh = false;
     if (!sandbox_start(sandbox, diagnostic))
         return false;
     Reply reply;
-    LinkEvent event =
-        trade(sandbox, arena, &(Request){sandbox->layer, sandbox->wants_texts, 1, subject}, &reply);
+    LinkEvent event = trade(sandbox, arena, &request, &reply);
     Lines texts = copy_texts(arena, sandbox->link.progress);
     if (event == LINK_REPLIED && answers(&reply, subject)) {
         *execution = execution_of(&reply);
- sandbox->proven |= reply.verdict == VERDICT_PASS && !sandbox->layer;
+        sandbox->proven |= reply.verdict == VERDICT_PASS && !sandbox->layer;
         stop_if_harmed(sandbox, reply.verdict);
     } else {
         *execution =
@@ -212,8 +217,9 @@ bool sandbox_execute_pack(Sandbox *sandbox, Arena *arena, const Case *subjects, 
         fates[slot] = done                            ? PACKED_DONE
                       : whole || slot == last_at_work ? PACKED_SUSPECT
                                                       : PACKED_UNTRIED;
-        if (done) executions[slot] = execution_of(reply);
- sandbox->proven |= done && reply->verdict == VERDICT_PASS;
+        if (done)
+            executions[slot] = execution_of(reply);
+        sandbox->proven |= done && reply->verdict == VERDICT_PASS;
     }
     if (event == LINK_REPLIED)
         stop_if_harmed(sandbox, replies[count].verdict);

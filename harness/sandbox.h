@@ -23,6 +23,7 @@ typedef struct {
     // For the caller to set: how a lone case is sent.
     const char *layer; // NULL for the whole backend
     bool wants_texts;
+    bool fresh; // with nothing of earlier cases left; cleared once it is sent
 
     int window; // pack.c's present guess at how many cases compile together without a failure
 } Sandbox;

@@ -4,8 +4,10 @@
 
 #include "oracles/survey.h"
 
-// A feature starts as if it had been sent this often, and borne this much blame.
-static const double PRIOR_CASES = 0.5, PRIOR_BLAME = 0.005;
+// A feature starts as if it had been sent this often, with the target's average risk.
+static const double PRIOR_CASES = 0.5, LEAST_PRIOR_RISK = 0.002;
+// A case that is under way, or that failed for another feature, has not quite tried this one.
+static const double WEIGHT_OF_SENT = 0.2;
 // Setting a compile up costs about as much as this many operators.
 enum { FIXED_COST = 12 };
 enum { ANY = -1 };
@@ -39,13 +41,18 @@ Features steering_features(Arena *arena, const Case *subject) {
 
 static double risk_of(const Ledger *ledger, uint32_t entry) {
     double blame = ledger->entries[entry].blame;
-    return (blame + PRIOR_BLAME) / (blame + ledger->entries[entry].passed + PRIOR_CASES);
+    double usual = LEAST_PRIOR_RISK + 2 * ledger->wasted / (100 + (double)ledger->features);
+    return (blame + fmin(usual, 0.5) * PRIOR_CASES) /
+           (blame + ledger->entries[entry].passed + PRIOR_CASES);
 }
 
 double steering_novelty(const Ledger *ledger, const Features *features) {
     double novelty = 0;
-    for (int i = 0; i < features->count; i++)
-        novelty += 1 / (1 + (double)ledger->entries[features->entries[i]].sent);
+    for (int i = 0; i < features->count; i++) {
+        uint32_t entry = features->entries[i];
+        novelty += 1 / (1 + ledger->entries[entry].passed + ledger->entries[entry].blame +
+                        WEIGHT_OF_SENT * ledger->entries[entry].sent);
+    }
     return novelty / (FIXED_COST + features->operators);
 }
 
@@ -69,6 +76,7 @@ void steering_note_sent(Ledger *ledger, const Features *features) {
 }
 
 void steering_note_passed(Ledger *ledger, const Features *features) {
+    ledger->features = ledger->features + (float)features->count;
     for (int i = 0; i < features->count; i++)
         ledger->entries[features->entries[i]].passed =
             ledger->entries[features->entries[i]].passed + 1;
@@ -85,5 +93,7 @@ void steering_note_wasted(Ledger *ledger, const Features *features, int weight) 
         ledger->entries[entry].blame =
             ledger->entries[entry].blame + (float)(weight * risk_of(ledger, entry) / total);
     }
+    ledger->wasted = ledger->wasted + 1;
+    ledger->features = ledger->features + (float)features->count;
     ledger->troubled = true;
 }

@@ -10,7 +10,8 @@ enum { LEDGER_SIZE = 1 << 17 };
 
 // Zeroed, it knows nothing. Workers share it without a lock: a lost update costs one observation.
 typedef struct {
-    _Atomic bool troubled; // some case has been wasted
+    _Atomic bool troubled;          // some case has been wasted
+    _Atomic float wasted, features; // the cases that were, and the features of all that were judged
     struct {
         _Atomic float sent, passed, blame;
     } entries[LEDGER_SIZE];

@@ -55,7 +55,8 @@ static const Backend *find_by_suffix(const char *path) {
 static const Backend *take_backend(char **spec, const char **name, Diagnostic *diagnostic) {
     char *start = *spec;
     *name = strsep(spec, ":");
-    const Backend *named = backend_find(start, diagnostic);
+    Diagnostic unknown;
+    const Backend *named = backend_find(start, &unknown);
     if (named)
         return named;
     while (!find_by_suffix(start) && *spec) {
@@ -65,6 +66,8 @@ static const Backend *take_backend(char **spec, const char **name, Diagnostic *d
     const Backend *backend = find_by_suffix(start);
     if (!backend && strchr(start, '/'))
         diagnose(diagnostic, "'%s' is no backend: give the path of a .py or .so file", start);
+    else if (!backend)
+        *diagnostic = unknown;
     return backend;
 }
 

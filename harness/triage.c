@@ -7,7 +7,7 @@
 
 #include "harness/process.h"
 
-// A fresh worker costs a slow backend seconds, so it gets more than one only to measure a rate.
+// A rerun costs a slow backend seconds, so it gets more than one only to measure a rate.
 enum { CONFIRMATIONS = 3, SLOW_CONFIRMATIONS = 1, CONFIRMATIONS_IF_FLAKY = 5 };
 // To steering, a reduced case says as much as this many failures that are not reduced.
 enum { WEIGHT_OF_REDUCED = 4 };

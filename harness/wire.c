@@ -82,6 +82,7 @@ Text wire_write_request(Arena *arena, const Request *request) {
     Text message = begin_message(arena);
     put_string(&message, request->layer);
     put_int(&message, request->wants_texts);
+    put_int(&message, request->fresh);
     put_int(&message, request->count);
     for (int i = 0; i < request->count; i++)
         put_case(&message, &request->subjects[i]);
@@ -207,6 +208,7 @@ bool wire_read_request(Arena *arena, const void *body, size_t length, Request *r
     Reader reader = {arena, body, length};
     request->layer = get_string(&reader);
     request->wants_texts = get_int(&reader, 1);
+    request->fresh = get_int(&reader, 1);
     request->count = get_count(&reader);
     Case *subjects = ARENA_ARRAY(arena, Case, request->count);
     request->subjects = subjects;

@@ -22,7 +22,7 @@ typedef struct {
 // Of the runs, only the inputs are sent. Two cases or more are a pack.
 typedef struct {
     const char *layer; // "" for the whole backend
-    bool wants_texts;
+    bool wants_texts, fresh;
     int count;
     const Case *subjects;
 } Request;

@@ -47,7 +47,7 @@ static size_t add_word(Text *gist, const char *at) {
     DType dtype;
     if (number)
         text_add_char(gist, 'N');
-    else if (dtype_parse(at, length, &dtype))
+    else if (dtype_parse(at, length, &dtype) && strncmp(at, "int", length) != 0)
         text_add(gist, "DTYPE");
     else
         for (size_t i = 0; i < length; i++)

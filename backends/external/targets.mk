@@ -1,23 +1,34 @@
 # The goals that need an outside compiler. The Makefile includes this.
 
-.PHONY: torch-ready test-targets conformance
+.PHONY: targets-ready test-targets test-targets-all bench conformance
 
 $(BUILD)/backends/external/embedded.o: $(wildcard backends/external/workers/*.py \
                                                   backends/external/workers/*.txt)
 
 TARGET_TESTS := $(wildcard tests/targets/test_*.sh) $(filter $(BUILD)/tests/targets/%,$(TESTS))
+SLOW_TARGET_TESTS := $(wildcard tests/targets/slow_*.sh)
+RUN_TARGET_TESTS = EDGEWISE=$(BUILD)/edgewise TEST_TIMEOUT=1800 scripts/run-tests
 
-torch-ready:
-	@$(PACKAGES) install build test python
-	@$(MAKE) $(JOBS) all
-	@$(BUILD)/edgewise setup torch-eager
+targets-ready:
+	@$(PACKAGES) install build test python targets
+	@$(MAKE) -s $(JOBS) all $(TARGET_TESTS)
 
-test-targets: torch-ready
-	@$(MAKE) -s $(JOBS) $(TARGET_TESTS)
-	@EDGEWISE=$(BUILD)/edgewise scripts/run-tests $(TARGET_TESTS)
+test-targets: targets-ready
+	@$(BUILD)/edgewise setup torch-eager inductor onnxruntime tvm
+	@$(RUN_TARGET_TESTS) $(TARGET_TESTS)
+
+test-targets-all: targets-ready
+	@$(BUILD)/edgewise setup torch-eager inductor onnxruntime tvm aoti coreai torch-onnx tvm-onnx \
+	    iree openvino
+	@$(RUN_TARGET_TESTS) $(SLOW_TARGET_TESTS) $(TARGET_TESTS)
+
+bench: targets-ready
+	@$(BUILD)/edgewise setup onnxruntime inductor >&2
+	@scripts/bench-targets $(BUILD)/edgewise
 
 # The stored suite is replaced only once the new one is whole.
-conformance: torch-ready
+conformance: targets-ready
+	@$(BUILD)/edgewise setup torch-eager
 	@$(MAKE) -s $(JOBS) $(BUILD)/tests/tools/conformance_suite
 	@rm -rf $(BUILD)/conformance && mkdir $(BUILD)/conformance
 	@$(BUILD)/tests/tools/conformance_suite $(BUILD)/conformance

@@ -63,8 +63,9 @@ static void draw_dtypes(Swarm *swarm, Random *random, const GeneratorOptions *op
 static void draw_sizes(Swarm *swarm, Random *random) {
     static const int RUN_WEIGHTS[] = {2, 4, 52, 32, 10};
     swarm->runs = 1 + random_weighted(random, RUN_WEIGHTS, COUNT_OF(RUN_WEIGHTS));
-    swarm->steps =
-        random_percent(random, 6) ? 10 + random_below(random, 8) : 2 + random_below(random, 7);
+    swarm->steps = random_percent(random, 8)   ? 10 + random_below(random, 8)
+                   : random_percent(random, 5) ? 1
+                                               : 2 + random_below(random, 7);
     swarm->top_rank = RANDOM_PICK(random, ((const int[]){1, 2, 2, 2, 3, 3, 3, 4, 5}));
     swarm->wide = feature(random, 25, 50);
     swarm->room = swarm->wide ? 100 : 48;

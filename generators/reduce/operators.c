@@ -167,6 +167,41 @@ static bool try_out_of_place(Reducer *reducer, const Site *site) {
     return reducer_try(reducer, draft);
 }
 
+// A wrong store shows only if its value differs from what is there, so several are tried.
+static bool try_stores(Reducer *reducer, const Site *site, const Expr *base, const Expr *index,
+                       const Expr *value) {
+    const Expr *target = site->expr->children[call_target(site->expr)];
+    const Expr *values[] = {value, expr_int(reducer->drafts, 0), expr_int(reducer->drafts, 2)};
+    for (int i = 0; i < COUNT_OF(values); i++) {
+        if (target->kind != EXPR_VARIABLE) {
+            if (try_store(reducer, site, base, index, values[i]))
+                return true;
+            continue;
+        }
+        Case draft = reducer_draft(reducer);
+        draft_replace(reducer->drafts, &draft, site->expr,
+                      plain_call(reducer->drafts, OP_SETITEM, ARGUMENTS(values[i], base, index)));
+        draft_substitute(reducer->drafts, &draft, site->statement + 1, target->variable, base);
+        if (reducer_try(reducer, draft))
+            return true;
+    }
+    return false;
+}
+
+// Any write to `x[i]`, under whatever name, becomes `x[i] = value`.
+static bool try_store_in_base(Reducer *reducer, const Site *site, const Expr *view,
+                              const Expr *value) {
+    const Program *program = &reducer->best.program;
+    for (int i = 0; view->kind == EXPR_VARIABLE && i < program->statement_count; i++)
+        if (program->statements[i].variable == view->variable)
+            view = program->statements[i].value;
+    if (expr_is_call(view, OP_GETITEM))
+        return try_stores(reducer, site, view->children[0], view->children[1], value);
+    bool is_part = expr_is_call(view, OP_NARROW) || expr_is_call(view, OP_SELECT);
+    const Expr *index = is_part ? index_of(reducer->drafts, view) : NULL;
+    return index && try_stores(reducer, site, view->children[0], index, value);
+}
+
 bool simplify_write(Reducer *reducer, const Site *site) {
     const Expr *call = site->expr;
     Arena *arena = reducer->drafts;
@@ -176,8 +211,7 @@ bool simplify_write(Reducer *reducer, const Site *site) {
     value = value ? value : expr_int(arena, call->op != OP_ZERO);
     if (try_out_of_place(reducer, site) || try_as_statement(reducer, site, call, target))
         return true;
-    if (expr_is_call(target, OP_GETITEM) &&
-        try_store(reducer, site, target->children[0], target->children[1], value))
+    if (try_store_in_base(reducer, site, target, value))
         return true;
     const Expr *index = index_of(arena, call), *everything = expr_ellipsis(arena);
     return call->op != OP_SETITEM &&

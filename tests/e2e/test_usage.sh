@@ -50,7 +50,7 @@ test_bad_values_are_refused() {
 test_no_flag_or_command_is_ignored() {
     local words
     for words in 'fuzz --known a.known' 'gate . --known a.known' 'fuzz --engine afl' \
-        'fuzz --engine libfuzzer' 'show a.json --as onnx' export report merge; do
+        'fuzz --engine libfuzzer' 'show a.json --as cuda' report merge; do
         # shellcheck disable=SC2086 # several words
         ew 2 $words
         has err "not available in this version"
@@ -61,7 +61,7 @@ test_no_flag_or_command_is_ignored() {
 
 test_backends_says_what_can_run() {
     ew 0 backends --json
-    json 'map({(.name): .available}) | add == {reference: true, cpu: true, "torch-eager": false}'
+    json 'map({(.name): .available}) | add | .reference and .cpu and .["torch-eager"] == false and .tvm == false'
     ew 0 backends
     has out "edgewise setup torch-eager"
 }

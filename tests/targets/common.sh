@@ -4,11 +4,29 @@
 shared_cache=${XDG_CACHE_HOME:-$HOME/.cache}
 source tests/e2e/common.sh
 
-# Usage: python_of ENVIRONMENT; the interpreter that was set up last under that name.
+# Usage: python_of BACKEND
 python_of() {
-    local ready newest=
-    for ready in "$shared_cache/edgewise/$1"-????????????/ready; do
-        [[ -n $newest && $newest -nt $ready ]] || newest=$ready
-    done
-    echo "${newest%/ready}/bin/python"
+    "$edgewise" backends --json | jq -r ".[] | select(.name == \"$1\") | .python"
 }
+
+# Usage: verdict_is CASE BACKEND VERDICT [TEXT]
+verdict_is() {
+    "$edgewise" replay "$1" -b "$2" --json >out 2>err || true
+    json ".results[0].verdict == \"$3\""
+    has out "${4:-}"
+}
+
+# Usage: script_exits CODE CASE BACKEND [FLAG]...; exports the case, and runs its script elsewhere.
+script_exits() {
+    local code=0
+    rm -rf exported
+    ew 0 export "$2" -b "$3" -o exported --json "${@:4}"
+    lacks exported/repro.py edgewise
+    (cd / && "$(jq -r .python "$OLDPWD/out")" -I "$OLDPWD/exported/repro.py") >script.out 2>err || code=$?
+    [[ $code == "$1" ]] || fail "the script for $2 on $3 exited $code, not $1"
+}
+
+conformance=$root/corpus/conformance
+# Between them: a dynamic size, an empty tensor, a layout, a write, bools and an inexact float.
+# shellcheck disable=SC2034 # for the tests
+sample=("$conformance"/{add.dynamic,neg.empty,mul.strided,abs.write,logical_not.bool,exp.plain}.json.gz)

@@ -13,7 +13,7 @@ test_generated_cases_agree() {
 
 # The reference refuses this only because PyTorch does: see docs/language.md.
 test_pytorch_still_fails_under_a_mask_of_rank_zero() {
-    exits 1 "$(python_of torch)" "$root/tests/targets/pytorch-refuses/index-put-rank-zero-mask.py"
+    exits 1 "$(python_of torch-eager)" "$root/tests/targets/pytorch-refuses/index-put-rank-zero-mask.py"
     has err "INTERNAL ASSERT FAILED"
 }
 

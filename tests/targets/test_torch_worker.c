@@ -98,15 +98,20 @@ static void bool_bytes_and_changed_shapes_come_back_as_they_are(void **state) {
     assert_true(shape_equal(&result.inputs_after[0].shape, &(Shape){2, {3, 2}}));
 }
 
+// 0 if it has none.
+static long child_of(Arena *arena, long process) {
+    Text children = {arena};
+    Diagnostic diagnostic;
+    const char *path = arena_printf(arena, "/proc/%ld/task/%ld/children", process, process);
+    assert_ok(file_read(path, 100, &children, &diagnostic), &diagnostic);
+    return strtol(text_string(&children), NULL, 10);
+}
+
 static void kill_the_worker(Job *job, const char *phase) {
     if (strcmp(phase, "compile") != 0)
         return;
-    Text children = {job->arena};
-    Diagnostic diagnostic;
-    const char *path = arena_printf(job->arena, "/proc/self/task/%d/children", getpid());
-    assert_ok(file_read(path, 100, &children, &diagnostic), &diagnostic);
-    long worker = strtol(text_string(&children), NULL, 10);
-    assert_true(worker > 1 && kill((pid_t)worker, SIGKILL) == 0);
+    long first = child_of(job->arena, getpid()), forked = child_of(job->arena, first);
+    assert_true(first > 1 && kill((pid_t)(forked ? forked : first), SIGKILL) == 0);
 }
 
 static void a_killed_worker_is_a_crash_and_the_next_case_runs(void **state) {

@@ -54,8 +54,15 @@ static void junit_counts_and_escapes(void **state) {
     assert_lacks(xml, "]]>");
 }
 
+static void markdown_code_cannot_be_closed_from_within(void **state) {
+    assert_string_equal(escape_markdown_code(*state, "x"), "`x`");
+    assert_string_equal(escape_markdown_code(*state, "`a``\n# b"), "``` `a``\\x0a# b ```");
+    assert_string_equal(escape_markdown_block(*state, "", "```\n<b>"), "````\n```\n<b>\n````\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        ARENA_TEST(markdown_code_cannot_be_closed_from_within),
         ARENA_TEST(only_valid_utf8_is_kept),
         ARENA_TEST(a_terminal_gets_no_control_characters),
         ARENA_TEST(a_shell_word_is_quoted_when_it_must_be),

@@ -9,6 +9,7 @@ import signal
 from pathlib import Path
 
 from .protocol import Channel
+from .zygote import make_way
 
 FATAL = (signal.SIGSEGV, signal.SIGBUS, signal.SIGFPE, signal.SIGILL, signal.SIGABRT)
 DEEPEST = 48
@@ -70,8 +71,9 @@ def report_to(channel: Channel, workspace: Path) -> None:
             LIBC.signal(each, None)
         message = f"killed by {signal.Signals(number).name}"
         frames = top_frames(workspace)
-        channel.send_failure("crash", f"{message} in {' from '.join(frames)}" if frames else message)
-        os._exit(1)
+        place = f" in {' from '.join(frames)}" if frames else ""
+        channel.send_failure("crash", message + place, fatal=True)
+        make_way()
 
     HANDLERS.append(Handler(handle))
     for number in FATAL:

@@ -6,7 +6,8 @@ import ast
 from collections.abc import Iterable, Mapping
 
 PACKAGE = str(__package__)
-
+# What a target may define for edgewise alone, beside names in capitals.
+SETTINGS = ("start", "gist", "version", "limit")
 
 
 class Tidier(ast.NodeTransformer):
@@ -48,7 +49,8 @@ def names_bound(node: ast.stmt) -> set[str]:
     if isinstance(node, (ast.Import, ast.ImportFrom)):
         return {(alias.asname or alias.name).partition(".")[0] for alias in node.names}
     targets = node.targets if isinstance(node, ast.Assign) else []
-    return {target.id for target in targets if isinstance(target, ast.Name) and target.id.isupper()}
+    names = {target.id for target in targets if isinstance(target, ast.Name)}
+    return {name for name in names if name.isupper() or name in SETTINGS}
 
 
 def our_module(node: ast.stmt) -> str | None:
@@ -80,7 +82,10 @@ def excerpt(sources: Mapping[str, str], source: str, names: Iterable[str]) -> li
     tree = ast.parse(source)
     ever_read = names_read(tree) | {"annotations"}
     hooks = {
-        name for node in tree.body if our_module(node) == f"{PACKAGE}.hooks" for name in names_bound(node)
+        name
+        for node in tree.body
+        if our_module(node) == f"{PACKAGE}.hooks"
+        for name in names_bound(node)
     }
     Tidier(hooks).visit(tree)
     wanted = set(names)

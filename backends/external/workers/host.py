@@ -31,7 +31,8 @@ Runner = Callable[[int], Sequence[Result]]
 
 class Host(Protocol):
     SOURCE: str  # the form in which edgewise sends it a program: "torch" or "onnx"
-    LAYERS: Mapping[str, str]  # what stands before the target, and the built-in target for each
+    # What stands before the target: for each, a built-in target and its options.
+    LAYERS: Mapping[str, tuple[str, Mapping[str, str]]]
 
     def start(self, target: Target) -> None: ...
 

@@ -17,6 +17,7 @@ from .protocol import Case, Result
 from .script import Script, keywords
 from .target import Target
 from .torch_model import (
+    EAGER_LAYER,
     check_run,
     define_model,
     inputs_source,
@@ -28,7 +29,7 @@ from .torch_model import (
 from .tracing import TRACING_LIMITS
 
 SOURCE = "torch"
-LAYERS = {"pytorch": "target_torch_eager"}
+LAYERS = EAGER_LAYER
 
 # Beyond its limit on recompiles, torch.compile would stop compiling.
 MOST_RECOMPILES = 10000

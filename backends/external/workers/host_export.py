@@ -19,6 +19,7 @@ from .protocol import Argument, Case, Layout, Result, TargetError
 from .script import Script, keywords, literal
 from .target import Target
 from .torch_model import (
+    EAGER_LAYER,
     check_run,
     define_model,
     inputs_source,
@@ -31,9 +32,18 @@ from .torch_model import (
 from .tracing import TRACING_LIMITS
 
 SOURCE = "torch"
-LAYERS = {"pytorch": "target_torch_eager", "export": "target_export"}
+LAYERS = {
+    **EAGER_LAYER,
+    "export": ("target_export", {}),
+    "decompose": ("target_export", {"decompose": "yes"}),
+}
 
-start = use_device
+
+def start(target: Target) -> None:
+    """A first export imports much, and forked workers should find that done."""
+    use_device(target)
+    torch.export.export(torch.nn.ReLU(), (torch.ones(2),)).run_decompositions()
+
 
 # For each dynamic size, the least and the most that it is; or None to let PyTorch decide.
 Ranges = Mapping[str, "tuple[int, int] | None"]
@@ -63,7 +73,9 @@ def assumptions(case: Case, run: int) -> object:
     """What an export takes for granted without checking it: sizes of 0 and 1, and odd strides."""
     small = {name: size for name, size in sizes_of(case, run).items() if size < 2}
     strides = [
-        each.layout.strides for each in case.runs[run] if each.layout and has_gaps(each, each.layout)
+        each.layout.strides
+        for each in case.runs[run]
+        if each.layout and has_gaps(each, each.layout)
     ]
     return small, strides
 
@@ -79,7 +91,9 @@ def shapes_source(units: Sequence[Unit]) -> str:
             for name, span in ranges.items()
         }
         for declared, _ in unit.case.arguments(0):
-            axes = [f"{at}: {texts[str(dim)]}" for at, dim in enumerate(declared.dims) if dim in texts]
+            axes = [
+                f"{at}: {texts[str(dim)]}" for at, dim in enumerate(declared.dims) if dim in texts
+            ]
             specs.append(f"{{{', '.join(axes)}}}")
     return f"[{', '.join(specs)}]" if any(unit.detail.ranges for unit in units) else "None"
 
@@ -100,7 +114,9 @@ def export_for(case: Case, runs: Sequence[int], copied: Sequence[int]) -> Export
         for name, size in sizes[0].items()
         if size >= 2
     }
-    declared = Export({name: span if span[0] < span[1] else None for name, span in spans.items()}, copied)
+    declared = Export(
+        {name: span if span[0] < span[1] else None for name, span in spans.items()}, copied
+    )
     try:
         return replace(declared, program=export([Unit(case, runs, declared)]))
     except TargetError:
@@ -125,7 +141,9 @@ def as_dense_as_can_be(case: Case) -> Case:
         return case
     dense = replace(case, runs=runs)
     model = make_model([dense])
-    return dense if all(succeeds(model, tensors_of(dense, run)) for run in range(len(runs))) else case
+    return (
+        dense if all(succeeds(model, tensors_of(dense, run)) for run in range(len(runs))) else case
+    )
 
 
 def written_inputs(case: Case) -> list[int]:
@@ -200,7 +218,13 @@ def units_to_reproduce(target: Target, case: Case) -> list[Unit]:
     except TargetError:
         copied = written_inputs(case) if target.setting("ARRAYS", False) else []
         return [
-            Unit(case, [run], Export({name: None for name, size in sizes_of(case, run).items() if size >= 2}, copied))
+            Unit(
+                case,
+                [run],
+                Export(
+                    {name: None for name, size in sizes_of(case, run).items() if size >= 2}, copied
+                ),
+            )
             for run in range(len(case.runs))
         ]
 

@@ -18,7 +18,7 @@ from .script import Script, keywords, literal
 from .target import Target
 
 SOURCE = "onnx"
-LAYERS: dict[str, str] = {}
+LAYERS: dict[str, tuple[str, dict[str, str]]] = {}
 
 
 def start(target: Target) -> None:

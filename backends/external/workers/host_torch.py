@@ -9,6 +9,7 @@ from .protocol import Case, Result
 from .script import Script, keywords
 from .target import Target
 from .torch_model import (
+    EAGER_LAYER,
     check_run,
     define_model,
     inputs_source,
@@ -19,7 +20,7 @@ from .torch_model import (
 )
 
 SOURCE = "torch"
-LAYERS = {"pytorch": "target_torch_eager"}
+LAYERS = EAGER_LAYER
 
 start = use_device
 

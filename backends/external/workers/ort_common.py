@@ -51,7 +51,9 @@ def gist(text: str) -> str | None:
     if "[ONNXRuntimeError]" not in text:
         return None
     line = re.sub(r"\[ONNXRuntimeError\] : \d+ : \w+ : ", "", text.partition("\n")[0])
-    line = re.sub(r"Non-zero status code returned while running|Name:'[^']*' Status Message:", "", line)
+    line = re.sub(
+        r"Non-zero status code returned while running|Name:'[^']*' Status Message:", "", line
+    )
     line = re.sub(r"\S*/(\w+\.(?:cc|h)):\d+ .*?\)(?: const)?(?: \[with .*?\])? ", r"\1: ", line)
     return " ".join(line.split())
 

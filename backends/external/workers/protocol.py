@@ -104,7 +104,9 @@ class Channel:
         header = json.loads(line)
         return header, self.reader.read(header["bytes"])
 
-    def send_failure(self, verdict: str, message: str, kind: str = "failure", **fields: int) -> None:
+    def send_failure(
+        self, verdict: str, message: str, kind: str = "failure", **fields: int
+    ) -> None:
         clean = message.replace("\0", " ").encode(errors="replace").decode()
         self.send(kind, b"", verdict=verdict, message=clean.strip(), **fields)
 
@@ -124,7 +126,9 @@ def read_array(tensor: dict[str, Any], payload: bytes) -> Array:
 
 def read_wanted(run: dict[str, Any], payload: bytes) -> WantedRun:
     def wanted(tensors: Sequence[dict[str, Any]]) -> list[Wanted]:
-        return [Wanted(read_array(each, payload), payload[slice(*each["bounds"])]) for each in tensors]
+        return [
+            Wanted(read_array(each, payload), payload[slice(*each["bounds"])]) for each in tensors
+        ]
 
     return WantedRun(wanted(run["outputs"]), wanted(run["inputs"]))
 

@@ -1,4 +1,4 @@
-"""A reproducer: a script that needs only the target's packages, and fails while the bug is there."""
+"""A script that needs only the target's packages, and fails while the bug is there."""
 
 from __future__ import annotations
 

@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from . import crashes
+from . import crashes, zygote
 from .blame import describe
 from .hooks import LISTENER
 from .host import Runner, Unit, host_of
@@ -22,14 +22,16 @@ def load_layers(sources: Mapping[str, str], start: dict[str, Any]) -> dict[str, 
     """Ever more of the compiler, ending with the target itself."""
     options = start["options"]
     own = "path" in start
-    target = from_file(start["path"], options) if own else built_in(start["target"], sources, options)
+    target = (
+        from_file(start["path"], options) if own else built_in(start["target"], sources, options)
+    )
     host = host_of(target)
     host.start(target)
     target.start()
     layers = {}
     if target.module.__name__ != f"{__package__}.target_torch_eager":
-        for name, module in host.LAYERS.items():
-            layers[name] = built_in(module, sources, {})
+        for name, (module, settings) in host.LAYERS.items():
+            layers[name] = built_in(module, sources, settings)
         for name, changes in target.setting("LAYERS", {}).items():
             layers[name] = Target(target.module, target.source, {**options, **changes})
     return {**layers, start["name"]: target}
@@ -45,15 +47,19 @@ class Session:
         self.runners: dict[int, tuple[Runner, int]] = {}  # of a lone case, by run
         self.results: dict[tuple[int, int], Result] = {}  # of a pack, by slot and run
 
-    def greet(self) -> None:
+    def greet(self) -> bool:
+        """Returns whether workers will be forked from this process."""
+        version, forks = self.target.version(), zygote.can_fork()
         self.channel.send(
             "ready",
             protocol=VERSION,
-            version=self.target.version(),
+            version=version,
+            forks=forks,
             source=host_of(self.target).SOURCE,
             layers=list(self.layers),
             pack=int(self.target.setting("PACK", 1)),
         )
+        return forks
 
     def compile_alone(self, target: Target, case: Case) -> None:
         host = host_of(target)
@@ -115,6 +121,9 @@ class Session:
             self.compile(request, payload)
         elif request["type"] == "run":
             self.channel.send_result(self.run(request["slot"], request["run"]))
+        elif request["type"] == "renew":
+            self.channel.send("renewed")
+            zygote.make_way()
         elif request["type"] == "reproduce":
             self.reproduce(request, payload)
         else:
@@ -125,7 +134,7 @@ def serve(descriptor: int, sources: Mapping[str, str], start: dict[str, Any]) ->
     LISTENER.channel = channel = Channel(descriptor)
     try:
         session = Session(channel, sources, start)
-        session.greet()
+        forks = session.greet()
     except RefusalError as error:
         channel.send("refusal", message=str(error))
         return
@@ -134,6 +143,8 @@ def serve(descriptor: int, sources: Mapping[str, str], start: dict[str, Any]) ->
         return
     crashes.report_to(channel, session.workspace.folder)
     gc.freeze()  # or every full collection would walk all that was imported
+    if forks:
+        zygote.fork_workers()
     while message := channel.receive():
         try:
             session.answer(*message)

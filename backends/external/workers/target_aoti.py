@@ -20,8 +20,7 @@ OPTIONS = {"device": ("cpu", "cuda")}
 PACK = 48
 
 
-def gist(text: str) -> str | None:
-    return inductor_common.gist(text)
+gist = inductor_common.gist
 
 
 def start(device: str) -> str | None:
@@ -34,7 +33,9 @@ def version() -> str:
 
 def compile(exported: Any, device: str) -> Any:
     with tempfile.TemporaryDirectory() as folder:
-        path = torch._inductor.aoti_compile_and_package(exported, package_path=f"{folder}/model.pt2")
+        path = torch._inductor.aoti_compile_and_package(
+            exported, package_path=f"{folder}/model.pt2"
+        )
         phase("load")
         return torch._inductor.aoti_load_package(path)
 

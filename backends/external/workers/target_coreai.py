@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import os
+import re
 import tempfile
 from importlib.metadata import version as package_version
 from pathlib import Path
@@ -26,6 +27,7 @@ ARRAYS = True
 UNSUPPORTED = (
     # The converter lists the operators that it lacks.
     r"(?i)unsupported ATen op",
+    r"The coreai dialect does not support",
 )
 
 
@@ -58,41 +60,43 @@ def limit(model: torch.nn.Module, inputs: list[torch.Tensor]) -> str | None:
     return "Core AI has no 64-bit types" if wide.seen else None
 
 
+def gist(text: str) -> str | None:
+    """What the verifier says, without its long location."""
+    complaint = re.search(r"#debuginfo\.location<.*>: (.*)", text.partition("\n")[0])
+    return re.sub(r"tensor<[^>]*>", "TYPE", complaint[1]) if complaint else None
+
+
 def version() -> str:
     own = [f"{name} {package_version(name)}" for name in ("coreai-torch", "coreai-core")]
     return ", ".join([*own, release()])
 
 
 def compile(exported: Any) -> Any:
+    """The converter names its outputs after their nodes, and a repeated one only once."""
     phase("import")
-    returned = [each.meta["val"] for each in exported.graph.output_node().args[0]]
-    inputs = [f"x{at}" for at in range(len(exported.graph_signature.user_inputs))]
-    outputs = [f"y{at}" for at in range(len(returned))]
     decomposed = exported.run_decompositions(get_decomp_table())
-    converter = TorchConverter()
-    converter.add_exported_program(decomposed, input_names=inputs, output_names=outputs)
-    program = converter.to_coreai()
+    returned = decomposed.graph.output_node().args[0]
+    outputs = [(node.name, node.meta["val"].dtype == torch.int64) for node in returned]
+    program = TorchConverter().add_exported_program(decomposed).to_coreai()
     phase("compile")
     folder = tempfile.TemporaryDirectory()
     asset = program.save_asset(Path(folder.name, "model.aimodel"))
-    return asset, [each.dtype == torch.int64 for each in returned], folder
+    return asset, decomposed.graph_signature.user_inputs, outputs, folder
 
 
-async def infer(asset: Any, inputs: dict[str, Any], count: int) -> list[Any]:
+async def infer(asset: Any, inputs: dict[str, Any]) -> dict[str, Any]:
     phase("load")
     async with asset.executable() as model:
         function = model.load_function("main")
         phase("run")
-        outputs = await function(inputs)
-        return [outputs[f"y{at}"].numpy().copy() for at in range(count)]
+        return {name: value.numpy().copy() for name, value in (await function(inputs)).items()}
 
 
 def run(compiled: Any, inputs: list[Any]) -> list[Any]:
-    asset, is_wide, _ = compiled
-    narrow = [each.astype("int32") if each.dtype == "int64" else each for each in inputs]
-    named = {f"x{at}": NDArray(each) for at, each in enumerate(narrow)}
-    outputs = asyncio.run(infer(asset, named, len(is_wide)))
+    asset, names, outputs, _ = compiled
+    narrow = [NDArray(each.astype("int32") if each.dtype == "int64" else each) for each in inputs]
+    got = asyncio.run(infer(asset, dict(zip(names, narrow, strict=True))))
     return [
-        each.astype("int64") if wide and each.dtype == "int32" else each
-        for each, wide in zip(outputs, is_wide, strict=True)
+        got[name].astype("int64") if is_wide and got[name].dtype == "int32" else got[name]
+        for name, is_wide in outputs
     ]

@@ -1,14 +1,15 @@
-"""The layer `export`: the exported program itself, run by PyTorch with no compiler."""
+"""The layers `export` and `decompose`: the exported program, run by PyTorch with no compiler."""
 
 from __future__ import annotations
 
 from typing import Any
 
 TAKES = "export"
+OPTIONS = {"decompose": ("no", "yes")}
 
 
-def compile(exported: Any) -> Any:
-    return exported.module()
+def compile(exported: Any, decompose: str) -> Any:
+    return (exported.run_decompositions() if decompose == "yes" else exported).module()
 
 
 def run(compiled: Any, inputs: list[Any]) -> Any:

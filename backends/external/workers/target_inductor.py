@@ -15,8 +15,7 @@ LAYERS = {"eager": {"backend": "eager"}, "aot_eager": {"backend": "aot_eager"}}
 PACK = 16
 
 
-def gist(text: str) -> str | None:
-    return inductor_common.gist(text)
+gist = inductor_common.gist
 
 
 def start(backend: str, device: str) -> str | None:

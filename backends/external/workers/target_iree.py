@@ -44,7 +44,11 @@ def gist(text: str) -> str | None:
     ending = re.search(r"Error code: -(\d+)", text)
     frames = re.findall(r"^ *#\d+ 0x\w+ (?:\(anonymous namespace\)::)?(\w+::[\w:]+)", text, re.M)
     top = next((frame for frame in frames if not frame.startswith("llvm::sys::")), "its own code")
-    return f"iree-compile was killed by {signal.Signals(int(ending[1])).name} in {top}" if ending else None
+    return (
+        f"iree-compile was killed by {signal.Signals(int(ending[1])).name} in {top}"
+        if ending
+        else None
+    )
 
 
 def version() -> str:

@@ -13,12 +13,8 @@ LAYERS = {"unoptimized": {"level": "disable"}}
 UNSUPPORTED = ort_common.UNSUPPORTED
 
 
-def gist(text: str) -> str | None:
-    return ort_common.gist(text)
-
-
-def start(**options: str) -> str | None:
-    return ort_common.start(**options)
+start = ort_common.start
+gist = ort_common.gist
 
 
 def version() -> str:

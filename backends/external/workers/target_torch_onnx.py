@@ -25,12 +25,8 @@ UNSUPPORTED = (
 )
 
 
-def gist(text: str) -> str | None:
-    return ort_common.gist(text)
-
-
-def start(**options: str) -> str | None:
-    return ort_common.start(**options)
+start = ort_common.start
+gist = ort_common.gist
 
 
 def version() -> str:

@@ -17,8 +17,8 @@ OPTIONS = tvm_common.OPTIONS
 UNSUPPORTED = tvm_common.UNSUPPORTED
 
 
-def start(**options: str) -> str | None:
-    return tvm_common.start(**options)
+start = tvm_common.start
+gist = tvm_common.gist
 
 
 def version() -> str:

@@ -14,6 +14,8 @@ from .script import Script
 from .target import RefusalError, Target
 from .tensors import argument_source, from_argument, strided, tensor, to_array
 
+EAGER_LAYER: dict[str, tuple[str, dict[str, str]]] = {"pytorch": ("target_torch_eager", {})}
+
 torch.set_num_threads(1)
 
 
@@ -70,7 +72,9 @@ def results_at(
     units: Sequence[Unit], step: int, outputs: Sequence[Any], inputs: Sequence[torch.Tensor]
 ) -> list[Result]:
     """From what the model has returned, and its arguments as it has left them."""
-    returned = deal([to_array(each) for each in outputs], [unit.case.output_count for unit in units])
+    returned = deal(
+        [to_array(each) for each in outputs], [unit.case.output_count for unit in units]
+    )
     after = iter([to_array(each) for each in inputs])
     return [
         Result(own, unit.case.inputs_after(unit.run_at(step), after))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -25,6 +26,16 @@ def start(pipeline: str, device: str) -> str | None:
     if device == "cuda" and not tvm.cuda().exist:
         return "device=cuda: TVM finds no CUDA device, or was built without CUDA"
     return None
+
+
+def gist(text: str) -> str | None:
+    """The rule that was broken, without the operands that broke it."""
+    line = re.sub(
+        r'ir\.Op\(span=.*?name="([\w.]+)".*?support_level=\d+\)', r"\1", text.partition("\n")[0]
+    )
+    line = re.sub(r"^In relax\.\S+, |Check failed: .* is false: (?=\S)", "", line)
+    rule = re.split(r" However,|, but got", line)[0]
+    return rule if rule != text.partition("\n")[0] else None
 
 
 def build(module: Any, pipeline: str, device: str) -> Any:

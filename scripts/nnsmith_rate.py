@@ -1,0 +1,80 @@
+"""Usage: nnsmith_rate.py onnxruntime|inductor SECONDS
+
+Prints how many tests a second NNSmith's own loop completes, with its default settings. Its release
+on PyPI has no backend for torch.compile, so one is given here; and its ONNX export needs the old
+exporter. Start-up, its probing of dtypes and a first test are not timed.
+"""
+
+import functools
+import logging
+import os
+import sys
+import tempfile
+import time
+import warnings
+from typing import Any
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+import torch
+import torch._inductor.config
+from hydra import compose, initialize_config_module
+from nnsmith.backends.factory import BackendFactory
+from nnsmith.cli.fuzz import FuzzingLoop
+
+
+class Inductor(BackendFactory):
+    system_name = "inductor"
+
+    def make_backend(self, model: Any) -> Any:
+        torch._dynamo.reset()
+        compiled = torch.compile(model.torch_model.eval(), fullgraph=True)
+
+        def call(inputs: dict[str, Any]) -> dict[str, Any]:
+            with torch.no_grad():
+                outputs = compiled(*[torch.from_numpy(each) for each in inputs.values()])
+            pairs = zip(model.output_like, outputs, strict=True)
+            return {name: each.resolve_conj().numpy() for name, each in pairs}
+
+        return call
+
+
+def make_loop(backend: str, folder: str) -> Any:
+    model, probed = ("onnx", backend) if backend == "onnxruntime" else ("torch", "torchjit")
+    settings = [f"model.type={model}", f"backend.type={probed}", f"fuzz.root={folder}/report"]
+    with initialize_config_module("nnsmith.config", version_base=None):
+        loop = FuzzingLoop(compose("main", [*settings, "fuzz.seed=1"]))
+    if backend == "inductor":
+        loop.factory = Inductor("cpu", True)
+    return loop
+
+
+def passes(loop: Any, seed: int) -> bool:
+    try:
+        case = loop.make_testcase(seed)
+    except Exception:
+        return False
+    return loop.factory.verify_testcase(case) is None
+
+
+def main(backend: str, seconds: float) -> None:
+    logging.disable()
+    warnings.simplefilter("ignore")
+    torch.set_num_threads(1)
+    torch._inductor.config.compile_threads = 1
+    torch.onnx.export = functools.partial(torch.onnx.export, dynamo=False)
+    with tempfile.TemporaryDirectory() as folder:
+        loop = make_loop(backend, folder)
+        passes(loop, 0)
+        tried, passed, spent = 0, 0, 0.0
+        end = time.monotonic() + seconds
+        while time.monotonic() < end:
+            tried, started = tried + 1, time.monotonic()
+            if passes(loop, tried):
+                passed, spent = passed + 1, spent + time.monotonic() - started
+    # As for edgewise, only tests that pass count, and only their time.
+    print(f"{passed / spent:.2f}")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], float(sys.argv[2]))

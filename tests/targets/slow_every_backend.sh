@@ -1,0 +1,63 @@
+#!/bin/bash
+# The outside compilers that `make test-targets` leaves out, and the bugs known in them.
+source tests/targets/common.sh
+
+live=$root/corpus/live
+
+# Usage: works BACKEND; passes alone and packed, and its script passes too.
+works() {
+    ew 0 gate "${sample[0]}" -b "$1"
+    ew 0 gate "${sample[@]}" -b "$1" --pack 6
+    script_exits 0 "$conformance/abs.write.json.gz" "$1"
+}
+
+test_aoti() {
+    works aoti
+    verdict_is "$live/aoti.write-fixes-dynamic-size.json" aoti error "expected: 8, but got: 33"
+    script_exits 1 "$live/aoti.write-fixes-dynamic-size.json" aoti
+    has err "expected: 8, but got: 33"
+}
+
+test_coreai() {
+    works coreai
+    verdict_is "$founding/empty-write.json" coreai crash SIGSEGV
+    script_exits 139 "$founding/empty-write.json" coreai
+    write_case wide.json '["9007199254740993"]' 'return x + 1'
+    verdict_is wide.json coreai unsupported "64-bit"
+}
+
+test_torch_onnx() {
+    works torch-onnx
+}
+
+test_tvm_onnx() {
+    works tvm-onnx
+}
+
+test_iree() {
+    works iree
+}
+
+test_openvino() {
+    works openvino
+}
+
+# Both are fixed in the pinned release, so this also tries an environment of the user's own.
+test_the_bugs_of_onnxruntime_1_26() {
+    local pinned old=$PWD/old/bin/python
+    pinned=$(python_of torch-onnx)
+    "$pinned" -m venv old
+    "$pinned" -c 'import sys; print("\n".join(p for p in sys.path if p.endswith("site-packages")))' \
+        >"$(echo old/lib/python*/site-packages)/pinned.pth"
+    "$old" -m pip install --quiet --disable-pip-version-check --no-deps --ignore-installed \
+        onnxruntime==1.26.0
+    ew 0 gate "$live/onnxruntime.empty-sum-negative-axis.json" -b onnxruntime
+    script_exits 1 "$live/onnxruntime.empty-sum-negative-axis.json" onnxruntime --python "$old"
+    json '.verdict == "wrong-shape"'
+    has err AssertionError
+    script_exits 1 "$live/torch-onnx.all-of-nothing.json" torch-onnx --python "$old"
+    json '.verdict == "wrong-value"'
+    has err "expected [True], got [False]"
+}
+
+run_tests

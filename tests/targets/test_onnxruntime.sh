@@ -1,0 +1,109 @@
+#!/bin/bash
+# The ONNX emitter, ONNX Runtime, and a compiler of one's own in Python.
+source tests/targets/common.sh
+
+# Usage: own FILE COMPILE-BODY [LINE]; a target that takes ONNX.
+own() {
+    printf '%s\n' 'import os, signal, time' 'TAKES = "onnx"' "${3:-}" 'def run(compiled, inputs): 0' \
+        'def compile(model):' "    $2" >"$1"
+}
+
+test_every_model_passes_the_checker() {
+    own checked.py 'raise EOFError' 'UNSUPPORTED = ["EOFError"]'
+    ew 0 gen --cases 5000 -o cases
+    ew 0 replay cases "$root/corpus" -b ./checked.py --python "$(python_of onnxruntime)" --json
+    json '.verdicts.unsupported == (.results | length) and .verdicts.unsupported > 5800'
+}
+
+# The emitter's meaning is held against the outputs that PyTorch recorded.
+test_the_stored_cases_give_no_wrong_result() {
+    "$edgewise" replay "$root/corpus" -b onnxruntime:level=disable --json >out 2>err || true
+    json '.verdicts.pass > 800 and .errors == [] and
+        all(.results[]; .verdict == "pass" or .verdict == "unsupported" or
+            (.message | contains("not defined for empty set with bool")) or
+            (.case | test("/(sum|sigmoid)[.]")))'
+}
+
+test_a_bug_of_the_optimizer_is_found_named_and_exported() {
+    write_case case.json '[1]' 'x[:] = 1' 'return x.expand(0) + 1'
+    jq '.inputs = ["x: int64[1]"]' case.json >bug.json
+    verdict_is bug.json onnxruntime wrong-shape '"layer":"onnxruntime"'
+    script_exits 1 bug.json onnxruntime
+    has err "expected ('int64', [0])"
+    has exported/report.md "# \`onnxruntime\`: wrong shape" "onnxruntime 1." "## Expected" "## Got"
+    "$(python_of onnxruntime)" -c 'import onnx
+onnx.checker.check_model("exported/model.onnx", full_check=True)
+assert onnx.load_tensor("exported/test_data_set_0/output_0.pb").dims == [0]'
+    script_exits 0 bug.json onnxruntime:level=disable
+}
+
+test_scripts_pass_where_the_backend_is_right() {
+    local case
+    for case in "${sample[@]}"; do
+        script_exits 0 "$case" onnxruntime
+    done
+}
+
+test_no_text_of_a_case_reaches_a_script() {
+    jq -n '{edgewise: 1, note: "marker", inputs: ["marker: float32[marker2]"],
+        program: ["marker3 = -marker # marker", "return marker3"],
+        runs: [{inputs: {marker: {shape: [1], data: [1]}}}]}' >case.json
+    script_exits 0 case.json onnxruntime
+    ! grep -r marker exported
+}
+
+test_a_bad_option_is_no_finding() {
+    ew 2 fuzz -b onnxruntime:provider=Quantum --cases 5
+    has err CPUExecutionProvider QuantumExecutionProvider
+    ew 2 replay "$founding" -b onnxruntime:level=most
+    has err "all, extended, basic, disable"
+    ew 2 replay "$founding" -b onnxruntime --python python3
+    has err "No module named" "edgewise setup onnxruntime"
+}
+
+test_the_example_is_fuzzed_and_its_bug_found() {
+    local mine=(-b "$root/docs/examples/mine.py" --python "$(python_of onnxruntime)")
+    ew 1 fuzz "${mine[@]}" --ops add,mul,neg,round --dtypes float32 --cases 300 --json
+    json '.verdicts.pass > 100 and any(.findings[]; .title == "wrong-value: round")'
+    script_exits 1 "$(jq -r '.findings[0].case' out)" "${mine[@]:1}"
+    has err AssertionError
+}
+
+test_a_worker_that_dies_or_hangs_in_mid_case() {
+    local python=(--python "$(python_of onnxruntime)") case=${sample[0]}
+    own killed.py 'os.kill(os.getpid(), signal.SIGKILL)'
+    ew 1 replay "$case" "$case" -b ./killed.py "${python[@]}" --json
+    json 'all(.results[]; .verdict == "crash" and .phase == "compile")'
+    own segfault.py 'import ctypes; ctypes.CDLL("libz.so.1").adler32(1, 8, 64)'
+    ew 1 replay "$case" -b ./segfault.py "${python[@]}"
+    has out "killed by SIGSEGV in adler32"
+    own hangs.py 'time.sleep(1000)'
+    ew 1 replay "$case" -b ./hangs.py "${python[@]}" --timeout 2 --json
+    json '.results[0].verdict == "timeout"'
+}
+
+test_a_file_that_is_no_target_is_refused() {
+    local python=(--python "$(python_of onnxruntime)")
+    echo 'import no_such_package' >imports.py
+    echo 'TAKES = "onnx"' >incomplete.py
+    own excuses.py pass 'UNSUPPORTED = "anything"'
+    for pair in 'absent|No such file' 'imports|--python PATH' 'incomplete|function compile' \
+        'excuses|list of patterns'; do
+        ew 2 fuzz -b "./${pair%|*}.py" "${python[@]}" --cases 5
+        has err "${pair#*|}"
+    done
+}
+
+test_a_worker_that_fills_its_folder_is_replaced() {
+    own grows.py 'open(f"{os.environ[TMP]}/big", "w").truncate(1 << 30); note(); raise EOFError' \
+        'UNSUPPORTED, TMP = ["EOFError"], "TMPDIR"
+import edgewise_workers.workspace as workspace
+workspace.SECONDS_BETWEEN_LOOKS, workspace.time = 0, type("Late", (), {"monotonic": lambda: 1e99})
+def note(): print(os.getpid(), file=open("workers", "a"))'
+    local python
+    python=$(python_of onnxruntime)
+    XDG_CACHE_HOME=$PWD/cache ew 0 replay "${sample[@]}" -b ./grows.py --python "$python"
+    [[ $(sort -u workers | wc -l) == 3 ]] || fail "workers: $(cat workers)"
+}
+
+run_tests

@@ -1,0 +1,43 @@
+#!/bin/bash
+# Inductor and TVM, and a torch.compile backend of one's own.
+source tests/targets/common.sh
+
+test_inductor_passes_alone_and_in_a_pack() {
+    ew 0 gate "$founding"/{mask-read,empty-write-at-run-time}.json -b inductor
+    ew 0 gate "${sample[@]}" -b inductor --pack 6
+    script_exits 0 "${sample[0]}" inductor:backend=aot_eager
+}
+
+test_inductor_never_passes_without_compiling() {
+    TORCHDYNAMO_DISABLE=1 ew 2 gate "${sample[0]}" -b inductor
+    CXX=/bin/false ew 2 replay "${sample[0]}" -b inductor
+    has err "cannot run even x + x"
+    ew 2 replay "${sample[0]}" -b inductor:backend=inductr
+    has err "has no backend 'inductr'"
+}
+
+test_tvm_passes_with_each_pipeline() {
+    ew 0 gate "${sample[@]}" -b tvm -b tvm:pipeline=fusing
+    script_exits 0 "$conformance/abs.write.json.gz" tvm
+}
+
+test_the_founding_bug_of_tvm() {
+    verdict_is "$founding/mask-read.json" tvm error "Take op requires the input indices"
+    script_exits 1 "$founding/mask-read.json" tvm
+    has err "Take op requires the input indices"
+}
+
+test_a_tvm_report_keeps_the_relax_module() {
+    ew 0 export "$founding/empty-write-at-run-time.json" -b tvm -o exported
+    has exported/module.relax.py "R.function"
+}
+
+test_the_example_backend_and_its_bug() {
+    local mine=(-b "$root/docs/examples/mine_torch.py" --python "$(python_of inductor)")
+    jq -n '{edgewise: 1, inputs: ["x: float32[2]"], program: ["return x == x"],
+        runs: [{inputs: {x: {shape: [2], data: [1, "nan"]}}}]}' >nan.json
+    ew 1 replay nan.json "${sample[@]}" "${mine[@]}" --json
+    json '.results[0].verdict == "wrong-value" and .verdicts.pass == 6'
+}
+
+run_tests
