@@ -5,6 +5,7 @@
 
 #include "corpus/case/case_file.h"
 #include "oracles/compare.h"
+#include "oracles/survey.h"
 #include "reports/signature.h"
 
 bool trial_load(Arena *arena, const char *path, Trial *trial, Diagnostic *diagnostic) {
@@ -37,13 +38,22 @@ static Difference first_difference(Arena *arena, const Trial *trial, const Execu
     return difference;
 }
 
-void judge_execution(Arena *arena, const Trial *trial, Execution *execution) {
+void judge_execution(const Sandbox *sandbox, Arena *arena, const Trial *trial,
+                     Execution *execution) {
     Difference difference = first_difference(arena, trial, execution);
     const char *reason = expectation_inconclusive(&trial->subject, &trial->expectation);
     if (difference.verdict != VERDICT_PASS)
         execution->outcome = (Outcome){difference.verdict, .message = difference.message};
     else if (reason && execution->outcome.verdict == VERDICT_PASS)
         execution->outcome = (Outcome){VERDICT_INCONCLUSIVE, .message = reason};
+    // No documented limit excuses a crash or a hang.
+    Verdict verdict = execution->outcome.verdict;
+    if (sandbox->target->backend->narrows &&
+        (verdict_is_wrong_result(verdict) || verdict == VERDICT_ERROR) &&
+        survey_case(arena, &trial->subject).needs_64_bits)
+        execution->outcome =
+            (Outcome){VERDICT_UNSUPPORTED,
+                      .message = "the case needs 64-bit types, which this backend narrows"};
 }
 
 bool judge_backend(Sandbox *sandbox, Arena *arena, const Trial *trial, Execution *execution,
@@ -52,7 +62,7 @@ bool judge_backend(Sandbox *sandbox, Arena *arena, const Trial *trial, Execution
     *execution = (Execution){{VERDICT_PASS}};
     if (part.run_count > 0 && !sandbox_execute(sandbox, arena, &part, execution, diagnostic))
         return false;
-    judge_execution(arena, trial, execution);
+    judge_execution(sandbox, arena, trial, execution);
     return true;
 }
 

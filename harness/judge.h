@@ -35,7 +35,8 @@ bool judge_with_texts(Sandbox *sandbox, Arena *arena, const Trial *trial, Execut
                       Diagnostic *diagnostic);
 
 // The comparison that judge_backend makes.
-void judge_execution(Arena *arena, const Trial *trial, Execution *execution);
+void judge_execution(const Sandbox *sandbox, Arena *arena, const Trial *trial,
+                     Execution *execution);
 
 // For a case that diverged: names the first layer that fails. If that is eager PyTorch itself, no
 // compiler is to blame, and the outcome becomes `inconclusive`. Fails also if an outside compiler

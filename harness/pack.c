@@ -49,7 +49,8 @@ static bool try_together(Pack *pack, const int *members, int count, Diagnostic *
         pack->fates[members[i]] = fates[i];
         pack->executions[members[i]] = executions[i];
         if (fates[i] == PACKED_DONE)
-            judge_execution(arena, &pack->trials[members[i]], &pack->executions[members[i]]);
+            judge_execution(pack->sandbox, arena, &pack->trials[members[i]],
+                            &pack->executions[members[i]]);
         failed |= fates[i] == PACKED_UNTRIED;
         has_suspect |= fates[i] == PACKED_SUSPECT;
     }

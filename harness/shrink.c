@@ -103,12 +103,20 @@ static ReduceAnswer look_ahead(void *context, Arena *scratch, const Case *candid
     return ahead->count == ahead->wanted ? REDUCE_STOP : REDUCE_REJECT;
 }
 
+// About half the answers are "yes", so looking far ahead pays only where a compile's fixed cost is
+// large, which a large pack size tells, or after many a "no".
+static int questions_to_ask(const Sandbox *sandbox, int refusals) {
+    int wanted = 1 + sandbox->pack_size / 8 + 2 * refusals;
+    return wanted < sandbox->pack_size ? wanted : sandbox->pack_size;
+}
+
 // Up to the first "yes", after which the questions would have been others.
 static bool answer_round(Shrinking *shrinking, Lookahead *ahead) {
     Pack pack = pack_make(shrinking->sandbox, ahead->round, ahead->trials, ahead->count);
     Diagnostic unused;
     int at = 0;
-    for (bool kept = false; at < ahead->count && !kept; at++) {
+    bool kept = false;
+    for (; at < ahead->count && !kept; at++) {
         if ((pack.fates[at] != PACKED_DONE && !has_time(shrinking)) ||
             !pack_judge(&pack, at, &unused))
             return false;
@@ -116,8 +124,7 @@ static bool answer_round(Shrinking *shrinking, Lookahead *ahead) {
         name_table_set(&ahead->answers, keep_text(ahead->answers.arena, ahead->texts[at]),
                        kept ? REDUCE_KEEP : REDUCE_REJECT);
     }
-    int most = shrinking->sandbox->pack_size;
-    ahead->wanted = 2 * at + 2 < most ? 2 * at + 2 : most;
+    ahead->wanted = questions_to_ask(shrinking->sandbox, kept ? 0 : at);
     return true;
 }
 
@@ -126,7 +133,7 @@ static Case reduce_in_packs(Shrinking *shrinking, const Case *original) {
     int most = shrinking->sandbox->pack_size;
     Lookahead ahead = {{&memory},
                        &round,
-                       most < 6 ? most : 6,
+                       questions_to_ask(shrinking->sandbox, 0),
                        0,
                        ARENA_ARRAY(&memory, const char *, most),
                        ARENA_ARRAY(&memory, Trial, most)};

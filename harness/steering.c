@@ -8,9 +8,15 @@
 static const double PRIOR_CASES = 0.5, LEAST_PRIOR_RISK = 0.002;
 // A case that is under way, or that failed for another feature, has not quite tried this one.
 static const double WEIGHT_OF_SENT = 0.2;
-// Setting a compile up costs about as much as this many operators.
-enum { FIXED_COST = 12 };
+// A case costs its operators, to compile and to reduce, and about this many more.
+enum { FIXED_COST = 4 };
 enum { ANY = -1 };
+// Together these choose a compiler's path: an empty static slice is not an empty dynamic one.
+enum { SHAPE_EDGES = 1 << EDGE_EMPTY | 1 << EDGE_DYNAMIC | 1 << EDGE_MASK };
+
+static void add_to(_Atomic float *tally, double amount) {
+    *tally = *tally + (float)amount;
+}
 
 static void add_feature(Arena *arena, Features *features, int op, int dtype, int edges) {
     const int parts[] = {op, dtype, edges};
@@ -32,6 +38,7 @@ Features steering_features(Arena *arena, const Case *subject) {
         add_feature(arena, &features, ANY, dtype, ANY);
         add_feature(arena, &features, op, dtype, ANY);
         add_feature(arena, &features, op, ANY, (int)use->edges);
+        add_feature(arena, &features, op, ANY, (int)(use->edges & SHAPE_EDGES) | 1 << EDGE_COUNT);
         for (unsigned edge = 1; edge < 1U << EDGE_COUNT; edge <<= 1)
             if (use->edges & edge)
                 add_feature(arena, &features, op, ANY, -(int)edge - 1);
@@ -50,8 +57,9 @@ double steering_novelty(const Ledger *ledger, const Features *features) {
     double novelty = 0;
     for (int i = 0; i < features->count; i++) {
         uint32_t entry = features->entries[i];
-        novelty += 1 / (1 + ledger->entries[entry].passed + ledger->entries[entry].blame +
-                        WEIGHT_OF_SENT * ledger->entries[entry].sent);
+        novelty += sqrt(1 + (double)ledger->entries[entry].offered) /
+                   (1 + ledger->entries[entry].passed + ledger->entries[entry].blame +
+                    WEIGHT_OF_SENT * ledger->entries[entry].sent);
     }
     return novelty / (FIXED_COST + features->operators);
 }
@@ -70,16 +78,20 @@ double steering_worst_risk(const Ledger *ledger, const Features *features) {
     return worst;
 }
 
+void steering_note_offered(Ledger *ledger, const Features *features) {
+    for (int i = 0; i < features->count; i++)
+        add_to(&ledger->entries[features->entries[i]].offered, 1);
+}
+
 void steering_note_sent(Ledger *ledger, const Features *features) {
     for (int i = 0; i < features->count; i++)
-        ledger->entries[features->entries[i]].sent = ledger->entries[features->entries[i]].sent + 1;
+        add_to(&ledger->entries[features->entries[i]].sent, 1);
 }
 
 void steering_note_passed(Ledger *ledger, const Features *features) {
-    ledger->features = ledger->features + (float)features->count;
+    add_to(&ledger->features, features->count);
     for (int i = 0; i < features->count; i++)
-        ledger->entries[features->entries[i]].passed =
-            ledger->entries[features->entries[i]].passed + 1;
+        add_to(&ledger->entries[features->entries[i]].passed, 1);
 }
 
 // The blame is shared by how suspect each feature is already, so one that has often passed gets
@@ -90,10 +102,9 @@ void steering_note_wasted(Ledger *ledger, const Features *features, int weight) 
         total += risk_of(ledger, features->entries[i]);
     for (int i = 0; i < features->count; i++) {
         uint32_t entry = features->entries[i];
-        ledger->entries[entry].blame =
-            ledger->entries[entry].blame + (float)(weight * risk_of(ledger, entry) / total);
+        add_to(&ledger->entries[entry].blame, weight * risk_of(ledger, entry) / total);
     }
-    ledger->wasted = ledger->wasted + 1;
-    ledger->features = ledger->features + (float)features->count;
+    add_to(&ledger->wasted, 1);
+    add_to(&ledger->features, features->count);
     ledger->troubled = true;
 }

@@ -13,7 +13,7 @@ typedef struct {
     _Atomic bool troubled;          // some case has been wasted
     _Atomic float wasted, features; // the cases that were, and the features of all that were judged
     struct {
-        _Atomic float sent, passed, blame;
+        _Atomic float offered, sent, passed, blame;
     } entries[LEDGER_SIZE];
 } Ledger;
 
@@ -25,13 +25,15 @@ typedef struct {
 
 Features steering_features(Arena *arena, const Case *subject);
 
-// How much the case would try that is new, for the time that it takes to compile.
+// How much the case would try that is new, for the time that it takes to compile. A feature that
+// the generator offers often counts for more, as a bug there matters more.
 double steering_novelty(const Ledger *ledger, const Features *features);
 // The chance that it gets past all that is known to be in the way.
 double steering_survival(const Ledger *ledger, const Features *features);
 // The chance that its worst feature alone wastes it.
 double steering_worst_risk(const Ledger *ledger, const Features *features);
 
+void steering_note_offered(Ledger *ledger, const Features *features);
 void steering_note_sent(Ledger *ledger, const Features *features);
 void steering_note_passed(Ledger *ledger, const Features *features);
 // `weight` is how many cases this stands for.

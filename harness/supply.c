@@ -10,7 +10,7 @@
 enum { CANDIDATES = 32 };
 // This share of the cases ignores what has been learnt, or a wrong guess would stand for ever, and
 // nothing would be found behind a known bug.
-enum { EXPLORING_PERCENT = 8 };
+enum { EXPLORING_PERCENT = 5 };
 
 bool supply_reserve(const Campaign *campaign) {
     Board *board = campaign->board;
@@ -50,7 +50,8 @@ static Random dice_for(const Campaign *campaign, uint64_t index) {
 static double worth_of(const Campaign *campaign, const Features *features, bool exploring) {
     double worth = 0;
     for (int target = 0; target < campaign->plan->targets.count; target++) {
-        const Ledger *ledger = &campaign->ledgers[target];
+        Ledger *ledger = &campaign->ledgers[target];
+        steering_note_offered(ledger, features);
         if (campaign->plan->targets.items[target].backend->slow)
             worth += steering_novelty(ledger, features) *
                      (exploring ? 1 : steering_survival(ledger, features));

@@ -115,7 +115,7 @@ static void warn_steering(const Triage *triage, const Failure *failure) {
 static Finding describe(Arena *arena, Suspect *suspect) {
     const Failure *failure = &suspect->failure;
     const Target *target = suspect->sandbox->target;
-    bool by_traits = verdict_is_wrong_result(failure->outcome.verdict);
+    bool by_traits = signature_needs_traits(&failure->outcome);
     if (by_traits && failure->finished)
         suspect->pattern.traits = traits_essential(arena, &failure->subject);
     suspect->pattern.certain = !by_traits;

@@ -102,10 +102,18 @@ const char *signature_symptom(Arena *arena, const Outcome *outcome) {
                         signature_normalize(arena, outcome->message));
 }
 
+bool signature_needs_traits(const Outcome *outcome) {
+    static const char NO_SYMBOL[] = "(no symbol)";
+    return verdict_is_wrong_result(outcome->verdict) ||
+           (outcome->verdict == VERDICT_CRASH &&
+            memmem(outcome->message, strcspn(outcome->message, "\n"), NO_SYMBOL,
+                   strlen(NO_SYMBOL)));
+}
+
 Signature signature_make(Arena *arena, const char *backend, bool planted, const Outcome *outcome,
                          const Traits *traits) {
     Signature signature = {.title = signature_symptom(arena, outcome)};
-    if (verdict_is_wrong_result(outcome->verdict))
+    if (signature_needs_traits(outcome))
         signature.title = arena_printf(arena, "%s: %s", signature.title,
                                        traits ? traits_text(arena, traits) : "not reduced");
     if (outcome->layer)

@@ -16,6 +16,10 @@ const char *signature_normalize(Arena *arena, const char *message);
 // A reduction keeps it.
 const char *signature_symptom(Arena *arena, const Outcome *outcome);
 
+// Whether the symptom says too little to tell one bug from another, so that the reduced case has
+// to: a wrong result, or a crash at a place without a name.
+bool signature_needs_traits(const Outcome *outcome);
+
 typedef struct {
     const char *text;
     const char *id; // ID_LENGTH hexadecimal digits that hash the text
@@ -23,7 +27,7 @@ typedef struct {
 } Signature;
 
 // `traits` are those of the reduced case, or NULL where the reduction did not finish. They count
-// only for a wrong result. `planted` keeps a planted bug from ever standing in for a real one.
+// only where they are needed. `planted` keeps a planted bug from ever standing in for a real one.
 Signature signature_make(Arena *arena, const char *backend, bool planted, const Outcome *outcome,
                          const Traits *traits);
 

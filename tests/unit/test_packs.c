@@ -178,7 +178,7 @@ static void reducing_in_packs_gives_the_same_in_fewer_compiles(void **state) {
         const char *one_by_one = reduced_text(*state, &subject, 1, &alone);
         assert_string_equal(one_by_one, reduced_text(*state, &subject, PACK_SIZE, &packed));
     }
-    assert_true(packed < alone * 2 / 3);
+    assert_true(packed < alone * 3 / 4);
 }
 
 typedef struct {

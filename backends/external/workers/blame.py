@@ -44,7 +44,7 @@ def report(chain: Sequence[BaseException], gist: Gist | None) -> str:
     """The first line is what groups failures: the root cause, and where it was raised."""
     root = chain[-1]
     text = str(root).strip()
-    first_line = text.partition("\n")[0][:LONGEST_HEADLINE]
+    first_line = re.split(r"\n|\[?FakeTensor\(", text)[0][:LONGEST_HEADLINE].rstrip()
     telling = (gist(text) if gist else None) or f"{first_line}{raised_in(root)}"
     headline = f"{type(root).__name__}: {telling}"
     return headline if text in headline else f"{headline}\n{text[:LONGEST_DETAIL]}"

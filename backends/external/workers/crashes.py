@@ -14,6 +14,9 @@ from .zygote import make_way
 FATAL = (signal.SIGSEGV, signal.SIGBUS, signal.SIGFPE, signal.SIGILL, signal.SIGABRT)
 DEEPEST = 48
 FRAMES_SHOWN = 2
+# edgewise then tells crashes apart by their reduced programs: see reports/signature.c.
+NO_SYMBOL = "(no symbol)"
+GENERATED = f"generated code {NO_SYMBOL}"
 # They only deliver the signal, or carry out another's abort or copy.
 BYSTANDERS = re.compile(r"lib(c|m|pthread|ffi|gcc_s|stdc\+\+|c\+\+(abi)?)[-.]|_ctypes|(lib)?python")
 
@@ -44,20 +47,23 @@ def readable(symbol: str) -> str:
 def name_frame(address: int, workspace: Path) -> str | None:
     place = Place()
     if not LIBC.dladdr(ctypes.c_void_p(address), ctypes.byref(place)):
-        return "generated code"
+        return GENERATED
     file = Path(os.fsdecode(place.file))
     if workspace in file.parents:
-        return "generated code"
+        return GENERATED
     if BYSTANDERS.match(file.name):
         return None
-    return readable(os.fsdecode(place.symbol)) if place.symbol else file.name.partition(".")[0]
+    if place.symbol:
+        return readable(os.fsdecode(place.symbol))
+    return f"{file.name.partition('.')[0]} {NO_SYMBOL}"
 
 
 def top_frames(workspace: Path) -> list[str]:
     addresses = (ctypes.c_void_p * DEEPEST)()
     count = LIBC.backtrace(addresses, DEEPEST)
     names = [name_frame(address or 0, workspace) for address in addresses[:count]]
-    return list(dict.fromkeys(name for name in names if name))[:FRAMES_SHOWN]
+    frames = [name for name in names if name]
+    return frames[: 1 if frames and frames[0].endswith(NO_SYMBOL) else FRAMES_SHOWN]
 
 
 def report_to(channel: Channel, workspace: Path) -> None:

@@ -6,11 +6,14 @@ guards. So a case is exported as often as it takes for each run to have a progra
 
 from __future__ import annotations
 
+import functools
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import torch
+import torch._export.utils
 
 from .arrays import from_numpy, to_numpy
 from .blame import blaming
@@ -42,6 +45,10 @@ LAYERS = {
 def start(target: Target) -> None:
     """A first export imports much, and forked workers should find that done."""
     use_device(target)
+    # It only loads operators, but does so again for every decomposition: a third of a small one.
+    load_operators = getattr(torch._export.utils, "_materialize_cpp_cia_ops", None)
+    if load_operators:
+        torch._export.utils._materialize_cpp_cia_ops = functools.cache(load_operators)
     torch.export.export(torch.nn.ReLU(), (torch.ones(2),)).run_decompositions()
 
 
@@ -66,7 +73,7 @@ def sizes_of(case: Case, run: int) -> dict[str, int]:
 
 
 def has_gaps(argument: Argument, layout: Layout) -> bool:
-    return layout.length - layout.offset != torch.Size(argument.array.shape).numel()
+    return layout.length - layout.offset != math.prod(argument.array.shape)
 
 
 def assumptions(case: Case, run: int) -> object:
@@ -157,19 +164,10 @@ def written_inputs(case: Case) -> list[int]:
     ]
 
 
-def check_limits(target: Target, case: Case) -> None:
-    limit = target.setting("limit", None)
-    for run in range(len(case.runs)) if limit else ():
-        reason = limit(make_model([case]), tensors_of(case, run))
-        if reason:
-            raise TargetError("unsupported", reason)
-
-
 def plan(target: Target, case: Case, packed: bool) -> list[Unit]:
     takes_arrays = target.setting("ARRAYS", False)
     case = as_dense_as_can_be(case) if takes_arrays else case
     copied = written_inputs(case) if takes_arrays else []
-    check_limits(target, case)
     units, left = [], list(range(len(case.runs)))
     while left:
         peers = [run for run in left if assumptions(case, run) == assumptions(case, left[0])]

@@ -21,9 +21,12 @@ def start(**_: str) -> str | None:
 
 
 def gist(text: str) -> str | None:
-    """The C++ compiler's first complaint, or the operator whose lowering failed."""
+    """The C++ compiler's first complaint, or the operator whose tracing or lowering failed."""
     complaint = re.search(r"\berror: (.*)", text)
     if text.startswith("C++ compile error") and complaint:
         return re.sub(r"<.*>", "<...>", complaint[1])
+    traced = re.search(r"FX node with fake tensors: call_\w+ (.*?)\(\*.*: got (.*)", text)
+    if traced:
+        return f"{traced[1]}: {traced[2]}"
     lowered = re.search(r"^\s+target: (\S+)", text, re.MULTILINE)
     return f"{lowered[1]}: {text.splitlines()[0]}" if lowered else None

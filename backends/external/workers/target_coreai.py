@@ -15,8 +15,6 @@ os.environ["USE_LOCAL_COREAI"] = "1"
 import torch
 from coreai.runtime import NDArray
 from coreai_torch import TorchConverter, get_decomp_table
-from torch.utils._python_dispatch import TorchDispatchMode
-from torch.utils._pytree import tree_leaves
 
 from .hooks import phase
 from .tensors import release
@@ -28,42 +26,21 @@ UNSUPPORTED = (
     # The converter lists the operators that it lacks.
     r"(?i)unsupported ATen op",
     r"The coreai dialect does not support",
+    r"index_put currently only supports",
 )
 
 
-class WideValues(TorchDispatchMode):
-    """Notes whether a program needs the 64-bit types, which Core AI narrows to 32 bits."""
-
-    seen = False
-
-    def look_at(self, values: Any) -> None:
-        for value in tree_leaves(values):
-            if isinstance(value, torch.Tensor) and value.dtype == torch.int64:
-                self.seen |= not torch.equal(value, value.int().long())
-            elif isinstance(value, torch.Tensor):
-                self.seen |= value.dtype == torch.float64
-            elif isinstance(value, int):
-                self.seen |= not -(2**31) <= value < 2**31
-
-    def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        result = func(*args, **(kwargs or {}))
-        # A bound beyond the end is no value: PyTorch itself writes `x[1:]` with one.
-        self.look_at((result, () if "slice" in func.name() else args))
-        return result
-
-
-def limit(model: torch.nn.Module, inputs: list[torch.Tensor]) -> str | None:
-    wide = WideValues()
-    wide.look_at((inputs, list(model.buffers())))
-    with wide:
-        model(*inputs)
-    return "Core AI has no 64-bit types" if wide.seen else None
-
-
 def gist(text: str) -> str | None:
-    """What the verifier says, without its long location."""
-    complaint = re.search(r"#debuginfo\.location<.*>: (.*)", text.partition("\n")[0])
-    return re.sub(r"tensor<[^>]*>", "TYPE", complaint[1]) if complaint else None
+    """The complaint, without its long location, its types or the name of an output."""
+    line = text.partition("\n")[0]
+    for noise in (
+        r"^.*#(aicode\.)?debuginfo\.location.*>: ",
+        r"tensor<[^>]*>",
+        r"^\w+(?= has an invalid shape)",
+        r"\(loc: unknown, error: |StaticCoreAIRuntime[.\w]*\.",
+    ):
+        line = re.sub(noise, "", line).strip()
+    return line if line != text.partition("\n")[0] else None
 
 
 def version() -> str:

@@ -43,7 +43,7 @@ def gist(text: str) -> str | None:
         return re.sub(r"(!torch\.v?)?(tensor|memref|vector)<[^>]*>", "TYPE", complaint[1])
     ending = re.search(r"Error code: -(\d+)", text)
     frames = re.findall(r"^ *#\d+ 0x\w+ (?:\(anonymous namespace\)::)?(\w+::[\w:]+)", text, re.M)
-    top = next((frame for frame in frames if not frame.startswith("llvm::sys::")), "its own code")
+    top = next((frame for frame in frames if not frame.startswith("llvm::sys::")), "(no symbol)")
     return (
         f"iree-compile was killed by {signal.Signals(int(ending[1])).name} in {top}"
         if ending
@@ -72,9 +72,16 @@ def compile(model: Any, device: str) -> Any:
     phase("load")
     config = iree.runtime.Config("local-sync" if device == "cpu" else device)
     loaded = iree.runtime.VmModule.copy_buffer(config.vm_instance, binary)
-    return iree.runtime.load_vm_module(loaded, config)[model.graph.name]
+    types = [each.type.tensor_type.elem_type for each in model.graph.output]
+    return iree.runtime.load_vm_module(loaded, config)[model.graph.name], types
 
 
 def run(compiled: Any, inputs: dict[str, Any]) -> list[Any]:
-    returned = compiled(*inputs.values())
-    return [each.to_host() for each in (returned if isinstance(returned, tuple) else [returned])]
+    """IREE's integers have no sign, so the model has to say which bytes are unsigned."""
+    function, types = compiled
+    returned = function(*inputs.values())
+    outputs = [each.to_host() for each in (returned if isinstance(returned, tuple) else [returned])]
+    return [
+        each.view("uint8") if declared == onnx.TensorProto.UINT8 and each.dtype == "int8" else each
+        for each, declared in zip(outputs, types, strict=True)
+    ]

@@ -22,6 +22,7 @@ UNSUPPORTED = (
     *ort_common.UNSUPPORTED,
     # The exporter names the operators that it has no translation for.
     r"No ONNX function found for",
+    r"^NotImplementedError: Boolean index_put",
 )
 
 

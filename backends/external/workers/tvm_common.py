@@ -18,7 +18,8 @@ UNSUPPORTED = (
     r"Unsupported function types",
     r"^OpNotImplemented",
     # A Relax operator that has no lowering for these shapes.
-    r"CodeGenVM cannot handle this intrinsic",
+    r"CodeGenVM cannot (handle this intrinsic|emit this Relax operator directly)",
+    r"Dynamic pads are not supported yet",
 )
 
 
