@@ -171,6 +171,7 @@ static bool serve_request(Arena *arena, const Backend *backend, void *session, P
         execute_alone(backend, session, &request, jobs);
     } else {
         Job pack = make_job(arena, NULL, (Host){progress, WHOLE_PACK, count, &replies[count]});
+        pack.fresh = request.fresh;
         execute_pack(backend, session, &pack, jobs, count);
     }
     return send_all(wire_write_replies(arena, replies, count + (count > 1)));

@@ -178,14 +178,18 @@ static Lines copy_texts(Arena *arena, const Progress *progress) {
     return texts;
 }
 
-static bool attempt(Sandbox *sandbox, Arena *arena, const Case *subject, Execution *execution,
-                    Diagnostic *diagnostic) {
+static bool prepare(Sandbox *sandbox, Request *request, Diagnostic *diagnostic) {
     if (sandbox->fresh && !sandbox->target->backend->renews)
         sandbox_stop(sandbox);
-    Request request = {sandbox->layer, sandbox->wants_texts, sandbox->fresh && sandbox->link.pid, 1,
-                       subject};
+    request->fresh = sandbox->fresh && sandbox->link.pid;
     sandbox->fresh = false;
-    if (!sandbox_start(sandbox, diagnostic))
+    return sandbox_start(sandbox, diagnostic);
+}
+
+static bool attempt(Sandbox *sandbox, Arena *arena, const Case *subject, Execution *execution,
+                    Diagnostic *diagnostic) {
+    Request request = {sandbox->layer, sandbox->wants_texts, .count = 1, subject};
+    if (!prepare(sandbox, &request, diagnostic))
         return false;
     Reply reply;
     LinkEvent event = trade(sandbox, arena, &request, &reply);
@@ -204,10 +208,11 @@ static bool attempt(Sandbox *sandbox, Arena *arena, const Case *subject, Executi
 
 bool sandbox_execute_pack(Sandbox *sandbox, Arena *arena, const Case *subjects, int count,
                           Packed *fates, Execution *executions, Diagnostic *diagnostic) {
-    if (!sandbox_start(sandbox, diagnostic))
+    Request request = {.count = count, subjects};
+    if (!prepare(sandbox, &request, diagnostic))
         return false;
     Reply *replies = ARENA_ARRAY(arena, Reply, count + 1);
-    LinkEvent event = trade(sandbox, arena, &(Request){.count = count, subjects}, replies);
+    LinkEvent event = trade(sandbox, arena, &request, replies);
     int last_at_work = sandbox->link.progress->slot;
     bool whole = event == LINK_REPLIED && replies[count].verdict == VERDICT_PASS;
     for (int slot = 0; slot < count; slot++) {

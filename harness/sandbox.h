@@ -20,7 +20,7 @@ typedef struct {
 
     bool proven; // some case has run to its end
 
-    // For the caller to set: how a lone case is sent.
+    // For the caller to set: how the next is sent. A pack has neither layer nor texts.
     const char *layer; // NULL for the whole backend
     bool wants_texts;
     bool fresh; // with nothing of earlier cases left; cleared once it is sent

@@ -62,6 +62,7 @@ static ReduceAnswer fails_alike(void *context, Arena *scratch, const Case *candi
     const Trial trial = {*candidate, *expectation};
     Execution tried, control = {{VERDICT_PASS}};
     Diagnostic unused;
+    shrinking->sandbox->fresh = shrinking->failure->needs_fresh;
     if (!has_time(shrinking) ||
         !judge_backend(shrinking->sandbox, scratch, &trial, &tried, &unused))
         return give_up(shrinking);
@@ -194,6 +195,6 @@ void shrink_failure(Arena *arena, Sandbox *sandbox, Sandbox *control, const char
                     double deadline, Failure *failure) {
     Shrinking shrinking = {arena, sandbox, control, symptom, deadline, failure};
     failure->finished = true;
-    if (control || !take_shortcut(&shrinking))
+    if (control || failure->needs_fresh || !take_shortcut(&shrinking))
         failure->subject = reduce_case(arena, &failure->subject, fails_alike, &shrinking);
 }

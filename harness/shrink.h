@@ -16,7 +16,8 @@ void bench_stop(Bench *bench);
 typedef struct {
     Case subject;
     Outcome outcome;
-    bool finished; // false if time, an interrupt or the backend cut the reduction short
+    bool needs_fresh; // for the caller to set: each candidate gets a process of its own
+    bool finished;    // false if time, an interrupt or the backend cut the reduction short
 } Failure;
 
 // Replaces `failure` by the smallest case found that shows `symptom` (see signature_symptom) and,

@@ -84,24 +84,50 @@ static void reduce(const Triage *triage, Suspect *suspect) {
     triage->desk->reducing = false;
 }
 
-// The reduced case may fail in another layer. Should that be eager PyTorch, it has slipped to a
-// different fault, and the original has to serve.
+// A reduction may slip: to a case that fails only after others in the same process, or to one that
+// PyTorch itself gets wrong. The original then has to serve.
 static bool write_up(const Triage *triage, Suspect *suspect, const Failure *original,
                      Diagnostic *diagnostic) {
     Arena *arena = triage->arena;
-    Failure *failure = &suspect->failure;
-    Trial trial = {failure->subject};
+    Sandbox *sandbox = suspect->sandbox;
+    Outcome *outcome = &suspect->failure.outcome;
+    Trial trial = {suspect->failure.subject};
     Execution execution;
-    if (process_interrupted() || suspect->sandbox->layer_count == 0)
+    if (process_interrupted())
         return true;
+    sandbox->fresh = true;
     if (!reference_expect(arena, &trial.subject, &trial.expectation, diagnostic) ||
-        !judge_layers(suspect->sandbox, arena, &trial, &failure->outcome, diagnostic) ||
-        !judge_with_texts(suspect->sandbox, arena, &trial, &execution, diagnostic))
+        !judge_with_texts(sandbox, arena, &trial, &execution, diagnostic))
         return process_interrupted();
-    if (verdict_is_divergence(failure->outcome.verdict))
-        suspect->texts = execution.texts;
-    else
-        *failure = *original;
+    Confirmation again = suspect->confirmation;
+    if (outcome->flaky || strcmp(signature_symptom(arena, &execution.outcome),
+                                 signature_symptom(arena, outcome)) != 0) {
+        again = (Confirmation){CONFIRMATIONS_IF_FLAKY};
+        if (!judge_confirm(sandbox, arena, &trial, outcome, &again, diagnostic))
+            return process_interrupted();
+    }
+    if (!judge_layers(sandbox, arena, &trial, outcome, diagnostic))
+        return process_interrupted();
+    if (again.repeats == 0 || !verdict_is_divergence(outcome->verdict)) {
+        suspect->failure = *original;
+        return true;
+    }
+    suspect->confirmation = again;
+    suspect->texts = execution.texts;
+    return true;
+}
+
+static bool reduce_soundly(const Triage *triage, Suspect *suspect, Diagnostic *diagnostic) {
+    Failure original = suspect->failure;
+    // What an earlier case has left behind may be what makes a failure flaky, or a reduction slip.
+    for (int distrust = original.outcome.flaky; distrust < 2; distrust++) {
+        suspect->failure.needs_fresh = distrust;
+        reduce(triage, suspect);
+        if (!write_up(triage, suspect, &original, diagnostic))
+            return false;
+        if (suspect->failure.subject.runs != original.subject.runs)
+            break;
+    }
     return true;
 }
 
@@ -280,10 +306,7 @@ bool triage_failure(const Triage *triage, const Trial *trial, Outcome *outcome,
     }
     if (triage->campaign->plan->stop_at_first)
         triage->campaign->board->stopping = true;
-    Failure original = suspect.failure;
-    if (suspect.confirmation.repeats > 0)
-        reduce(triage, &suspect);
-    if (!write_up(triage, &suspect, &original, diagnostic))
+    if (suspect.confirmation.repeats > 0 && !reduce_soundly(triage, &suspect, diagnostic))
         return false;
     warn_steering(triage, &suspect.failure);
     return file_finding(triage, &suspect, diagnostic);

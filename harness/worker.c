@@ -32,6 +32,8 @@ static bool judge_on(const Worker *worker, const Round *round, int target, int a
     if (verdict_is_divergence(outcome->verdict) &&
         !triage_failure(&triage, &pack->trials[at], outcome, diagnostic))
         return false;
+    // A wrong result may come of a wild write, for which the next case should not be blamed.
+    bench->sandbox.fresh |= verdict_is_wrong_result(outcome->verdict);
     if (outcome->verdict == VERDICT_INTERNAL) {
         Diagnostic cause;
         diagnose(&cause, "%s on %s: %s",

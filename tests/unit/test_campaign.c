@@ -14,6 +14,7 @@
 typedef struct {
     void *reference;
     BackendOption bug;
+    bool spoilt;
 } Buggy;
 
 static void *buggy_open(const BackendConfig *config, Diagnostic *diagnostic) {
@@ -50,10 +51,12 @@ static bool buggy_compile(void *session, Job *job) {
 }
 
 static bool buggy_run(void *session, Job *job, int run, RunResult *result) {
-    const Buggy *buggy = session;
+    Buggy *buggy = session;
+    buggy->spoilt |= has_bug(buggy, "spoils its process") && uses(job, OP_CUMSUM);
     if (!REFERENCE_BACKEND.run(buggy->reference, job, run, result))
         return false;
-    if ((has_bug(buggy, "two operators") && (uses(job, OP_CUMSUM) || uses(job, OP_TRIL))) ||
+    if (buggy->spoilt ||
+        (has_bug(buggy, "two operators") && (uses(job, OP_CUMSUM) || uses(job, OP_TRIL))) ||
         (has_bug(buggy, "wrong once") && mock_first_time(buggy->bug.value))) {
         Shape shape = {MAX_RANK};
         result->outputs[0] = tensor_new(job->arena, result->outputs[0].dtype, &shape);
@@ -119,6 +122,12 @@ static void a_failure_that_never_repeats_is_kept_whole_and_flaky(void **state) {
     assert_int_equal(night.findings[0].repeats, 0);
 }
 
+static void a_bug_that_spoils_its_process_is_not_reduced_to_an_innocent_case(void **state) {
+    Night night = run_night(state, "spoils its process", 60, 60);
+    assert_int_equal(night.finding_count, 1);
+    assert_string_equal(night.findings[0].signature.title, "wrong-shape: cumsum");
+}
+
 static void one_slow_moment_is_no_finding(void **state) {
     Night night = run_night(state, "hangs once", 10, 1);
     assert_int_equal(access(test_path(state, "happened"), F_OK), 0);
@@ -167,6 +176,7 @@ int main(void) {
         ARENA_TEST(two_bugs_with_one_symptom_are_two_findings),
         ARENA_TEST(messages_that_differ_in_their_numbers_are_one_finding),
         ARENA_TEST(a_failure_that_never_repeats_is_kept_whole_and_flaky),
+        ARENA_TEST(a_bug_that_spoils_its_process_is_not_reduced_to_an_innocent_case),
         ARENA_TEST(one_slow_moment_is_no_finding),
         ARENA_TEST(our_own_failure_is_counted_and_is_no_finding),
         ARENA_TEST(a_dead_worker_costs_one_case),
