@@ -88,6 +88,7 @@ static size_t length_of(const Text *message) {
 
 static void take_greeting(Sandbox *sandbox, const Greeting *greeting) {
     const Target *target = sandbox->target;
+    bool is_first = !sandbox->pack_size;
     if (*greeting->version)
         snprintf(sandbox->version, sizeof sandbox->version, "%s", greeting->version);
     else
@@ -99,6 +100,9 @@ static void take_greeting(Sandbox *sandbox, const Greeting *greeting) {
     sandbox->pack_size = !target->backend->compile_pack ? 1
                          : target->pack_size            ? target->pack_size
                                                         : greeting->pack_size;
+    // A large pack that fails is dear, so it has to be earned.
+    if (is_first && !target->pack_size && sandbox->pack_size > 1)
+        sandbox->window = (sandbox->pack_size + 5) / 6;
 }
 
 static bool greet(Sandbox *sandbox, Arena *arena, Diagnostic *diagnostic) {

@@ -12,7 +12,10 @@ static const double WEIGHT_OF_SENT = 0.2;
 enum { FIXED_COST = 4 };
 enum { ANY = -1 };
 // Together these choose a compiler's path: an empty static slice is not an empty dynamic one.
-enum { SHAPE_EDGES = 1 << EDGE_EMPTY | 1 << EDGE_DYNAMIC | 1 << EDGE_MASK };
+static int path_of(const Use *use) {
+    unsigned edges = use->edges & (1 << EDGE_EMPTY | 1 << EDGE_DYNAMIC | 1 << EDGE_MASK);
+    return (int)edges | (1 | use->takes_scalar << 1 | use->empties << 2) << EDGE_COUNT;
+}
 
 static void add_to(_Atomic float *tally, double amount) {
     *tally = *tally + (float)amount;
@@ -38,7 +41,8 @@ Features steering_features(Arena *arena, const Case *subject) {
         add_feature(arena, &features, ANY, dtype, ANY);
         add_feature(arena, &features, op, dtype, ANY);
         add_feature(arena, &features, op, ANY, (int)use->edges);
-        add_feature(arena, &features, op, ANY, (int)(use->edges & SHAPE_EDGES) | 1 << EDGE_COUNT);
+        add_feature(arena, &features, op, ANY, path_of(use));
+        add_feature(arena, &features, op, DTYPE_COUNT + use->rank, path_of(use));
         for (unsigned edge = 1; edge < 1U << EDGE_COUNT; edge <<= 1)
             if (use->edges & edge)
                 add_feature(arena, &features, op, ANY, -(int)edge - 1);
@@ -57,7 +61,7 @@ double steering_novelty(const Ledger *ledger, const Features *features) {
     double novelty = 0;
     for (int i = 0; i < features->count; i++) {
         uint32_t entry = features->entries[i];
-        novelty += sqrt(1 + (double)ledger->entries[entry].offered) /
+        novelty += (1 + (double)ledger->entries[entry].offered) /
                    (1 + ledger->entries[entry].passed + ledger->entries[entry].blame +
                     WEIGHT_OF_SENT * ledger->entries[entry].sent);
     }
@@ -96,13 +100,13 @@ void steering_note_passed(Ledger *ledger, const Features *features) {
 
 // The blame is shared by how suspect each feature is already, so one that has often passed gets
 // next to none, and one that never has soon gets it all.
-void steering_note_wasted(Ledger *ledger, const Features *features, int weight) {
+void steering_note_wasted(Ledger *ledger, const Features *features) {
     double total = 0;
     for (int i = 0; i < features->count; i++)
         total += risk_of(ledger, features->entries[i]);
     for (int i = 0; i < features->count; i++) {
         uint32_t entry = features->entries[i];
-        add_to(&ledger->entries[entry].blame, weight * risk_of(ledger, entry) / total);
+        add_to(&ledger->entries[entry].blame, risk_of(ledger, entry) / total);
     }
     add_to(&ledger->wasted, 1);
     add_to(&ledger->features, features->count);

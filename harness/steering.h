@@ -36,7 +36,6 @@ double steering_worst_risk(const Ledger *ledger, const Features *features);
 void steering_note_offered(Ledger *ledger, const Features *features);
 void steering_note_sent(Ledger *ledger, const Features *features);
 void steering_note_passed(Ledger *ledger, const Features *features);
-// `weight` is how many cases this stands for.
-void steering_note_wasted(Ledger *ledger, const Features *features, int weight);
+void steering_note_wasted(Ledger *ledger, const Features *features);
 
 #endif

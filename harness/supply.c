@@ -59,10 +59,12 @@ static double worth_of(const Campaign *campaign, const Features *features, bool 
     return worth;
 }
 
-static bool choose_best(const Campaign *campaign, Desk *desk, uint64_t *best,
-                        Diagnostic *diagnostic) {
+// By lot, weighted steeply. Always taking the best would never return to a feature that had once
+// failed by chance, nor try a common one twice.
+static bool choose_by_worth(const Campaign *campaign, Desk *desk, uint64_t *chosen,
+                            Diagnostic *diagnostic) {
     Arena scratch = {0};
-    double most = -1;
+    double total = 0;
     bool generated = true, exploring = false;
     for (int i = 0; generated && i < CANDIDATES; i++, arena_reset(&scratch)) {
         Supplied candidate;
@@ -71,9 +73,10 @@ static bool choose_best(const Campaign *campaign, Desk *desk, uint64_t *best,
         exploring = i == 0 ? random_percent(&dice, EXPLORING_PERCENT) : exploring;
         generated = generate(campaign, &scratch, index, &candidate, diagnostic);
         double worth =
-            generated ? worth_of(campaign, features_of(&scratch, &candidate), exploring) : -1;
-        *best = worth > most ? index : *best;
-        most = fmax(most, worth);
+            generated ? worth_of(campaign, features_of(&scratch, &candidate), exploring) : 0;
+        total += worth * worth;
+        if (ldexp((double)random_next(&dice), -64) * total <= worth * worth)
+            *chosen = index;
     }
     arena_free(&scratch);
     return generated;
@@ -96,9 +99,9 @@ bool supply_case(const Campaign *campaign, Desk *desk, Arena *arena, Supplied *s
                  Diagnostic *diagnostic) {
     const Plan *plan = campaign->plan;
     if (plan->steers && targets_are_slow(&plan->targets)) {
-        uint64_t best = 0;
-        if (!choose_best(campaign, desk, &best, diagnostic) ||
-            !generate(campaign, arena, best, supplied, diagnostic))
+        uint64_t chosen = 0;
+        if (!choose_by_worth(campaign, desk, &chosen, diagnostic) ||
+            !generate(campaign, arena, chosen, supplied, diagnostic))
             return false;
         for (int target = 0; target < plan->targets.count; target++)
             steering_note_sent(&campaign->ledgers[target], features_of(arena, supplied));
@@ -117,7 +120,7 @@ void supply_note(const Campaign *campaign, int target, Arena *arena, Supplied *s
     if (!campaign->plan->steers)
         return;
     if (verdict == VERDICT_UNSUPPORTED || verdict_is_divergence(verdict))
-        steering_note_wasted(ledger, features_of(arena, supplied), 1);
+        steering_note_wasted(ledger, features_of(arena, supplied));
     // Surveying a case costs as much as generating it, so a flawless target is spared that.
     else if (verdict == VERDICT_PASS && (ledger->troubled || supplied->features.entries))
         steering_note_passed(ledger, features_of(arena, supplied));

@@ -1,4 +1,4 @@
-// Where a campaign's worker gets its next case: the next in order, or the best of several.
+// Where a campaign's worker gets its next case: the next in order, or a worthy one of several.
 #ifndef EDGEWISE_SUPPLY_H
 #define EDGEWISE_SUPPLY_H
 

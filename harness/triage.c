@@ -9,8 +9,6 @@
 
 // A rerun costs a slow backend seconds, so it gets more than one only to measure a rate.
 enum { CONFIRMATIONS = 3, SLOW_CONFIRMATIONS = 1, CONFIRMATIONS_IF_FLAKY = 5 };
-// To steering, a reduced case says as much as this many failures that are not reduced.
-enum { WEIGHT_OF_REDUCED = 4 };
 static const double LONGEST_REDUCTION_SECONDS = 600;
 // For a reduction, after the campaign's time is up.
 static const double OVERTIME_SECONDS = 30, SLOW_OVERTIME_SECONDS = 120;
@@ -131,11 +129,12 @@ static bool reduce_soundly(const Triage *triage, Suspect *suspect, Diagnostic *d
     return true;
 }
 
+// The reduced case shows which features are to blame, should the bug turn out to be common.
 static void warn_steering(const Triage *triage, const Failure *failure) {
     if (!triage->campaign->plan->steers || !failure->finished)
         return;
     Features features = steering_features(triage->arena, &failure->subject);
-    steering_note_wasted(&triage->campaign->ledgers[triage->target], &features, WEIGHT_OF_REDUCED);
+    steering_note_wasted(&triage->campaign->ledgers[triage->target], &features);
 }
 
 static Finding describe(Arena *arena, Suspect *suspect) {
@@ -222,12 +221,14 @@ static bool count_finding(const Triage *triage, Suspect *suspect, const Finding 
     return true;
 }
 
-static bool file_finding(const Triage *triage, Suspect *suspect, Diagnostic *diagnostic) {
+static bool file_finding(const Triage *triage, Suspect *suspect, bool *is_first,
+                         Diagnostic *diagnostic) {
     Board *board = triage->campaign->board;
     Finding finding = describe(triage->arena, suspect);
     board_lock(board);
     bool seen = board_find_sighting(board, finding.signature.id) >= 0;
     board_unlock(board);
+    *is_first = !seen;
     // This runs the backend, so not under the lock.
     FileState file = seen ? FILE_STANDS : examine_file(triage, suspect, &finding);
     board_lock(board);
@@ -281,7 +282,7 @@ static bool confirm(const Triage *triage, const Trial *trial, Suspect *suspect,
     return judge_layers(suspect->sandbox, triage->arena, trial, outcome, diagnostic);
 }
 
-bool triage_failure(const Triage *triage, const Trial *trial, Outcome *outcome,
+bool triage_failure(const Triage *triage, const Trial *trial, Outcome *outcome, bool *is_first,
                     Diagnostic *diagnostic) {
     Suspect suspect = {.failure = {trial->subject, *outcome}};
     if (!assign_blame(triage, trial, &suspect, diagnostic))
@@ -309,5 +310,5 @@ bool triage_failure(const Triage *triage, const Trial *trial, Outcome *outcome,
     if (suspect.confirmation.repeats > 0 && !reduce_soundly(triage, &suspect, diagnostic))
         return false;
     warn_steering(triage, &suspect.failure);
-    return file_finding(triage, &suspect, diagnostic);
+    return file_finding(triage, &suspect, is_first, diagnostic);
 }

@@ -15,8 +15,9 @@ typedef struct {
 } Triage;
 
 // Counts the failure towards a finding, new or known. It changes `outcome` where the failure turns
-// out not to be the backend's. Fails if the campaign cannot go on, or on an interrupt.
-bool triage_failure(const Triage *triage, const Trial *trial, Outcome *outcome,
+// out not to be the backend's. `is_first` is set if this run had not seen the finding. Fails if the
+// campaign cannot go on, or on an interrupt.
+bool triage_failure(const Triage *triage, const Trial *trial, Outcome *outcome, bool *is_first,
                     Diagnostic *diagnostic);
 
 #endif

@@ -29,8 +29,9 @@ static bool judge_on(const Worker *worker, const Round *round, int target, int a
         return false;
     Outcome *outcome = &pack->executions[at].outcome;
     Triage triage = {campaign, worker->desk, target, bench, worker->arena, !pack->alone[at]};
+    bool is_first = false;
     if (verdict_is_divergence(outcome->verdict) &&
-        !triage_failure(&triage, &pack->trials[at], outcome, diagnostic))
+        !triage_failure(&triage, &pack->trials[at], outcome, &is_first, diagnostic))
         return false;
     // A wrong result may come of a wild write, for which the next case should not be blamed.
     bench->sandbox.fresh |= verdict_is_wrong_result(outcome->verdict);
@@ -41,7 +42,9 @@ static bool judge_on(const Worker *worker, const Round *round, int target, int a
                  bench->sandbox.target->label, outcome->message);
         board_note_internal(campaign->board, &cause);
     }
-    supply_note(campaign, target, worker->arena, &round->cases[at], outcome->verdict);
+    // A new bug is no waste, and others tend to lie near it.
+    if (!is_first)
+        supply_note(campaign, target, worker->arena, &round->cases[at], outcome->verdict);
     *verdict = outcome->verdict;
     return true;
 }

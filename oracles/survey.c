@@ -21,7 +21,7 @@ typedef struct {
     Arena *arena;
     unsigned edges;
     uint64_t shapes;
-    bool wide;
+    bool wide, takes_scalar, empties;
 } Sighting;
 
 static void mark(Sighting *sighting, Edge edge, bool holds) {
@@ -87,9 +87,14 @@ static Sighting see_call(const Call *call, const View *result) {
         see_operand(&sighting, call->args[i],
                     OPS[expr->op].params[i].kind == PARAM_INDEX ||
                         (expr->op == OP_INDEX_PUT && i == 1));
+    for (int i = 0; i < expr->count; i++)
+        sighting.takes_scalar |=
+            OPS[expr->op].params[i].kind == PARAM_OPERAND && type_is_scalar(call->args[i].type);
+    unsigned of_operands = sighting.edges;
     see_tensor(&sighting, result);
     if (call->selection)
         see_shape(&sighting, call->selection);
+    sighting.empties = (sighting.edges & ~of_operands) >> EDGE_EMPTY & 1;
     mark(&sighting, EDGE_WRITE, expr->in_place);
     return sighting;
 }
@@ -103,11 +108,13 @@ static void watch_call(void *context, const Call *call, Value result) {
     int place = surveyor->next++;
     if (place == survey->use_count) {
         ARENA_PUSH(surveyor->arena, survey->uses, survey->use_count,
-                   (Use){call->expr->op, result.view->dtype});
+                   (Use){call->expr->op, result.view->dtype, .rank = result.view->shape.rank,
+                         sighting.takes_scalar});
         ARENA_PUSH(surveyor->arena, surveyor->shapes, surveyor->shapes_count, sighting.shapes);
     }
     mark(&sighting, EDGE_DYNAMIC, sighting.shapes != surveyor->shapes[place]);
     survey->uses[place].edges |= sighting.edges;
+    survey->uses[place].empties |= sighting.empties;
     survey->edges |= sighting.edges;
     survey->needs_64_bits |= sighting.wide;
 }

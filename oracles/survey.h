@@ -21,8 +21,11 @@ extern const char *const EDGE_NAMES[EDGE_COUNT];
 
 typedef struct {
     OpId op;
-    DType dtype;    // of the result
-    unsigned edges; // bit 1 << Edge
+    DType dtype;       // of the result
+    unsigned edges;    // bit 1 << Edge
+    int rank;          // of the result
+    bool takes_scalar; // where a tensor could stand
+    bool empties;      // in some run, it makes or selects nothing although no operand is empty
 } Use;
 
 typedef struct {

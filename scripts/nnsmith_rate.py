@@ -2,7 +2,7 @@
 
 Prints how many tests a second NNSmith's own loop completes, with its default settings. Its release
 on PyPI has no backend for torch.compile, so one is given here; and its ONNX export needs the old
-exporter. Start-up, its probing of dtypes and a first test are not timed.
+exporter, and a function that onnx has dropped. Start-up, its probing of dtypes and a first test are not timed.
 """
 
 import functools
@@ -16,15 +16,20 @@ from typing import Any
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
+import onnx
 import torch
 import torch._inductor.config
 from hydra import compose, initialize_config_module
 from nnsmith.backends.factory import BackendFactory
 from nnsmith.cli.fuzz import FuzzingLoop
+from nnsmith.util import set_seed
 
 
 class Inductor(BackendFactory):
     system_name = "inductor"
+
+    def checked_make_backend(self, model: Any) -> Any:
+        return self.make_backend(model)
 
     def make_backend(self, model: Any) -> Any:
         torch._dynamo.reset()
@@ -43,6 +48,7 @@ def make_loop(backend: str, folder: str) -> Any:
     model, probed = ("onnx", backend) if backend == "onnxruntime" else ("torch", "torchjit")
     settings = [f"model.type={model}", f"backend.type={probed}", f"fuzz.root={folder}/report"]
     with initialize_config_module("nnsmith.config", version_base=None):
+        set_seed(1)  # with some seeds, its probing trips over an assertion of its own
         loop = FuzzingLoop(compose("main", [*settings, "fuzz.seed=1"]))
     if backend == "inductor":
         loop.factory = Inductor("cpu", True)
@@ -63,6 +69,7 @@ def main(backend: str, seconds: float) -> None:
     torch.set_num_threads(1)
     torch._inductor.config.compile_threads = 1
     torch.onnx.export = functools.partial(torch.onnx.export, dynamo=False)
+    onnx._serialize = lambda model: model.SerializeToString()
     with tempfile.TemporaryDirectory() as folder:
         loop = make_loop(backend, folder)
         passes(loop, 0)

@@ -36,6 +36,19 @@ const Expr *draw_slice(Builder *builder, Extent size) {
     return expr_slice(builder->arena, start, stop, step);
 }
 
+// At the end, beyond it, at the start, or with its bounds crossed.
+static const Expr *empty_slice(Builder *builder, Extent size) {
+    builder_note(builder, PROFILE_SLICES);
+    Arena *arena = builder->arena;
+    if (chance(builder, 50))
+        return expr_slice(arena,
+                          integer_exactly(builder, extent_affine(size, 1, chance(builder, 25))),
+                          NULL, NULL);
+    int start = below(builder, 3);
+    const Expr *stop = int_literal(builder, below(builder, start + 1));
+    return expr_slice(arena, start ? int_literal(builder, start) : NULL, stop, NULL);
+}
+
 static void add(Index *index, const Expr *item, int axes) {
     index->items[index->count++] = item;
     index->axis += axes;
@@ -52,7 +65,11 @@ static int axes_left(const Index *index) {
 static void add_basic(Builder *builder, Index *index) {
     Extent size = next_size(index);
     bool selects = extent_least(size) > 0 && chance(builder, index->has_tensor ? 55 : 25);
-    add(index, selects ? integer_position(builder, size) : draw_slice(builder, size), 1);
+    // A write to nothing leaves no empty tensor to swallow the program, so it can be common.
+    if (!selects && index->use == INDEX_TO_WRITE && chance(builder, 30))
+        add(index, empty_slice(builder, size), 1);
+    else
+        add(index, selects ? integer_position(builder, size) : draw_slice(builder, size), 1);
 }
 
 static void add_mask(Builder *builder, Index *index) {

@@ -24,7 +24,7 @@ static bool complete_update(Builder *builder, Sketch *sketch, const Operand *par
 }
 
 static const Expr *stored_value(Builder *builder, const Operand *target, const Operand *part) {
-    if (chance(builder, 40))
+    if (chance(builder, 50))
         return scalar_for(builder, target->dtype, ROLE_DATA);
     if (chance(builder, 15) && builder_allows(builder, OP_GETITEM))
         return rules_copy_changed(builder, builder_define(builder, part->expr))->expr;

@@ -35,7 +35,7 @@ Rule rule_of(OpId op) {
     case OP_GETITEM:
         return (Rule){complete_getitem, 60, ALL_DTYPES};
     case OP_SETITEM:
-        return (Rule){complete_setitem, 60, ALL_DTYPES};
+        return (Rule){complete_setitem, 75, ALL_DTYPES};
     case OP_NARROW:
         return (Rule){complete_narrow, 3, ALL_DTYPES, 1};
     case OP_SELECT:

@@ -100,12 +100,12 @@ static void apply_profile(Swarm *swarm, Profile profile) {
 Swarm swarm_draw(Random *random, const GeneratorOptions *options) {
     Swarm swarm = {0};
     draw_sizes(&swarm, random);
-    swarm.dynamic = feature(random, 60, 60);
+    swarm.dynamic = feature(random, 50, 60);
     swarm.empty = feature(random, 40, 25);
     swarm.run_time = feature(random, 55, 40);
-    swarm.masks = feature(random, 70, 55);
+    swarm.masks = feature(random, 65, 50);
     swarm.positions = feature(random, 40, 35);
-    swarm.in_place = feature(random, 60, 22);
+    swarm.in_place = feature(random, 70, 22);
     swarm.special = feature(random, 30, 12);
     swarm.rough = feature(random, 12, 60);
     swarm.mixed = feature(random, 50, 45);

@@ -102,7 +102,7 @@ static Target target_with(Habits chosen) {
     for (int i = 0; i < COUNT_OF(ops); i++)
         *ops[i] = *ops[i] ? *ops[i] : OP_SIZE;
     memcpy(habits, &chosen, sizeof chosen);
-    return (Target){&PACKER, .label = "packer", 60};
+    return (Target){&PACKER, .label = "packer", 60, PACK_SIZE};
 }
 
 static Trial trial_of(Arena *arena, const char *method) {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 from typing import Any
 
@@ -22,7 +23,13 @@ def to_numpy(dense: Array) -> Any:
     return np.frombuffer(dense.data, numpy_dtype(dense.dtype)).reshape(dense.shape).copy()
 
 
+@functools.cache
+def dtype_name(dtype: Any) -> str:
+    """NumPy works the name out anew each time."""
+    return str(dtype.name)
+
+
 def from_numpy(value: Any) -> Array:
     if not isinstance(value, (np.ndarray, np.generic)):
         raise TargetError("error", f"an output is a {type(value).__name__}, not an array")
-    return Array(value.dtype.name, value.shape, value.tobytes())
+    return Array(dtype_name(value.dtype), value.shape, value.tobytes())

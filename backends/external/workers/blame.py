@@ -42,11 +42,11 @@ def raised_in(error: BaseException) -> str:
 
 def report(chain: Sequence[BaseException], gist: Gist | None) -> str:
     """The first line is what groups failures: the root cause, and where it was raised."""
-    root = chain[-1]
+    told = [(each, gist(str(each).strip())) for each in reversed(chain)] if gist else []
+    root, telling = next(((each, line) for each, line in told if line), (chain[-1], None))
     text = str(root).strip()
     first_line = re.split(r"\n|\[?FakeTensor\(", text)[0][:LONGEST_HEADLINE].rstrip()
-    telling = (gist(text) if gist else None) or f"{first_line}{raised_in(root)}"
-    headline = f"{type(root).__name__}: {telling}"
+    headline = f"{type(root).__name__}: {telling or first_line + raised_in(root)}"
     return headline if text in headline else f"{headline}\n{text[:LONGEST_DETAIL]}"
 
 

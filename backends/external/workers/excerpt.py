@@ -45,7 +45,8 @@ def names_read(node: ast.AST) -> set[str]:
 def names_bound(node: ast.stmt) -> set[str]:
     """Empty for a statement that is there for its effect."""
     if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
-        return set() if node.decorator_list else {node.name}
+        registers = any(ast.unparse(each) != "functools.cache" for each in node.decorator_list)
+        return set() if registers else {node.name}
     if isinstance(node, (ast.Import, ast.ImportFrom)):
         return {(alias.asname or alias.name).partition(".")[0] for alias in node.names}
     targets = node.targets if isinstance(node, ast.Assign) else []

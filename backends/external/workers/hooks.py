@@ -12,6 +12,7 @@ from .protocol import Channel
 class Listener:
     channel: Channel | None = None
     slot: int | None = None  # the case of a pack that is being worked on alone
+    announced: tuple[str, int | None] = ("", None)  # the phase and slot that edgewise assumes
     wants_texts: bool = False
 
 
@@ -20,7 +21,8 @@ LISTENER = Listener()
 
 def phase(name: str) -> None:
     """What follows is this phase: a failure is put there, and the time limit starts again."""
-    if LISTENER.channel:
+    if LISTENER.channel and LISTENER.announced != (name, LISTENER.slot):
+        LISTENER.announced = (name, LISTENER.slot)
         LISTENER.channel.send("phase", name=name, slot=LISTENER.slot)
 
 

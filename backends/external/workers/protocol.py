@@ -1,14 +1,17 @@
-"""The worker's end of the protocol of docs/backends.md, and the values that it carries."""
+"""The worker's end of the protocol of docs/worker-protocol.md, and the values that it carries."""
 
 from __future__ import annotations
 
 import json
 import socket
+import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 VERSION = 1
+# Waking edgewise for each result would cost more than a quick run does.
+LONGEST_HOLD_SECONDS = 0.01
 
 
 @dataclass(frozen=True)
@@ -91,13 +94,26 @@ class Channel:
     def __init__(self, descriptor: int) -> None:
         self.socket = socket.socket(fileno=descriptor)
         self.reader = self.socket.makefile("rb")
+        self.held: list[bytes] = []
+        self.quiet_since = 0.0
+
+    def hold(self, kind: str, payload: bytes, **fields: object) -> None:
+        header = json.dumps({"type": kind, "bytes": len(payload), **fields})
+        self.held += (header.encode(), b"\n", payload)
+
+    def flush(self) -> None:
+        message, self.held = b"".join(self.held), []
+        if message:
+            self.socket.sendall(message)
+        self.quiet_since = time.monotonic()
 
     def send(self, kind: str, payload: bytes = b"", **fields: object) -> None:
-        header = json.dumps({"type": kind, "bytes": len(payload), **fields})
-        self.socket.sendall(header.encode() + b"\n" + payload)
+        self.hold(kind, payload, **fields)
+        self.flush()
 
     def receive(self) -> tuple[dict[str, Any], bytes] | None:
         """The next request and its payload; None once edgewise has gone."""
+        self.flush()
         line = self.reader.readline()
         if not line:
             return None
@@ -115,9 +131,11 @@ class Channel:
             return [{"dtype": array.dtype, "shape": array.shape} for array in arrays]
 
         payload = b"".join(array.data for array in (*result.outputs, *result.inputs))
-        self.send(
+        self.hold(
             "result", payload, outputs=describe(result.outputs), inputs=describe(result.inputs)
         )
+        if time.monotonic() - self.quiet_since > LONGEST_HOLD_SECONDS:
+            self.flush()
 
 
 def read_array(tensor: dict[str, Any], payload: bytes) -> Array:

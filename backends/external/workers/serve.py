@@ -117,10 +117,12 @@ class Session:
         self.channel.send("reproduced")
 
     def answer(self, request: dict[str, Any], payload: bytes) -> None:
+        LISTENER.announced = (request["type"], None)
         if request["type"] == "compile":
             self.compile(request, payload)
         elif request["type"] == "run":
-            self.channel.send_result(self.run(request["slot"], request["run"]))
+            for run in range(request["count"]):
+                self.channel.send_result(self.run(request["slot"], run))
         elif request["type"] == "renew":
             self.channel.send("renewed")
             zygote.make_way()
