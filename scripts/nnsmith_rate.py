@@ -32,16 +32,28 @@ class Inductor(BackendFactory):
         return self.make_backend(model)
 
     def make_backend(self, model: Any) -> Any:
+        """The model's own `forward` is full of checks that torch.compile cannot trace."""
+        net = model.torch_model.eval()
+        steps = [(call, operands, results) for call, operands, results, _ in net.instructions]
+        wanted = list(model.output_like)
+
+        def forward(values: dict[str, Any]) -> list[Any]:
+            for call, operands, results in steps:
+                got = call(*[values[name] for name in operands])
+                got = got if isinstance(got, list) else [got]
+                values = {**values, **dict(zip(results, got, strict=True))}
+            return [values[name] for name in wanted]
+
         torch._dynamo.reset()
-        compiled = torch.compile(model.torch_model.eval(), fullgraph=True)
+        compiled = torch.compile(forward, fullgraph=True)
 
-        def call(inputs: dict[str, Any]) -> dict[str, Any]:
+        def run(inputs: dict[str, Any]) -> dict[str, Any]:
             with torch.no_grad():
-                outputs = compiled(*[torch.from_numpy(each) for each in inputs.values()])
-            pairs = zip(model.output_like, outputs, strict=True)
-            return {name: each.resolve_conj().numpy() for name, each in pairs}
+                outputs = compiled({name: torch.from_numpy(each) for name, each in inputs.items()})
+            pairs = zip(wanted, outputs, strict=True)
+            return {name: each.detach().resolve_conj().numpy() for name, each in pairs}
 
-        return call
+        return run
 
 
 def make_loop(backend: str, folder: str) -> Any:
