@@ -1,8 +1,8 @@
 """Usage: nnsmith_rate.py onnxruntime|inductor SECONDS
 
-Prints how many tests a second NNSmith's own loop completes, with its default settings. Its release
-on PyPI has no backend for torch.compile, so one is given here; and its ONNX export needs the old
-exporter, and a function that onnx has dropped. Start-up, its probing of dtypes and a first test are not timed.
+Prints how many passing tests a second NNSmith completes, with its default settings. Its release on
+PyPI has no backend for torch.compile, so one is given here; and its ONNX path needs the old
+exporter, and a function that onnx has dropped. Start-up and a first test are not timed.
 """
 
 import functools
