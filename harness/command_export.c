@@ -33,17 +33,17 @@ static Wanted *wanted_from(Arena *arena, const Expected *expected, int count) {
 
 // The conclusive runs under our own names, with the reference's outputs stored.
 static Trial plain_trial(Arena *arena, const Trial *trial) {
-    Trial plain = {trial_conclusive_part(arena, trial)};
-    Case *subject = &plain.subject;
-    subject->program = program_renamed(arena, &subject->program);
-    Diagnostic diagnostic;
-    if (!reference_expect(arena, subject, &plain.expectation, &diagnostic))
-        bug("a valid case has become invalid: %s", diagnostic.message);
-    for (int run = 0; run < subject->run_count; run++) {
-        RunResult result = expectation_result(arena, subject, &plain.expectation.runs[run]);
-        run_store(arena, &subject->program, &subject->runs[run], &result);
+    Case subject = trial_conclusive_part(arena, trial);
+    subject.program = program_renamed(arena, &subject.program);
+    RunExpectation *kept = ARENA_ARRAY(arena, RunExpectation, subject.run_count);
+    for (int run = 0, count = 0; run < trial->subject.run_count; run++) {
+        if (trial->expectation.runs[run].inconclusive)
+            continue;
+        kept[count] = trial->expectation.runs[run];
+        RunResult result = expectation_result(arena, &subject, &kept[count]);
+        run_store(arena, &subject.program, &subject.runs[count++], &result);
     }
-    return plain;
+    return (Trial){subject, {kept}};
 }
 
 static WantedRun *wanted_runs(Arena *arena, const Trial *trial) {

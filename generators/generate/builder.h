@@ -117,6 +117,6 @@ static inline int below(Builder *builder, int count) {
 #define FOR_EACH_VARIABLE(variable, set)                                                           \
     for (VariableSet variable##_left = (set); variable##_left;                                     \
          variable##_left &= variable##_left - 1)                                                   \
-        for (int variable = __builtin_ctzll(variable##_left); variable >= 0; variable = -1)
+        for (int(variable) = __builtin_ctzll(variable##_left); (variable) >= 0; (variable) = -1)
 
 #endif

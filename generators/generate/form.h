@@ -6,7 +6,7 @@
 
 enum { MAX_RUNS = MOST_GENERATED_RUNS };
 
-#define FOR_EACH_RUN(run) for (int run = 0; run < MAX_RUNS; run++)
+#define FOR_EACH_RUN(run) for (int(run) = 0; (run) < MAX_RUNS; (run)++)
 
 // An integer per run. Slots beyond the case's runs repeat the first, so no loop needs their number.
 typedef struct {

@@ -47,7 +47,7 @@ static bool solve(Extent size, Extent value, Formula *formula) {
            extent_equal(extent_affine(size, formula->scale, formula->offset), value);
 }
 
-// One of the shortest formulas for `value`.
+// One of the shortest formulas for `value`. `best` starts zeroed.
 static bool find_formula(Builder *builder, Extent value, Formula *best) {
     int fewest_terms = extent_is_constant(value) ? 0 : 2, ties = 0;
     FOR_EACH_VARIABLE (variable, builder->progress.tensors) {
@@ -66,7 +66,7 @@ static bool find_formula(Builder *builder, Extent value, Formula *best) {
                 *best = formula;
         }
     }
-    return ties > 0;
+    return best->tensor;
 }
 
 static const Expr *formula_expr(Builder *builder, const Formula *formula) {
@@ -85,7 +85,7 @@ static const Expr *formula_expr(Builder *builder, const Formula *formula) {
 
 const Expr *integer_exactly(Builder *builder, Extent value) {
     bool constant = extent_is_constant(value);
-    Formula formula;
+    Formula formula = {0};
     if ((!constant || chance(builder, builder->swarm.run_time / 4)) &&
         find_formula(builder, value, &formula))
         return perhaps_named(builder, formula_expr(builder, &formula));

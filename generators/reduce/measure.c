@@ -47,8 +47,8 @@ Spelling canonical_spelling(const Expr *call, bool is_statement) {
     bool has_tensor = call->count > 1 && arguments[1] && arguments[1]->type == TYPE_TENSOR;
     bool on_tensor =
         arguments[op_self(call->op)] && arguments[op_self(call->op)]->type == TYPE_TENSOR;
-    bool updates_name =
-        is_statement && op_has_update_symbol(call->op) && arguments[0]->kind == EXPR_VARIABLE;
+    bool updates_name = is_statement && op_has_update_symbol(call->op) && arguments[0] &&
+                        arguments[0]->kind == EXPR_VARIABLE;
     if (OP_SYMBOLS[call->op].symbol && !has_keyword && (on_tensor || has_tensor) &&
         (!call->in_place || updates_name))
         return SPELL_SYMBOL;

@@ -173,8 +173,9 @@ static Real from_corners(double value, Real a, Real b, Directed *down, Directed 
         return real_computed_nan();
     Real result = {value, INFINITY, -INFINITY, a.nan || b.nan, a.loose_sign || b.loose_sign};
     const double as[] = {a.low, a.high}, bs[] = {b.low, b.high};
-    for (int i = 0; i <= (a.low != a.high); i++) {
-        for (int k = 0; k <= (b.low != b.high); k++) {
+    int a_ends = a.low == a.high ? 1 : 2, b_ends = b.low == b.high ? 1 : 2;
+    for (int i = 0; i < a_ends; i++) {
+        for (int k = 0; k < b_ends; k++) {
             double low = down(as[i], bs[k]);
             result.nan |= isnan(low) != 0;
             include(&result, low);

@@ -49,7 +49,7 @@ static Job attempt(Arena *arena, const Case *subject, void (*enter)(Job *, const
 static RunResult result_of(Arena *arena, const Case *subject) {
     RunResult result = {0};
     Job job = attempt(arena, subject, ignore_phase, &result);
-    if (job.verdict != VERDICT_PASS)
+    if (job.verdict != VERDICT_PASS || !result.outputs || !result.inputs_after)
         test_fail("%s", job.message);
     return result;
 }

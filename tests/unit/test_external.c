@@ -60,7 +60,7 @@ static void phases_and_bytes_come_through_whatever_is_printed(void **state) {
     Job job = run_job(*state, session, &result);
     assert_int_equal(job.verdict, VERDICT_PASS);
     assert_string_equal(text_string(job.host), "emit compile run ");
-    assert_memory_equal(result.outputs[0].data, "\1\2", 2);
+    assert_true(result.outputs && memcmp(result.outputs[0].data, "\1\2", 2) == 0);
     BACKEND->close(session);
 }
 
