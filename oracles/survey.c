@@ -131,7 +131,8 @@ Survey survey_case(Arena *arena, const Case *subject) {
         surveyor.next = 0;
         // A call is seen after it has run, when it may have overwritten them.
         for (int i = 0; i < program->input_count; i++) {
-            survey->edges |= (unsigned)holds_special(&subject->runs[run].inputs[i]) << EDGE_SPECIAL;
+            survey->special_inputs |= holds_special(&subject->runs[run].inputs[i]);
+            survey->edges |= (unsigned)survey->special_inputs << EDGE_SPECIAL;
             survey->needs_64_bits |= is_wide(&subject->runs[run].inputs[i]);
         }
         Evaluation evaluation = {{&scratch, .watch = watch_call, .watch_context = &surveyor}};

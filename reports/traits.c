@@ -19,6 +19,9 @@ Traits traits_present(Arena *arena, const Case *subject) {
 Traits traits_essential(Arena *arena, const Case *reduced) {
     Traits traits = traits_present(arena, reduced);
     traits.edges &= ~(1U << EDGE_RANK0);
+    // The reducer has tried plainer inputs, but has no say in whether a result is, say, -0.0.
+    if (!survey_case(arena, reduced).special_inputs)
+        traits.edges &= ~(1U << EDGE_SPECIAL);
     return traits;
 }
 
