@@ -28,11 +28,13 @@ static void mark(Sighting *sighting, Edge edge, bool holds) {
     sighting->edges |= (unsigned)holds << edge;
 }
 
-static bool is_special(const Tensor *tensor, int64_t at) {
-    if (dtype_is_float(tensor->dtype)) {
-        double value = tensor_float(tensor, at);
-        return !isfinite(value) || (value == 0 && signbit(value));
-    }
+bool float_is_special(double value) {
+    return !isfinite(value) || (value == 0 && signbit(value));
+}
+
+bool element_is_special(const Tensor *tensor, int64_t at) {
+    if (dtype_is_float(tensor->dtype))
+        return float_is_special(tensor_float(tensor, at));
     const DTypeInfo *info = &DTYPES[tensor->dtype];
     int64_t value = tensor_int(tensor, at);
     return info->min < 0 && (value == info->min || value == info->max);
@@ -40,7 +42,7 @@ static bool is_special(const Tensor *tensor, int64_t at) {
 
 static bool holds_special(const Tensor *tensor) {
     for (int64_t at = 0, count = tensor_count(tensor); at < count; at++)
-        if (is_special(tensor, at))
+        if (element_is_special(tensor, at))
             return true;
     return false;
 }

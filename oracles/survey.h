@@ -38,6 +38,10 @@ typedef struct {
     bool only_empty_outputs; // in every run
 } Survey;
 
+// NaN, an infinity, -0.0, or an extreme of a signed integer type.
+bool element_is_special(const Tensor *tensor, int64_t at);
+bool float_is_special(double value);
+
 // The case must be valid.
 Survey survey_case(Arena *arena, const Case *subject);
 

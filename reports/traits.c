@@ -6,8 +6,7 @@
 
 #include "oracles/survey.h"
 
-Traits traits_present(Arena *arena, const Case *subject) {
-    Survey survey = survey_case(arena, subject);
+static Traits traits_of(Survey survey) {
     Traits traits = {.edges = survey.edges};
     if (survey.bool_boundary)
         traits.edges |= 1U << EDGE_BOOL;
@@ -16,11 +15,16 @@ Traits traits_present(Arena *arena, const Case *subject) {
     return traits;
 }
 
+Traits traits_present(Arena *arena, const Case *subject) {
+    return traits_of(survey_case(arena, subject));
+}
+
 Traits traits_essential(Arena *arena, const Case *reduced) {
-    Traits traits = traits_present(arena, reduced);
+    Survey survey = survey_case(arena, reduced);
+    Traits traits = traits_of(survey);
     traits.edges &= ~(1U << EDGE_RANK0);
     // The reducer has tried plainer inputs, but has no say in whether a result is, say, -0.0.
-    if (!survey_case(arena, reduced).special_inputs)
+    if (!survey.special_inputs)
         traits.edges &= ~(1U << EDGE_SPECIAL);
     return traits;
 }

@@ -1,5 +1,7 @@
 #include "generators/generate/finish.h"
 
+#include "generators/reduce/draft.h"
+
 static bool has_elements(const Builder *builder, VariableSet tensors) {
     FOR_EACH_VARIABLE (variable, tensors)
         if (extent_most(form_count(&builder->variables[variable]->form)) > 0)
@@ -20,13 +22,6 @@ static VariableSet choose_outputs(Builder *builder) {
         outputs |= chance(builder, rate) ? bit : 0;
     }
     return outputs ? outputs : progress->pending & progress->tensors;
-}
-
-static void count_uses(const Expr *expr, int *uses) {
-    if (expr && expr->kind == EXPR_VARIABLE)
-        uses[expr->variable]++;
-    for (int i = 0; expr && i < expr->count; i++)
-        count_uses(expr->children[i], uses);
 }
 
 static const Expr *substituted(Arena *arena, const Expr *expr, const Statement *definition) {
@@ -82,11 +77,7 @@ static bool write_program(Builder *builder, VariableSet outputs, Program *progra
         for (int copies = chance(builder, 1) ? 2 : 1; copies > 0; copies--)
             ARENA_PUSH(builder->arena, program->outputs, program->output_count,
                        builder->variables[variable]->expr);
-    int uses[MAX_VARIABLES] = {0};
-    for (int i = 0; i < program->statement_count; i++)
-        count_uses(program->statements[i].value, uses);
-    for (int i = 0; i < program->output_count; i++)
-        count_uses(program->outputs[i], uses);
+    const int *uses = program_count_uses(builder->arena, program);
     nest_statements(builder, program, uses);
     return !has_unused_variable(builder, uses);
 }

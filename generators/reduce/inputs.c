@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "generators/reduce/reducer.h"
+#include "oracles/survey.h"
 
 enum {
     CANONICAL_DTYPES = 3, // the first of DTYPES_BY_COST

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "oracles/survey.h"
+
 const DType DTYPES_BY_COST[DTYPE_COUNT] = {
     DTYPE_FLOAT32, DTYPE_INT64, DTYPE_BOOL,  DTYPE_INT32,   DTYPE_FLOAT64,
     DTYPE_UINT8,   DTYPE_INT8,  DTYPE_INT16, DTYPE_FLOAT16, DTYPE_BFLOAT16,
@@ -61,18 +63,6 @@ Spelling canonical_spelling(const Expr *call, bool is_statement) {
 bool kind_prefers_one(ParamKind kind) {
     return kind == PARAM_OPERAND || kind == PARAM_SCALAR || kind == PARAM_SIZES ||
            kind == PARAM_DATA;
-}
-
-static bool float_is_special(double value) {
-    return !isfinite(value) || (value == 0 && signbit(value));
-}
-
-bool element_is_special(const Tensor *tensor, int64_t at) {
-    if (dtype_is_float(tensor->dtype))
-        return float_is_special(tensor_float(tensor, at));
-    const DTypeInfo *info = &DTYPES[tensor->dtype];
-    int64_t value = tensor_int(tensor, at);
-    return info->min < 0 && (value == info->min || value == info->max);
 }
 
 // 0, 1, -1, 2, -2... or, with `one_first`, 1, 0, -1, 2, -2...

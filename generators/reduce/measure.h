@@ -45,7 +45,4 @@ Spelling canonical_spelling(const Expr *call, bool is_statement);
 // Whether 1 is a plainer literal than 0 there: it is in sizes and values, not in positions.
 bool kind_prefers_one(ParamKind kind);
 
-// NaN, an infinity, -0.0, or an extreme of a signed integer type.
-bool element_is_special(const Tensor *tensor, int64_t at);
-
 #endif
