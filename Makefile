@@ -121,4 +121,5 @@ clean:
 	rm -rf $(BUILD)
 
 -include backends/external/targets.mk
+-include harness/engines/engines.mk
 -include $(wildcard $(patsubst %.c,$(BUILD)/%.d,$(filter %.c,$(C_FILES))))
