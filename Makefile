@@ -120,6 +120,7 @@ format:
 clean:
 	rm -rf $(BUILD)
 
+-include backends/included.mk
 -include backends/external/targets.mk
 -include harness/engines/engines.mk
 -include $(wildcard $(patsubst %.c,$(BUILD)/%.d,$(filter %.c,$(C_FILES))))

@@ -34,7 +34,7 @@ static const struct {
     [FLAG_PROFILE] = {"--profile", 0, "P", "masks, slices, dynamic, bool, mutation, static or all"},
     [FLAG_RUNS] = {"--runs", 0, "N", "how many runs each case has, up to 8"},
     [FLAG_PACK] = {"--pack", 0, "N", "compile up to N cases as one module"},
-    [FLAG_AS] = {"--as", 0, "FORM", "torch, onnx, ir or c"},
+    [FLAG_AS] = {"--as", 0, "FORM", "torch, onnx, ir, c, opencl, cuda or triton"},
     [FLAG_JUNIT] = {"--junit", 0, "FILE", "also write the results as JUnit XML"},
     [FLAG_KNOWN] = {"--known", 0, "FILE", NULL},
     [FLAG_INJECT] = {"--inject", 0, "FAULT", "plant a bug in the included compiler"},

@@ -45,9 +45,11 @@ static const Command COMMANDS[] = {
      "Stores what the backend (default reference) returns. A case on which it fails, or disagrees\n"
      "with the reference, is left as it was.",
      TAKES_TARGETS, 1, INT_MAX},
-    {"show", command_show, "CASE [--as FORM]", "print a program, or what it compiles to",
-     "Prints the program; a PyTorch function, an ONNX model, or the included compiler's IR or C.",
-     TAKES(AS), 1, 1},
+    {"show", command_show, "CASE [--as FORM] [-b B]", "print a program, or what it compiles to",
+     "Prints the program; a PyTorch function or an ONNX model; or what the included compiler "
+     "makes\n"
+     "of it, with the options of -b (such as cpu:disable=fuse) and the fault of --inject.",
+     TAKES(AS) | TAKES(BACKEND) | TAKES(INJECT), 1, 1},
     {"backends", command_backends, "", "list the backends",
      "Lists the backends, whether each can run here, and if not, what to do."},
     {"faults", command_faults, "", "list the bugs that --inject can plant",
