@@ -3,68 +3,9 @@
 #include "generators/generate.h"
 
 #include "generators/generate/finish.h"
-#include "generators/generate/rules.h"
+#include "generators/generate/step.h"
 
-enum { TRIES_PER_OPERATOR = 4, OPERATORS_PER_STEP = 6, TRIES_PER_CASE = 1000 };
-
-typedef struct {
-    OpId op;
-    const Operand *preferred;
-} Choice;
-
-static void apply_choice(Builder *builder, void *context) {
-    const Choice *choice = context;
-    rules_apply(builder, choice->op, choice->preferred);
-}
-
-// The same expression twice, perhaps with a write between: a compiler must merge them or not.
-static void repeat_statement(Builder *builder, void *context) {
-    (void)context;
-    const Statement *earlier =
-        &builder->statements[below(builder, builder->progress.statement_count)];
-    builder_require(builder,
-                    earlier->variable != NO_VARIABLE && earlier->value->type == TYPE_TENSOR);
-    const Operand *again = builder_define(builder, earlier->value);
-    builder_require(builder, builder_can_read(builder, again));
-}
-
-// The last operator again, or one of its group, on its result.
-static bool choose_link(Builder *builder, Choice *choice) {
-    const Statement *last = &builder->statements[builder->progress.statement_count - 1];
-    if (last->variable == NO_VARIABLE)
-        return false;
-    *choice = (Choice){last->value->op, builder->variables[last->variable]};
-    if (chance(builder, 55))
-        return true;
-    int weights[OP_COUNT];
-    for (int op = 0; op < OP_COUNT; op++)
-        weights[op] = OPS[op].group == OPS[choice->op].group ? builder->swarm.op_weights[op] : 0;
-    int sibling = random_weighted(builder->random, weights, OP_COUNT);
-    choice->op = sibling >= 0 ? (OpId)sibling : choice->op;
-    return true;
-}
-
-static bool choose(Builder *builder, Choice *choice) {
-    if (builder->progress.statement_count > 0 && chance(builder, builder->swarm.chains) &&
-        choose_link(builder, choice))
-        return true;
-    int op = random_weighted(builder->random, builder->swarm.op_weights, OP_COUNT);
-    *choice = (Choice){(OpId)op};
-    return op >= 0;
-}
-
-// An operator gets several tries, or those that are hard to satisfy would be rare.
-static bool add_step(Builder *builder) {
-    if (builder->progress.statement_count > 0 && chance(builder, 3) &&
-        builder_attempt(builder, repeat_statement, NULL))
-        return true;
-    Choice choice;
-    for (int drawn = 0; drawn < OPERATORS_PER_STEP && choose(builder, &choice); drawn++)
-        for (int tries = 0; tries < TRIES_PER_OPERATOR; tries++)
-            if (builder_attempt(builder, apply_choice, &choice))
-                return true;
-    return false;
-}
+enum { TRIES_PER_CASE = 1000 };
 
 bool generate_case(Arena *arena, const GeneratorOptions *options, uint64_t seed, uint64_t index,
                    Generated *generated, Diagnostic *diagnostic) {
@@ -73,7 +14,7 @@ bool generate_case(Arena *arena, const GeneratorOptions *options, uint64_t seed,
     for (int tries = 0; tries < TRIES_PER_CASE; tries++) {
         builder_start(builder, arena, &random, options);
         int steps = 0;
-        while (steps < builder->swarm.steps && add_step(builder))
+        while (steps < builder->swarm.steps && step_add(builder))
             steps++;
         if (finish_case(builder, generated))
             return true;

@@ -11,12 +11,26 @@ typedef struct {
 
 // Different streams of one seed are unrelated.
 Random random_seeded(uint64_t seed, uint64_t stream);
-uint64_t random_next(Random *random);
+
+static inline uint64_t random_next(Random *random) {
+    uint64_t bits = random->state += 0x9e3779b97f4a7c15U;
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
+    return bits ^ bits >> 31;
+}
+
 // From 0 to count - 1.
-int random_below(Random *random, int count);
+static inline int random_below(Random *random, int count) {
+    return (int)((random_next(random) >> 32) * (uint64_t)count >> 32);
+}
+
 // Both ends included.
 int64_t random_between(Random *random, int64_t low, int64_t high);
-bool random_percent(Random *random, int percent);
+
+static inline bool random_percent(Random *random, int percent) {
+    return random_below(random, 100) < percent;
+}
+
 // An index into `weights`, or -1 if they are all 0.
 int random_weighted(Random *random, const int *weights, int count);
 

@@ -31,6 +31,11 @@ static Expected *copy_expected(Arena *arena, const Expected *from, int count) {
 
 bool reference_expect(Arena *arena, const Case *subject, Expectation *expectation,
                       Diagnostic *diagnostic) {
+    return reference_expect_within(arena, subject, 0, expectation, diagnostic);
+}
+
+bool reference_expect_within(Arena *arena, const Case *subject, int64_t most_elements,
+                             Expectation *expectation, Diagnostic *diagnostic) {
     const Program *program = &subject->program;
     uint64_t *type_traces = ARENA_ARRAY(arena, uint64_t, program->statement_count + 1);
     expectation->runs = ARENA_ARRAY(arena, RunExpectation, subject->run_count);
@@ -39,7 +44,8 @@ bool reference_expect(Arena *arena, const Case *subject, Expectation *expectatio
     Status status = STATUS_OK;
     for (int run = 0; run < subject->run_count && status != STATUS_INVALID; run++) {
         arena_reset(&scratch);
-        Evaluation evaluation = {{&scratch}, .type_traces = type_traces};
+        Evaluation evaluation = {{&scratch, .most_elements = most_elements},
+                                 .type_traces = type_traces};
         RunExpectation found, *kept = &expectation->runs[run];
         status = evaluation_run(&evaluation, program, &subject->runs[run], &found);
         if (status == STATUS_OK) {

@@ -31,6 +31,9 @@ typedef struct {
 // and the run, on a case that PyTorch rejects or that breaks a rule or a limit of the language.
 bool reference_expect(Arena *arena, const Case *subject, Expectation *expectation,
                       Diagnostic *diagnostic);
+// The same, but fails also at a tensor of more than `most_elements`, before any time goes into it.
+bool reference_expect_within(Arena *arena, const Case *subject, int64_t most_elements,
+                             Expectation *expectation, Diagnostic *diagnostic);
 
 // The reason of the first inconclusive run, or NULL.
 const char *expectation_inconclusive(const Case *subject, const Expectation *expectation);

@@ -26,15 +26,6 @@ bool shape_equal(const Shape *a, const Shape *b) {
     return a->rank == b->rank && memcmp(a->dims, b->dims, sizeof(int64_t) * (size_t)a->rank) == 0;
 }
 
-bool shape_next(const Shape *shape, int64_t *index) {
-    for (int axis = shape->rank - 1; axis >= 0; axis--) {
-        if (++index[axis] < shape->dims[axis])
-            return true;
-        index[axis] = 0;
-    }
-    return false;
-}
-
 const char *shape_text(Arena *arena, const Shape *shape) {
     Text text = {arena};
     text_add_char(&text, '[');

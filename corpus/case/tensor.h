@@ -27,8 +27,17 @@ typedef struct {
 // Saturates at INT64_MAX.
 int64_t shape_count(const Shape *shape);
 bool shape_equal(const Shape *a, const Shape *b);
+
 // Steps `index` through the shape in row-major order; false after the last element.
-bool shape_next(const Shape *shape, int64_t *index);
+static inline bool shape_next(const Shape *shape, int64_t *index) {
+    for (int axis = shape->rank - 1; axis >= 0; axis--) {
+        if (++index[axis] < shape->dims[axis])
+            return true;
+        index[axis] = 0;
+    }
+    return false;
+}
+
 // "[2, 3]"
 const char *shape_text(Arena *arena, const Shape *shape);
 

@@ -73,6 +73,9 @@ static Operand *evaluate(Builder *builder, Statement statement) {
     for (int run = 0; run < builder->swarm.runs; run++) {
         Machine *machine = &builder->machines[run];
         machine->vagueness = 0;
+        // A result that is far too large is refused before it is computed. The factor is for a
+        // mask's coordinates, which are no result.
+        machine->most_elements = MAX_GENERATED_RANK * builder_room(builder);
         Value value;
         builder_require(builder, interpreter_execute(machine, &statement, &value) == STATUS_OK &&
                                      machine->type_trace == builder->machines[0].type_trace &&

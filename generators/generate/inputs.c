@@ -1,6 +1,6 @@
 #include "generators/generate/inputs.h"
 
-static const Layout *draw_layout(Builder *builder, int rank) {
+const Layout *draw_layout(Builder *builder, int rank) {
     Layout layout = {0};
     bool permutes = chance(builder, 60), steps = chance(builder, 40), dense = true;
     for (int axis = 0; axis < rank; axis++) {
@@ -15,14 +15,12 @@ static const Layout *draw_layout(Builder *builder, int rank) {
     return arena_copy(builder->arena, &layout, sizeof layout);
 }
 
-// Sizes that agree in every run share a name. Now and then a size that never changes gets one too.
-static Dim declared_dim(Builder *builder, Extent size, bool constant) {
+// Sizes that agree in every run share a name.
+static Dim named_dim(Builder *builder, Extent size) {
     Progress *progress = &builder->progress;
     int number = 0;
     while (number < progress->dynamic_count && !extent_equal(builder->dynamic_sizes[number], size))
         number++;
-    if (extent_is_constant(size) && (constant || !chance(builder, builder->swarm.dynamic / 15)))
-        return (Dim){.size = size.in[0]};
     if (number == progress->dynamic_count) {
         builder_require(builder, number < COUNT_OF(builder->dynamic_sizes));
         builder->dynamic_sizes[progress->dynamic_count++] = size;
@@ -30,6 +28,29 @@ static Dim declared_dim(Builder *builder, Extent size, bool constant) {
     Text name = {builder->arena};
     text_add_int(&name, number);
     return (Dim){text_string(&name)};
+}
+
+// Now and then a size that never changes gets a name too.
+static Dim declared_dim(Builder *builder, Extent size, bool constant) {
+    if (extent_is_constant(size) && (constant || !chance(builder, builder->swarm.dynamic / 15)))
+        return (Dim){.size = size.in[0]};
+    return named_dim(builder, size);
+}
+
+const Operand *input_adopted(Builder *builder, Input input, const Tensor *data) {
+    builder_require(builder,
+                    builder_allows_dtype(builder, data->dtype) && input.rank <= MAX_GENERATED_RANK);
+    input.dtype = data->dtype;
+    for (int run = 1; run < builder->swarm.runs; run++)
+        input.constant = input.constant && tensor_identical(&data[0], &data[run]);
+    for (int axis = 0; axis < input.rank; axis++) {
+        Extent size;
+        FOR_EACH_RUN (run)
+            size.in[run] = data[run < builder->swarm.runs ? run : 0].shape.dims[axis];
+        bool named = !extent_is_constant(size) || (input.dims[axis].name && !input.constant);
+        input.dims[axis] = named ? named_dim(builder, size) : (Dim){.size = size.in[0]};
+    }
+    return builder_declare(builder, input, data);
 }
 
 static const Operand *declare(Builder *builder, const Form *form, Tensor *data, bool may_be_fixed) {

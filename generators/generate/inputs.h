@@ -9,6 +9,11 @@ const Operand *input_of_data(Builder *builder, DType dtype, const Form *form, Ro
 const Operand *input_to_write(Builder *builder, DType dtype, const Form *form);
 // One element, which is `value`.
 const Operand *input_of_integer(Builder *builder, Extent value);
+// An input of another case, with `data`, a tensor per run. Its dtype and sizes follow the data, and
+// it stays a constant only if that is the same in every run.
+const Operand *input_adopted(Builder *builder, Input input, const Tensor *data);
+
+const Layout *draw_layout(Builder *builder, int rank);
 
 enum { REPEATS_ALLOWED = -2, ALL_DISTINCT = -1 };
 

@@ -9,14 +9,6 @@ static const double HALF_ULPS = 2;
 // Below this, the rounding error of a product or quotient of doubles may itself underflow.
 static const double TINY = 0x1p-960;
 
-Real real_exact(double value) {
-    return isnan(value) ? (Real){NAN, INFINITY, -INFINITY, true} : (Real){value, value, value};
-}
-
-Real real_computed_nan(void) {
-    return (Real){NAN, INFINITY, -INFINITY, true, true};
-}
-
 Real real_anything(void) {
     return (Real){0, -INFINITY, INFINITY, true, true};
 }
@@ -47,15 +39,6 @@ Real real_hull(Real x, Real other) {
     }
     x.nan |= other.nan;
     x.loose_sign |= other.loose_sign;
-    return x;
-}
-
-Real real_flushed(DType dtype, Real x) {
-    double normal = DTYPES[dtype].smallest_normal;
-    if (x.low > 0 && x.low < normal)
-        x.low = 0;
-    if (x.high < 0 && x.high > -normal)
-        x.high = 0;
     return x;
 }
 

@@ -4,6 +4,8 @@
 #ifndef EDGEWISE_INTERVAL_H
 #define EDGEWISE_INTERVAL_H
 
+#include <math.h>
+
 #include "corpus/case/dtype.h"
 
 typedef struct {
@@ -13,8 +15,14 @@ typedef struct {
     bool loose_sign;  // the sign of a zero, or the bits of a NaN, are unspecified
 } Real;
 
-Real real_exact(double value);
-Real real_computed_nan(void);
+static inline Real real_exact(double value) {
+    return isnan(value) ? (Real){NAN, INFINITY, -INFINITY, true} : (Real){value, value, value};
+}
+
+static inline Real real_computed_nan(void) {
+    return (Real){NAN, INFINITY, -INFINITY, true, true};
+}
+
 Real real_of_integer(DType dtype, int64_t integer);
 // Accepts all there is. No result may be this, for it could not fail.
 Real real_anything(void);
@@ -39,8 +47,17 @@ static inline bool real_is_unsure_zero(Real x) {
 
 // Also accepts what `other` does; keeps the value of `x`.
 Real real_hull(Real x, Real other);
+
 // Also accepts zero in place of a subnormal.
-Real real_flushed(DType dtype, Real x);
+static inline Real real_flushed(DType dtype, Real x) {
+    double normal = DTYPES[dtype].smallest_normal;
+    if (x.low > 0 && x.low < normal)
+        x.low = 0;
+    if (x.high < 0 && x.high > -normal)
+        x.high = 0;
+    return x;
+}
+
 // Rounds the value, and accepts each number unrounded, rounded, or flushed.
 Real real_rounded(DType dtype, Real x);
 // As real_rounded, after a relative error of `ulps` units in the last place.

@@ -75,8 +75,9 @@ struct Machine {
     int variable_capacity;
     Value *variables;
     int64_t bytes_used;
-    uint64_t type_trace; // hashes the rank and dtype of every result so far
-    double vagueness;    // the widest bound stored so far, relative to its value or to 1
+    int64_t most_elements; // of any tensor; 0 leaves only the language's own limit
+    uint64_t type_trace;   // hashes the rank and dtype of every result so far
+    double vagueness;      // the widest bound stored so far, relative to its value or to 1
 
     // For a generator: keeps an undo log, writes no messages, and also rejects what PyTorch
     // accepts only because it skips a check on empty tensors.

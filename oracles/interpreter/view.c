@@ -3,6 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+// Under `most_elements`, a layout with gaps may take this many times the room.
+enum { MOST_SPARSE = 256 };
+
 void shape_append(Machine *machine, Shape *shape, int64_t size) {
     if (shape->rank == MAX_RANK)
         machine_reject(machine, "the rank is above the limit of %d", MAX_RANK);
@@ -12,6 +15,12 @@ void shape_append(Machine *machine, Shape *shape, int64_t size) {
 static _Noreturn void reject_bytes(Machine *machine) {
     machine_reject(machine, "the tensors of this run are above the limit of %d GiB",
                    MAX_RUN_BYTES >> 30);
+}
+
+static void check_elements(Machine *machine, int64_t count) {
+    if (machine->most_elements && count > machine->most_elements)
+        machine_reject(machine, "a tensor has more than %lld elements",
+                       (long long)machine->most_elements);
 }
 
 void shape_check(Machine *machine, DType dtype, const Shape *shape) {
@@ -24,8 +33,10 @@ void shape_check(Machine *machine, DType dtype, const Shape *shape) {
         if (shape->dims[axis] && __builtin_mul_overflow(extent, shape->dims[axis], &extent))
             reject_bytes(machine);
     }
-    if (shape_count(shape) > MAX_RUN_BYTES / (int64_t)dtype_size(dtype))
+    int64_t count = shape_count(shape);
+    if (count > MAX_RUN_BYTES || count * (int64_t)dtype_size(dtype) > MAX_RUN_BYTES)
         reject_bytes(machine);
+    check_elements(machine, count);
 }
 
 Shape shape_broadcast(Machine *machine, const Shape *a, const Shape *b) {
@@ -52,8 +63,9 @@ View *view_fresh(Machine *machine, DType dtype, const Shape *shape, const Layout
     } *fresh = ARENA_NEW(machine->arena, struct Fresh);
     int64_t length = layout_strides(layout, shape, fresh->view.strides);
     int64_t width = (int64_t)dtype_size(dtype);
-    if (length > (MAX_RUN_BYTES - machine->bytes_used) / width)
+    if (length > MAX_RUN_BYTES || length * width > MAX_RUN_BYTES - machine->bytes_used)
         reject_bytes(machine);
+    check_elements(machine, length / MOST_SPARSE);
     machine->bytes_used += length * width;
     fresh->storage = (Storage){arena_alloc(machine->arena, (size_t)(length * width)), length};
     fresh->share.family_writes = &fresh->writes;

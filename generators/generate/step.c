@@ -1,0 +1,70 @@
+#include "generators/generate/step.h"
+
+#include "generators/generate/rules.h"
+
+enum { TRIES_PER_OPERATOR = 4, OPERATORS_PER_STEP = 6 };
+
+typedef struct {
+    OpId op;
+    const Operand *preferred;
+} Choice;
+
+static void apply_choice(Builder *builder, void *context) {
+    const Choice *choice = context;
+    rules_apply(builder, choice->op, choice->preferred);
+}
+
+// The same expression twice, perhaps with a write between: a compiler must merge them or not.
+static void repeat_statement(Builder *builder, void *context) {
+    (void)context;
+    const Statement *earlier =
+        &builder->statements[below(builder, builder->progress.statement_count)];
+    builder_require(builder,
+                    earlier->variable != NO_VARIABLE && earlier->value->type == TYPE_TENSOR);
+    const Operand *again = builder_define(builder, earlier->value);
+    builder_require(builder, builder_can_read(builder, again));
+}
+
+// The last operator again, or one of its group, on its result.
+static bool choose_link(Builder *builder, Choice *choice) {
+    const Statement *last = &builder->statements[builder->progress.statement_count - 1];
+    if (last->variable == NO_VARIABLE)
+        return false;
+    *choice = (Choice){last->value->op, builder->variables[last->variable]};
+    if (chance(builder, 55))
+        return true;
+    int weights[OP_COUNT];
+    for (int op = 0; op < OP_COUNT; op++)
+        weights[op] = OPS[op].group == OPS[choice->op].group ? builder->swarm.op_weights[op] : 0;
+    int sibling = random_weighted(builder->random, weights, OP_COUNT);
+    choice->op = sibling >= 0 ? (OpId)sibling : choice->op;
+    return true;
+}
+
+static bool choose(Builder *builder, Choice *choice) {
+    if (builder->progress.statement_count > 0 && chance(builder, builder->swarm.chains) &&
+        choose_link(builder, choice))
+        return true;
+    int op = random_weighted(builder->random, builder->swarm.op_weights, OP_COUNT);
+    *choice = (Choice){(OpId)op};
+    return op >= 0;
+}
+
+// An operator gets several tries, or those that are hard to satisfy would be rare.
+bool step_add_call(Builder *builder, OpId op, const Operand *preferred) {
+    for (int tries = 0; tries < TRIES_PER_OPERATOR; tries++)
+        if (builder_attempt(builder, apply_choice, &(Choice){op, preferred}))
+            return true;
+    return false;
+}
+
+bool step_add(Builder *builder) {
+    if (builder->progress.statement_count > 0 && chance(builder, 3) &&
+        builder_attempt(builder, repeat_statement, NULL))
+        return true;
+    Choice choice;
+    for (int drawn = 0; drawn < OPERATORS_PER_STEP && choose(builder, &choice); drawn++)
+        if (step_add_call(builder, choice.op, choice.preferred))
+            return true;
+    return false;
+}
