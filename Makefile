@@ -24,7 +24,8 @@ SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-ca
 
 FOLDERS := corpus oracles generators backends reports harness
 C_FILES := $(sort $(shell find $(FOLDERS) tests docs -name '*.[ch]'))
-SOURCES := $(filter-out harness/main.c tests/% docs/%,$(filter %.c,$(C_FILES)))
+# What has a `main`, or an engine's entry point, stays out of the library.
+SOURCES := $(filter-out harness/main.c harness/engines/entry/% tests/% docs/%,$(filter %.c,$(C_FILES)))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 LIBRARY := $(BUILD)/libedgewise.a
 TEST_SUPPORT := $(BUILD)/libsupport.a
