@@ -24,6 +24,16 @@ test_the_stored_cases_give_no_wrong_result() {
             (.case | test("/(sum|sigmoid)[.]")))'
 }
 
+# A pack that fails is split in silence, so the compiles are counted.
+test_a_pack_is_one_model() {
+    own counted.py 'print(file=open("compiles", "a")); return ort.compile(model, "", "all", "cpu")' \
+        'import edgewise_workers.target_onnxruntime as ort'
+    echo 'run = ort.run' >>counted.py
+    ew 0 replay "${sample[@]}" -b ./counted.py --python "$(python_of onnxruntime)" --pack 6 --json
+    json '.verdicts.pass == 6'
+    [[ $(wc -l <compiles) == 1 ]] || fail "$(wc -l <compiles) compiles"
+}
+
 test_a_bug_of_the_optimizer_is_found_named_and_exported() {
     write_case case.json '[1]' 'x[:] = 1' 'return x.expand(0) + 1'
     jq '.inputs = ["x: int64[1]"]' case.json >bug.json

@@ -20,7 +20,7 @@ def array(dtype: str, shape: Sequence[int], values: Sequence[Any]) -> Any:
 
 
 def to_numpy(dense: Array) -> Any:
-    return np.frombuffer(dense.data, numpy_dtype(dense.dtype)).reshape(dense.shape).copy()
+    return np.ndarray(dense.shape, numpy_dtype(dense.dtype), dense.data).copy()
 
 
 @functools.cache

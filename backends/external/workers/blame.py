@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 import traceback
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import PurePath
 
 from .hooks import phase
@@ -58,23 +58,27 @@ def is_our_mistake(error: BaseException) -> bool:
     )
 
 
-@contextmanager
-def blaming(
-    name: str, unsupported: Sequence[str], crashes: Sequence[str] = (), gist: Gist | None = None
-) -> Iterator[None]:
+@dataclass(slots=True)
+class Blame:
     """Wraps calls into what is under test, and nothing else: what they raise is its failure."""
-    phase(name)
-    try:
-        yield
-    except TargetError:
-        raise
-    except Exception as error:
+
+    name: str  # of the phase
+    unsupported: Sequence[str]
+    crashes: Sequence[str] = ()
+    gist: Gist | None = None
+
+    def __enter__(self) -> None:
+        phase(self.name)
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if not isinstance(error, Exception) or isinstance(error, TargetError):
+            return
         if is_our_mistake(error):
-            raise
+            return
         chain = causes(error)
         texts = [describe(each) for each in chain]
         verdict = "error"
-        for listed, patterns in (("unsupported", unsupported), ("crash", crashes)):
+        for listed, patterns in (("unsupported", self.unsupported), ("crash", self.crashes)):
             if any(re.search(pattern, text) for pattern in patterns for text in texts):
                 verdict = listed
-        raise TargetError(verdict, report(chain, gist)) from error
+        raise TargetError(verdict, report(chain, self.gist)) from error

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import importlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -43,6 +44,7 @@ class Host(Protocol):
     def write_script(self, target: Target, case: Case, script: Script) -> None: ...
 
 
+@functools.cache
 def host_of(target: Target) -> Host:
     return cast(Host, importlib.import_module(f".host_{target.takes}", __package__))
 
@@ -55,4 +57,6 @@ def deal(items: Sequence[Any], counts: Sequence[int]) -> list[Sequence[Any]]:
     """Splits what a model has returned among its units."""
     if len(items) != sum(counts):
         raise TargetError("error", f"it returned {len(items)} outputs, not {sum(counts)}")
+    if len(counts) == 1:
+        return [items]
     return [items[sum(counts[:at]) :][:count] for at, count in enumerate(counts)]

@@ -16,7 +16,7 @@ import torch
 import torch._export.utils
 
 from .arrays import from_numpy, to_numpy
-from .blame import blaming
+from .blame import Blame
 from .host import Runner, Unit, deal
 from .protocol import Argument, Case, Layout, Result, TargetError
 from .script import Script, keywords, literal
@@ -109,7 +109,7 @@ def export(units: Sequence[Unit]) -> Any:
     model = make_model([unit.case for unit in units], [unit.detail.copied for unit in units])
     shapes = eval(shapes_source(units), {"Dim": torch.export.Dim})
     inputs = tuple(tensors_at(units, 0))
-    with blaming("export", TRACING_LIMITS):
+    with Blame("export", TRACING_LIMITS):
         return torch.export.export(model, inputs, dynamic_shapes=shapes)
 
 
@@ -156,7 +156,7 @@ def as_dense_as_can_be(case: Case) -> Case:
 def written_inputs(case: Case) -> list[int]:
     inputs = tensors_of(case, 0)
     versions = [each._version for each in inputs]
-    with blaming("export", ()):
+    with Blame("export", ()):
         make_model([case])(*inputs)
     places = [at for at, declared in enumerate(case.inputs) if not declared.constant]
     return [
@@ -173,7 +173,7 @@ def plan(target: Target, case: Case, packed: bool) -> list[Unit]:
         peers = [run for run in left if assumptions(case, run) == assumptions(case, left[0])]
         exported = export_for(case, peers, copied)
         if exported.ranges and len(peers) > 1:
-            with blaming("export", TRACING_LIMITS):
+            with Blame("export", TRACING_LIMITS):
                 module = exported.program.module()
             peers[1:] = [run for run in peers[1:] if succeeds(module, tensors_of(case, run))]
         units.append(Unit(case, peers, exported))

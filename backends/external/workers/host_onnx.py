@@ -37,8 +37,8 @@ def plan(target: Target, case: Case, packed: bool) -> list[Unit]:
     return [Unit(case, range(len(case.runs)), checked_model(case))]
 
 
-def prefix_of(number: int, units: Sequence[Unit]) -> str:
-    return f"g{number}_" if len(units) > 1 else ""
+def prefix_of(number: int) -> str:
+    return f"g{number}_"
 
 
 def merged(units: Sequence[Unit]) -> Any:
@@ -47,33 +47,54 @@ def merged(units: Sequence[Unit]) -> Any:
     model.CopyFrom(max((unit.detail for unit in units), key=lambda each: each.ir_version))
     model.graph.Clear()
     for number, unit in enumerate(units):
-        graph = onnx.compose.add_prefix_graph(unit.detail.graph, prefix_of(number, units))
+        graph = onnx.compose.add_prefix_graph(unit.detail.graph, prefix_of(number))
         for port in (*graph.input, *graph.output):
             for dim in port.type.tensor_type.shape.dim:
                 if dim.dim_param:
-                    dim.dim_param = prefix_of(number, units) + dim.dim_param
+                    dim.dim_param = prefix_of(number) + dim.dim_param
         model.graph.MergeFrom(graph)
     return model
 
 
-def build(target: Target, units: Sequence[Unit]) -> Runner:
+def feeds(case: Case, run: int, prefix: str = "") -> dict[str, Any]:
+    pairs = zip(case.inputs, case.runs[run], strict=True)
+    return {prefix + each.name: to_numpy(given.array) for each, given in pairs if not each.constant}
+
+
+def build_pack(target: Target, units: Sequence[Unit]) -> Runner:
     counts = [len(unit.detail.graph.output) for unit in units]
-    compiled = target.compile(units[0].detail if len(units) == 1 else merged(units))
+    compiled = target.compile(merged(units))
 
     def run(step: int) -> list[Result]:
-        inputs = {
-            prefix_of(number, units) + declared.name: to_numpy(argument.array)
-            for number, unit in enumerate(units)
-            for declared, argument in unit.case.arguments(unit.run_at(step))
-        }
+        inputs: dict[str, Any] = {}
+        for number, unit in enumerate(units):
+            inputs |= feeds(unit.case, unit.run_at(step), prefix_of(number))
         returned = [from_numpy(each) for each in target.run(compiled, dict(inputs))]
-        after = iter([from_numpy(each) for each in inputs.values()])
+        after = map(from_numpy, inputs.values())
         return [
             Result(own, unit.case.inputs_after(unit.run_at(step), after))
             for unit, own in zip(units, deal(returned, counts), strict=True)
         ]
 
     return run
+
+
+def build_alone(target: Target, case: Case, model: Any) -> Runner:
+    counts = [len(model.graph.output)]
+    compiled = target.compile(model)
+
+    def run(step: int) -> list[Result]:
+        inputs = feeds(case, step)
+        [outputs] = deal(list(map(from_numpy, target.run(compiled, dict(inputs)))), counts)
+        return [Result(outputs, case.inputs_after(step, map(from_numpy, inputs.values())))]
+
+    return run
+
+
+def build(target: Target, units: Sequence[Unit]) -> Runner:
+    if len(units) > 1:
+        return build_pack(target, units)
+    return build_alone(target, units[0].case, units[0].detail)
 
 
 def test_data(name: str, array: Any) -> bytes:

@@ -83,7 +83,8 @@ def from_value(value: Any) -> Any:
 
 def call(session: Any, inputs: dict[str, Any]) -> list[Any]:
     """NumPy has no bfloat16 of its own, so that needs the longer way."""
-    if all("bfloat16" not in port.type for port in (*session.get_inputs(), *session.get_outputs())):
+    ports = session.get_inputs() + session.get_outputs()
+    if "tensor(bfloat16)" not in [port.type for port in ports]:
         return list(session.run(None, inputs))
     values = {name: to_value(array) for name, array in inputs.items()}
     return [from_value(each) for each in session.run_with_ort_values(None, values)]

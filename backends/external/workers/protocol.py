@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import socket
 import time
@@ -14,12 +15,13 @@ VERSION = 1
 LONGEST_HOLD_SECONDS = 0.01
 
 
-@dataclass(frozen=True)
+# What is made for every run is not frozen, since that makes it slow to construct.
+@dataclass(slots=True)
 class Array:
     """A dense, row-major tensor."""
 
     dtype: str
-    shape: Sequence[int]
+    shape: tuple[int, ...]
     data: bytes
 
 
@@ -32,20 +34,20 @@ class Layout:
     length: int
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Argument:
     array: Array
     layout: Layout | None
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Input:
     name: str
     dims: Sequence[int | str]  # a name is a dynamic size
     constant: bool
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Case:
     source: str
     inputs: Sequence[Input]
@@ -64,7 +66,7 @@ class Case:
         return [argument.array if declared.constant else next(rest) for declared, argument in pairs]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Result:
     outputs: Sequence[Array]
     inputs: Sequence[Array]  # afterwards, constants included
@@ -90,16 +92,17 @@ class TargetError(Exception):
         self.verdict = verdict
 
 
+@functools.lru_cache(maxsize=4096)
+def tensor_json(dtype: str, shape: tuple[int, ...]) -> str:
+    return json.dumps({"dtype": dtype, "shape": shape})
+
+
 class Channel:
     def __init__(self, descriptor: int) -> None:
         self.socket = socket.socket(fileno=descriptor)
         self.reader = self.socket.makefile("rb")
         self.held: list[bytes] = []
         self.quiet_since = 0.0
-
-    def hold(self, kind: str, payload: bytes, **fields: object) -> None:
-        header = json.dumps({"type": kind, "bytes": len(payload), **fields})
-        self.held += (header.encode(), b"\n", payload)
 
     def flush(self) -> None:
         message, self.held = b"".join(self.held), []
@@ -108,7 +111,8 @@ class Channel:
         self.quiet_since = time.monotonic()
 
     def send(self, kind: str, payload: bytes = b"", **fields: object) -> None:
-        self.hold(kind, payload, **fields)
+        header = json.dumps({"type": kind, "bytes": len(payload), **fields})
+        self.held += (header.encode(), b"\n", payload)
         self.flush()
 
     def receive(self) -> tuple[dict[str, Any], bytes] | None:
@@ -117,7 +121,7 @@ class Channel:
         line = self.reader.readline()
         if not line:
             return None
-        header = json.loads(line)
+        header = json.loads(line.decode())
         return header, self.reader.read(header["bytes"])
 
     def send_failure(
@@ -127,19 +131,18 @@ class Channel:
         self.send(kind, b"", verdict=verdict, message=clean.strip(), **fields)
 
     def send_result(self, result: Result) -> None:
-        def describe(arrays: Sequence[Array]) -> list[dict[str, object]]:
-            return [{"dtype": array.dtype, "shape": array.shape} for array in arrays]
-
-        payload = b"".join(array.data for array in (*result.outputs, *result.inputs))
-        self.hold(
-            "result", payload, outputs=describe(result.outputs), inputs=describe(result.inputs)
-        )
+        outputs = ",".join([tensor_json(each.dtype, each.shape) for each in result.outputs])
+        inputs = ",".join([tensor_json(each.dtype, each.shape) for each in result.inputs])
+        payload = b"".join([each.data for each in (*result.outputs, *result.inputs)])
+        fields = f'"type":"result","bytes":{len(payload)},"outputs":[{outputs}],"inputs":[{inputs}]'
+        self.held += (f"{{{fields}}}\n".encode(), payload)
         if time.monotonic() - self.quiet_since > LONGEST_HOLD_SECONDS:
             self.flush()
 
 
 def read_array(tensor: dict[str, Any], payload: bytes) -> Array:
-    return Array(tensor["dtype"], tensor["shape"], payload[slice(*tensor["span"])])
+    start, end = tensor["span"]
+    return Array(tensor["dtype"], tuple(tensor["shape"]), payload[start:end])
 
 
 def read_wanted(run: dict[str, Any], payload: bytes) -> WantedRun:

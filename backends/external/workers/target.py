@@ -6,11 +6,10 @@ import importlib
 import sys
 import types
 from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
-from .blame import blaming, describe
+from .blame import Blame, describe
 from .protocol import TargetError
 
 HOSTS = ("torch", "dynamo", "export", "onnx")
@@ -48,6 +47,8 @@ class Target:
         # A string would be searched letter by letter, and excuse every failure.
         if isinstance(self.unsupported, str) or not all(self.unsupported):
             raise RefusalError("UNSUPPORTED must be a list of patterns, none of them empty")
+        self.crashes: Sequence[str] = self.setting("CRASHES", ())
+        self.gist = self.setting("gist", None)
         self.options = choose_options(self.setting("OPTIONS", {}), options)
 
     def setting(self, name: str, default: Any) -> Any:
@@ -65,10 +66,9 @@ class Target:
     def version(self) -> str:
         return str(self.setting("version", lambda: Path(self.module.__file__ or "").name)())
 
-    def blamed(self, name: str, limits: Sequence[str] = ()) -> AbstractContextManager[None]:
+    def blamed(self, name: str, limits: Sequence[str] = ()) -> Blame:
         """`limits` are those of what the host has put before the target."""
-        crashes, gist = self.setting("CRASHES", ()), self.setting("gist", None)
-        return blaming(name, [*self.unsupported, *limits], crashes, gist)
+        return Blame(name, [*self.unsupported, *limits], self.crashes, self.gist)
 
     def compile(self, *model: Any, limits: Sequence[str] = ()) -> Any:
         with self.blamed("compile", limits):
