@@ -58,7 +58,8 @@ typedef struct {
     double timeout_seconds;         // the default limit of a phase, for one case
     const char *const *option_keys; // ends with NULL; NULL if it takes none
     bool takes_any_option;
-    bool takes_faults;
+    bool takes_faults; // it uses the included compiler
+    bool on_grid;      // and has it make GPU kernels
     // A compile costs about 0.1 s or more. A campaign then gives each case more runs, and picks the
     // cases to send from many candidates.
     bool slow;

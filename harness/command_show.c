@@ -6,23 +6,32 @@
 #include "harness/command.h"
 #include "harness/judge.h"
 
-static const char *const FORMS[] = {"torch", "onnx", "ir", "c"};
-static const char *const RESERVED_FORMS[] = {"opencl", "cuda", "triton"};
+static const char *const FORMS[] = {"torch", "onnx", "ir", "c", "opencl", "cuda", "triton"};
 
-static bool check_form(const char *form, Diagnostic *diagnostic) {
-    for (int i = 0; i < COUNT_OF(RESERVED_FORMS); i++)
-        if (strcmp(form, RESERVED_FORMS[i]) == 0)
-            return diagnose(diagnostic, "--as %s is not available in this version", form);
-    return name_check("form", form, FORMS, COUNT_OF(FORMS), diagnostic);
+// The backend lends its options; it need not be able to run here.
+static bool choose_compiler(Invocation *invocation, Target *target) {
+    const Arguments *arguments = &invocation->arguments;
+    Lines specs =
+        arguments->backends.count ? arguments->backends : (Lines){1, (const char *[]){"cpu"}};
+    Targets targets;
+    if (!targets_parse(invocation->arena, &specs, arguments->values[FLAG_INJECT], 0, &targets,
+                       &invocation->trouble))
+        return false;
+    *target = targets.items[0];
+    return (targets.count == 1 && target->backend->takes_faults) ||
+           diagnose(&invocation->trouble, "show takes one backend of the included compiler");
 }
 
-static const char *render(Arena *arena, const Case *subject, const char *form,
+static const char *render(Arena *arena, const Case *subject, const char *form, const Target *target,
                           Diagnostic *diagnostic) {
+    if (!form && backend_option(&target->config, "dump"))
+        form = "ir";
     if (!form)
         return console_program(arena, subject);
     if (source_form(form))
         return source_form(form)->emit(arena, subject).text;
-    return compiler_show(arena, subject, form, NULL, diagnostic);
+    return compiler_show(arena, subject, form, &target->config, target->backend->on_grid,
+                         diagnostic);
 }
 
 int command_show(Invocation *invocation) {
@@ -30,11 +39,13 @@ int command_show(Invocation *invocation) {
     const char *path = invocation->arguments.operands.lines[0];
     const char *form = invocation->arguments.values[FLAG_AS];
     Trial trial;
-    if ((form && !check_form(form, trouble)) ||
+    Target target;
+    if ((form && !name_check("form", form, FORMS, COUNT_OF(FORMS), trouble)) ||
+        !choose_compiler(invocation, &target) ||
         !trial_load(invocation->arena, path, &trial, trouble))
         return EXIT_TROUBLE;
     Diagnostic cause;
-    const char *text = render(invocation->arena, &trial.subject, form, &cause);
+    const char *text = render(invocation->arena, &trial.subject, form, &target, &cause);
     if (!text) {
         diagnose(trouble, "%s: %s", path, cause.message);
         return EXIT_TROUBLE;

@@ -67,7 +67,9 @@ void console_outcome(FILE *stream, const Outcome *outcome) {
                    verdict_name(outcome->verdict));
     if (outcome->phase)
         console_print(stream, " in %s", outcome->phase);
-    if (outcome->layer)
+    if (outcome->layer && strcmp(outcome->layer, LAYER_UNOPTIMIZED) == 0)
+        console_print(stream, ", with every optional pass off too");
+    else if (outcome->layer)
         console_print(stream, ", first in the layer %s", outcome->layer);
     if (outcome->flaky)
         console_print(stream, " (flaky)");

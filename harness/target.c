@@ -5,14 +5,17 @@
 #include <string.h>
 
 #include "backends/cpu/cpu.h"
+#include "backends/cuda/cuda.h"
 #include "backends/external/outside.h"
 #include "backends/faults/faults.h"
+#include "backends/opencl/opencl.h"
 #include "backends/plugin/plugin.h"
 #include "harness/names.h"
 #include "harness/reference_backend.h"
 
 static const Backend *const BACKENDS[] = {
-    &REFERENCE_BACKEND,   &CPU_BACKEND,      &TORCH_EAGER_BACKEND, &INDUCTOR_BACKEND,
+    &REFERENCE_BACKEND,   &CPU_BACKEND,      &CPU_CC_BACKEND,      &OPENCL_BACKEND,
+    &CUDA_BACKEND,        &CUDA_EMU_BACKEND, &TORCH_EAGER_BACKEND, &INDUCTOR_BACKEND,
     &AOTI_BACKEND,        &TVM_BACKEND,      &COREAI_BACKEND,      &TORCH_ONNX_BACKEND,
     &ONNXRUNTIME_BACKEND, &TVM_ONNX_BACKEND, &IREE_BACKEND,        &OPENVINO_BACKEND,
     &PYTHON_FILE_BACKEND, &PLUGIN_BACKEND};

@@ -70,7 +70,7 @@ static void add_got(Text *page, const Outcome *outcome) {
         text_printf(page, "It fails in the phase %s.\n",
                     escape_markdown_code(arena, outcome->phase));
     if (outcome->layer)
-        text_printf(page, "The first layer that fails is %s; eager PyTorch is right.\n",
+        text_printf(page, "The first layer that fails is %s.\n",
                     escape_markdown_code(arena, outcome->layer));
     text_printf(page, "%s%s", outcome->phase || outcome->layer ? "\n" : "",
                 escape_markdown_block(arena, "", outcome->message));

@@ -116,7 +116,7 @@ Signature signature_make(Arena *arena, const char *backend, bool planted, const 
     if (signature_needs_traits(outcome))
         signature.title = arena_printf(arena, "%s: %s", signature.title,
                                        traits ? traits_text(arena, traits) : "not reduced");
-    if (outcome->layer)
+    if (outcome->layer && strcmp(outcome->layer, LAYER_UNOPTIMIZED) != 0)
         signature.title = arena_printf(arena, "[%s] %s", outcome->layer, signature.title);
     signature.text = arena_printf(arena, "%d|%s|%s%s", SIGNATURE_VERSION, backend,
                                   planted ? "planted|" : "", signature.title);

@@ -128,7 +128,10 @@ void view_write(Graph *graph, View *view, Node *value) {
         Node *parent = view_read(graph, view->parent);
         view_write(graph, view->parent, undo(graph, view->step, parent, value));
     } else {
-        storage->contents = view->parent ? put_by_position(graph, view, value) : value;
+        Write write = {storage->contents,
+                       view->parent ? put_by_position(graph, view, value) : value};
+        ARENA_PUSH(graph->arena, graph->writes, graph->write_count, write);
+        storage->contents = write.after;
         storage->version++;
     }
     view->value = value;

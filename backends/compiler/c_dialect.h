@@ -1,4 +1,4 @@
-// How C spells the functions of terms, and the helpers that it needs for them.
+// How the C family spells the functions of terms, and the helpers that it needs for them.
 #ifndef EDGEWISE_C_DIALECT_H
 #define EDGEWISE_C_DIALECT_H
 
@@ -9,15 +9,24 @@
 // A set of helpers, a bit for each.
 typedef uint32_t Helpers;
 
-// The spelling of a function over arguments of `type`, with @0, @1 and @2 for them, or NULL if
-// there is none. Adds what it calls to `used`.
+// The spelling of a function over arguments of `type`, or NULL if there is none: @0, @1 and @2 are
+// the arguments, and @f is the "f" that ends the name of a float32 function. Adds what it calls to
+// `used`.
 const char *c_dialect_function(Function function, DType type, Helpers *used);
+// The spelling of an integer function that wraps in any compiler, or NULL if it cannot overflow.
+const char *c_dialect_wrapping(Function function);
 void c_dialect_number(Text *text, DType type, double value, Helpers *used);
-// The types and declarations that a program starts with.
-void c_dialect_prelude(Text *text, Helpers used);
 
-const char *c_dialect_type(DType type);
-// The member of the unions Buffer and Scalar that serves a dtype.
+// The definitions of the helpers, each after `qualifier`.
+void c_dialect_helpers(Text *text, Helpers used, const char *qualifier);
+// For a compiler that has no built-in mathematics: what those helpers and functions call.
+void c_dialect_declare_math(Text *text, Helpers used);
+// For one whose mathematics is overloaded, and has no names that end in "f".
+void c_dialect_alias_math(Text *text, Helpers used);
+
+// The type of a term, or of an element as it is stored.
+const char *c_dialect_type(DType dtype);
+// The member of the host's unions Buffer and Scalar that serves a dtype.
 const char *c_dialect_member(DType dtype);
 
 #endif

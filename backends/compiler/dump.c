@@ -1,7 +1,17 @@
 // The graph and the loop IR as text, for people.
 #include "backends/compiler/dump.h"
 
+// Before scheduling, a uniform term has no slot, and may be as deep as the program is long.
+enum { UNIFORM_DEPTH_SHOWN = 3 };
+
 static void dump_term(Text *text, const Term *term);
+
+static bool is_shallow(const Term *term, int depth) {
+    for (int k = 0; term->slot == NO_SLOT && k < MAX_TERM_ARGS && term->args[k]; k++)
+        if (depth == 0 || !is_shallow(term->args[k], depth - 1))
+            return false;
+    return true;
+}
 
 static void dump_terms(Text *text, const char *brackets, Term *const *terms, int count) {
     text_add_char(text, brackets[0]);
@@ -27,7 +37,7 @@ static void dump_term(Text *text, const Term *term) {
         text_add_int(text, term->integer);
     } else if (term_is_constant(term)) {
         text_printf(text, "%g", term->real);
-    } else if (term->uniform) {
+    } else if (term->uniform && !is_shallow(term, UNIFORM_DEPTH_SHOWN)) {
         text_add(text, "?");
     } else if (term->kind == TERM_APPLY) {
         dump_application(text, term);
@@ -78,6 +88,10 @@ void dump_graph(Text *text, const Graph *graph, const Shapes *shapes) {
     for (int id = 0; id < graph->node_count; id++)
         if (!is_shown_inline(shapes, graph->nodes[id]))
             dump_node(text, shapes, graph->nodes[id]);
+
+    for (int i = 0; i < graph->write_count; i++)
+        text_printf(text, "  %%%d overwrites %%%d\n", graph->writes[i].after->id,
+                    graph->writes[i].before->id);
     for (int i = 0; i < program->input_count; i++) {
         const InputEffect *effect = &graph->effects[i];
         if (effect->contents)
@@ -90,17 +104,17 @@ void dump_graph(Text *text, const Graph *graph, const Shapes *shapes) {
 }
 
 static void dump_block(Text *text, const Block *block, int depth) {
-    static const char *const WORDS_BEFORE[] = {[LINE_DEFINE] = "let ",
-                                               [LINE_ASSIGN] = "",
-                                               [LINE_STORE] = "",
-                                               [LINE_UPDATE] = "shared ",
-                                               [LINE_LOOP] = "for "};
+    static const char *const WORDS_BEFORE[] = {
+        [LINE_DEFINE] = "let ",    [LINE_ASSIGN] = "",   [LINE_STORE] = "",
+        [LINE_UPDATE] = "shared ", [LINE_LOOP] = "for ", [LINE_IF] = "if "};
     text_add(text, "\n");
     for (int i = 0; i < block->count; i++) {
         const Line *line = &block->lines[i];
         text_printf(text, "%*s%s", 2 * depth, "", WORDS_BEFORE[line->kind]);
-        dump_term(text, line->target);
-        text_add(text, line->kind == LINE_LOOP ? " < " : " = ");
+        if (line->target) {
+            dump_term(text, line->target);
+            text_add(text, line->kind == LINE_LOOP ? " < " : " = ");
+        }
         dump_term(text, line->value);
         dump_block(text, line->body ? line->body : &(Block){0}, depth + 1);
     }
@@ -136,6 +150,12 @@ static void dump_step(Text *text, const Loops *loops, const Step *step) {
     case STEP_RELEASE:
         text_printf(text, "%s b%d", step->kind == STEP_EMBED ? "embed" : "release", step->buffer);
         break;
+
+    case STEP_SWEEP:
+        text_printf(text, "for $%d = 1, 2, 4... < ", step->symbol->slot);
+        dump_term(text, step->value);
+        text_add(text, ": ");
+        // fall through
     case STEP_KERNEL:
         dump_kernel(text, step->kernel);
         return;

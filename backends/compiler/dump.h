@@ -5,9 +5,8 @@
 #include "backends/compiler/loops.h"
 #include "backends/compiler/shapes.h"
 
-// A size that is not a constant or a name shows as the slot that holds it, or as `?`.
+// A uniform term shows as the slot that holds it; without one, spelt out, or as `?` if it is deep.
 void dump_graph(Text *text, const Graph *graph, const Shapes *shapes);
-// The loops have been scheduled.
 void dump_loops(Text *text, const Loops *loops);
 
 #endif

@@ -41,6 +41,7 @@ const char *const FUNCTION_NAMES[FUNCTION_COUNT] = {
     [FN_LOGICAL_OR] = "logical_or",
     [FN_LOGICAL_XOR] = "logical_xor",
     [FN_REM] = "rem",
+    [FN_JOIN] = "join",
     [FN_WRAP_UINT8] = "wrap_uint8",
     [FN_WRAP_INT8] = "wrap_int8",
     [FN_WRAP_INT16] = "wrap_int16",

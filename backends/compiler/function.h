@@ -47,7 +47,8 @@ typedef enum {
     FN_LOGICAL_XOR,
 
     // Only in terms.
-    FN_REM, // of non-negative integers
+    FN_REM,  // of non-negative integers
+    FN_JOIN, // row, width, column: row * width + column, where the column lies within the width
     FN_WRAP_UINT8,
     FN_WRAP_INT8,
     FN_WRAP_INT16,

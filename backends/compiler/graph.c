@@ -89,7 +89,13 @@ Node *graph_size_product(Graph *graph, Node *x, int from, int to) {
 }
 
 Node *graph_item(Graph *graph, Node *x) {
-    return graph_add(graph, (Node){NODE_ITEM, DTYPE_INT64, SCALAR_RANK, NODE_ARGS(x)});
+    return graph_add(graph, (Node){NODE_ITEM, DTYPE_INT64, SCALAR_RANK, NODE_ARGS(x),
+                                   .integer = graph->item_count++});
+}
+
+Node *graph_from_front(Graph *graph, Node *place, Node *size) {
+    Node *negative = graph_arithmetic(graph, FN_LT, place, graph_int(graph, 0));
+    return graph_arithmetic(graph, FN_ADD, place, graph_arithmetic(graph, FN_MUL, negative, size));
 }
 
 Node *graph_map(Graph *graph, Function function, DType compute, Node *a, Node *b, Node *c) {
@@ -123,6 +129,11 @@ Node *graph_flatten(Graph *graph, Node *x) {
 Node *graph_unsqueeze(Graph *graph, Node *x, int axis) {
     return graph_add(graph,
                      (Node){NODE_UNSQUEEZE, x->dtype, x->rank + 1, NODE_ARGS(x), NODE_AXIS(axis)});
+}
+
+Node *graph_slice(Graph *graph, Node *x, int axis, Node *const bounds[3]) {
+    return graph_add_with(
+        graph, (Node){NODE_SLICE, x->dtype, x->rank, NODE_ARGS(x), NODE_AXIS(axis)}, bounds, 3);
 }
 
 Node *graph_squeeze(Graph *graph, Node *x, int axis) {
@@ -172,6 +183,20 @@ Node *graph_index_put(Graph *graph, Node *index, Node *values, bool accumulate) 
                 NODE_ARGS(x, values),    index->axis_count, index->axes,
                 .accumulate = accumulate};
     return graph_add_with(graph, put, index->args + 1, index->axis_count);
+}
+
+bool *graph_mark_results(const Graph *graph) {
+    const Program *program = &graph->subject->program;
+    bool *marks = ARENA_ARRAY(graph->arena, bool, graph->node_count);
+    for (int i = 0; i < program->output_count; i++)
+        marks[graph->outputs[i]->id] = true;
+    for (int i = 0; i < program->input_count; i++) {
+        if (graph->effects[i].contents)
+            marks[graph->effects[i].contents->id] = true;
+        if (graph->effects[i].reshaped)
+            marks[graph->effects[i].reshaped->id] = true;
+    }
+    return marks;
 }
 
 int node_axis(const Node *node, int k) {

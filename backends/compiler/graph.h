@@ -15,7 +15,7 @@ enum {
 typedef enum {
     NODE_LITERAL,        // ; integer or real
     NODE_SIZE,           // x; axis
-    NODE_ITEM,           // x. The one source of data-dependent sizes.
+    NODE_ITEM,           // x; integer, a number of its own. The one source of data-dependent sizes.
     NODE_SCALAR,         // scalars; function, compute
     NODE_INPUT,          // ; integer. Node k is input k.
     NODE_FULL,           // value, sizes
@@ -90,6 +90,11 @@ typedef struct {
     Node *reshaped; // after in-place changes of shape
 } InputEffect;
 
+// The contents of a storage on either side of a write to it.
+typedef struct {
+    Node *before, *after;
+} Write;
+
 typedef struct {
     Arena *arena;
     const Case *subject;
@@ -98,6 +103,9 @@ typedef struct {
     Node **nodes;
     Node **outputs;       // one per output of the program
     InputEffect *effects; // one per input
+    int item_count;
+    int write_count; // in the program's order; only import knows them, and a rewrite drops them
+    Write *writes;
 } Graph;
 
 // Fields of a Node for graph_add, which copies both arrays.
@@ -117,6 +125,8 @@ Node *graph_size(Graph *graph, Node *x, int axis);
 // The product of the sizes of axes `from` to `to`, the latter left out.
 Node *graph_size_product(Graph *graph, Node *x, int from, int to);
 Node *graph_item(Graph *graph, Node *x);
+// A place on an axis of `size`, where a negative one counts from the end.
+Node *graph_from_front(Graph *graph, Node *place, Node *size);
 
 // An elementwise node over up to three operands; the unused ones are NULL.
 Node *graph_map(Graph *graph, Function function, DType compute, Node *a, Node *b, Node *c);
@@ -125,6 +135,8 @@ Node *graph_cast(Graph *graph, Node *x, DType dtype);
 Node *graph_bitcast(Graph *graph, Node *x, DType dtype);
 Node *graph_flatten(Graph *graph, Node *x);
 Node *graph_unsqueeze(Graph *graph, Node *x, int axis);
+// The bounds are start, stop and step.
+Node *graph_slice(Graph *graph, Node *x, int axis, Node *const bounds[3]);
 // Drops an axis that has size 1 in every run.
 Node *graph_squeeze(Graph *graph, Node *x, int axis);
 // A NODE_RESHAPE, NODE_EXPAND or NODE_FULL of `x` to the sizes of `like`.
@@ -138,6 +150,9 @@ Node *graph_mask(Graph *graph, Node *mask);
 Node *graph_index(Graph *graph, Node *x, Node *const *indices, const int *axes, int count);
 // The NODE_INDEX_PUT that replaces, or adds to, what `index` reads.
 Node *graph_index_put(Graph *graph, Node *index, Node *values, bool accumulate);
+
+// A flag for each node, set for the outputs and for what the program leaves of its inputs.
+bool *graph_mark_results(const Graph *graph);
 
 // A set of axes, a bit for each.
 typedef uint64_t Axes;

@@ -25,7 +25,8 @@ Node *import_repeat(const Call *call) {
 }
 
 Node *import_clone(const Call *call) {
-    return call_node(call, 0);
+    Node *x = call_node(call, 0);
+    return graph_map(call->graph, FN_CONVERT, x->dtype, x, NULL, NULL);
 }
 
 Node *import_view_dtype(const Call *call) {

@@ -25,11 +25,6 @@ static Node *select_at(Graph *graph, Node *x, int axis, Node *index) {
         graph, (Node){NODE_SELECT, x->dtype, x->rank - 1, NODE_ARGS(x, index), NODE_AXIS(axis)});
 }
 
-static Node *slice_at(Graph *graph, Node *x, int axis, Node *const bounds[3]) {
-    return graph_add_with(
-        graph, (Node){NODE_SLICE, x->dtype, x->rank, NODE_ARGS(x), NODE_AXIS(axis)}, bounds, 3);
-}
-
 // Start, stop and step, the omitted ones filled in.
 static void read_bounds(Graph *graph, const Value written[3], Node *bounds[3]) {
     static const int64_t OMITTED[] = {0, INT64_MAX, 1};
@@ -51,7 +46,7 @@ static void take_slice(Graph *graph, Subscript *subscript, const Value written[3
         Node *bounds[3];
         read_bounds(graph, written, bounds);
         Node *x = view_read(graph, subscript->view);
-        take_step(graph, subscript, slice_at(graph, x, subscript->axis, bounds));
+        take_step(graph, subscript, graph_slice(graph, x, subscript->axis, bounds));
     }
     subscript->axis++;
 }
@@ -152,11 +147,9 @@ Node *import_narrow(const Call *call) {
     Graph *graph = call->graph;
     Node *x = call_node(call, 0), *start = call_node(call, 2);
     int axis = call_axis(call, 1, 0);
-    Node *negative = graph_arithmetic(graph, FN_LT, start, graph_int(graph, 0));
-    Node *lift = graph_arithmetic(graph, FN_MUL, negative, graph_size(graph, x, axis));
-    start = graph_arithmetic(graph, FN_ADD, start, lift);
+    start = graph_from_front(graph, start, graph_size(graph, x, axis));
     Node *stop = graph_arithmetic(graph, FN_ADD, start, call_node(call, 3));
-    return slice_at(graph, x, axis, (Node *[]){start, stop, graph_int(graph, 1)});
+    return graph_slice(graph, x, axis, (Node *[]){start, stop, graph_int(graph, 1)});
 }
 
 Node *import_select(const Call *call) {
@@ -246,7 +239,7 @@ Node *import_masked_scatter(const Call *call) {
     Node *both, *picked = pick_masked(call, &both);
     Node *start = graph_int(graph, 0), *count = graph_size(graph, picked, 0);
     Node *source = graph_flatten(graph, call_node(call, 2));
-    source = slice_at(graph, source, 0, (Node *[]){start, count, graph_int(graph, 1)});
+    source = graph_slice(graph, source, 0, (Node *[]){start, count, graph_int(graph, 1)});
     Node *result = graph_index_put(graph, picked, source, false);
     return both->rank ? result : graph_squeeze(graph, result, 0);
 }

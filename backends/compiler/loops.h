@@ -12,6 +12,7 @@ typedef enum {
     LINE_STORE,  // target = value
     LINE_UPDATE, // the same, where `value` reads `target` and other points may update it too
     LINE_LOOP,   // for target from 0 to below value: body
+    LINE_IF,     // if value: body; it has no target
 } LineKind;
 
 typedef struct Line Line;
@@ -37,6 +38,7 @@ typedef struct {
     Term **point;   // an index for each axis
     Term *position; // of the point, in row-major order
     Block body;
+    int variable_count; // indices and locals are numbered together
 } Kernel;
 
 typedef enum {
@@ -45,6 +47,7 @@ typedef enum {
     STEP_ALLOCATE, // `value` elements
     STEP_EMBED,    // fills the buffer with `constant`
     STEP_KERNEL,
+    STEP_SWEEP, // the kernel, for each `symbol` of 1, 2, 4... below `value`; only on a grid
     STEP_RELEASE,
 } StepKind;
 
@@ -85,8 +88,37 @@ static inline void loops_add(Loops *loops, Step step) {
     ARENA_PUSH(loops->terms->arena, loops->steps, loops->step_count, step);
 }
 
+static inline void block_add(Arena *arena, Block *block, Line line) {
+    ARENA_PUSH(arena, block->lines, block->count, line);
+}
+
+static inline Term *kernel_variable(Terms *terms, Kernel *kernel, TermKind kind, DType type) {
+    return term_variable(terms, kind, type, kernel->variable_count++);
+}
+
+// The one line of a kernel that does nothing but store each point's own element, or NULL.
+Line *kernel_lone_store(const Kernel *kernel);
+
 // Calls `visit` on the place of each term that a step holds, but not on their arguments.
 typedef void TermVisitor(void *context, Term **place);
 void loops_visit(Step *step, TermVisitor *visit, void *context);
+// Puts each of those terms through term_rewrite.
+void loops_rewrite(Terms *terms, Step *step, TermRewriter *rewriter, void *context);
+
+// Calls `visit` on each element that a step reads or stores.
+typedef void AccessVisitor(void *context, const Term *element, bool stores);
+void loops_visit_accesses(const Step *step, AccessVisitor *visit, void *context);
+void term_visit_loads(const Term *term, AccessVisitor *visit, void *context);
+
+// Where in the list of steps a buffer is used.
+typedef struct {
+    Term *count;    // of its elements; NULL for an input
+    int last_use;   // past the last step for an input or a result, which the host reads
+    int last_store; // or -1
+    int reading_steps, storing_steps; // the host counts as one that reads
+} BufferUse;
+
+// By buffer.
+BufferUse *loops_buffer_uses(const Loops *loops);
 
 #endif

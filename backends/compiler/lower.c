@@ -43,16 +43,8 @@ static bool shares_buffer(const Lowering *lowering, const Node *node) {
            node->kind == NODE_UNSQUEEZE;
 }
 
-static int new_buffer(Loops *loops, DType dtype) {
-    ARENA_PUSH(loops->terms->arena, loops->buffers, loops->buffer_count, dtype);
-    return loops->buffer_count - 1;
-}
-
 static int allocate(Lowering *lowering, const Node *tensor) {
-    int buffer = new_buffer(lowering->loops, tensor->dtype);
-    loops_add(lowering->loops,
-              (Step){STEP_ALLOCATE, buffer, shapes_count(lowering->shapes, tensor)});
-    return buffer;
+    return lowering_allocate(lowering, tensor->dtype, shapes_count(lowering->shapes, tensor));
 }
 
 // Starts a kernel over a tensor shaped like an input, and returns that input's element.
@@ -126,9 +118,10 @@ Lowering *lower_open(const Graph *graph, const Shapes *shapes) {
                      .inputs = ARENA_ARRAY(graph->arena, Port, program->input_count)};
     Lowering *lowering = ARENA_NEW(graph->arena, Lowering);
     *lowering = (Lowering){graph, shapes, shapes->terms, loops};
-    for (int i = 0; i < program->input_count; i++)
-        loops->inputs[i] =
-            port_of(lowering, graph->nodes[i], new_buffer(loops, program->inputs[i].dtype));
+    for (int i = 0; i < program->input_count; i++) {
+        loops->inputs[i] = port_of(lowering, graph->nodes[i], i);
+        ARENA_PUSH(graph->arena, loops->buffers, loops->buffer_count, program->inputs[i].dtype);
+    }
     return lowering;
 }
 
@@ -140,16 +133,7 @@ Loops *lower_more(Lowering *lowering) {
 
 // Asking for a tensor's size does not need its elements.
 static const bool *find_needed(const Graph *graph) {
-    const Program *program = &graph->subject->program;
-    bool *needed = ARENA_ARRAY(graph->arena, bool, graph->node_count);
-    for (int i = 0; i < program->output_count; i++)
-        needed[graph->outputs[i]->id] = true;
-    for (int i = 0; i < program->input_count; i++) {
-        if (graph->effects[i].contents)
-            needed[graph->effects[i].contents->id] = true;
-        if (graph->effects[i].reshaped)
-            needed[graph->effects[i].reshaped->id] = true;
-    }
+    bool *needed = graph_mark_results(graph);
     for (int id = graph->node_count - 1; id >= 0; id--) {
         const Node *node = graph->nodes[id];
         needed[id] |= node->kind == NODE_ITEM;
@@ -181,10 +165,11 @@ static void write_back(Lowering *lowering, int input, const Node *contents) {
                element_at(lowering, contents, lowering->kernel->position));
 }
 
-Loops *lower_graph(const Graph *graph, const Shapes *shapes) {
+Loops *lower_graph(const Graph *graph, const Shapes *shapes, bool on_grid) {
     const Program *program = &graph->subject->program;
     Lowering *lowering = lower_open(graph, shapes);
     Loops *loops = lowering->loops;
+    lowering->on_grid = on_grid;
     lower_nodes(lowering, find_needed(graph));
     loops->results = ARENA_ARRAY(graph->arena, Port, program->output_count + program->input_count);
     for (int i = 0; i < program->output_count; i++)

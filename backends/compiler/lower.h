@@ -1,4 +1,4 @@
-// The third pass: a graph with its shapes to the loop IR. Each tensor is a dense buffer.
+// A graph with its shapes to the loop IR. Each tensor is a dense buffer.
 #ifndef EDGEWISE_LOWER_H
 #define EDGEWISE_LOWER_H
 
@@ -7,8 +7,9 @@
 
 typedef struct Lowering Lowering;
 
-// Lowers the nodes that the outputs, the inputs' final values and the sizes depend on.
-Loops *lower_graph(const Graph *graph, const Shapes *shapes);
+// Lowers the nodes that the outputs, the inputs' final values and the sizes depend on. `on_grid`
+// picks the algorithms that suit many threads.
+Loops *lower_graph(const Graph *graph, const Shapes *shapes, bool on_grid);
 
 // For a graph that is still growing: `lower_more` replaces the steps with those of all the nodes
 // that it has not seen yet, and returns the same Loops every time.

@@ -1,11 +1,46 @@
 // Lowering rules for the nodes whose addresses come from tensors.
 #include "backends/compiler/lowering.h"
 
+// Sklansky's scan, in place: at each stride, the elements that are read are not among those that
+// are written. Returns the buffer of the running sums.
+static int scan(Lowering *lowering, const Node *lengths, DType dtype) {
+    Terms *terms = lowering->terms;
+    Term *count = shapes_count(lowering->shapes, lengths), *stride = term_symbol(terms, NULL, -1);
+    int sums = lowering_allocate(lowering, DTYPE_INT64, count);
+    Term *at = kernel_begin(lowering, &count, 1).at[0];
+    kernel_add(lowering, LINE_STORE, term_load(terms, sums, DTYPE_INT64, at),
+               value_at(lowering, lengths, at, dtype));
+    if (term_is(count, 0) || term_is(count, 1))
+        return sums;
+    at = kernel_begin(lowering, &count, 1).at[0];
+    lowering->loops->steps[lowering->loops->step_count - 1] =
+        (Step){STEP_SWEEP, .value = count, .symbol = stride, .kernel = lowering->kernel};
+    kernel_if(lowering, term_apply(terms, FN_AND, at, stride));
+    Term *first = term_apply(terms, FN_SUB, at, term_apply(terms, FN_REM, at, stride));
+    Term *own = term_load(terms, sums, DTYPE_INT64, at);
+    Term *before = term_load(terms, sums, DTYPE_INT64, term_with(terms, FN_SUB, first, 1));
+    kernel_add(lowering, LINE_STORE, own, term_apply(terms, FN_ADD, own, before));
+    return sums;
+}
+
+static void lower_runs_by_scan(Lowering *lowering, const Node *lengths, DType dtype) {
+    Terms *terms = lowering->terms;
+    int ends = scan(lowering, lengths, dtype);
+    Term *position = kernel_over_flat(lowering, lengths);
+    Term *back = kernel_loop(lowering, value_at(lowering, lengths, position, dtype));
+    Term *last = term_with(terms, FN_SUB, term_load(terms, ends, DTYPE_INT64, position), 1);
+    kernel_store(lowering, term_apply(terms, FN_SUB, last, back), position);
+}
+
 // A mask is a list of runs whose lengths are 0 or 1.
 void lower_runs(Lowering *lowering) {
     Terms *terms = lowering->terms;
     const Node *lengths = lowering->node->args[0];
     DType dtype = lowering->node->kind == NODE_MASK ? DTYPE_BOOL : DTYPE_INT64;
+    if (lowering->on_grid) {
+        lower_runs_by_scan(lowering, lengths, dtype);
+        return;
+    }
     kernel_begin(lowering, NULL, 0);
     Term *next = kernel_define(lowering, term_int(terms, 0));
     Term *position = kernel_loop(lowering, shapes_count(lowering->shapes, lengths));
@@ -31,29 +66,32 @@ void lower_nonzero(Lowering *lowering) {
 
 // Starts a kernel over the picked elements, and returns where in the first argument each lies.
 static Term *kernel_over_picked(Lowering *lowering, const Node *picked) {
+    Terms *terms = lowering->terms;
     const Node *node = lowering->node, *x = node->args[0];
     IndexLayout layout = node_index_layout(node);
     Point point = kernel_over(lowering, picked), from = point;
     for (int axis = 0, kept = 0; axis < x->rank; axis++) {
         bool indexed = axes_have(layout.indexed, axis);
         int own = kept + (kept < layout.block_at ? 0 : layout.block_rank);
-        from.at[axis] = indexed ? term_int(lowering->terms, 0) : point.at[own];
+        from.at[axis] = indexed ? NULL : point.at[own];
         kept += !indexed;
     }
-    for (int k = 0; k < node->axis_count; k++) {
-        const Node *index = layout.indices[k];
-        Point own =
-            point_broadcast(lowering, index, 0, point.at + layout.block_at,
-                            sizes_of(lowering, picked) + layout.block_at, layout.block_rank);
-        Term *value = element_of(lowering, index, &own);
-        // A position within a mask's axes serves as a coordinate on the last of them.
-        int axis = node->axes[k] + node_index_span(index) - 1;
-        from.at[axis] = index->kind == NODE_MASK
-                            ? value
-                            : index_wrapped(lowering->terms, kernel_define(lowering, value),
-                                            sizes_of(lowering, x)[axis]);
+    Term *position = term_int(terms, 0);
+    for (int axis = 0, k = 0, span = 1; axis < x->rank; axis += span) {
+        const Node *index = axes_have(layout.indexed, axis) ? layout.indices[k++] : NULL;
+        // A position within a mask's axes serves as a coordinate on all of them together.
+        span = index ? node_index_span(index) : 1;
+        Term *width = term_product(terms, sizes_of(lowering, x) + axis, span), *at = from.at[axis];
+        if (index) {
+            Point own =
+                point_broadcast(lowering, index, 0, point.at + layout.block_at,
+                                sizes_of(lowering, picked) + layout.block_at, layout.block_rank);
+            at = element_of(lowering, index, &own);
+            at = index->kind == NODE_MASK ? at : index_wrapped(terms, at, width);
+        }
+        position = term_join(terms, position, width, at);
     }
-    return position_of(lowering, x, &from);
+    return position;
 }
 
 void lower_index(Lowering *lowering) {

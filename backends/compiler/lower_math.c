@@ -2,8 +2,11 @@
 // Half floats are computed in float32, and integers in int64; storing narrows them.
 #include <math.h>
 
+#include "backends/compiler/elementwise.h"
 #include "backends/compiler/lowering.h"
-#include "backends/compiler/promote.h"
+
+// Each run-time scalar is a parameter of its kernel, and devices limit those.
+enum { LIST_ITEMS_A_KERNEL = 32 };
 
 void lower_full(Lowering *lowering) {
     Term *position = kernel_over_flat(lowering, lowering->node);
@@ -24,23 +27,14 @@ void lower_arange(Lowering *lowering) {
 
 // torch.tensor takes a number to a float dtype by way of a Python float.
 void lower_list(Lowering *lowering) {
-    kernel_begin(lowering, NULL, 0);
     for (int k = 0; k < lowering->node->arg_count; k++) {
+        if (k % LIST_ITEMS_A_KERNEL == 0)
+            kernel_begin(lowering, NULL, 0);
         Term *value = scalar_argument(lowering, k);
         if (dtype_is_float(lowering->node->dtype))
             value = term_convert(lowering->terms, value, DTYPE_FLOAT64);
         kernel_store_value(lowering, term_int(lowering->terms, k), value);
     }
-}
-
-// PyTorch does not round a lone factor or divisor to a half dtype first.
-static DType operand_dtype(const Node *map, int k) {
-    Function function = map->function;
-    if (function == FN_SELECT && k == 0)
-        return DTYPE_BOOL;
-    bool scales = function == FN_MUL || function == FN_DIV || function == FN_TRUNC_DIV ||
-                  function == FN_FLOOR_DIV;
-    return scales && k == 1 && map->args[k]->rank <= 0 ? promote_half(map->compute) : map->compute;
 }
 
 static bool is_single(const Lowering *lowering, const Node *operand) {
@@ -60,7 +54,7 @@ static bool is_flat(const Lowering *lowering, const Node *map) {
 // `point` is NULL in a flat kernel.
 static Term *map_operand(const Lowering *lowering, int k, const Point *point) {
     const Node *map = lowering->node, *operand = map->args[k];
-    DType dtype = operand_dtype(map, k);
+    DType dtype = elementwise_operand_dtype(map, k);
     if (node_is_scalar(operand))
         return numeric_cast(lowering->terms, scalar_argument(lowering, k), operand->dtype, dtype);
     if (is_single(lowering, operand))
@@ -70,28 +64,6 @@ static Term *map_operand(const Lowering *lowering, int k, const Point *point) {
     Point own =
         point_broadcast(lowering, operand, 0, point->at, sizes_of(lowering, map), map->rank);
     return value_at(lowering, operand, position_of(lowering, operand, &own), dtype);
-}
-
-// PyTorch takes the scalar exponents 0.5 and -0.5 for square roots, which differ from powers at
-// -inf and -0.0.
-static Term *power_or_root(Terms *terms, Term *base, Term *exponent, Term *written) {
-    Term *root = term_apply(terms, FN_SQRT, base, NULL);
-    Term *inverse = term_apply(terms, FN_DIV, term_number(terms, root->type, 1), root);
-    Term *twice = term_with(terms, FN_MUL, written, 2);
-    Term *power = term_apply(terms, FN_POW, base, exponent);
-    return term_select(terms, term_with(terms, FN_EQ, twice, 1), root,
-                       term_select(terms, term_with(terms, FN_EQ, twice, -1), inverse, power));
-}
-
-static Term *map_value(const Lowering *lowering, Term *a, Term *b, Term *c) {
-    Terms *terms = lowering->terms;
-    const Node *map = lowering->node;
-    if (map->function == FN_SELECT)
-        return term_select(terms, a, b, c);
-    if (map->function == FN_POW && node_is_scalar(map->args[1]) &&
-        dtype_is_float(map->args[1]->dtype) && map->compute != DTYPE_FLOAT16)
-        return power_or_root(terms, a, b, scalar_argument(lowering, 1));
-    return numeric_apply(terms, map->function, a, c ? term_apply(terms, FN_MUL, b, c) : b);
 }
 
 void lower_map(Lowering *lowering) {
@@ -106,7 +78,7 @@ void lower_map(Lowering *lowering) {
     for (int k = 0; k < map->arg_count; k++)
         operands[k] = map_operand(lowering, k, flat ? NULL : &point);
     kernel_store_value(lowering, lowering->kernel->position,
-                       map_value(lowering, operands[0], operands[1], operands[2]));
+                       elementwise_value(lowering->shapes, map, operands));
 }
 
 static Term *identity(Terms *terms, Function function, DType type) {
@@ -159,9 +131,27 @@ static void combine(Lowering *lowering, Function function, Term *total, Term *va
     kernel_add(lowering, LINE_ASSIGN, total, term_apply(lowering->terms, function, total, value));
 }
 
+// A thread for each addend. Integers add up alike in any order.
+static void lower_shared_total(Lowering *lowering) {
+    const Node *node = lowering->node;
+    Term *zero = term_int(lowering->terms, 0), *total = element_at(lowering, node, zero);
+    kernel_begin(lowering, NULL, 0);
+    kernel_store(lowering, zero, zero);
+    Term *position = kernel_over_flat(lowering, node->args[0]);
+    Term *addend =
+        kernel_define(lowering, value_at(lowering, node->args[0], position, node->compute));
+    kernel_if(lowering, addend);
+    kernel_add(lowering, LINE_UPDATE, total, term_apply(lowering->terms, FN_ADD, total, addend));
+}
+
 void lower_reduce(Lowering *lowering) {
     Terms *terms = lowering->terms;
     const Node *node = lowering->node;
+    if (lowering->on_grid && node->function == FN_ADD && node->dtype == DTYPE_INT64 &&
+        node->axis_count == node->args[0]->rank) {
+        lower_shared_total(lowering);
+        return;
+    }
     Point point = kernel_over(lowering, node);
     Term *total = define_total(lowering, node->function, node->compute), *index;
     combine(lowering, node->function, total, enter_reduction(lowering, &point, &index));

@@ -2,7 +2,14 @@
 #include "backends/compiler/lowering.h"
 
 static Term *new_variable(Lowering *lowering, TermKind kind, DType type) {
-    return term_variable(lowering->terms, kind, type, lowering->variable_count++);
+    return kernel_variable(lowering->terms, lowering->kernel, kind, type);
+}
+
+int lowering_allocate(Lowering *lowering, DType dtype, Term *count) {
+    Loops *loops = lowering->loops;
+    loops_add(loops, (Step){STEP_ALLOCATE, loops->buffer_count, count});
+    ARENA_PUSH(loops->terms->arena, loops->buffers, loops->buffer_count, dtype);
+    return loops->buffer_count - 1;
 }
 
 Point kernel_begin(Lowering *lowering, Term *const *extents, int rank) {
@@ -12,7 +19,7 @@ Point kernel_begin(Lowering *lowering, Term *const *extents, int rank) {
         (Kernel){lowering->node, rank, ARENA_ARRAY(arena, Term *, rank),
                  term_product(lowering->terms, extents, rank), ARENA_ARRAY(arena, Term *, rank)};
     lowering->block = &kernel->body;
-    lowering->variable_count = 0;
+
     kernel->position =
         rank ? new_variable(lowering, TERM_INDEX, DTYPE_INT64) : term_int(lowering->terms, 0);
     Point point = {0};
@@ -37,7 +44,7 @@ Term *kernel_over_flat(Lowering *lowering, const Node *tensor) {
 }
 
 static void add_line(Lowering *lowering, Line line) {
-    ARENA_PUSH(lowering->terms->arena, lowering->block->lines, lowering->block->count, line);
+    block_add(lowering->terms->arena, lowering->block, line);
 }
 
 void kernel_add(Lowering *lowering, LineKind kind, Term *target, Term *value) {
@@ -56,6 +63,12 @@ Term *kernel_loop(Lowering *lowering, Term *extent) {
     add_line(lowering, loop);
     lowering->block = loop.body;
     return loop.target;
+}
+
+void kernel_if(Lowering *lowering, Term *condition) {
+    Line branch = {LINE_IF, NULL, condition, ARENA_NEW(lowering->terms->arena, Block)};
+    add_line(lowering, branch);
+    lowering->block = branch.body;
 }
 
 void kernel_store(Lowering *lowering, Term *position, Term *element) {
@@ -92,10 +105,8 @@ Term *position_of(const Lowering *lowering, const Node *tensor, const Point *poi
         return lowering->kernel->position;
     Terms *terms = lowering->terms;
     Term *position = term_int(terms, 0);
-    for (int axis = 0; axis < tensor->rank; axis++) {
-        position = term_apply(terms, FN_MUL, position, sizes_of(lowering, tensor)[axis]);
-        position = term_apply(terms, FN_ADD, position, point->at[axis]);
-    }
+    for (int axis = 0; axis < tensor->rank; axis++)
+        position = term_join(terms, position, sizes_of(lowering, tensor)[axis], point->at[axis]);
     return position;
 }
 

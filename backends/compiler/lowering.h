@@ -17,13 +17,15 @@ struct Lowering {
     const Node *node; // being lowered; its buffer is allocated before its rule is called
     Kernel *kernel;   // being built
     Block *block;     // where its lines go
-    int variable_count;
+    bool on_grid;     // the points of a kernel will be threads
 };
 
 // An element of a tensor, by its coordinates.
 typedef struct {
     Term *at[MAX_AXES];
 } Point;
+
+int lowering_allocate(Lowering *lowering, DType dtype, Term *count);
 
 // Starts a kernel, and returns the point that its body is run for.
 Point kernel_begin(Lowering *lowering, Term *const *extents, int rank);
@@ -35,6 +37,7 @@ void kernel_add(Lowering *lowering, LineKind kind, Term *target, Term *value);
 Term *kernel_define(Lowering *lowering, Term *value);
 // Returns the index of a new loop, into which lines go until `block` is set back.
 Term *kernel_loop(Lowering *lowering, Term *extent);
+void kernel_if(Lowering *lowering, Term *condition);
 // Stores an element of the node being lowered, which is in its stored form already.
 void kernel_store(Lowering *lowering, Term *position, Term *element);
 // Stores a value there, converted to the node's dtype.

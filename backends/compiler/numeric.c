@@ -22,11 +22,28 @@ Term *numeric_unpack(Terms *terms, Term *element, DType dtype) {
                       element, NULL);
 }
 
+static const Function WRAPS[] = {[DTYPE_BOOL] = FN_WRAP_UINT8,
+                                 [DTYPE_UINT8] = FN_WRAP_UINT8,
+                                 [DTYPE_INT8] = FN_WRAP_INT8,
+                                 [DTYPE_INT16] = FN_WRAP_INT16,
+                                 [DTYPE_INT32] = FN_WRAP_INT32};
+
+static bool is_wrapped(const Term *term, DType dtype) {
+    if (term_applies(term, FN_SELECT) && !term->uniform)
+        return is_wrapped(term->args[1], dtype) && is_wrapped(term->args[2], dtype);
+    return term->is_bit || term_applies(term, WRAPS[dtype]) ||
+           (term->kind == TERM_LOAD && term->element == dtype) ||
+           (term_is_constant(term) && dtype_holds(dtype, term->integer));
+}
+
+// Of a half float's bits, only the low 16 are ever looked at.
+Term *numeric_reloaded(Terms *terms, Term *stored, DType element) {
+    if (element == DTYPE_INT64 || dtype_is_float(element) || is_wrapped(stored, element))
+        return stored;
+    return term_apply(terms, WRAPS[element], stored, NULL);
+}
+
 Term *numeric_cast(Terms *terms, Term *value, DType from, DType to) {
-    static const Function WRAPS[] = {[DTYPE_UINT8] = FN_WRAP_UINT8,
-                                     [DTYPE_INT8] = FN_WRAP_INT8,
-                                     [DTYPE_INT16] = FN_WRAP_INT16,
-                                     [DTYPE_INT32] = FN_WRAP_INT32};
     if (from == to)
         return value;
     value = numeric_unpack(terms, numeric_pack(terms, value, to), to);

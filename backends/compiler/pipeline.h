@@ -2,18 +2,16 @@
 #ifndef EDGEWISE_PIPELINE_H
 #define EDGEWISE_PIPELINE_H
 
-#include "backends/backend.h"
 #include "backends/compiler/loops.h"
-#include "backends/compiler/shapes.h"
+#include "backends/compiler/options.h"
 
 typedef struct Compilation Compilation;
 
-typedef enum { STAGE_IMPORT, STAGE_SHAPES, STAGE_LOWER } Stage;
-
-// A pass from outside, run on what a stage has made before that is checked.
+// A pass from outside. It runs as a part of a stage: only if that does, and before the check.
 typedef struct {
-    Stage after;
+    Stage stage;
     bool (*run)(Compilation *compilation); // false once it has filled `diagnostic`
+    bool first;                            // ahead of the stage's own work, not after it
 } ExtraPass;
 
 struct Compilation {
@@ -22,14 +20,17 @@ struct Compilation {
     const ExtraPass *extra; // or NULL
     Job *job;               // is told each phase; NULL outside a backend's child process
     Diagnostic *diagnostic;
+    CompilerOptions options;
+    bool on_grid;       // for a GPU
+    int64_t *rule_hits; // NULL, or a count for each rule of the simplifier
 
     Graph *graph;
     Shapes *shapes;
-    Loops *loops;
-    const char *text;
+    Loops *loops; // scheduled, and ready for a dialect
+    Text dumps;
 };
 
-// Fills in the last four fields.
+// Fills in the last four fields; `dumps` even if it fails.
 bool pipeline_run(Compilation *compilation);
 
 // New shapes for the graph as it stands.

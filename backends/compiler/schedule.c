@@ -1,5 +1,5 @@
 // The scheduling pass. Chains of uniform terms grow with the program, so they are walked with a
-// stack of our own; the rest of a term is no deeper than one rule made it.
+// stack of our own; the rest of a term is no deeper than a rule and fusion made it.
 #include "backends/compiler/schedule.h"
 
 typedef struct {
@@ -69,12 +69,9 @@ static void meet_buffer(Releasing *releasing, int buffer) {
     releasing->met[buffer] = true;
 }
 
-static void meet_term(void *context, Term **place) {
-    Term *term = *place;
-    if (term->kind == TERM_LOAD)
-        meet_buffer(context, (int)term->integer);
-    for (int k = 0; !term->uniform && k < MAX_TERM_ARGS && term->args[k]; k++)
-        meet_term(context, &term->args[k]);
+static void meet_element(void *context, const Term *element, bool stores) {
+    (void)stores;
+    meet_buffer(context, (int)element->integer);
 }
 
 void schedule_releases(Loops *loops) {
@@ -88,7 +85,7 @@ void schedule_releases(Loops *loops) {
     loops->step_count = 0;
     for (int i = before.step_count - 1; i >= 0; i--) {
         Step *step = &before.steps[i];
-        loops_visit(step, meet_term, &releasing);
+        loops_visit_accesses(step, meet_element, &releasing);
         if (step->kind == STEP_ALLOCATE || step->kind == STEP_EMBED)
             meet_buffer(&releasing, step->buffer);
         loops_add(loops, *step);

@@ -1,4 +1,4 @@
-// The fourth pass: adds to the loop IR the steps that work out sizes and give back memory.
+// Adds to the loop IR the steps that work out sizes and give back memory.
 #ifndef EDGEWISE_SCHEDULE_H
 #define EDGEWISE_SCHEDULE_H
 

@@ -32,7 +32,7 @@ static void infer_size(const Inference *at) {
 }
 
 static void infer_item(const Inference *at) {
-    at->out[0] = term_symbol(at->terms, NULL, at->node->id);
+    at->out[0] = term_symbol(at->terms, NULL, (int)at->node->integer);
 }
 
 static void infer_scalar(const Inference *at) {
@@ -84,8 +84,7 @@ static void infer_list(const Inference *at) {
 
 // Whether `whole` was made by broadcasting `part` with something.
 static bool is_broadcast_of(Terms *terms, const Term *whole, const Term *part) {
-    return whole->kind == TERM_APPLY && whole->function == FN_SELECT &&
-           (whole->args[1] == part || whole->args[2] == part) &&
+    return term_applies(whole, FN_SELECT) && (whole->args[1] == part || whole->args[2] == part) &&
            whole->args[0] == term_with(terms, FN_EQ, whole->args[2], 1);
 }
 

@@ -6,7 +6,7 @@
 
 #include "corpus/case/text.h"
 
-enum { FIRST_CAPACITY = 256 };
+enum { FIRST_CAPACITY = 512, LARGEST_SIZE = 1 << 20 };
 
 static size_t hash_of(const Term *term) {
     uint64_t hash = term->name ? text_hash(term->name, strlen(term->name)) : 0;
@@ -43,12 +43,20 @@ static void grow(Terms *terms) {
             *place_of(terms, old.table[i]) = old.table[i];
 }
 
+static int size_of(const Term *term) {
+    int size = 1;
+    for (int k = 0; !term->uniform && k < MAX_TERM_ARGS && term->args[k]; k++)
+        size += term->args[k]->size;
+    return size < LARGEST_SIZE ? size : LARGEST_SIZE;
+}
+
 static Term *intern(Terms *terms, Term term) {
     if (2 * terms->count >= terms->capacity)
         grow(terms);
     Term **place = place_of(terms, &term);
     if (!*place) {
         term.slot = term.kind == TERM_SYMBOL ? terms->slot_count++ : NO_SLOT;
+        term.size = size_of(&term);
         *place = arena_copy(terms->arena, &term, sizeof term);
         terms->count++;
     }
@@ -97,6 +105,10 @@ static void derive_range(Term *term, const Term *a, const Term *b) {
     case FN_TRUNC_DIV:
     case FN_REM:
         term->nonnegative = a->nonnegative && b->nonnegative;
+        break;
+
+    case FN_JOIN:
+        term->nonnegative = true;
         break;
     case FN_MAX:
         term->nonnegative = a->nonnegative || b->nonnegative;
@@ -165,7 +177,14 @@ static Term *fold_floats(Terms *terms, Function function, DType type, double a, 
     case FN_SUB: return term_number(terms, type, a - b);
     case FN_MUL: return term_number(terms, type, a * b);
     case FN_DIV: return b != 0 ? term_number(terms, type, a / b) : NULL;
+    case FN_ABS: return term_number(terms, type, fabs(a));
+    case FN_FLOOR: return term_number(terms, type, floor(a));
     case FN_CEIL: return term_number(terms, type, ceil(a));
+    case FN_TRUNC: return term_number(terms, type, trunc(a));
+    case FN_LT: return term_int(terms, a < b);
+    case FN_LE: return term_int(terms, a <= b);
+    case FN_GT: return term_int(terms, a > b);
+    case FN_GE: return term_int(terms, a >= b);
     case FN_EQ: return term_int(terms, a == b);
     case FN_NE: return term_int(terms, a != b);
     default: return NULL;
@@ -219,9 +238,8 @@ static Term *fold(Terms *terms, Function function, Term *a, Term *b) {
 }
 
 static bool undoes(Function function, const Term *a) {
-    return a->kind == TERM_APPLY &&
-           ((function == FN_PACK_FLOAT16 && a->function == FN_UNPACK_FLOAT16) ||
-            (function == FN_PACK_BFLOAT16 && a->function == FN_UNPACK_BFLOAT16));
+    return (function == FN_PACK_FLOAT16 && term_applies(a, FN_UNPACK_FLOAT16)) ||
+           (function == FN_PACK_BFLOAT16 && term_applies(a, FN_UNPACK_BFLOAT16));
 }
 
 Term *term_apply(Terms *terms, Function function, Term *a, Term *b) {
@@ -266,6 +284,31 @@ Term *term_product(Terms *terms, Term *const *factors, int count) {
     return product;
 }
 
+Term *term_join(Terms *terms, Term *row, Term *width, Term *column) {
+    if (term_is(row, 0))
+        return column;
+    if (term_is(width, 1))
+        return row;
+    if (row->uniform && column->uniform)
+        return term_apply(terms, FN_ADD, term_apply(terms, FN_MUL, row, width), column);
+    if (term_applies(row, FN_TRUNC_DIV) && term_applies(column, FN_REM) &&
+        row->args[0] == column->args[0] && row->args[1] == column->args[1] &&
+        row->args[1] == term_with(terms, FN_MAX, width, 1))
+        return row->args[0];
+    return build(terms, DTYPE_INT64, FN_JOIN, row, width, column);
+}
+
+void term_split(Terms *terms, Term *position, Term *width, Term **row, Term **column) {
+    if (term_applies(position, FN_JOIN) && position->args[1] == width) {
+        *row = position->args[0];
+        *column = position->args[2];
+        return;
+    }
+    Term *divisor = term_with(terms, FN_MAX, width, 1);
+    *row = term_apply(terms, FN_TRUNC_DIV, position, divisor);
+    *column = term_apply(terms, FN_REM, position, divisor);
+}
+
 Term *term_rebuilt(Terms *terms, const Term *term, Term *const args[MAX_TERM_ARGS]) {
     if (term->kind == TERM_LOAD)
         return term_load(terms, (int)term->integer, term->element, args[0]);
@@ -273,5 +316,39 @@ Term *term_rebuilt(Terms *terms, const Term *term, Term *const args[MAX_TERM_ARG
         return term_select(terms, args[0], args[1], args[2]);
     if (term->function == FN_CONVERT)
         return term_convert(terms, args[0], term->type);
+    if (term->function == FN_JOIN)
+        return term_join(terms, args[0], args[1], args[2]);
     return term_apply(terms, term->function, args[0], args[1]);
+}
+
+// A uniform term is computed ahead of the kernel, even if no point gets to it, so a division that
+// has become uniform must not trap.
+static void disarm_division(Terms *terms, const Term *term, Term **args) {
+    bool divides = term_applies(term, FN_TRUNC_DIV) || term_applies(term, FN_FLOOR_DIV) ||
+                   term_applies(term, FN_MOD) || term_applies(term, FN_REM);
+    if (!divides || term->type != DTYPE_INT64 || !args[0]->uniform || !args[1]->uniform)
+        return;
+    Term *overflows = term_apply(terms, FN_AND, term_with(terms, FN_EQ, args[0], INT64_MIN),
+                                 term_with(terms, FN_EQ, args[1], -1));
+    Term *traps = term_apply(terms, FN_OR, term_with(terms, FN_EQ, args[1], 0), overflows);
+    args[1] = term_select(terms, traps, term_int(terms, 1), args[1]);
+}
+
+Term *term_rewrite(Terms *terms, Term *term, TermRewriter *rewriter, void *context) {
+    if (term->uniform)
+        return term;
+    Term *args[MAX_TERM_ARGS] = {0};
+    bool changed = false;
+    for (int k = 0; k < MAX_TERM_ARGS && term->args[k]; k++) {
+        args[k] = term_rewrite(terms, term->args[k], rewriter, context);
+        changed |= args[k] != term->args[k];
+    }
+    if (!changed)
+        return rewriter(context, term);
+    disarm_division(terms, term, args);
+    Term *rebuilt = term_rebuilt(terms, term, args);
+    // What it has folded to is an argument, which has had its turn, or a constant.
+    bool folded = rebuilt->kind != term->kind || rebuilt->function != term->function ||
+                  rebuilt == args[0] || rebuilt == args[1] || rebuilt == args[2];
+    return folded || rebuilt->uniform ? rebuilt : rewriter(context, rebuilt);
 }

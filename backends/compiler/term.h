@@ -34,6 +34,7 @@ struct Term {
 
     bool uniform; // the same throughout a run: it holds no index, local or load
     bool nonnegative, is_bit;
+    int size; // of its printed form, in terms; a uniform one counts as 1
     int slot; // where the host keeps a uniform term's value
 };
 
@@ -61,8 +62,21 @@ Term *term_select(Terms *terms, Term *condition, Term *then, Term *otherwise);
 // To another of the three types, as C converts.
 Term *term_convert(Terms *terms, Term *a, DType type);
 Term *term_product(Terms *terms, Term *const *factors, int count);
+// A position from its row and its column, and back. Only the elements of a tensor have positions,
+// so where the width is 0, any result will do.
+Term *term_join(Terms *terms, Term *row, Term *width, Term *column);
+void term_split(Terms *terms, Term *position, Term *width, Term **row, Term **column);
 // The same load or application over other arguments.
 Term *term_rebuilt(Terms *terms, const Term *term, Term *const args[MAX_TERM_ARGS]);
+
+// Gives `rewriter` each part of a term that is not uniform, arguments first, and puts what it
+// returns in that part's place.
+typedef Term *TermRewriter(void *context, Term *term);
+Term *term_rewrite(Terms *terms, Term *term, TermRewriter *rewriter, void *context);
+
+static inline bool term_applies(const Term *term, Function function) {
+    return term->kind == TERM_APPLY && term->function == function;
+}
 
 static inline bool term_is_constant(const Term *term) {
     return term->kind == TERM_CONSTANT;

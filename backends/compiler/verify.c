@@ -127,6 +127,10 @@ static void check_block(Checker *checker, const Block *block) {
     for (int i = 0; i < block->count; i++) {
         const Line *line = &block->lines[i];
         check_term(checker, line->value);
+        if (line->kind == LINE_IF) {
+            check_block(checker, line->body);
+            continue;
+        }
         require(checker, line->target->type == line->value->type, "a line mixes two types");
         if (line->kind == LINE_DEFINE || line->kind == LINE_LOOP)
             set_scope(checker, line->target, true);
@@ -175,6 +179,13 @@ static void check_step(Checker *checker, const Step *step) {
     case STEP_RELEASE:
         require(checker, checker->live[step->buffer], "a buffer is used outside its lifetime");
         checker->live[step->buffer] = step->kind == STEP_EMBED;
+        break;
+
+    case STEP_SWEEP:
+        check_term(checker, step->value);
+        checker->known[step->symbol->slot] = true;
+        check_kernel(checker, step->kernel);
+        checker->known[step->symbol->slot] = false;
         break;
     case STEP_KERNEL:
         check_kernel(checker, step->kernel);

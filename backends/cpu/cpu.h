@@ -5,5 +5,7 @@
 #include "backends/backend.h"
 
 extern const Backend CPU_BACKEND;
+// The same text through the system's C compiler.
+extern const Backend CPU_CC_BACKEND;
 
 #endif

@@ -4,27 +4,17 @@
 #include <libtcc.h>
 #include <math.h>
 
+#define BOTH(name)                                                                                 \
+    {#name, name}, {                                                                               \
+#name "f", name##f                                                                         \
+    }
+
 // All that the text may call.
 static const struct {
     const char *name;
     const void *address;
-} SYMBOLS[] = {
-    {"allocate", machine_allocate},
-    {"embed", machine_embed},
-    {"release", machine_release},
-    {"fabs", fabs},
-    {"floor", floor},
-    {"ceil", ceil},
-    {"trunc", trunc},
-    {"rint", rint},
-    {"fmod", fmod},
-    {"copysign", copysign},
-    {"sqrt", sqrt},
-    {"exp", exp},
-    {"log", log},
-    {"tanh", tanh},
-    {"pow", pow},
-};
+} SYMBOLS[] = {BOTH(fabs),     BOTH(floor), BOTH(ceil), BOTH(trunc), BOTH(rint), BOTH(fmod),
+               BOTH(copysign), BOTH(sqrt),  BOTH(exp),  BOTH(log),   BOTH(tanh), BOTH(pow)};
 
 static void keep_first_message(void *context, const char *message) {
     Diagnostic *diagnostic = context;
@@ -32,28 +22,39 @@ static void keep_first_message(void *context, const char *message) {
         diagnose(diagnostic, "libtcc: %s", message);
 }
 
-static bool build(Jit *jit, const char *text, Diagnostic *diagnostic) {
+static bool build(Jit *jit, const char *const *texts, int count, Diagnostic *diagnostic) {
     TCCState *state = jit->state;
     tcc_set_error_func(state, diagnostic, keep_first_message);
     tcc_set_options(state, "-nostdlib -nostdinc -Wall -Werror");
-    if (tcc_set_output_type(state, TCC_OUTPUT_MEMORY) != 0 || tcc_compile_string(state, text) != 0)
+    if (tcc_set_output_type(state, TCC_OUTPUT_MEMORY) != 0)
         return false;
+    for (int i = 0; i < count; i++)
+        if (tcc_compile_string(state, texts[i]) != 0)
+            return false;
     for (int i = 0; i < COUNT_OF(SYMBOLS); i++)
         tcc_add_symbol(state, SYMBOLS[i].name, SYMBOLS[i].address);
     if (tcc_relocate(state, TCC_RELOCATE_AUTO) != 0)
         return false;
-    jit->entry = (Entry *)tcc_get_symbol(state, "run");
+    jit->entry = (Entry *)jit_symbol(jit, "run0");
     return jit->entry != NULL;
 }
 
-bool jit_compile(Jit *jit, const char *text, Diagnostic *diagnostic) {
+bool jit_link(Jit *jit, const char *const *texts, int count, Diagnostic *diagnostic) {
     diagnostic->message[0] = '\0';
     *jit = (Jit){tcc_new()};
-    if (jit->state && build(jit, text, diagnostic) && !diagnostic->message[0])
+    if (jit->state && build(jit, texts, count, diagnostic) && !diagnostic->message[0])
         return true;
     keep_first_message(diagnostic, "the program could not be loaded");
     jit_free(jit);
     return false;
+}
+
+bool jit_compile(Jit *jit, const char *text, Diagnostic *diagnostic) {
+    return jit_link(jit, &text, 1, diagnostic);
+}
+
+void *jit_symbol(const Jit *jit, const char *name) {
+    return tcc_get_symbol(jit->state, name);
 }
 
 void jit_free(Jit *jit) {

@@ -9,19 +9,26 @@ enum { POISON = 0xa5, OTHER_POISON = 0x5a };
 typedef struct {
     Job *job;
     Pool *pool;
-    const Loops *loops;
-    Entry *entry;
+    const Executable *executable;
     const Run *run;
 } Launch;
 
 static bool execute(const Launch *launch, Arena *arena, Conditions conditions, RunResult *result) {
+    const Executable *executable = launch->executable;
     Machine machine;
-    machine_start(&machine, arena, launch->pool, launch->loops, launch->run, conditions);
-    machine_execute(&machine, launch->entry);
-    *result = machine_results(&machine);
+    machine_start(&machine, arena, launch->pool, executable->loops, launch->run, conditions);
+    machine.context = executable->context;
+    bool finished = true;
+    if (executable->execute)
+        finished = executable->execute(&machine, executable->entry, launch->job);
+    else
+        machine_execute(&machine, executable->entry);
+    if (finished)
+        *result = machine_results(&machine);
     machine_stop(&machine);
-    return !machine.wrote_outside ||
-           job_fail(launch->job, VERDICT_CRASH, "a write outside the elements of a buffer");
+    if (finished && machine.wrote_outside)
+        return job_fail(launch->job, VERDICT_CRASH, "a write outside the elements of a buffer");
+    return finished;
 }
 
 static bool same_tensors(const Tensor *a, const Tensor *b, int count) {
@@ -34,7 +41,8 @@ static bool same_tensors(const Tensor *a, const Tensor *b, int count) {
 
 static bool same_results(const Launch *launch, const RunResult *a, const RunResult *b) {
     return same_tensors(a->outputs, b->outputs, a->output_count) &&
-           same_tensors(a->inputs_after, b->inputs_after, launch->loops->program->input_count);
+           same_tensors(a->inputs_after, b->inputs_after,
+                        launch->job->subject->program.input_count);
 }
 
 // Where the two differ, a third execution tells which of the poisons was read.
@@ -52,12 +60,12 @@ static bool confirm(const Launch *launch, Arena *scratch, const RunResult *first
                     "a result holds, or was computed from, memory that was never written");
 }
 
-bool launch_run(Job *job, Pool *pool, const Loops *loops, Entry *entry, int run,
-                RunResult *result) {
-    Launch launch = {job, pool, loops, entry, &job->subject->runs[run]};
+bool launch_run(Job *job, Pool *pool, const Executable *executable, int run, RunResult *result) {
+    Launch launch = {job, pool, executable, &job->subject->runs[run]};
+    job->enter(job, "run");
     Arena scratch = {0};
     bool sound = execute(&launch, job->arena, (Conditions){GUARD_ABOVE, POISON, POISON}, result) &&
-                 confirm(&launch, &scratch, result);
+                 (executable->unordered || confirm(&launch, &scratch, result));
     arena_free(&scratch);
     return sound;
 }

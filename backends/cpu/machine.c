@@ -68,7 +68,8 @@ static void move_input(const Machine *machine, int input, const Tensor *dense, D
 
 void machine_start(Machine *machine, Arena *arena, Pool *pool, const Loops *loops, const Run *run,
                    Conditions conditions) {
-    *machine = (Machine){arena, pool, loops, run, conditions};
+    *machine = (Machine){
+        {machine_allocate, machine_embed, machine_release}, arena, pool, loops, run, conditions};
     make_room(machine);
     for (int i = 0; i < loops->program->input_count; i++) {
         const Tensor *given = &run->inputs[i];

@@ -14,7 +14,20 @@ typedef struct {
     unsigned char input_poison; // round and between the elements of inputs
 } Conditions;
 
+typedef struct Machine Machine;
+
+// What the program calls back, in the order of its type Host.
 typedef struct {
+    void (*allocate)(Machine *machine, int buffer, int64_t count);
+    void (*embed)(Machine *machine, int buffer, const char *bytes);
+    void (*release)(Machine *machine, int buffer);
+    // Only for a grid. `fetch` comes before the host reads from a buffer.
+    void (*launch)(Machine *machine, int kernel);
+    void (*fetch)(Machine *machine, int buffer);
+} HostCalls;
+
+struct Machine {
+    HostCalls calls; // first; they start out as machine_allocate and its kin
     Arena *arena;
     Pool *pool;
     const Loops *loops;
@@ -25,7 +38,8 @@ typedef struct {
     void **buffers;
     int64_t *slots;
     bool wrote_outside; // of a buffer, or of an input's elements
-} Machine;
+    void *context;      // for whoever replaces the calls
+};
 
 typedef void Entry(Machine *host, void **buffers, int64_t *slots);
 
@@ -40,7 +54,6 @@ RunResult machine_results(Machine *machine);
 // Gives back every buffer; `wrote_outside` is then final.
 void machine_stop(Machine *machine);
 
-// What the program calls back.
 void machine_allocate(Machine *machine, int buffer, int64_t count);
 void machine_embed(Machine *machine, int buffer, const char *bytes);
 void machine_release(Machine *machine, int buffer);

@@ -23,6 +23,9 @@ const char *verdict_name(Verdict verdict);
 bool verdict_parse(const char *name, Verdict *verdict);
 bool verdict_is_divergence(Verdict verdict);
 
+// The included compiler with every optional pass off. Each further layer adds the pass of its name.
+#define LAYER_UNOPTIMIZED "unoptimized"
+
 // What one run produced.
 typedef struct {
     int output_count;

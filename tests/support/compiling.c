@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "backends/compiler/emit_c.h"
 #include "backends/cpu/jit.h"
 #include "backends/cpu/launch.h"
 #include "tests/support/testing.h"
@@ -23,10 +24,10 @@ bool test_compile_and_run(Job *job, const ExtraPass *extra, int run, RunResult *
     Diagnostic diagnostic;
     Compilation compilation = {job->arena, job->subject, extra, job, &diagnostic};
     Jit jit;
-    if (!pipeline_run(&compilation) || !jit_compile(&jit, compilation.text, &diagnostic))
+    if (!pipeline_run(&compilation) || !jit_compile(&jit, emit_c(compilation.loops), &diagnostic))
         return job_fail(job, VERDICT_ERROR, "%s", diagnostic.message);
     Pool pool = {0};
-    bool ran = launch_run(job, &pool, compilation.loops, jit.entry, run, result);
+    bool ran = launch_run(job, &pool, &(Executable){compilation.loops, jit.entry}, run, result);
     pool_free(&pool);
     jit_free(&jit);
     return ran;

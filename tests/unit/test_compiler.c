@@ -31,7 +31,7 @@ static RunResult run_first(Arena *arena, const Case *subject) {
 static const char *show(Arena *arena, const char *program, const char *form) {
     Case subject = case_over_matrix(arena, program);
     Diagnostic diagnostic;
-    const char *text = compiler_show(arena, &subject, form, NULL, &diagnostic);
+    const char *text = compiler_show(arena, &subject, form, &(BackendConfig){0}, false, &diagnostic);
     assert_ok(text, &diagnostic);
     return text;
 }
