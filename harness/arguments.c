@@ -16,7 +16,7 @@ static const struct {
     const char *name;
     char letter;
     const char *value; // NULL if it takes none
-    const char *help;  // NULL for one that is reserved for a later version
+    const char *help;
 } FLAGS[FLAG_COUNT] = {
     [FLAG_BACKEND] = {"--backend", 'b', "B", "a backend, as NAME or NAME:key=value,key=value"},
     [FLAG_OUTPUT] = {"--output", 'o', "PATH", "where to write"},
@@ -27,7 +27,8 @@ static const struct {
     [FLAG_SHARD] = {"--shard", 0, "I/N", "run only part I of N, counting from 0"},
     [FLAG_STOP_AT_FIRST] = {"--stop-at-first", 0, NULL, "stop after the first divergence"},
     [FLAG_NO_STEER] = {"--no-steer", 0, NULL, "send every generated case to the backends"},
-    [FLAG_ENGINE] = {"--engine", 0, "E", "what makes the cases: random"},
+    [FLAG_ENGINE] = {"--engine", 0, "E", "what makes the cases: random, libfuzzer or afl"},
+    [FLAG_NO_CORPUS] = {"--no-corpus", 0, NULL, "start the engine without the stored cases"},
     [FLAG_OPS] = {"--ops", 0, "LIST", "generate only these operators"},
     [FLAG_SKIP_OPS] = {"--skip-ops", 0, "LIST", "leave out these operators"},
     [FLAG_DTYPES] = {"--dtypes", 0, "LIST", "generate only these dtypes"},
@@ -36,7 +37,10 @@ static const struct {
     [FLAG_PACK] = {"--pack", 0, "N", "compile up to N cases as one module"},
     [FLAG_AS] = {"--as", 0, "FORM", "torch, onnx, ir, c, opencl, cuda or triton"},
     [FLAG_JUNIT] = {"--junit", 0, "FILE", "also write the results as JUnit XML"},
-    [FLAG_KNOWN] = {"--known", 0, "FILE", NULL},
+    [FLAG_MARKDOWN] = {"--markdown", 0, "FILE", "also write a summary in Markdown"},
+    [FLAG_KNOWN] = {"--known", 0, "FILE", "accept what this known-issues file lists"},
+    [FLAG_UPDATE_KNOWN] = {"--update-known", 0, NULL, "make that file list what happens now"},
+    [FLAG_FUZZ] = {"--fuzz", 0, "T", "also run fresh cases for this long"},
     [FLAG_INJECT] = {"--inject", 0, "FAULT", "plant a bug in the included compiler"},
     [FLAG_TIMEOUT] = {"--timeout", 0, "T", "the limit of each phase (default: the backend's own)"},
     [FLAG_PYTHON] = {"--python", 0, "PATH",
@@ -73,15 +77,12 @@ static bool find_flag(Arena *arena, const char *word, unsigned accepted, Flag *f
     int count = 0;
     for (Flag flag = 0; (int)flag < FLAG_COUNT; flag++) {
         bool taken = accepted & 1U << flag;
-        if (taken && FLAGS[flag].help)
+        if (taken)
             names[count++] = FLAGS[flag].name;
         if (!spells(word, flag, attached))
             continue;
         *found = flag;
-        if (!taken)
-            return diagnose(diagnostic, "this command does not take %s", FLAGS[flag].name);
-        return FLAGS[flag].help ||
-               diagnose(diagnostic, "%s is not available in this version", FLAGS[flag].name);
+        return taken || diagnose(diagnostic, "this command does not take %s", FLAGS[flag].name);
     }
     return name_check("flag", arena_string(arena, word, strcspn(word, "=")), names, count,
                       diagnostic);
@@ -178,7 +179,7 @@ bool arguments_shard(const Arguments *arguments, uint64_t *index, uint64_t *coun
 
 void arguments_print_help(FILE *stream, unsigned accepted) {
     for (int flag = 0; flag < FLAG_COUNT; flag++) {
-        if (!(accepted & 1U << flag) || !FLAGS[flag].help)
+        if (!(accepted & 1U << flag))
             continue;
         int width = FLAGS[flag].letter ? fprintf(stream, "  -%c, ", FLAGS[flag].letter)
                                        : fprintf(stream, "      ");

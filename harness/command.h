@@ -31,6 +31,9 @@ int command_show(Invocation *invocation);
 int command_backends(Invocation *invocation);
 int command_faults(Invocation *invocation);
 int command_setup(Invocation *invocation);
+int command_report(Invocation *invocation);
+int command_merge(Invocation *invocation);
+int command_distill(Invocation *invocation);
 
 // These fail into `trouble`.
 // From -b, --inject, --timeout, --python and --pack; all are available. Without -b, the backend is

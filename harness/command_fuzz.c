@@ -17,6 +17,8 @@ static bool make_plan(Invocation *invocation, Plan *plan) {
     Diagnostic *trouble = &invocation->trouble;
     *plan =
         (Plan){.shard_count = 1, .stop_at_first = arguments->values[FLAG_STOP_AT_FIRST] != NULL};
+    if (arguments->values[FLAG_KNOWN] || arguments->values[FLAG_NO_CORPUS])
+        return diagnose(trouble, "--known and --no-corpus are not available in this version");
     uint64_t jobs = (uint64_t)process_cores();
     if (!check_engine(arguments->values[FLAG_ENGINE], trouble) ||
         !arguments_number(arguments, FLAG_CASES, 1, MOST_CASES, &plan->cases, trouble) ||

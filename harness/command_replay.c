@@ -49,6 +49,14 @@ static bool write_junit(Batch *batch, const char *path) {
 }
 
 int command_gate(Invocation *invocation) {
+    static const Flag LATER[] = {FLAG_MARKDOWN, FLAG_KNOWN, FLAG_UPDATE_KNOWN, FLAG_FUZZ,
+                                 FLAG_SEED,     FLAG_JOBS,  FLAG_OUTPUT};
+    for (int i = 0; i < COUNT_OF(LATER); i++)
+        if (invocation->arguments.values[LATER[i]]) {
+            diagnose(&invocation->trouble,
+                     "a flag that was given is not available in this version");
+            return EXIT_TROUBLE;
+        }
     Batch batch = {invocation};
     int code = replay_all(&batch);
     if (code == EXIT_CLEAN && batch.verdicts[VERDICT_PASS] < batch.result_count)

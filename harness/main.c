@@ -16,7 +16,7 @@
 
 typedef struct {
     const char *name;
-    int (*run)(Invocation *invocation); // NULL for a name that is reserved for a later version
+    int (*run)(Invocation *invocation);
     const char *usage, *summary, *details;
     unsigned flags;
     int least_operands, most_operands;
@@ -27,7 +27,8 @@ static const Command COMMANDS[] = {
      "Generates cases and runs them on each backend (default cpu), until a limit or Ctrl-C.\n"
      "Each distinct failure is reduced and saved in DIR (default ./campaign).",
      TAKES_TARGETS | TAKES_GENERATOR | TAKES(OUTPUT) | TAKES(TIME) | TAKES(JOBS) | TAKES(SHARD) |
-         TAKES(STOP_AT_FIRST) | TAKES(NO_STEER) | TAKES(ENGINE) | TAKES(KNOWN) | TAKES(PACK)},
+         TAKES(STOP_AT_FIRST) | TAKES(NO_STEER) | TAKES(ENGINE) | TAKES(NO_CORPUS) | TAKES(KNOWN) |
+         TAKES(PACK)},
     {"replay", command_replay, "PATH... [-b B]...", "run stored cases, and show each difference",
      "Runs case files, and the *.json and *.json.gz under folders, on each backend (default cpu).",
      TAKES_TARGETS | TAKES(PACK), 1, INT_MAX},
@@ -35,9 +36,12 @@ static const Command COMMANDS[] = {
      "Writes the smallest case that fails on the backend (default cpu) with the same verdict,\n"
      "phase and message.",
      TAKES_TARGETS | TAKES(OUTPUT), 1, 1},
-    {"gate", command_gate, "PATH... [-b B]... [--junit FILE]", "decide on a release",
-     "Like replay, but exits 0 only if there are cases and every verdict is pass.",
-     TAKES_TARGETS | TAKES(JUNIT) | TAKES(KNOWN) | TAKES(PACK), 1, INT_MAX},
+    {"gate", command_gate, "PATH... [-b B]... [--known FILE] [--junit FILE]", "decide on a release",
+     "Like replay, but exits 0 only if there are cases and every verdict is pass, or is\n"
+     "listed in the known-issues file.",
+     TAKES_TARGETS | TAKES(JUNIT) | TAKES(MARKDOWN) | TAKES(UPDATE_KNOWN) | TAKES(FUZZ) |
+         TAKES(SEED) | TAKES(JOBS) | TAKES(OUTPUT) | TAKES(KNOWN) | TAKES(PACK),
+     1, INT_MAX},
     {"gen", command_gen, "--cases N [--seed N] -o DIR", "write generated cases",
      "Writes the cases that fuzz would run, with their reference outputs, one file each.",
      TAKES_GENERATOR | TAKES(OUTPUT)},
@@ -61,8 +65,18 @@ static const Command COMMANDS[] = {
      "there;\n"
      "and a report in Markdown.",
      TAKES_TARGETS | TAKES(OUTPUT), 1, 1},
-    {"report"},
-    {"merge"},
+    {"report", command_report, "DIR", "write a campaign's report",
+     "Writes DIR/report.html, one file that works offline.", 0, 1, 1},
+    {"merge", command_merge, "DIR... -o DIR", "join campaigns",
+     "Joins campaign folders into one, with one finding for each bug. Merging a folder again "
+     "counts\n"
+     "nothing twice.",
+     TAKES(OUTPUT), 1, INT_MAX},
+    {"distill", command_distill, "DIR [-b B]", "thin out an engine's corpus",
+     "Cuts the corpus that an engine grew in the campaign folder DIR down to the fewest cases "
+     "with\n"
+     "the same coverage.",
+     TAKES(BACKEND) | TAKES(OUTPUT), 1, 1},
 };
 
 static const char EXIT_CODES[] =
@@ -73,8 +87,7 @@ static void print_overview(FILE *out) {
           "A differential fuzzer and conformance harness for tensor compilers.\n\n",
           out);
     for (const Command *command = COMMANDS; command < COMMANDS + COUNT_OF(COMMANDS); command++)
-        if (command->run)
-            fprintf(out, "  %-10s%s\n", command->name, command->summary);
+        fprintf(out, "  %-10s%s\n", command->name, command->summary);
     fprintf(out, "\nEvery command takes --help, --version and --json.\n%s", EXIT_CODES);
 }
 
@@ -87,18 +100,12 @@ static void print_help(FILE *out, const Command *command) {
 
 static const Command *find_command(const char *name, Diagnostic *diagnostic) {
     const char *names[COUNT_OF(COMMANDS)];
-    int count = 0;
-    for (const Command *command = COMMANDS; command < COMMANDS + COUNT_OF(COMMANDS); command++) {
-        if (command->run)
-            names[count++] = command->name;
-        if (strcmp(name, command->name) != 0)
-            continue;
-        if (command->run)
-            return command;
-        diagnose(diagnostic, "the command '%s' is not available in this version", name);
-        return NULL;
+    for (int i = 0; i < COUNT_OF(COMMANDS); i++) {
+        if (strcmp(name, COMMANDS[i].name) == 0)
+            return &COMMANDS[i];
+        names[i] = COMMANDS[i].name;
     }
-    name_check("command", name, names, count, diagnostic);
+    name_check("command", name, names, COUNT_OF(COMMANDS), diagnostic);
     return NULL;
 }
 

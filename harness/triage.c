@@ -1,4 +1,4 @@
-// Read from triage_failure, at the end, upwards. docs/campaigns.md gives the reasons.
+// Read from triage_failure, at the end, upwards. docs/triage.md gives the reasons.
 #include "harness/triage.h"
 
 #include <math.h>

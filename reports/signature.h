@@ -1,4 +1,4 @@
-// What makes two failures the same finding: docs/campaigns.md.
+// What makes two failures the same finding: docs/triage.md.
 #ifndef EDGEWISE_SIGNATURE_H
 #define EDGEWISE_SIGNATURE_H
 

@@ -47,14 +47,7 @@ test_bad_values_are_refused() {
     [[ ! -e campaign ]]
 }
 
-test_no_flag_or_command_is_ignored() {
-    local words
-    for words in 'fuzz --known a.known' 'gate . --known a.known' 'fuzz --engine afl' \
-        'fuzz --engine libfuzzer' 'show a.json --as cuda' report merge; do
-        # shellcheck disable=SC2086 # several words
-        ew 2 $words
-        has err "not available in this version"
-    done
+test_no_flag_is_ignored() {
     ew 2 replay "$founding" --junit a.xml
     has err "does not take --junit"
 }

@@ -31,7 +31,8 @@ static RunResult run_first(Arena *arena, const Case *subject) {
 static const char *show(Arena *arena, const char *program, const char *form) {
     Case subject = case_over_matrix(arena, program);
     Diagnostic diagnostic;
-    const char *text = compiler_show(arena, &subject, form, &(BackendConfig){0}, false, &diagnostic);
+    const BackendConfig plain = {1, &(BackendOption){"disable", "simplify"}};
+    const char *text = compiler_show(arena, &subject, form, &plain, false, &diagnostic);
     assert_ok(text, &diagnostic);
     return text;
 }
@@ -235,7 +236,8 @@ static void the_backend_announces_each_phase(void **state) {
     void *session = CPU_BACKEND.open(&(BackendConfig){0}, &diagnostic);
     assert_true(CPU_BACKEND.compile(session, &job) && CPU_BACKEND.run(session, &job, 0, &result));
     CPU_BACKEND.close(session);
-    assert_string_equal(text_string(&phases), "import shapes lower codegen compile run ");
+    assert_string_equal(text_string(&phases),
+                        "import shapes simplify lower fuse memory block codegen compile run ");
 }
 
 int main(void) {
