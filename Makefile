@@ -124,4 +124,5 @@ clean:
 -include backends/included.mk
 -include backends/external/targets.mk
 -include harness/engines/engines.mk
+-include reports/report.mk
 -include $(wildcard $(patsubst %.c,$(BUILD)/%.d,$(filter %.c,$(C_FILES))))
