@@ -1,4 +1,3 @@
-// The shared board, and the rule for which failures are worth a reduction.
 #include "harness/board.h"
 
 #include <errno.h>
@@ -6,8 +5,6 @@
 #include <sys/mman.h>
 
 #include "harness/process.h"
-
-enum { MOST_UNCHECKED = 500 };
 
 Board *board_new(void) {
     Board *board = process_share(sizeof(Board));
@@ -64,43 +61,4 @@ int board_find_sighting(const Board *board, const char *id) {
         if (strcmp(board->sightings[i].id, id) == 0)
             return i;
     return -1;
-}
-
-// Of those that fit, the one that asks most of the case.
-static Pattern *best_pattern(Board *board, int target, uint64_t symptom, const Traits *present) {
-    Pattern *best = NULL;
-    for (int i = 0; i < board->pattern_count; i++) {
-        Pattern *pattern = &board->patterns[i];
-        if (pattern->target == target && pattern->symptom == symptom &&
-            traits_within(&pattern->traits, present) &&
-            (!best || traits_within(&best->traits, &pattern->traits)))
-            best = pattern;
-    }
-    return best;
-}
-
-bool board_presume(Board *board, int target, uint64_t symptom, const Traits *present,
-                   Pattern **checked) {
-    Pattern *pattern = best_pattern(board, target, symptom, present);
-    *checked = pattern;
-    if (!pattern)
-        return false;
-    // Another bug may hide behind a pattern, so trust is earned, and is never complete.
-    int64_t trust = (int64_t)pattern->checks * pattern->checks;
-    if (!pattern->certain &&
-        ++pattern->unchecked > (trust < MOST_UNCHECKED ? trust : MOST_UNCHECKED)) {
-        pattern->unchecked = 0;
-        return false;
-    }
-    board->sightings[pattern->sighting].count++;
-    return true;
-}
-
-void board_learn(Board *board, const Pattern *pattern) {
-    const Pattern *known = best_pattern(board, pattern->target, pattern->symptom, &pattern->traits);
-    if ((known && traits_within(&pattern->traits, &known->traits)) ||
-        board->pattern_count == MOST_PATTERNS)
-        return;
-    board->patterns[board->pattern_count] = *pattern;
-    board->pattern_count++;
 }

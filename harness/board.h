@@ -7,8 +7,9 @@
 #include <stdatomic.h>
 
 #include "harness/folder.h"
+#include "harness/patterns.h"
 
-enum { MOST_WORKERS = 1024, MOST_FINDINGS = 1 << 14, MOST_PATTERNS = 1 << 14 };
+enum { MOST_WORKERS = 1024, MOST_FINDINGS = 1 << 14 };
 
 #define NO_CASE UINT64_MAX
 
@@ -20,18 +21,6 @@ typedef struct {
     atomic_bool reducing;
 } Desk;
 
-// A failure with this target and symptom, in a case that has these traits, is presumed to be a
-// repeat of a finding.
-typedef struct {
-    int target;
-    uint64_t symptom; // hashed
-    Traits traits;
-    int sighting;
-    bool certain;  // the symptom alone decides the finding, so there is nothing to check
-    int checks;    // in a row that brought no new finding
-    int unchecked; // repeats presumed since the last check
-} Pattern;
-
 typedef struct {
     _Atomic uint64_t next_case;
     _Atomic uint64_t reserved; // how many cases workers have asked to run
@@ -41,9 +30,9 @@ typedef struct {
     pthread_mutex_t lock;      // guards all below
     Diagnostic failure;        // why the campaign cannot go on, or empty
     Diagnostic first_internal; // or empty
-    int sighting_count, pattern_count;
+    int sighting_count;
     Sighting sightings[MOST_FINDINGS]; // each has its file before it is here
-    Pattern patterns[MOST_PATTERNS];
+    Patterns patterns;
 } Board;
 
 Board *board_new(void);
@@ -62,12 +51,5 @@ Sighting *board_copy_sightings(Arena *arena, Board *board, int *count);
 
 // With the lock held. -1 if this run has not seen the finding.
 int board_find_sighting(const Board *board, const char *id);
-
-// With the lock held. Counts the failure as a repeat and returns true, or else it must be reduced:
-// then `checked` is the pattern that this puts to the test, or NULL if none fits.
-bool board_presume(Board *board, int target, uint64_t symptom, const Traits *present,
-                   Pattern **checked);
-// With the lock held. Adds the pattern unless the board has it.
-void board_learn(Board *board, const Pattern *pattern);
 
 #endif

@@ -217,7 +217,7 @@ static bool count_finding(const Triage *triage, Suspect *suspect, const Finding 
     if (suspect->checked)
         suspect->checked->checks = first ? 0 : suspect->checked->checks + 1;
     if (finding->reduced || suspect->pattern.certain)
-        board_learn(board, &suspect->pattern);
+        patterns_learn(&board->patterns, &suspect->pattern);
     return true;
 }
 
@@ -245,8 +245,10 @@ static bool is_presumed_repeat(const Triage *triage, const Trial *trial, Suspect
     *pattern = (Pattern){triage->target, text_hash(symptom, strlen(symptom))};
     Board *board = triage->campaign->board;
     board_lock(board);
-    bool presumed =
-        board_presume(board, pattern->target, pattern->symptom, &present, &suspect->checked);
+    bool presumed = patterns_presume(&board->patterns, pattern->target, pattern->symptom, &present,
+                                     &suspect->checked);
+    if (presumed)
+        board->sightings[suspect->checked->sighting].count++;
     board_unlock(board);
     return presumed;
 }

@@ -148,29 +148,6 @@ static void a_dead_worker_costs_one_case(void **state) {
     assert_contains(night.tally.first_internal, "a worker of edgewise died");
 }
 
-static void repeats_get_cheaper_but_are_always_sampled(void **state) {
-    (void)state;
-    Board *board = board_new();
-    Traits with = {.ops = {[OP_FLIP] = true, [OP_ADD] = true}},
-           without = {.ops = {[OP_ADD] = true}};
-    board_learn(board, &(Pattern){.symptom = 7, .traits = {.ops = {[OP_FLIP] = true}}});
-    Pattern *checked;
-    int checks = 0, last_check = 0;
-    for (int failure = 0; failure < 10000; failure++) {
-        if (board_presume(board, 0, 7, &with, &checked))
-            continue;
-        checks = ++checked->checks;
-        last_check = failure;
-    }
-    assert_in_range(checks, 20, 50);
-    assert_in_range(last_check, 9400, 10000);
-    assert_int_equal(board->sightings[0].count, 10000 - checks);
-    assert_false(board_presume(board, 0, 7, &without, &checked) || checked);
-    assert_false(board_presume(board, 0, 8, &with, &checked) || checked);
-    assert_false(board_presume(board, 1, 7, &with, &checked) || checked);
-    board_free(board);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(two_bugs_with_one_symptom_are_two_findings),
@@ -180,7 +157,6 @@ int main(void) {
         ARENA_TEST(one_slow_moment_is_no_finding),
         ARENA_TEST(our_own_failure_is_counted_and_is_no_finding),
         ARENA_TEST(a_dead_worker_costs_one_case),
-        ARENA_TEST(repeats_get_cheaper_but_are_always_sampled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
