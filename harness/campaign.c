@@ -26,6 +26,8 @@ typedef struct {
 } Supervisor;
 
 const char *campaign_case_name(Arena *arena, const Campaign *campaign, uint64_t index) {
+    if (campaign->plan->engine.kind != ENGINE_RANDOM)
+        return arena_printf(arena, "a case of %s", engine_name(&campaign->plan->engine));
     return arena_printf(arena, "case %llu of seed %llu", (unsigned long long)index,
                         (unsigned long long)campaign->plan->seed);
 }

@@ -5,6 +5,7 @@
 
 #include "generators/options.h"
 #include "harness/board.h"
+#include "harness/engines/engine.h"
 #include "harness/steering.h"
 #include "harness/target.h"
 
@@ -19,6 +20,7 @@ typedef struct {
     uint64_t shard, shard_count;
     int jobs;
     bool stop_at_first, steers;
+    Engine engine;
 } Plan;
 
 // Fixed before the workers start, but for what is on the board.

@@ -5,31 +5,25 @@
 #include "harness/command.h"
 #include "reports/escape.h"
 
-static bool check_engine(const char *engine, Diagnostic *diagnostic) {
-    static const char *const ENGINES[] = {"random"};
-    if (engine && (strcmp(engine, "libfuzzer") == 0 || strcmp(engine, "afl") == 0))
-        return diagnose(diagnostic, "--engine %s is not available in this version", engine);
-    return !engine || name_check("engine", engine, ENGINES, COUNT_OF(ENGINES), diagnostic);
-}
-
 static bool make_plan(Invocation *invocation, Plan *plan) {
     const Arguments *arguments = &invocation->arguments;
     Diagnostic *trouble = &invocation->trouble;
     *plan =
         (Plan){.shard_count = 1, .stop_at_first = arguments->values[FLAG_STOP_AT_FIRST] != NULL};
-    if (arguments->values[FLAG_KNOWN] || arguments->values[FLAG_NO_CORPUS])
-        return diagnose(trouble, "--known and --no-corpus are not available in this version");
+    if (arguments->values[FLAG_KNOWN])
+        return diagnose(trouble, "--known is not available in this version");
     uint64_t jobs = (uint64_t)process_cores();
-    if (!check_engine(arguments->values[FLAG_ENGINE], trouble) ||
-        !arguments_number(arguments, FLAG_CASES, 1, MOST_CASES, &plan->cases, trouble) ||
+    if (!arguments_number(arguments, FLAG_CASES, 1, MOST_CASES, &plan->cases, trouble) ||
         !arguments_number(arguments, FLAG_SEED, 0, UINT64_MAX, &plan->seed, trouble) ||
         !arguments_number(arguments, FLAG_JOBS, 1, MOST_WORKERS, &jobs, trouble) ||
         !arguments_seconds(arguments, FLAG_TIME, &plan->seconds, trouble) ||
         !arguments_shard(arguments, &plan->shard, &plan->shard_count, trouble) ||
         !invocation_generator(invocation, &plan->generator) ||
-        !invocation_targets(invocation, "cpu", &plan->targets))
+        !invocation_targets(invocation, "cpu", &plan->targets) ||
+        !engine_choose(invocation->arena, arguments->values[FLAG_ENGINE],
+                       arguments->values[FLAG_NO_CORPUS], &plan->targets, &plan->engine, trouble))
         return false;
-    plan->steers = !arguments->values[FLAG_NO_STEER];
+    plan->steers = !arguments->values[FLAG_NO_STEER] && plan->engine.kind == ENGINE_RANDOM;
     if (!plan->generator.runs && targets_are_slow(&plan->targets))
         plan->generator.runs = MOST_GENERATED_RUNS;
     plan->jobs = jobs < MOST_WORKERS ? (int)jobs : MOST_WORKERS;
@@ -42,6 +36,8 @@ static void announce(Invocation *invocation, const Plan *plan, const Folder *fol
     console_print(stderr, "Fuzzing");
     for (int i = 0; i < plan->targets.count; i++)
         console_print(stderr, "%s %s", i ? "," : "", plan->targets.items[i].label);
+    if (plan->engine.kind != ENGINE_RANDOM)
+        console_print(stderr, " by %s", engine_name(&plan->engine));
     if (fault)
         console_styled(stderr, STYLE_NOTICE, " with the planted fault %s", fault);
     console_print(stderr, ": seed %llu, %s, in %s", (unsigned long long)plan->seed,
@@ -150,6 +146,7 @@ static void report(Invocation *invocation, const Plan *plan, const Folder *folde
     document_set_count(document, "total_cases",
                        folder_case_count(folder) + tally->checkpoint.cases);
     document_set_count(document, "jobs", plan->jobs);
+    document_set_text(document, "engine", engine_name(&plan->engine));
     document_set_flag(document, "interrupted", process_interrupted());
     document_set_text(document, "planted", invocation->arguments.values[FLAG_INJECT]);
 
@@ -162,6 +159,21 @@ static void report(Invocation *invocation, const Plan *plan, const Folder *folde
         show_totals(invocation, tally, ids.count);
 }
 
+static bool keep_corpus(Invocation *invocation, const Engine *engine) {
+    int size;
+    Diagnostic cause;
+    if (!engine_end(engine, &size, &cause))
+        return !invocation->trouble.message[0] &&
+               diagnose(&invocation->trouble, "%s", cause.message);
+    if (!engine->corpus)
+        return true;
+    document_set_text(invocation->document, "corpus", engine->corpus);
+    document_set_count(invocation->document, "corpus_cases", size);
+    console_print(stderr, "Kept %s in %s\n", console_amount(invocation->arena, size, "case"),
+                  escape_line(invocation->arena, engine->corpus));
+    return true;
+}
+
 int command_fuzz(Invocation *invocation) {
     const char *path = invocation->arguments.values[FLAG_OUTPUT];
     Diagnostic *trouble = &invocation->trouble;
@@ -169,10 +181,16 @@ int command_fuzz(Invocation *invocation) {
     Folder folder;
     if (!make_plan(invocation, &plan) || !folder_open(&folder, path ? path : "campaign", trouble))
         return EXIT_TROUBLE;
+    if (!engine_begin(invocation->arena, &plan.engine, folder.path,
+                      (uint64_t)folder_case_count(&folder), trouble)) {
+        folder_close(&folder);
+        return EXIT_TROUBLE;
+    }
     process_catch_interrupts();
     announce(invocation, &plan, &folder);
     Tally tally;
     bool done = campaign_run(invocation->arena, &plan, &folder, &tally, trouble);
+    done = keep_corpus(invocation, &plan.engine) && done;
     if (done && tally.first_internal)
         done = diagnose(trouble, "edgewise itself failed on %s, which is no finding; first on %s",
                         console_amount(invocation->arena, tally.verdicts[VERDICT_INTERNAL], "case"),

@@ -8,11 +8,15 @@
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <unistd.h>
+
+#include "harness/engines/saved_names.h"
 
 typedef struct {
     Arena *arena;
     Search search;
     void *visited; // a tsearch tree of "device:inode"
+    bool in_campaign;
 } Walk;
 
 const char *search_join(Arena *arena, const char *folder, const char *name) {
@@ -73,7 +77,8 @@ static bool is_first_visit(Walk *walk, const struct stat *folder) {
 static void visit_folder(Walk *walk, const char *path, const struct stat *status);
 
 static void visit_entry(Walk *walk, const char *path) {
-    bool named_as_case = ends_with(path, ".json") || ends_with(path, ".json.gz");
+    bool named_as_case = ends_with(path, ".json") || ends_with(path, ".json.gz") ||
+                         (!walk->in_campaign && is_saved_by_engine(path));
     struct stat status;
     if (stat(path, &status) != 0) {
         // A dead link that is not named like a case is one more other file.
@@ -99,8 +104,12 @@ static void visit_folder(Walk *walk, const char *path, const struct stat *status
     Diagnostic diagnostic;
     if (!search_list(walk->arena, path, &names, &diagnostic))
         add(walk, path, arena_printf(walk->arena, "%s", diagnostic.message));
+    // A campaign folder stands for its findings, and not for the corpus that it keeps.
+    bool was_in_campaign = walk->in_campaign;
+    walk->in_campaign |= access(search_join(walk->arena, path, "campaign.state"), F_OK) == 0;
     for (int i = 0; i < names.count; i++)
         visit_entry(walk, search_join(walk->arena, path, names.lines[i]));
+    walk->in_campaign = was_in_campaign;
 }
 
 // A folder that was named and has no cases is most likely the wrong folder, or a failed checkout.

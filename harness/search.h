@@ -15,8 +15,9 @@ typedef struct {
     int skipped; // files in folders that are not named like cases
 } Search;
 
-// A file stands for itself; a folder for the *.json and *.json.gz under it, in byte order.
-// Links are followed, but not round a loop. A folder without any case is an error.
+// A file stands for itself; a folder for the *.json, the *.json.gz and the files that an engine has
+// saved under it, in byte order. Links are followed, but not round a loop. A folder without any
+// case is an error.
 Search search_cases(Arena *arena, const Lines *paths);
 
 // The names in a folder, in byte order, without "." and "..".

@@ -1,0 +1,46 @@
+#include "harness/engines/installed.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char *own_folder(Arena *arena) {
+    char path[PATH_MAX];
+    ssize_t length = readlink("/proc/self/exe", path, sizeof path);
+    const char *slash = length > 0 ? memrchr(path, '/', (size_t)length) : NULL;
+    return slash ? arena_string(arena, path, (size_t)(slash - path)) : ".";
+}
+
+static const char *first_present(Arena *arena, const char *built, const char *installed,
+                                 Diagnostic *diagnostic) {
+    const char *folder = own_folder(arena);
+    built = arena_printf(arena, "%s/%s", folder, built);
+    installed = arena_printf(arena, "%s/../%s", folder, installed);
+    if (access(built, R_OK) == 0)
+        return built;
+    if (access(installed, R_OK) == 0)
+        return installed;
+    diagnose(diagnostic,
+             "found neither %s nor %s; run `make engines`, and `make install` if this edgewise is "
+             "an installed one",
+             built, installed);
+    return NULL;
+}
+
+const char *installed_engine_file(Arena *arena, const char *name, Diagnostic *diagnostic) {
+    return first_present(arena, name, arena_printf(arena, "libexec/edgewise/%s", name), diagnostic);
+}
+
+const char *installed_corpus(Arena *arena, Diagnostic *diagnostic) {
+    return first_present(arena, "stored-corpus", "share/edgewise/corpus", diagnostic);
+}
+
+bool installed_program(Arena *arena, const char *name) {
+    const char *path = getenv("PATH");
+    char *folders = arena_printf(arena, "%s", path ? path : "/bin:/usr/bin");
+    for (const char *folder; (folder = strsep(&folders, ":"));)
+        if (access(arena_printf(arena, "%s/%s", *folder ? folder : ".", name), X_OK) == 0)
+            return true;
+    return false;
+}

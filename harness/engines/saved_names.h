@@ -1,0 +1,9 @@
+// The names that libFuzzer, AFL++ and a campaign's corpus give to the inputs that they save.
+#ifndef EDGEWISE_ENGINES_SAVED_NAMES_H
+#define EDGEWISE_ENGINES_SAVED_NAMES_H
+
+#include <stdbool.h>
+
+bool is_saved_by_engine(const char *path);
+
+#endif
