@@ -28,7 +28,7 @@ static void repeat_statement(Builder *builder, void *context) {
 // The last operator again, or one of its group, on its result.
 static bool choose_link(Builder *builder, Choice *choice) {
     const Statement *last = &builder->statements[builder->progress.statement_count - 1];
-    if (last->variable == NO_VARIABLE)
+    if (last->variable == NO_VARIABLE || last->value->type != TYPE_TENSOR)
         return false;
     *choice = (Choice){last->value->op, builder->variables[last->variable]};
     if (chance(builder, 55))
