@@ -1,0 +1,276 @@
+// Reads and writes the lines of a known-issues file.
+#include "reports/known_syntax.h"
+
+#include <ctype.h>
+#include <iconv.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "reports/escape.h"
+#include "reports/signature.h"
+
+static const char VERSION_WORD[] = "edgewise-known", FINDING_PREFIX[] = "finding:";
+static const char LAYOUT[] = "BACKEND VERDICT CASE REASON LINK";
+static const char HEX_DIGITS[] = "0123456789abcdefABCDEF";
+
+static bool starts_with(const char *text, const char *start) {
+    return strncasecmp(text, start, strlen(start)) == 0;
+}
+
+// Text that is pasted from a web page brings no-break and zero-width spaces, and joined files bring
+// byte order marks.
+static size_t blank_length(const char *at) {
+    static const char *const BLANKS[] = {" ", "\t", "\f", "\u00a0", "\u202f", "\u200b", "\ufeff"};
+    for (int i = 0; i < COUNT_OF(BLANKS); i++)
+        if (starts_with(at, BLANKS[i]))
+            return strlen(BLANKS[i]);
+    return 0;
+}
+
+static const char *skip_blanks(const char *at) {
+    while (blank_length(at))
+        at += blank_length(at);
+    return at;
+}
+
+static const char *skip_word(const char *at) {
+    while (*at && !blank_length(at))
+        at++;
+    return at;
+}
+
+static const char *take_word(Arena *arena, const char **at) {
+    const char *start = *at, *end = skip_word(start);
+    *at = skip_blanks(end);
+    return arena_string(arena, start, (size_t)(end - start));
+}
+
+// After a backslash: \xNN, or a character that stands for itself.
+static char take_escape(const char **at) {
+    const char *text = *at;
+    if (text[0] != 'x' || strspn(text + 1, HEX_DIGITS) < 2)
+        return *(*at)++;
+    *at += 3;
+    return (char)strtol((const char[]){text[1], text[2], '\0'}, NULL, 16);
+}
+
+// A word, or anything in double quotes.
+static bool take_name(Arena *arena, const char **at, const char **name, Diagnostic *diagnostic) {
+    if (**at != '"') {
+        *name = take_word(arena, at);
+        return true;
+    }
+    Text text = {arena};
+    const char *next = *at + 1;
+    while (*next && *next != '"') {
+        char character = *next++;
+        text_add_char(&text, character == '\\' && *next ? take_escape(&next) : character);
+    }
+    *name = text_string(&text);
+    if (!*next)
+        return diagnose(diagnostic, "a quote is not closed");
+    if (skip_word(next + 1) != next + 1)
+        return diagnose(diagnostic, "a space must follow the closing quote");
+    *at = skip_blanks(next + 1);
+    return strlen(*name) == text.length || diagnose(diagnostic, "a name cannot hold \\x00");
+}
+
+static char *lower_case(Arena *arena, const char *text) {
+    char *copy = arena_printf(arena, "%s", text);
+    for (char *at = copy; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    return copy;
+}
+
+static bool refuse_verdict(const char *name, Diagnostic *diagnostic) {
+    const char *names[VERDICT_COUNT];
+    for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        names[verdict] = verdict_name((Verdict)verdict);
+    const char *nearest = text_nearest(name, names, VERDICT_COUNT);
+    return nearest
+               ? diagnose(diagnostic, "unknown verdict '%.60s'; did you mean '%s'?", name, nearest)
+               : diagnose(diagnostic,
+                          "'%.60s' is no verdict; a line is %s, and a comment starts with #", name,
+                          LAYOUT);
+}
+
+static bool parse_verdicts(Arena *arena, const char *word, unsigned *verdicts,
+                           Diagnostic *diagnostic) {
+    for (char *rest = lower_case(arena, word); rest;) {
+        const char *name = strsep(&rest, "|");
+        Verdict verdict;
+        if (!verdict_parse(name, &verdict))
+            return refuse_verdict(name, diagnostic);
+        if (verdict == VERDICT_INTERNAL)
+            return diagnose(diagnostic, "'internal' cannot be accepted: nothing was tested");
+        *verdicts |= known_verdict_bit(verdict);
+    }
+    return *verdicts != known_verdict_bit(VERDICT_PASS) ||
+           diagnose(diagnostic, "a case that passes needs no entry: remove the line");
+}
+
+static bool parse_subject(Arena *arena, const char **at, KnownEntry *entry,
+                          Diagnostic *diagnostic) {
+    if (!starts_with(*at, FINDING_PREFIX))
+        return take_name(arena, at, &entry->path, diagnostic) &&
+               (*entry->path || diagnose(diagnostic, "the case is missing"));
+    *at = skip_blanks(*at + strlen(FINDING_PREFIX));
+    entry->finding = lower_case(arena, take_word(arena, at));
+    return (strlen(entry->finding) == ID_LENGTH &&
+            strspn(entry->finding, HEX_DIGITS) == ID_LENGTH) ||
+           diagnose(diagnostic, "a finding's id has %d hexadecimal digits, unlike '%.60s'",
+                    ID_LENGTH, entry->finding);
+}
+
+// The link is the last word that is one.
+static void parse_remark(Arena *arena, const char *at, KnownEntry *entry) {
+    const char *start = *at == '#' && blank_length(at + 1) ? skip_blanks(at + 1) : at;
+    const char *end = start;
+    for (at = start; *at;) {
+        const char *word_end = skip_word(at), *word = take_word(arena, &at);
+        bool is_link = starts_with(word, "https://") || starts_with(word, "http://");
+        if (is_link)
+            entry->link = word;
+        if (!is_link || *at)
+            end = word_end;
+    }
+    if (end > start)
+        entry->reason = arena_string(arena, start, (size_t)(end - start));
+}
+
+static bool parse_entry(Arena *arena, KnownLine *line, Diagnostic *diagnostic) {
+    KnownEntry *entry = line->entry = ARENA_NEW(arena, KnownEntry);
+    const char *at = skip_blanks(line->text);
+    if (!take_name(arena, &at, &entry->backend, diagnostic))
+        return false;
+    if (!*entry->backend || !*at)
+        return diagnose(diagnostic, "a line is %s, and a comment starts with #", LAYOUT);
+    line->verdicts_start = (size_t)(at - line->text);
+    line->verdicts_end = (size_t)(skip_word(at) - line->text);
+    if (!parse_verdicts(arena, take_word(arena, &at), &entry->verdicts, diagnostic) ||
+        !parse_subject(arena, &at, entry, diagnostic))
+        return false;
+    parse_remark(arena, at, entry);
+    return true;
+}
+
+static bool parse_version(Arena *arena, const char *at, Diagnostic *diagnostic) {
+    const char *version = take_word(arena, &at);
+    if (!*version || version[strspn(version, "0123456789")] || (*at && *at != '#'))
+        return diagnose(diagnostic, "expected '%s %d'", VERSION_WORD, KNOWN_FORMAT_VERSION);
+    return strtol(version, NULL, 10) == KNOWN_FORMAT_VERSION ||
+           diagnose(diagnostic, "the file has format %.20s, and this edgewise reads format %d",
+                    version, KNOWN_FORMAT_VERSION);
+}
+
+static bool parse_line(Arena *arena, KnownText *text, KnownLine *line, Diagnostic *diagnostic) {
+    const char *at = skip_blanks(line->text);
+    if (!*at || *at == '#')
+        return true;
+    if (starts_with(at, "<<<<<<<") || starts_with(at, "=======") || starts_with(at, ">>>>>>>"))
+        return diagnose(diagnostic, "a merge conflict is left in the file");
+    if (strcasecmp(take_word(arena, &at), VERSION_WORD) != 0)
+        return parse_entry(arena, line, diagnostic);
+    text->has_version = true;
+    return parse_version(arena, at, diagnostic);
+}
+
+// A NUL-terminated copy, whose length replaces `length`; NULL if it cannot be made.
+static const char *copy_as_utf8(Arena *arena, const void *bytes, size_t *length) {
+    if (*length < 2 || (memcmp(bytes, "\xff\xfe", 2) != 0 && memcmp(bytes, "\xfe\xff", 2) != 0))
+        return arena_string(arena, bytes, *length);
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1)
+        return NULL;
+    size_t left = *length, room = 2 * left;
+    char *text = arena_alloc(arena, room + 1), *in = (char *)bytes, *out = text;
+    bool converted = iconv(converter, &in, &left, &out, &room) == 0;
+    iconv_close(converter);
+    *length = (size_t)(out - text);
+    return converted ? text : NULL;
+}
+
+bool known_text_parse(Arena *arena, const void *bytes, size_t length, KnownText *text,
+                      Diagnostic *diagnostic) {
+    const char *at = copy_as_utf8(arena, bytes, &length);
+    if (!at || strlen(at) != length)
+        return diagnose(diagnostic, "line 1: this is not text: save it as UTF-8");
+    *text = (KnownText){.newline = strstr(at, "\r\n") ? "\r\n" : "\n"};
+    if (starts_with(at, "\ufeff"))
+        at += strlen("\ufeff");
+    while (*at) {
+        size_t width = strcspn(at, "\r\n");
+        KnownLine line = {arena_string(arena, at, width)};
+        if (!parse_line(arena, text, &line, diagnostic))
+            return diagnose_within(diagnostic, "line %d", text->count + 1);
+        ARENA_PUSH(arena, text->lines, text->count, line);
+        at += width;
+        at += starts_with(at, "\r\n") ? 2 : *at != '\0';
+    }
+    return true;
+}
+
+const char *known_text_print(Arena *arena, const KnownText *text) {
+    Text out = {arena};
+    if (!text->has_version)
+        text_printf(&out, "%s %d%s# %s%s", VERSION_WORD, KNOWN_FORMAT_VERSION, text->newline,
+                    LAYOUT, text->newline);
+    for (int i = 0; i < text->count; i++)
+        if (text->lines[i].text)
+            text_printf(&out, "%s%s", text->lines[i].text, text->newline);
+    return text_string(&out);
+}
+
+const char *known_verdicts_text(Arena *arena, unsigned verdicts) {
+    Text text = {arena};
+    for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        if (verdicts & known_verdict_bit((Verdict)verdict))
+            text_printf(&text, "%s%s", text.length ? "|" : "", verdict_name((Verdict)verdict));
+    return text_string(&text);
+}
+
+static void replace_line(Arena *arena, KnownLine *line, const char *text) {
+    Diagnostic diagnostic;
+    *line = (KnownLine){text};
+    if (!parse_entry(arena, line, &diagnostic))
+        bug("a written entry cannot be read: %s", diagnostic.message);
+}
+
+void known_text_set_verdict(Arena *arena, KnownLine *line, Verdict verdict) {
+    replace_line(arena, line,
+                 arena_printf(arena, "%.*s%s%s", (int)line->verdicts_start, line->text,
+                              verdict_name(verdict), line->text + line->verdicts_end));
+}
+
+static const char *quote(Arena *arena, const char *name) {
+    Text text = {arena};
+    for (const char *at = name; *at; at++)
+        text_printf(&text, "%s%c", *at == '"' || *at == '\\' ? "\\" : "", *at);
+    const char *escaped = escape_line(arena, text_string(&text));
+    bool plain = strcmp(escaped, name) == 0 && !*skip_word(name) && !strchr("#<=>", *name) &&
+                 !starts_with(name, FINDING_PREFIX) && !starts_with(name, VERSION_WORD);
+    return plain ? name : arena_printf(arena, "\"%s\"", escaped);
+}
+
+void known_text_append(Arena *arena, KnownText *text, const KnownEntry *entry) {
+    Text written = {arena};
+    text_printf(&written, "%s  %-12s  %s%s", quote(arena, entry->backend),
+                known_verdicts_text(arena, entry->verdicts), entry->path ? "" : FINDING_PREFIX,
+                entry->path ? quote(arena, entry->path) : entry->finding);
+    if (entry->reason)
+        text_printf(&written, "  %s", escape_line(arena, entry->reason));
+    if (entry->link)
+        text_printf(&written, "  %s", escape_line(arena, entry->link));
+    KnownLine line;
+    replace_line(arena, &line, text_string(&written));
+    ARENA_PUSH(arena, text->lines, text->count, line);
+}
+
+void known_text_append_gap(Arena *arena, KnownText *text) {
+    int last = text->count - 1;
+    while (last >= 0 && !text->lines[last].text)
+        last--;
+    if (last >= 0 && *skip_blanks(text->lines[last].text))
+        ARENA_PUSH(arena, text->lines, text->count, (KnownLine){""});
+}
