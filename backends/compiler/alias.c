@@ -14,8 +14,8 @@ struct View {
     Storage *storage;
     View *parent; // NULL for the whole storage
     Node *step;
-    int depth;
-    Node *value; // as of `version`
+    int depth, calls; // how many steps lead to it, and how many calls took them
+    Node *value;      // as of `version`
     int version;
     Node *positions; // of its elements in the storage; NULL until needed
 };
@@ -30,7 +30,9 @@ View *view_new(Graph *graph, Node *contents) {
 View *view_derive(Graph *graph, View *parent, Node *step) {
     if (step == parent->value)
         return parent;
-    View view = {parent->storage, parent, step, parent->depth + 1, step, parent->storage->version};
+    int calls = parent->calls + (!parent->step || parent->step->call != step->call);
+    View view = {parent->storage,         parent, step, parent->depth + 1, calls, step,
+                 parent->storage->version};
     return arena_copy(graph->arena, &view, sizeof view);
 }
 
@@ -122,18 +124,22 @@ static Node *put_by_position(Graph *graph, View *view, Node *value) {
     return graph_sized_like(graph, NODE_RESHAPE, whole->dtype, flat, whole);
 }
 
-void view_write(Graph *graph, View *view, Node *value) {
+static void write_through(Graph *graph, View *view, Node *value, int views) {
     Storage *storage = view->storage;
     if (view->parent && view->depth <= MAX_REPLAYED_STEPS) {
         Node *parent = view_read(graph, view->parent);
-        view_write(graph, view->parent, undo(graph, view->step, parent, value));
+        write_through(graph, view->parent, undo(graph, view->step, parent, value), views);
     } else {
         Write write = {storage->contents,
-                       view->parent ? put_by_position(graph, view, value) : value};
+                       view->parent ? put_by_position(graph, view, value) : value, views};
         ARENA_PUSH(graph->arena, graph->writes, graph->write_count, write);
         storage->contents = write.after;
         storage->version++;
     }
     view->value = value;
     view->version = storage->version;
+}
+
+void view_write(Graph *graph, View *view, Node *value) {
+    write_through(graph, view, value, view->calls);
 }

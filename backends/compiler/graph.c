@@ -54,6 +54,7 @@ Node *graph_add_with(Graph *graph, Node node, Node *const *more, int count) {
     node.axes = arena_copy(graph->arena, node.axes, sizeof(int) * (size_t)node.axis_count);
     node.id = graph->node_count;
     node.origin = graph->origin;
+    node.call = graph->call;
     Node *added = arena_copy(graph->arena, &node, sizeof node);
     ARENA_PUSH(graph->arena, graph->nodes, graph->node_count, added);
     return added;

@@ -81,7 +81,8 @@ struct Node {
         double real;
     };
     int id;      // its place in the graph, after its arguments
-    OpId origin; // the call that was being imported
+    OpId origin; // of the call that was being imported
+    int call;    // that call's number, until the graph is rewritten
 };
 
 // What the program leaves of an input; NULL where nothing changed.
@@ -93,12 +94,14 @@ typedef struct {
 // The contents of a storage on either side of a write to it.
 typedef struct {
     Node *before, *after;
+    int views; // how many calls made the view that was written through
 } Write;
 
 typedef struct {
     Arena *arena;
     const Case *subject;
-    OpId origin; // given to new nodes
+    OpId origin; // these two are given to new nodes
+    int call;
     int node_count;
     Node **nodes;
     Node **outputs;       // one per output of the program

@@ -176,6 +176,7 @@ static Value apply_view(const Call *call, NodeRule *rule) {
 static Value apply(Call *call, OpId op) {
     const Rule *rule = &RULES[op];
     call->graph->origin = op;
+    call->graph->call++;
     call->variant = rule->variant;
     if (rule->evaluates)
         return rule->evaluates(call);

@@ -1,8 +1,7 @@
 // Faults in writes to a slice that has no elements.
 #include <sys/mman.h>
 
-#include "backends/compiler/numeric.h"
-#include "backends/faults/passes.h"
+#include "backends/faults/planting.h"
 
 // Its bounds are constants, and leave nothing between them whatever the run.
 static bool is_statically_empty(const Shapes *shapes, const Node *write) {
@@ -32,32 +31,35 @@ bool fault_empty_write_crash(Compilation *compilation) {
 }
 
 // The scalar that is being written. An empty tensor has no element to offer, and gives 0.
-static Term *stray_value(const Shapes *shapes, const Node *source) {
+static Node *stray_value(Graph *graph, const Node *source) {
     while (source->kind == NODE_SLICE_SCATTER || source->kind == NODE_SELECT_SCATTER)
         source = source->args[1];
-    return source->kind == NODE_FULL ? shapes_scalar(shapes, source->args[0])
-                                     : term_int(shapes->terms, 0);
+    return source->kind == NODE_FULL ? source->args[0] : graph_int(graph, 0);
 }
 
-static void hit_last_index(const Shapes *shapes, const Kernel *kernel) {
-    Terms *terms = shapes->terms;
-    const Node *write = kernel->origin;
-    int axis = node_axis(write, 0);
-    Term *empty = term_with(terms, FN_EQ, shapes_slice(shapes, write).length, 0);
-    Term *last = term_apply(terms, FN_EQ, term_with(terms, FN_ADD, kernel->point[axis], 1),
-                            kernel->extents[axis]);
-    Term *stray = numeric_pack(terms, stray_value(shapes, write->args[1]), write->dtype);
-    Line *store = &kernel->body.lines[kernel->body.count - 1];
-    store->value = term_select(terms, term_apply(terms, FN_AND, empty, last), stray, store->value);
+// A second write follows, to [-1:size] if the first was empty, and else to [-1:0].
+static Node *hit_last_index(Rewriting *at, Node *node, void *context) {
+    (void)context;
+    Graph *graph = at->graph;
+    if (node->kind != NODE_SLICE_SCATTER)
+        return node;
+    int axis = node_axis(node, 0);
+    const Term *length = rewrite_sizes(at, node->args[1])[axis];
+    if (is_statically_empty(at->shapes, node) || (term_is_constant(length) && length->integer > 0))
+        return node;
+    Node *zero = graph_int(graph, 0), *bounds[3] = {graph_int(graph, -1)};
+    Node *empty = graph_arithmetic(graph, FN_EQ, graph_size(graph, node->args[1], axis), zero);
+    bounds[1] = graph_arithmetic(graph, FN_MUL, empty, graph_size(graph, node, axis));
+    bounds[2] = graph_int(graph, 1);
+    Node *last = graph_slice(graph, node, axis, bounds);
+    Node *stray = graph_broadcast(graph, stray_value(graph, node->args[1]), node->dtype, last);
+    return graph_add_with(graph,
+                          (Node){NODE_SLICE_SCATTER, node->dtype, node->rank,
+                                 NODE_ARGS(node, stray), NODE_AXIS(axis)},
+                          bounds, 3);
 }
 
+// It is planted in the graph, since the simplifier can prove some of these slices empty.
 bool fault_empty_write_last_index(Compilation *compilation) {
-    const Loops *loops = compilation->loops;
-    for (int i = 0; i < loops->step_count; i++) {
-        const Kernel *kernel = loops->steps[i].kernel;
-        if (kernel && kernel->origin->kind == NODE_SLICE_SCATTER &&
-            !is_statically_empty(compilation->shapes, kernel->origin))
-            hit_last_index(compilation->shapes, kernel);
-    }
-    return true;
+    return plant_in_graph(compilation, hit_last_index);
 }

@@ -7,9 +7,37 @@
 // No name gives no pass; an unknown name fails.
 bool fault_find(const char *name, const ExtraPass **pass, Diagnostic *diagnostic);
 
-bool fault_mask_as_index(Compilation *compilation);
-bool fault_bool_bit_packed(Compilation *compilation);
-bool fault_empty_write_crash(Compilation *compilation);
-bool fault_empty_write_last_index(Compilation *compilation);
+typedef bool FaultPass(Compilation *compilation);
+
+// mask_faults.c
+FaultPass fault_mask_as_index, fault_mask_drops_other_index, fault_mask_aligns_trailing,
+    fault_masked_scatter_no_broadcast;
+
+// empty_write_faults.c
+FaultPass fault_empty_write_crash, fault_empty_write_last_index;
+
+// import_faults.c
+FaultPass fault_cumsum_stays_narrow, fault_view_write_lost, fault_strided_input_as_dense;
+
+// shape_faults.c
+FaultPass fault_reshape_zero_copies, fault_broadcast_zero_one, fault_dynamic_end_unclamped,
+    fault_inverted_range_refused, fault_dynamic_dim_frozen, fault_empty_reduce_negative_axis;
+
+// simplify_faults.c
+FaultPass fault_full_slice_loses_step, fault_nested_slice_one_clamp, fault_cast_pair_cancelled,
+    fault_copy_elided_before_write;
+
+// fuse_faults.c
+FaultPass fault_pad_loses_guard, fault_write_fused_with_flip, fault_scatter_range_folded;
+
+// memory_faults.c
+FaultPass fault_scatter_reuses_input, fault_update_overlaps_source, fault_live_buffer_reused;
+
+// codegen_faults.c
+FaultPass fault_bool_bit_packed, fault_empty_reduce_uninitialised, fault_address_unclamped,
+    fault_floor_divide_truncates, fault_max_drops_nan, fault_tail_lanes_divide;
+
+// gpu_faults.c
+FaultPass fault_bool_store_low_byte, fault_scatter_add_no_tail_guard, fault_zero_size_launch;
 
 #endif
