@@ -99,9 +99,13 @@ static void bind_input(Machine *machine, const Input *input, const Tensor *tenso
     View *view = view_fresh(machine, tensor->dtype, &tensor->shape, input->layout);
     size_t width = dtype_size(tensor->dtype);
     const char *next = tensor->data;
-    FOR_EACH_INDEX (index, &tensor->shape) {
-        memcpy((char *)view->storage->data + (size_t)view_at(view, index) * width, next, width);
-        next += width;
+    if (!input->layout) {
+        memcpy(view->storage->data, next, tensor_bytes(tensor));
+    } else {
+        FOR_EACH_INDEX (index, &tensor->shape) {
+            memcpy((char *)view->storage->data + (size_t)view_at(view, index) * width, next, width);
+            next += width;
+        }
     }
     view->storage->constant = input->constant;
     bind(machine, input->variable, value_of_view(view));

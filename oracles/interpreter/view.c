@@ -163,9 +163,10 @@ Element view_load(Machine *machine, const View *view, int64_t at) {
         Bound bound = storage->bounds[at];
         return (Element){.real = {value, bound.low, bound.high, bound.nan, bound.loose_sign}};
     }
+    if (!isnan(value))
+        return (Element){.real = {value, value, value}};
     // A copy through a float register need not keep a NaN's payload.
-    bool odd_nan = isnan(value) && !is_plain_nan(view, at);
-    return (Element){.real = odd_nan ? real_computed_nan() : real_exact(value)};
+    return (Element){.real = is_plain_nan(view, at) ? real_exact(NAN) : real_computed_nan()};
 }
 
 static bool is_exact(Real x) {
@@ -230,6 +231,30 @@ void view_overwrite(Machine *machine, View *view, int64_t at, Element element) {
     }
 }
 
+static bool is_dense(const View *view) {
+    int64_t stride = 1;
+    for (int axis = view->shape.rank - 1; axis >= 0; stride *= view->shape.dims[axis--])
+        if (view->shape.dims[axis] > 1 && view->strides[axis] != stride)
+            return false;
+    return true;
+}
+
+// Whether its elements lie in one run of bytes, which loading and storing would leave as they are.
+static bool is_plain(const View *view) {
+    int64_t count = view_count(view);
+    if (count == 0 || view->storage->marks ||
+        view->share->writes_seen != *view->share->family_writes || !is_dense(view))
+        return false;
+    const void *data = address_of(view, view->offset);
+    for (int64_t at = 0; view->dtype == DTYPE_BOOL && at < count; at++)
+        if (((const uint8_t *)data)[at] > 1)
+            return false;
+    for (int64_t at = 0; dtype_is_float(view->dtype) && at < count; at++)
+        if (isnan(dtype_load_float(view->dtype, data, at)))
+            return false;
+    return true;
+}
+
 void view_put_all(Machine *machine, View *result, const View *source) {
     FOR_EACH_INDEX (index, &source->shape)
         view_set(
@@ -249,6 +274,9 @@ Tensor view_snapshot(Arena *arena, const View *view) {
 }
 
 Expected view_expected(Machine *machine, const View *view) {
+    if (is_plain(view))
+        return (Expected){tensor_copy(
+            machine->arena, &(Tensor){view->dtype, view->shape, address_of(view, view->offset)})};
     Expected expected = {tensor_new(machine->arena, view->dtype, &view->shape)};
     bool floats = dtype_is_float(view->dtype);
     Bound *bounds = floats && view->storage->marks
