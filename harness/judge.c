@@ -131,6 +131,8 @@ static bool explains(Arena *arena, const char *layer, const Outcome *there,
                      const Outcome *outcome) {
     if (there->verdict == VERDICT_INTERNAL || strcmp(layer, LAYER_PYTORCH) == 0)
         return there->verdict == VERDICT_INTERNAL || verdict_is_divergence(there->verdict);
+    if (signature_is_miscompilation(there) && signature_is_miscompilation(outcome))
+        return true;
     if (!verdict_is_divergence(there->verdict) || !there->phase != !outcome->phase)
         return false;
     return !there->phase || strcmp(signature_normalize(arena, there->message),

@@ -46,7 +46,8 @@ static const char *keep_text(Arena *arena, const char *text) {
 }
 
 static bool shows_symptom(const Shrinking *shrinking, Arena *scratch, const Outcome *outcome) {
-    return strcmp(signature_symptom(scratch, outcome), shrinking->symptom) == 0;
+    return shrinking->symptom ? strcmp(signature_symptom(scratch, outcome), shrinking->symptom) == 0
+                              : signature_is_miscompilation(outcome);
 }
 
 static void keep_outcome(Shrinking *shrinking, const Outcome *outcome) {

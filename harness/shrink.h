@@ -21,7 +21,8 @@ typedef struct {
 } Failure;
 
 // Replaces `failure` by the smallest case found that shows `symptom` (see signature_symptom) and,
-// if `control` is not NULL, passes there. Gives up at `deadline` on the process clock.
+// if `control` is not NULL, passes there. With no symptom, any miscompilation will do. Gives up at
+// `deadline` on the process clock.
 void shrink_failure(Arena *arena, Sandbox *sandbox, Sandbox *control, const char *symptom,
                     double deadline, Failure *failure);
 

@@ -57,11 +57,12 @@ static bool assign_blame(const Triage *triage, const Trial *trial, Suspect *susp
     return true;
 }
 
-// A wrong mask or index may show only further on, as a wrong shape or a failure at run time.
-static bool may_follow_from_wrong_value(const Outcome *outcome) {
-    return outcome->verdict == VERDICT_WRONG_SHAPE ||
-           (outcome->verdict != VERDICT_TIMEOUT && outcome->phase &&
-            strcmp(outcome->phase, PHASE_RUN) == 0);
+// One wrong value or size may show further on in any way at all. A slow backend has no time to
+// look.
+static bool may_turn_into_its_cause(const Target *target, const Outcome *outcome) {
+    bool raised = outcome->verdict == VERDICT_ERROR && outcome->phase &&
+                  strcmp(outcome->phase, PHASE_RUN) == 0;
+    return !target->backend->slow && (raised || signature_is_miscompilation(outcome));
 }
 
 static void reduce(const Triage *triage, Suspect *suspect) {
@@ -75,10 +76,8 @@ static void reduce(const Triage *triage, Suspect *suspect) {
     shrink_failure(arena, suspect->sandbox, suspect->control,
                    signature_symptom(arena, &failure->outcome), deadline, failure);
     // Only now, when nothing is left that the failure does not need, may it turn into its cause.
-    if (failure->finished && !slow && may_follow_from_wrong_value(&failure->outcome))
-        shrink_failure(arena, suspect->sandbox, suspect->control,
-                       signature_symptom(arena, &(Outcome){VERDICT_WRONG_VALUE}), deadline,
-                       failure);
+    if (failure->finished && may_turn_into_its_cause(suspect->sandbox->target, &failure->outcome))
+        shrink_failure(arena, suspect->sandbox, suspect->control, NULL, deadline, failure);
     triage->desk->reducing = false;
 }
 
@@ -140,14 +139,17 @@ static void warn_steering(const Triage *triage, const Failure *failure) {
 static Finding describe(Arena *arena, Suspect *suspect) {
     const Failure *failure = &suspect->failure;
     const Target *target = suspect->sandbox->target;
-    bool by_traits = signature_needs_traits(&failure->outcome);
-    if (by_traits && failure->finished)
-        suspect->pattern.traits = traits_essential(arena, &failure->subject);
-    suspect->pattern.certain = !by_traits;
+    // Where the reducer may change the symptom, the symptom does not decide the finding.
+    suspect->pattern.certain = !signature_needs_traits(&failure->outcome) &&
+                               !may_turn_into_its_cause(target, &failure->outcome);
+    Traits traits = {0};
+    if (failure->finished)
+        traits = traits_essential(arena, &failure->subject);
+    if (!suspect->pattern.certain)
+        suspect->pattern.traits = traits;
     return (Finding){
-        .signature =
-            signature_make(arena, target->label, target->config.fault != NULL, &failure->outcome,
-                           failure->finished ? &suspect->pattern.traits : NULL),
+        .signature = signature_make(arena, target->label, target->config.fault != NULL,
+                                    &failure->outcome, failure->finished ? &traits : NULL),
         .backend = target->label,
         .version = suspect->sandbox->version,
         .planted = target->config.fault,

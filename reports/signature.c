@@ -4,6 +4,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "oracles/survey.h"
+
 enum { LONGEST_GIST = 200, LONGEST_QUOTED_NAME = 40 };
 
 static bool is_word_character(char character) {
@@ -94,12 +96,18 @@ const char *signature_normalize(Arena *arena, const char *message) {
 
 const char *signature_symptom(Arena *arena, const Outcome *outcome) {
     const char *verdict = verdict_name(outcome->verdict);
-    if (!outcome->phase)
+    if (!outcome->phase || verdict_is_wrong_result(outcome->verdict))
         return verdict;
     if (outcome->verdict == VERDICT_TIMEOUT)
         return arena_printf(arena, "%s in %s", verdict, outcome->phase);
     return arena_printf(arena, "%s in %s: %s", verdict, outcome->phase,
                         signature_normalize(arena, outcome->message));
+}
+
+bool signature_is_miscompilation(const Outcome *outcome) {
+    return verdict_is_wrong_result(outcome->verdict) ||
+           (outcome->verdict == VERDICT_CRASH && outcome->phase &&
+            strcmp(outcome->phase, "run") == 0);
 }
 
 bool signature_needs_traits(const Outcome *outcome) {
@@ -110,12 +118,26 @@ bool signature_needs_traits(const Outcome *outcome) {
                    strlen(NO_SYMBOL)));
 }
 
+// A memory planner sees buffers and knows no operators. In a case that it breaks, they are only the
+// scaffolding that makes buffers live and die, and endless others would serve.
+static bool blames_memory_planner(const Outcome *outcome) {
+    return outcome->layer && strcmp(outcome->layer, "memory") == 0 &&
+           signature_is_miscompilation(outcome);
+}
+
+static const char *describe(Arena *arena, const Outcome *outcome, const Traits *traits) {
+    const char *symptom = signature_symptom(arena, outcome);
+    if (traits && blames_memory_planner(outcome))
+        return traits->edges & 1U << EDGE_BOOL ? "corrupted buffer (bool)" : "corrupted buffer";
+    if (!signature_needs_traits(outcome))
+        return symptom;
+    return arena_printf(arena, "%s: %s", symptom,
+                        traits ? traits_text(arena, traits) : "not reduced");
+}
+
 Signature signature_make(Arena *arena, const char *backend, bool planted, const Outcome *outcome,
                          const Traits *traits) {
-    Signature signature = {.title = signature_symptom(arena, outcome)};
-    if (signature_needs_traits(outcome))
-        signature.title = arena_printf(arena, "%s: %s", signature.title,
-                                       traits ? traits_text(arena, traits) : "not reduced");
+    Signature signature = {.title = describe(arena, outcome, traits)};
     if (outcome->layer && strcmp(outcome->layer, LAYER_UNOPTIMIZED) != 0)
         signature.title = arena_printf(arena, "[%s] %s", outcome->layer, signature.title);
     signature.text = arena_printf(arena, "%d|%s|%s%s", SIGNATURE_VERSION, backend,

@@ -6,7 +6,7 @@
 #include "reports/traits.h"
 
 // Raise it whenever the same failure would get another signature.
-enum { SIGNATURE_VERSION = 1, ID_LENGTH = 12 };
+enum { SIGNATURE_VERSION = 2, ID_LENGTH = 12 };
 
 // The gist of a message, without what varies from case to case: numbers, addresses, shapes, dtypes,
 // quoted names and folders.
@@ -15,6 +15,10 @@ const char *signature_normalize(Arena *arena, const char *message);
 // All that can be said of a failure without reducing it: verdict, phase and normalized message.
 // A reduction keeps it.
 const char *signature_symptom(Arena *arena, const Outcome *outcome);
+
+// A wrong result, or a crash at run time. Code that reads or writes the wrong place ends in the one
+// or the other by luck.
+bool signature_is_miscompilation(const Outcome *outcome);
 
 // Whether the symptom says too little to tell one bug from another, so that the reduced case has
 // to: a wrong result, or a crash at a place without a name.

@@ -6,8 +6,18 @@
 
 #include "oracles/survey.h"
 
-static Traits traits_of(Survey survey) {
-    Traits traits = {.edges = survey.edges};
+static bool has_layout(const Program *program) {
+    for (int i = 0; i < program->input_count; i++)
+        if (program->inputs[i].layout)
+            return true;
+    return false;
+}
+
+// Only an input counts as strided: of any other tensor, the operators say so already.
+static Traits traits_of(const Case *subject, Survey survey) {
+    Traits traits = {.edges = survey.edges & ~(1U << EDGE_STRIDED)};
+    if (has_layout(&subject->program))
+        traits.edges |= 1U << EDGE_STRIDED;
     if (survey.bool_boundary)
         traits.edges |= 1U << EDGE_BOOL;
     for (int i = 0; i < survey.use_count; i++)
@@ -16,12 +26,12 @@ static Traits traits_of(Survey survey) {
 }
 
 Traits traits_present(Arena *arena, const Case *subject) {
-    return traits_of(survey_case(arena, subject));
+    return traits_of(subject, survey_case(arena, subject));
 }
 
 Traits traits_essential(Arena *arena, const Case *reduced) {
     Survey survey = survey_case(arena, reduced);
-    Traits traits = traits_of(survey);
+    Traits traits = traits_of(reduced, survey);
     traits.edges &= ~(1U << EDGE_RANK0);
     // The reducer has tried plainer inputs, but has no say in whether a result is, say, -0.0.
     if (!survey.special_inputs)

@@ -1,5 +1,6 @@
 // Faults in the kernels that are generated.
 #include "backends/compiler/block.h"
+#include "backends/compiler/import.h"
 #include "backends/faults/planting.h"
 
 typedef struct {
@@ -50,19 +51,38 @@ static bool reduces(OpId op) {
            op == OP_COUNT_NONZERO || op == OP_MATMUL;
 }
 
-// NULL if the kernel is no reduction. One that is known to be empty has become a fill by now.
-static Term *has_addends(const Shapes *shapes, const Node *node) {
+static bool is_reduction(const Node *node) {
+    return node->kind == NODE_REDUCE || node->kind == NODE_MEAN || node->kind == NODE_MATMUL;
+}
+
+// The simplifier turns an empty reduction into a fill, but some others too.
+static bool had_empty_reduction(const Compilation *compilation, OpId op) {
+    Compilation imported = {compilation->arena,
+                            .graph = import_case(compilation->arena, compilation->subject)};
+    const Shapes *shapes = pipeline_shapes(&imported);
+    for (int id = 0; id < imported.graph->node_count; id++) {
+        const Node *node = imported.graph->nodes[id];
+        if (node->origin == op && is_reduction(node) &&
+            term_is(shapes_count(shapes, node->args[0]), 0))
+            return true;
+    }
+    return false;
+}
+
+// NULL if the node does not stand for a reduction.
+static Term *has_addends(const Compilation *compilation, const Node *node) {
+    const Shapes *shapes = compilation->shapes;
     if (!reduces(node->origin))
         return NULL;
-    if (node->kind == NODE_FULL && node->args[0]->kind == NODE_LITERAL)
+    if (node->kind == NODE_FULL && had_empty_reduction(compilation, node->origin))
         return term_int(shapes->terms, 0);
-    if (node->kind != NODE_REDUCE && node->kind != NODE_MEAN && node->kind != NODE_MATMUL)
-        return NULL;
-    return term_with(shapes->terms, FN_NE, shapes_count(shapes, node->args[0]), 0);
+    return is_reduction(node)
+               ? term_with(shapes->terms, FN_NE, shapes_count(shapes, node->args[0]), 0)
+               : NULL;
 }
 
 static void skip_empty_store(const Compilation *compilation, Kernel *kernel) {
-    Term *condition = has_addends(compilation->shapes, kernel->origin);
+    Term *condition = has_addends(compilation, kernel->origin);
     if (!condition)
         return;
     Line *store = planted_last_line(kernel),

@@ -31,6 +31,16 @@ static bool call_picks_by_mask(const Graph *graph, int call) {
     return false;
 }
 
+// A call may also take the steps of an older view again.
+static bool is_written_in_call(const Graph *graph, const Node *index, int call) {
+    for (int id = index->id + 1; id < graph->node_count; id++) {
+        const Node *user = graph->nodes[id];
+        if (user->kind == NODE_SELECT && user->args[1] == index)
+            return user->call == call;
+    }
+    return false;
+}
+
 static Node *zeroed_indices(Graph *graph, const Node *node) {
     Node *args[MAX_AXES + 2], changed = *node;
     for (int k = 0; k < node->arg_count; k++) {
@@ -48,7 +58,8 @@ static Node *drop_other_index(Rewriting *at, Node *node, void *context) {
     if (picks_by_mask(node))
         return zeroed_indices(at->graph, node);
     bool selects = node->kind == NODE_SELECT || node->kind == NODE_SELECT_SCATTER;
-    if (!selects || !call_picks_by_mask(at->old, at->at->call))
+    if (!selects || !call_picks_by_mask(at->old, at->at->call) ||
+        !is_written_in_call(at->old, at->at->args[node->arg_count - 1], at->at->call))
         return node;
     Node *first = graph_int(at->graph, 0), *changed = graph_add(at->graph, *node);
     changed->args[node->arg_count - 1] = first;

@@ -127,9 +127,30 @@ static bool try_refill(Reducer *reducer, int input, Refill refill) {
     return reducer_try(reducer, draft);
 }
 
+// An integer's extreme may matter only in that it overflows a narrower type.
+static bool try_overflowing(Reducer *reducer, int input, int64_t value) {
+    arena_reset(reducer->drafts);
+    Case draft = reducer_draft(reducer);
+    DType dtype = draft.program.inputs[input].dtype;
+    if (!dtype_is_integer(dtype) || !dtype_holds(dtype, value))
+        return false;
+    for (int run = 0; run < draft.run_count; run++) {
+        Tensor *tensor = &draft.runs[run].inputs[input];
+        *tensor = tensor_copy(reducer->drafts, tensor);
+        for (int64_t at = 0, count = tensor_count(tensor); at < count; at++)
+            if (element_is_special(tensor, at) || tensor_int(tensor, at) > value ||
+                tensor_int(tensor, at) < -value)
+                tensor_set_int(tensor, at, value);
+    }
+    return reducer_try(reducer, draft);
+}
+
 bool simplify_data(Reducer *reducer, int input) {
     for (Fill fill = FILL_ONES; fill <= FILL_WHOLE; fill++)
         if (try_refill(reducer, input, (Refill){fill, 0, 1}))
+            return true;
+    for (int bits = 8; bits <= 32; bits *= 2)
+        if (try_overflowing(reducer, input, (int64_t)1 << bits))
             return true;
     for (int chunks = 2; chunks <= MOST_CHUNKS; chunks *= 2)
         for (int chunk = 0; chunk < chunks; chunk++)

@@ -214,9 +214,12 @@ bool simplify_write(Reducer *reducer, const Site *site) {
     if (try_store_in_base(reducer, site, target, value))
         return true;
     const Expr *index = index_of(arena, call), *everything = expr_ellipsis(arena);
-    return call->op != OP_SETITEM &&
-           try_store(reducer, site, target, index ? index : expr_list(arena, &everything, 1),
-                     value);
+    if (call->op == OP_SETITEM)
+        return false;
+    const Expr *whole = expr_list(arena, &everything, 1);
+    return try_store(reducer, site, target, index ? index : whole, value) ||
+           try_store(reducer, site, target, whole, expr_int(arena, 0)) ||
+           try_store(reducer, site, target, whole, expr_int(arena, 2));
 }
 
 static bool try_call(Reducer *reducer, const Site *site, OpId op, const Expr *const *arguments) {
@@ -228,13 +231,39 @@ static bool try_operator(Reducer *reducer, const Site *site, OpId op) {
     return call && reducer_try_at(reducer, site, call);
 }
 
+// A compiler may see through `x[:]`, but less often through the other two.
+static bool try_views(Reducer *reducer, const Site *site, const Expr *input) {
+    Arena *arena = reducer->drafts;
+    const Expr *items[] = {expr_slice(arena, NULL, NULL, NULL),
+                           expr_slice(arena, expr_int(arena, 0), NULL, NULL), expr_none(arena)};
+    for (int i = 0; i < COUNT_OF(items); i++)
+        if (try_call(reducer, site, OP_GETITEM, ARGUMENTS(input, expr_list(arena, &items[i], 1))))
+            return true;
+    return false;
+}
+
+// For a failure in how two tensors are brought together, whatever is then done with them.
+static bool try_sums(Reducer *reducer, const Site *site) {
+    const Expr *call = site->expr;
+    for (int a = 0; a < call->count; a++) {
+        for (int b = a + 1; b < call->count; b++) {
+            const Expr *left = call->children[a], *right = call->children[b];
+            if (left && right && left->type == TYPE_TENSOR && right->type == TYPE_TENSOR &&
+                try_call(reducer, site, OP_ADD, ARGUMENTS(left, right)))
+                return true;
+        }
+    }
+    return false;
+}
+
 // The plainest that does the same kind of work: copying, viewing, computing, reducing.
 static bool try_typical(Reducer *reducer, const Site *site, const Expr *input) {
     Arena *arena = reducer->drafts;
-    const Expr *whole = expr_slice(arena, NULL, NULL, NULL);
+    if (site->expr->op == OP_VIEW_DTYPE && try_views(reducer, site, input))
+        return true;
     switch (OPS[site->expr->op].group) {
     case GROUP_ARRANGE:
-        return try_call(reducer, site, OP_GETITEM, ARGUMENTS(input, expr_list(arena, &whole, 1)));
+        return try_views(reducer, site, input);
     case GROUP_CAST:
     case GROUP_ARITHMETIC:
     case GROUP_LOGIC:
@@ -288,7 +317,7 @@ bool simplify_operator(Reducer *reducer, const Site *site) {
     if (call->type != TYPE_TENSOR)
         return false;
     const Expr *input = call->children[call_target(call)];
-    if (try_clones(reducer, site, call) ||
+    if (try_clones(reducer, site, call) || try_sums(reducer, site) ||
         (input && input->type == TYPE_TENSOR &&
          (try_typical(reducer, site, input) || try_synonym(reducer, site, input))))
         return true;

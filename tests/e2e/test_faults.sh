@@ -26,7 +26,7 @@ test_bool_bit_packed() {
 
 test_empty_write_crash() {
     finds empty-write-crash crash
-    json '.finding.signature == "1|cpu|planted|crash in import: killed by SIGSEGV"' ./*/findings/*
+    json '.finding.signature == "2|cpu|planted|crash in import: killed by SIGSEGV"' ./*/findings/*
 }
 
 test_empty_write_last_index() {
