@@ -49,6 +49,7 @@ all: $(BUILD)/edgewise
 $(BUILD)/edgewise: $(BUILD)/harness/main.o $(LIBRARY)
 	@echo "LD $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+	@ln -sfnr corpus $(BUILD)/stored-corpus
 
 install: $(BUILD)/edgewise
 	install -D $< '$(DESTDIR)$(PREFIX)/bin/edgewise'

@@ -12,23 +12,19 @@
 enum { MOST_SHARDS = 1000000 };
 static const double MOST_SECONDS = 1e9;
 
-static const struct {
-    const char *name;
-    char letter;
-    const char *value; // NULL if it takes none
-    const char *help;
-} FLAGS[FLAG_COUNT] = {
+static const FlagInfo FLAGS[FLAG_COUNT] = {
     [FLAG_BACKEND] = {"--backend", 'b', "B", "a backend, as NAME or NAME:key=value,key=value"},
     [FLAG_OUTPUT] = {"--output", 'o', "PATH", "where to write"},
     [FLAG_CASES] = {"--cases", 0, "N", "how many cases"},
     [FLAG_TIME] = {"--time", 0, "T", "how long, such as 90s, 10m or 8h"},
-    [FLAG_SEED] = {"--seed", 0, "N", "which sequence of cases (default 0)"},
+    [FLAG_SEED] = {"--seed", 0, "N", "which sequence of cases (default 0; for gate, a new one)"},
     [FLAG_JOBS] = {"--jobs", 'j', "N", "how many workers (default: the cores available)"},
     [FLAG_SHARD] = {"--shard", 0, "I/N", "run only part I of N, counting from 0"},
     [FLAG_STOP_AT_FIRST] = {"--stop-at-first", 0, NULL, "stop after the first divergence"},
     [FLAG_NO_STEER] = {"--no-steer", 0, NULL, "send every generated case to the backends"},
     [FLAG_ENGINE] = {"--engine", 0, "E", "what makes the cases: random, libfuzzer or afl"},
     [FLAG_NO_CORPUS] = {"--no-corpus", 0, NULL, "start the engine without the stored cases"},
+    [FLAG_CORPUS] = {"--corpus", 0, NULL, "also run the cases that come with edgewise"},
     [FLAG_OPS] = {"--ops", 0, "LIST", "generate only these operators"},
     [FLAG_SKIP_OPS] = {"--skip-ops", 0, "LIST", "leave out these operators"},
     [FLAG_DTYPES] = {"--dtypes", 0, "LIST", "generate only these dtypes"},
@@ -49,6 +45,10 @@ static const struct {
     [FLAG_HELP] = {"--help", 'h', NULL, "show this help"},
     [FLAG_VERSION] = {"--version", 0, NULL, "show the version"},
 };
+
+const FlagInfo *flag_info(Flag flag) {
+    return &FLAGS[flag];
+}
 
 // Whether `word` is this flag. `attached` gets the value in "--flag=value" or "-fvalue", or NULL.
 static bool spells(const char *word, Flag flag, const char **attached) {

@@ -18,6 +18,7 @@ typedef enum {
     FLAG_NO_STEER,
     FLAG_ENGINE,
     FLAG_NO_CORPUS,
+    FLAG_CORPUS,
     FLAG_OPS,
     FLAG_SKIP_OPS,
     FLAG_DTYPES,
@@ -42,6 +43,16 @@ enum { FLAG_COUNT = FLAG_VERSION + 1 };
 
 // A set of flags is their bits.
 #define TAKES(flag) (1U << FLAG_##flag)
+_Static_assert(FLAG_COUNT <= 32, "a set of flags needs a wider type");
+
+typedef struct {
+    const char *name;
+    char letter;
+    const char *value; // NULL if it takes none
+    const char *help;
+} FlagInfo;
+
+const FlagInfo *flag_info(Flag flag);
 
 typedef struct {
     const char *values[FLAG_COUNT]; // NULL if not given; "" for a flag that takes no value

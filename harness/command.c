@@ -1,7 +1,9 @@
 // The helpers of command.h.
 #include "harness/command.h"
 
+#include "harness/engines/installed.h"
 #include "reports/escape.h"
+#include "reports/paths.h"
 
 enum { LARGEST_PACK = 256 };
 
@@ -52,6 +54,24 @@ bool invocation_generator(Invocation *invocation, GeneratorOptions *options) {
                           &invocation->trouble))
         return false;
     options->runs = (int)runs;
+    return true;
+}
+
+const char *invocation_corpus(const Invocation *invocation) {
+    Diagnostic unused;
+    const char *corpus = installed_corpus(invocation->arena, &unused);
+    return corpus ? path_real(invocation->arena, corpus) : NULL;
+}
+
+bool invocation_add_corpus(Invocation *invocation) {
+    Lines *operands = &invocation->arguments.operands;
+    if (!invocation->arguments.values[FLAG_CORPUS])
+        return operands->count > 0 ||
+               diagnose(&invocation->trouble, "no cases: name files or folders, or give --corpus");
+    if (!installed_corpus(invocation->arena, &invocation->trouble))
+        return diagnose_within(&invocation->trouble, "--corpus");
+    const char *corpus = invocation_corpus(invocation);
+    ARENA_PUSH(invocation->arena, operands->lines, operands->count, corpus);
     return true;
 }
 

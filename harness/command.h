@@ -1,4 +1,4 @@
-// What the commands share. Each returns its exit code; main.c has their table.
+// What the commands share. Each returns its exit code; command_table.c lists them.
 #ifndef EDGEWISE_COMMAND_H
 #define EDGEWISE_COMMAND_H
 
@@ -43,6 +43,11 @@ bool invocation_targets(Invocation *invocation, const char *fallback, Targets *t
 bool invocation_target(Invocation *invocation, const char *fallback, Target *target);
 // From --ops, --skip-ops, --dtypes, --profile and --runs.
 bool invocation_generator(Invocation *invocation, GeneratorOptions *options);
+
+// The cases that come with edgewise, or NULL if they are not installed.
+const char *invocation_corpus(const Invocation *invocation);
+// With --corpus, adds those to the operands, of which there must then be one.
+bool invocation_add_corpus(Invocation *invocation);
 
 // A shell command that replays `path` as it failed. `planted` may be NULL.
 const char *invocation_replay_command(const Invocation *invocation, const char *path,

@@ -1,10 +1,11 @@
-// The gate's results as JUnit XML, for a CI system to show.
+// The gate's decision as JUnit XML, for a CI system to show.
 #ifndef EDGEWISE_JUNIT_H
 #define EDGEWISE_JUNIT_H
 
-#include "reports/result.h"
+#include "reports/decision.h"
 
-// Any verdict but `pass` is a failure; what could not be judged, and `internal`, is an error.
-const char *junit_report(Arena *arena, const Result *results, int count);
+// A known issue is skipped, what could not be judged is an error, and all else that fails the gate
+// is a failure.
+const char *junit_report(Arena *arena, const Decision *decision);
 
 #endif

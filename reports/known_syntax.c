@@ -194,13 +194,17 @@ static const char *copy_as_utf8(Arena *arena, const void *bytes, size_t *length)
 bool known_text_parse(Arena *arena, const void *bytes, size_t length, KnownText *text,
                       Diagnostic *diagnostic) {
     const char *at = copy_as_utf8(arena, bytes, &length);
-    if (!at || strlen(at) != length)
-        return diagnose(diagnostic, "line 1: this is not text: save it as UTF-8");
+    if (!at)
+        return diagnose(diagnostic, "line 1: the text is not valid UTF-16: save it as UTF-8");
+    const char *end = at + length;
     *text = (KnownText){.newline = strstr(at, "\r\n") ? "\r\n" : "\n"};
     if (starts_with(at, "\ufeff"))
         at += strlen("\ufeff");
-    while (*at) {
+    while (at < end) {
         size_t width = strcspn(at, "\r\n");
+        if (!at[width] && at + width < end)
+            return diagnose(diagnostic, "line %d: a zero byte: save the file as UTF-8 text",
+                            text->count + 1);
         KnownLine line = {arena_string(arena, at, width)};
         if (!parse_line(arena, text, &line, diagnostic))
             return diagnose_within(diagnostic, "line %d", text->count + 1);

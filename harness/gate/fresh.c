@@ -1,0 +1,106 @@
+// `gate --fuzz`: a short campaign, whose findings are held against the known issues.
+#include <string.h>
+
+#include "backends/scratch.h"
+#include "corpus/case/case_file.h"
+#include "corpus/case/files.h"
+#include "harness/gate/gate.h"
+
+static const char KEPT_FINDINGS[] = "gate-findings";
+
+typedef struct {
+    Gate *gate;
+    Folder folder;
+    Scratch scratch; // holds the folder, unless -o names one
+    int stored_count;
+    const char **ids; // see gate_find_same_bug
+} Fresh;
+
+// NULL for a known finding in a folder that is about to go.
+static const char *keep_case(Fresh *fresh, const Case *subject, const Check *check) {
+    Arena *arena = fresh->gate->invocation->arena;
+    Diagnostic *trouble = &fresh->gate->invocation->trouble;
+    if (!fresh->scratch.path)
+        return folder_finding_path(arena, &fresh->folder, check->id);
+    if (check->entry)
+        return NULL;
+    const char *path = arena_printf(arena, "%s/%s.json", KEPT_FINDINGS, check->id);
+    return folder_make(KEPT_FINDINGS, trouble) && case_save(arena, subject, path, trouble) ? path
+                                                                                           : NULL;
+}
+
+static bool check_finding(Fresh *fresh, const char *id) {
+    Gate *gate = fresh->gate;
+    Invocation *invocation = gate->invocation;
+    Case subject;
+    Finding finding;
+    if (!folder_load_finding(invocation->arena, &fresh->folder, id, &subject, &finding,
+                             &invocation->trouble))
+        return false;
+    Check check = {.result = {NULL, finding.backend, finding.planted, finding.outcome},
+                   .entry = known_finding(&gate->known, finding.backend, id),
+                   .id = id,
+                   .title = finding.signature.title,
+                   .program = console_program(invocation->arena, &subject)};
+    if (!check.entry)
+        check.entry = gate_find_same_bug(gate, &subject, &finding, fresh->ids, fresh->stored_count);
+    check.standing = check.entry ? STANDING_KNOWN : STANDING_NEW;
+    check.result.path = keep_case(fresh, &subject, &check);
+    if (check.result.path)
+        check.replay = invocation_replay_command(invocation, check.result.path, finding.backend,
+                                                 finding.planted);
+    gate_add_check(gate, &check);
+    return !invocation->trouble.message[0];
+}
+
+static void summarize(Gate *gate, const Tally *tally) {
+    Arena *arena = gate->invocation->arena;
+    const char *seed = arena_printf(arena, "%llu", (unsigned long long)gate->plan.seed);
+    gate_add_summary(
+        gate, arena_printf(arena, "%s of seed %s in %.1f s: %s; %s",
+                           console_amount(arena, tally->checkpoint.cases, "fresh case"), seed,
+                           tally->seconds, console_tally(arena, tally->verdicts),
+                           console_amount(arena, tally->checkpoint.sighting_count, "finding")));
+    cJSON *section = document_section(gate->invocation->document, "fuzz");
+    document_set(section, "seed", cJSON_CreateRaw(seed));
+    document_set_count(section, "cases", tally->checkpoint.cases);
+    document_set_seconds(section, "seconds", tally->seconds);
+    document_set_tally(section, tally->verdicts);
+}
+
+static bool run_campaign(Fresh *fresh) {
+    Gate *gate = fresh->gate;
+    Arena *arena = gate->invocation->arena;
+    Diagnostic *trouble = &gate->invocation->trouble, cause;
+    console_print(stderr, "Running fresh cases of seed %llu\n",
+                  (unsigned long long)gate->plan.seed);
+    Tally tally;
+    bool done = campaign_run(arena, &gate->plan, &fresh->folder, &tally, &cause);
+    summarize(gate, &tally);
+    // Whether the folder has seen a finding before does not matter: only the file can accept it.
+    for (int i = 0; i < tally.checkpoint.sighting_count; i++)
+        if (!check_finding(fresh, tally.checkpoint.sightings[i].id))
+            return false;
+    if (!done)
+        return diagnose(trouble, "%s", cause.message);
+    if (tally.first_internal)
+        return diagnose(trouble, "edgewise itself failed on %s", tally.first_internal);
+    return tally.checkpoint.cases > 0 || process_interrupted() ||
+           diagnose(trouble, "no fresh case was run: give --fuzz more time");
+}
+
+bool gate_check_fresh(Gate *gate) {
+    Invocation *invocation = gate->invocation;
+    Fresh fresh = {gate, .stored_count = gate->decision.count,
+                   .ids = ARENA_ARRAY(invocation->arena, const char *, gate->decision.count)};
+    const char *path = invocation->arguments.values[FLAG_OUTPUT];
+    if (!path && !scratch_take(invocation->arena, &fresh.scratch, &invocation->trouble))
+        return false;
+    bool done = folder_open(&fresh.folder, path ? path : fresh.scratch.path, &invocation->trouble);
+    if (done) {
+        done = run_campaign(&fresh);
+        folder_close(&fresh.folder);
+    }
+    scratch_give_back(&fresh.scratch);
+    return done;
+}

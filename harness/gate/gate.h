@@ -1,0 +1,40 @@
+// The parts of `gate`, in the order in which command_gate.c calls them. docs/gate.md has the rules.
+// A part that fails leaves the cause in the invocation's `trouble`.
+#ifndef EDGEWISE_GATE_H
+#define EDGEWISE_GATE_H
+
+#include "harness/campaign.h"
+#include "harness/command.h"
+#include "reports/decision.h"
+#include "reports/known.h"
+
+typedef struct {
+    Invocation *invocation;
+    Plan plan; // its targets are the gate's; the rest is for --fuzz, without which `seconds` is 0
+    Known known;
+    Decision decision;
+} Gate;
+
+void gate_add_check(Gate *gate, const Check *check);
+void gate_add_summary(Gate *gate, const char *line);
+
+// Runs the stored cases, and holds them against the known issues.
+bool gate_check_stored(Gate *gate);
+// Runs a campaign, and adds a check for each finding.
+bool gate_check_fresh(Gate *gate);
+// The entry of a stored case that failed as it is listed, and that reduces to this finding; or
+// NULL. `ids` remembers the reductions, by check, and starts zeroed.
+const KnownEntry *gate_find_same_bug(Gate *gate, const Case *reduced, const Finding *finding,
+                                     const char **ids, int stored_count);
+
+// Makes the file list what has happened, and the decision accept it.
+bool gate_update_known(Gate *gate);
+
+// --junit and --markdown. The first marks them unfinished, so that a gate that is killed never
+// leaves those of an earlier run.
+bool gate_begin_files(Gate *gate);
+void gate_write_files(Gate *gate);
+// To the terminal and to the JSON document.
+void gate_announce(Gate *gate);
+
+#endif

@@ -1,0 +1,88 @@
+#include "reports/decision.h"
+
+#include <string.h>
+
+static const char *const STANDING_NAMES[STANDING_COUNT] = {
+    [STANDING_PASSED] = "passed",   [STANDING_KNOWN] = "known",     [STANDING_NEW] = "new",
+    [STANDING_CHANGED] = "changed", [STANDING_FIXED] = "fixed",     [STANDING_GONE] = "gone",
+    [STANDING_NO_PASS] = "no-pass", [STANDING_TROUBLE] = "trouble",
+};
+
+Standing standing_of(const Result *result, const KnownEntry *entry) {
+    Verdict verdict = result->outcome.verdict;
+    if (!result->backend || verdict == VERDICT_INTERNAL)
+        return STANDING_TROUBLE;
+    bool accepted = entry && entry->verdicts & known_verdict_bit(verdict);
+    if (verdict == VERDICT_PASS)
+        return !entry || accepted ? STANDING_PASSED : STANDING_FIXED;
+    if (!entry)
+        return STANDING_NEW;
+    return accepted ? STANDING_KNOWN : STANDING_CHANGED;
+}
+
+const char *standing_name(Standing standing) {
+    return STANDING_NAMES[standing];
+}
+
+const char *check_name(Arena *arena, const Check *check) {
+    return check->id ? arena_printf(arena, "finding %s", check->id) : check->result.path;
+}
+
+const char *check_remark(Arena *arena, const Check *check) {
+    const Outcome *outcome = &check->result.outcome;
+    const char *verdict = check->title ? check->title : verdict_name(outcome->verdict);
+    const char *listed = check->entry ? known_verdicts_text(arena, check->entry->verdicts) : "";
+    switch (check->standing) {
+    case STANDING_PASSED:
+    case STANDING_KNOWN:
+    case STANDING_NEW:
+        return arena_printf(arena, "%s%s", verdict, outcome->flaky ? " (flaky)" : "");
+    case STANDING_CHANGED:
+    case STANDING_FIXED:
+        return arena_printf(arena, "%s, but listed as %s", verdict, listed);
+    case STANDING_GONE:
+        return arena_printf(arena, "listed as %s, but there is no such case", listed);
+    case STANDING_NO_PASS:
+        return "not one passes, so the backend may not work at all";
+    case STANDING_TROUBLE:
+        break;
+    }
+    return arena_string(arena, outcome->message, strcspn(outcome->message, "\n"));
+}
+
+const char *check_reason(Arena *arena, const Check *check) {
+    const KnownEntry *entry = check->entry;
+    const char *reason = entry && entry->reason ? entry->reason : "";
+    if (!entry || !entry->link || strstr(reason, entry->link))
+        return reason;
+    return arena_printf(arena, "%s%s%s", reason, *reason ? " " : "", entry->link);
+}
+
+int decision_count(const Decision *decision, Standing standing) {
+    int count = 0;
+    for (int i = 0; i < decision->count; i++)
+        count += decision->checks[i].standing == standing;
+    return count;
+}
+
+bool decision_passes(const Decision *decision) {
+    int passed = decision_count(decision, STANDING_PASSED);
+    return passed > 0 && passed + decision_count(decision, STANDING_KNOWN) == decision->count;
+}
+
+const char *decision_tally(Arena *arena, const Decision *decision) {
+    static const struct {
+        Standing standing;
+        const char *words;
+    } PARTS[] = {{STANDING_TROUBLE, "not done"}, {STANDING_NEW, "new"},
+                 {STANDING_CHANGED, "changed"},  {STANDING_FIXED, "fixed but still listed"},
+                 {STANDING_GONE, "gone"},        {STANDING_NO_PASS, "without a pass"},
+                 {STANDING_KNOWN, "known"}};
+    Text text = {arena};
+    for (int i = 0; i < COUNT_OF(PARTS); i++) {
+        int count = decision_count(decision, PARTS[i].standing);
+        if (count > 0)
+            text_printf(&text, "%s%d %s", text.length ? ", " : "", count, PARTS[i].words);
+    }
+    return text_string(&text);
+}

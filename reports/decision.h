@@ -1,0 +1,59 @@
+// The gate's decision: each thing that it checked, held against the known issues.
+#ifndef EDGEWISE_DECISION_H
+#define EDGEWISE_DECISION_H
+
+#include "corpus/case/parser.h"
+#include "reports/known_syntax.h"
+#include "reports/result.h"
+
+typedef enum {
+    STANDING_PASSED,
+    STANDING_KNOWN,
+    // These fail the gate.
+    STANDING_NEW,
+    STANDING_CHANGED, // listed with another verdict
+    STANDING_FIXED,   // listed, but it passes
+    STANDING_GONE,    // listed, but there is no such case
+    STANDING_NO_PASS, // of a backend: not one stored case passes
+    // The gate could not do its job.
+    STANDING_TROUBLE,
+} Standing;
+
+enum { STANDING_COUNT = STANDING_TROUBLE + 1 };
+
+typedef struct {
+    Standing standing;
+    Result result;
+    const KnownEntry *entry; // or NULL
+    const char *replay;      // a shell command, or NULL
+    // Only of a finding among the fresh cases.
+    const char *id, *title, *program;
+} Check;
+
+typedef struct {
+    int count;
+    Check *checks;
+    Lines summary; // what was run: only our own words and numbers
+} Decision;
+
+// `entry` may be NULL.
+Standing standing_of(const Result *result, const KnownEntry *entry);
+const char *standing_name(Standing standing);
+
+static inline bool standing_is_fine(Standing standing) {
+    return standing == STANDING_PASSED || standing == STANDING_KNOWN;
+}
+
+// The case, or "finding ID".
+const char *check_name(Arena *arena, const Check *check);
+// One line, such as "crash, but listed as error".
+const char *check_remark(Arena *arena, const Check *check);
+// The entry's reason and link; empty if there are none.
+const char *check_reason(Arena *arena, const Check *check);
+
+int decision_count(const Decision *decision, Standing standing);
+bool decision_passes(const Decision *decision);
+// "2 new, 1 fixed, 3 known"; empty if everything passed.
+const char *decision_tally(Arena *arena, const Decision *decision);
+
+#endif
