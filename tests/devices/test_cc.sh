@@ -1,0 +1,31 @@
+#!/bin/bash
+# Backend cpu-cc, with both compilers.
+source tests/e2e/common.sh
+source tests/e2e/programs.sh
+
+test_the_corpus_passes_with_gcc() {
+    ew 0 gate "$root/corpus" -b cpu-cc:cc=gcc --pack 32
+}
+
+test_generated_cases_pass_with_clang() {
+    ew 0 fuzz -b 'cpu-cc:cc=clang,flags=-O2 -ffp-contract=fast' --cases 64 -j 1 --json
+    json '.verdicts.pass == 64'
+}
+
+test_a_wrong_result_and_a_stray_access_show() {
+    write_program a.json 'return i // 2'
+    ew 1 replay a.json -b cpu-cc --inject floor-divide-truncates
+    has out wrong-value
+    write_program a.json 'return x[-4:2]'
+    ew 1 replay a.json -b cpu-cc --inject address-unclamped
+    has out crash
+}
+
+test_a_toolchain_that_does_not_work_is_no_finding() {
+    ew 2 replay "$founding" -b cpu-cc:cc=no-such-compiler
+    has err 'install gcc or clang'
+    ew 2 replay "$founding" -b cpu-cc:flags=--no-such-flag
+    has err 'cannot build a library'
+}
+
+run_tests
