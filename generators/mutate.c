@@ -195,7 +195,8 @@ bool mutate_case(Arena *arena, Random *random, const Lineage *lineage, Mutation 
     const Case *parent = lineage->parent;
     Builder *builder = ARENA_NEW(arena, Builder);
     GeneratorOptions options = *lineage->options;
-    options.runs = draw_run_count(random, parent);
+    if (!options.runs)
+        options.runs = draw_run_count(random, parent);
     for (int tries = 0; tries < TRIES; tries++) {
         builder_start(builder, arena, random, &options);
         make_room(builder, parent);

@@ -1,6 +1,7 @@
 // The hot loop: generate, run, compare.
 #include "harness/worker.h"
 
+#include "harness/engines/tend.h"
 #include "harness/pack.h"
 #include "harness/process.h"
 #include "harness/supply.h"
@@ -127,23 +128,30 @@ static bool run_round(const Worker *worker, Diagnostic *diagnostic) {
     return true;
 }
 
-void worker_run(const Campaign *campaign, Desk *desk) {
+static bool run_rounds(const Campaign *campaign, Desk *desk, Diagnostic *diagnostic) {
     const Targets *targets = &campaign->plan->targets;
     Arena lasting = {0}, arena = {0};
     Worker worker = {campaign, desk, ARENA_ARRAY(&lasting, Bench, targets->count), &arena};
     for (int target = 0; target < targets->count; target++)
         worker.benches[target] = bench_make(&lasting, &targets->items[target]);
 
-    Diagnostic diagnostic;
     bool going = true;
-    desk->unfinished = NO_CASE;
     for (; going && supply_reserve(campaign); arena_reset(&arena))
-        going = run_round(&worker, &diagnostic);
-    if (!going && !process_interrupted())
-        board_fail(campaign->board, &diagnostic);
+        going = run_round(&worker, diagnostic);
 
     for (int target = 0; target < targets->count; target++)
         bench_stop(&worker.benches[target]);
     arena_free(&arena);
     arena_free(&lasting);
+    return going;
+}
+
+void worker_run(const Campaign *campaign, Desk *desk) {
+    Diagnostic diagnostic;
+    desk->unfinished = NO_CASE;
+    bool done = campaign->plan->engine.kind == ENGINE_RANDOM
+                    ? run_rounds(campaign, desk, &diagnostic)
+                    : tend_engine(campaign, desk, &diagnostic);
+    if (!done && !process_interrupted())
+        board_fail(campaign->board, &diagnostic);
 }

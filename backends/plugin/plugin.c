@@ -83,6 +83,12 @@ static bool end_visit(const Visit *visit, EdgewiseStatus status) {
                     visit->message ? visit->message : "it gave no reason");
 }
 
+#pragma weak edgewise_plugin
+
+bool plugin_is_linked(void) {
+    return edgewise_plugin != NULL;
+}
+
 static bool plugin_available(const BackendConfig *config, Diagnostic *diagnostic) {
     return access(config->path, R_OK) == 0 ||
            diagnose(diagnostic, "%s: %s", config->path, strerror(errno));
@@ -90,12 +96,13 @@ static bool plugin_available(const BackendConfig *config, Diagnostic *diagnostic
 
 // The library stays loaded: compilers seldom survive being unloaded.
 static const EdgewisePlugin *load(Arena *arena, const char *path, Diagnostic *diagnostic) {
-    void *library = dlopen(strchr(path, '/') ? path : arena_printf(arena, "./%s", path), RTLD_NOW);
-    const EdgewisePlugin *(*describe)(void) = NULL;
+    const EdgewisePlugin *(*describe)(void) = edgewise_plugin;
+    const char *file = strchr(path, '/') ? path : arena_printf(arena, "./%s", path);
+    void *library = describe ? NULL : dlopen(file, RTLD_NOW);
     if (library)
         *(void **)&describe = dlsym(library, "edgewise_plugin");
     const EdgewisePlugin *plugin = describe ? describe() : NULL;
-    if (!library)
+    if (!library && !describe)
         diagnose(diagnostic, "%s", dlerror());
     else if (!plugin)
         diagnose(diagnostic, "%s gives no edgewise_plugin; see edgewise_plugin.h", path);

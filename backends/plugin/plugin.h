@@ -6,4 +6,8 @@
 
 extern const Backend PLUGIN_BACKEND;
 
+// Whether a compiler is linked into this program, as into a user's fuzz target. It then stands in
+// for whatever library is named.
+bool plugin_is_linked(void);
+
 #endif

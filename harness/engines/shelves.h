@@ -7,6 +7,7 @@
 // In the campaign folder.
 #define SHELF_CORPUS "corpus"
 #define SHELF_DROPPED "corpus-dropped"
+#define SHELF_INTERNAL "engine-internal" // inputs on which edgewise itself failed
 #define SHELF_WORK "engine-work"
 // In SHELF_WORK.
 #define SHELF_SEEDS "seeds"

@@ -1,0 +1,83 @@
+#include "harness/engines/differential.h"
+
+#include "corpus/case/case_file.h"
+#include "oracles/compare.h"
+
+// Beyond what the generator makes. A size with a digit more would only use up the time.
+enum { MOST_ELEMENTS = 1 << 17 };
+
+static bool has_right_answers(Arena *arena, const Trial *trial) {
+    if (expectation_inconclusive(&trial->subject, &trial->expectation))
+        return false;
+    for (int run = 0; run < trial->subject.run_count; run++)
+        if (compare_stored(arena, &trial->subject, &trial->expectation, run).verdict !=
+            VERDICT_PASS)
+            return false;
+    return true;
+}
+
+static bool keeps_to(const GeneratorOptions *options, const Program *program,
+                     const Survey *survey) {
+    for (int i = 0; i < program->input_count; i++)
+        if (options->skip_dtype[program->inputs[i].dtype])
+            return false;
+    for (int i = 0; i < survey->use_count; i++)
+        if (options->skip_op[survey->uses[i].op] || options->skip_dtype[survey->uses[i].dtype])
+            return false;
+    return options->profile != PROFILE_STATIC || !(survey->edges >> EDGE_DYNAMIC & 1);
+}
+
+bool differential_read(Arena *arena, const void *bytes, size_t length,
+                       const GeneratorOptions *options, Trial *trial, Survey *survey) {
+    Diagnostic unused;
+    if (!case_decode(arena, bytes, length, &trial->subject, &unused) ||
+        !reference_expect_within(arena, &trial->subject, MOST_ELEMENTS, &trial->expectation,
+                                 &unused) ||
+        !has_right_answers(arena, trial))
+        return false;
+    *survey = survey_case(arena, &trial->subject);
+    return keeps_to(options, &trial->subject.program, survey);
+}
+
+typedef struct {
+    const Contestant *contestant;
+    const char *phase;
+} Host;
+
+static void enter(Job *job, const char *phase) {
+    Host *host = job->host;
+    host->phase = phase;
+    host->contestant->announce(phase);
+}
+
+// The compiler must not see what is expected of it.
+static Case without_outputs(Arena *arena, const Case *subject) {
+    Case bare = {subject->program, subject->run_count, ARENA_ARRAY(arena, Run, subject->run_count)};
+    for (int run = 0; run < subject->run_count; run++)
+        bare.runs[run].inputs = subject->runs[run].inputs;
+    return bare;
+}
+
+Outcome differential_judge(Arena *arena, const Contestant *contestant, const Trial *trial) {
+    const Backend *backend = contestant->backend;
+    Case bare = without_outputs(arena, &trial->subject);
+    Host host = {contestant};
+    Job job = {arena, &bare, enter, &host};
+    enter(&job, "compile");
+    bool going = backend->compile(contestant->session, &job);
+    for (int run = 0; going && run < bare.run_count; run++) {
+        RunResult result = {0};
+        enter(&job, PHASE_RUN);
+        if (!(going = backend->run(contestant->session, &job, run, &result)))
+            break;
+        Difference difference =
+            compare_result(arena, &trial->subject, &trial->expectation, run, &result);
+        if (difference.verdict != VERDICT_PASS)
+            return (Outcome){difference.verdict, .message = difference.message};
+    }
+    if (going)
+        return (Outcome){VERDICT_PASS};
+    if (job.verdict == VERDICT_PASS)
+        job_fail(&job, VERDICT_INTERNAL, "the backend failed without saying why");
+    return (Outcome){job.verdict, host.phase, job.message};
+}
