@@ -10,14 +10,18 @@
 #define __has_feature(feature) 0
 #endif
 
-// Under AddressSanitizer every allocation is a block of its own, so that overruns show.
+// Under AddressSanitizer a poisoned gap follows every allocation, and a reset keeps no block, so
+// that overruns and stale pointers show.
 #if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
-enum { BLOCK_SIZE = 0 };
+#include <sanitizer/asan_interface.h>
+enum { GAP = 32 };
 #else
-enum { BLOCK_SIZE = 64 * 1024 };
+#define ASAN_POISON_MEMORY_REGION(start, size) (void)0
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) (void)0
+enum { GAP = 0 };
 #endif
 
-enum { FIRST_CAPACITY = 4 };
+enum { BLOCK_SIZE = 64 * 1024, FIRST_CAPACITY = 4 };
 
 struct ArenaBlock {
     ArenaBlock *next;
@@ -30,17 +34,19 @@ static ArenaBlock *link_block(ArenaBlock **place, size_t size) {
     if (!block)
         bug("out of memory (%zu bytes)", size);
     *block = (ArenaBlock){.next = *place, .size = size};
+    ASAN_POISON_MEMORY_REGION(block->bytes, size);
     return *place = block;
 }
 
 static void *take(Arena *arena, size_t size) {
     ArenaBlock *block = arena->blocks;
-    if (size + 1 > BLOCK_SIZE / 4) // goes behind the open block, whose room stays in use
+    if (size >= BLOCK_SIZE / 4) // goes behind the open block, whose room stays in use
         block = link_block(block ? &block->next : &arena->blocks, size);
     else if (!block || block->used + size > block->size)
         block = link_block(&arena->blocks, BLOCK_SIZE);
     void *bytes = block->bytes + block->used;
-    block->used += (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    block->used += (size + GAP + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    ASAN_UNPOISON_MEMORY_REGION(bytes, size);
     return bytes;
 }
 
@@ -72,7 +78,7 @@ char *arena_printf(Arena *arena, const char *format, ...) {
 
 void arena_reset(Arena *arena) {
     ArenaBlock *kept = arena->blocks;
-    if (!kept || kept->size != BLOCK_SIZE) {
+    if (!kept || kept->size != BLOCK_SIZE || GAP > 0) {
         arena_free(arena);
         return;
     }

@@ -16,7 +16,8 @@ static void call_libfuzzer(Command *command, const Engine *engine, const char *s
     Arena *arena = command->arena;
     COMMAND_ADD(command, engine->fuzz_target, arena_printf(arena, "-seed=%s", seed),
                 arena_printf(arena, "-max_len=%d", LONGEST_INPUT),
-                arena_printf(arena, "-artifact_prefix=%s/", engine->work), "-print_funcs=0");
+                arena_printf(arena, "-artifact_prefix=%s/", engine->work), "-print_funcs=0",
+                "-entropic=0"); // its bookkeeping took a sixth of the time
     command_quieten_libfuzzer(command);
     COMMAND_ADD(command, engine->corpus, search_join(arena, engine->work, SHELF_SEEDS));
 }
