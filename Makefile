@@ -1,31 +1,41 @@
 # make                   builds build/edgewise, and installs nothing
-# make install           copies it and the plug-in header to PREFIX
+# make install           installs it under PREFIX; `make uninstall` removes it
+# make dist              writes a tarball of the sources
 # make fuzz              a first campaign, then a planted bug
 # make test              unit and end-to-end tests
 # make test-sanitize     the same under AddressSanitizer and UndefinedBehaviorSanitizer
 # make test-targets      the tests that need PyTorch, ONNX Runtime and TVM
 # make test-targets-all  the same, and every other outside compiler
+# make test-install      installs from the tarball, and uses that as an ordinary user
+# make test-slurm        runs the cluster script on a Slurm of one node
+# make lint-workflows    checks the workflows for GitHub Actions
 # make bench             the rates of outside compilers, beside NNSmith's
 # make conformance       writes corpus/conformance/ anew, with outputs from PyTorch
 # make lint              formatting, clang-tidy, warnings as errors, includes, shell and Python
 # make format            formats the C
-# All but the first two install the system packages that they miss.
+# All but the first three install the system packages that they miss.
 
 BUILD ?= build
-PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 \
             -Wno-missing-field-initializers -Werror=switch
 # The error bounds rely on every floating-point operation being rounded on its own.
 PROJECT_CFLAGS := -std=c11 -D_GNU_SOURCE -I. -ffp-contract=off -pthread $(WARNINGS)
-LDLIBS := -lcjson -lz -ltcc -ldl -lm -pthread
+# Without libtcc, only the backends that need it are lost.
+WITH_TCC ?= $(shell $(CC) $(CPPFLAGS) -E -include libtcc.h -x c /dev/null >/dev/null 2>&1 && echo yes || echo no)
+WITH_TCC := $(WITH_TCC)
+LEFT_OUT_yes := backends/without_tcc.c
+LEFT_OUT_no := backends/cpu/cpu.c backends/cpu/jit.c backends/cuda/emulator.c
+LDLIBS := -lcjson -lz $(if $(filter yes,$(WITH_TCC)),-ltcc) -ldl -lm -pthread
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow \
             -fno-sanitize-recover=all
 
 FOLDERS := corpus oracles generators backends reports harness
 C_FILES := $(sort $(shell find $(FOLDERS) tests docs -name '*.[ch]'))
 # What has a `main`, or an engine's entry point, stays out of the library.
-SOURCES := $(filter-out harness/main.c harness/engines/entry/% tests/% docs/%,$(filter %.c,$(C_FILES)))
+MANUAL_SOURCES := $(wildcard harness/manuals/*.c)
+SOURCES := $(filter-out harness/main.c harness/engines/entry/% $(MANUAL_SOURCES) tests/% docs/% \
+                        $(LEFT_OUT_$(WITH_TCC)),$(filter %.c,$(C_FILES)))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 LIBRARY := $(BUILD)/libedgewise.a
 TEST_SUPPORT := $(BUILD)/libsupport.a
@@ -33,14 +43,14 @@ TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c))
 TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
 # What `make test` runs: everything that needs no outside compiler.
 OWN_TESTS := $(wildcard tests/e2e/test_*.sh) $(filter-out $(BUILD)/tests/targets/%,$(TESTS))
-SCRIPTS := $(filter-out %.txt %.py,$(wildcard scripts/* .ci/run tests/*/*.sh))
+SCRIPTS := $(filter-out %.txt %.py,$(wildcard scripts/* .ci/run tests/*/*.sh docs/examples/*/*.sh))
 
 # Goals that install first build in a second make, on every core unless -j was given.
 PACKAGES := CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' scripts/packages
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all install programs objects fuzz test test-sanitize lint tidy format clean
+.PHONY: all programs objects fuzz test test-sanitize lint tidy format clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -51,18 +61,14 @@ $(BUILD)/edgewise: $(BUILD)/harness/main.o $(LIBRARY)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 	@ln -sfnr corpus $(BUILD)/stored-corpus
 
-install: $(BUILD)/edgewise
-	install -D $< '$(DESTDIR)$(PREFIX)/bin/edgewise'
-	install -D -m 644 backends/plugin/edgewise_plugin.h '$(DESTDIR)$(PREFIX)/include/edgewise_plugin.h'
-
 # The examples include the header by its installed name.
 $(BUILD)/docs/%: PROJECT_CFLAGS += -Ibackends/plugin
 
-$(LIBRARY): $(OBJECTS)
+$(LIBRARY): $(OBJECTS) $(BUILD)/with-tcc-$(WITH_TCC)
 $(TEST_SUPPORT): $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 $(LIBRARY) $(TEST_SUPPORT):
 	@rm -f $@
-	@$(AR) qcs $@ $^
+	@$(AR) qcs $@ $(filter %.o,$^)
 
 $(BUILD)/%.o: %.c | $(BUILD)/packages-found
 	@mkdir -p $(@D)
@@ -70,8 +76,13 @@ $(BUILD)/%.o: %.c | $(BUILD)/packages-found
 	@$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 $(BUILD)/packages-found:
-	@$(PACKAGES) check build
+	@$(PACKAGES) check needed
 	@mkdir -p $(@D) && touch $@
+
+# Its name changes with the setting, so that the library is made anew.
+$(BUILD)/with-tcc-%:
+	@[ $* = yes ] || echo "Building without libtcc (libtcc-dev): the backends cpu and cuda-emu are off."
+	@mkdir -p $(@D) && rm -f $(BUILD)/with-tcc-* && touch $@
 
 $(TESTS) $(TOOLS): %: %.o $(TEST_SUPPORT) $(LIBRARY)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(LDLIBS)
@@ -89,8 +100,8 @@ fuzz:
 
 test:
 	@$(PACKAGES) install build test
-	@$(MAKE) $(JOBS) programs
-	@EDGEWISE=$(BUILD)/edgewise scripts/run-tests $(OWN_TESTS)
+	@$(MAKE) $(JOBS) programs manuals
+	@EDGEWISE=$(BUILD)/edgewise WITH_ENGINES=no scripts/run-tests $(OWN_TESTS)
 
 test-sanitize:
 	@$(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)'
@@ -122,6 +133,7 @@ format:
 clean:
 	rm -rf $(BUILD)
 
+include install.mk
 -include backends/included.mk
 -include backends/external/targets.mk
 -include harness/engines/engines.mk

@@ -50,6 +50,7 @@ typedef struct {
     char letter;
     const char *value; // NULL if it takes none
     const char *help;
+    const char *choices; // for shell completion, with spaces between them; or NULL
 } FlagInfo;
 
 const FlagInfo *flag_info(Flag flag);
