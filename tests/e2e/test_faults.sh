@@ -39,4 +39,10 @@ test_a_common_bug_is_one_finding() {
         .findings[0].count == .cases - .verdicts.pass'
 }
 
+# Further on, the wrong size shows as wrong values and as crashes.
+test_the_consequences_of_a_bug_are_traced_to_it() {
+    ew 1 fuzz --inject full-slice-loses-step --cases 1000 --no-steer -j 1 --json
+    json '.verdicts["wrong-value"] > 0 and (.findings | map(.title) == ["[simplify] wrong-shape: getitem"])'
+}
+
 run_tests
