@@ -137,5 +137,6 @@ include install.mk
 -include backends/included.mk
 -include backends/external/targets.mk
 -include harness/engines/engines.mk
+include tests/clusters/clusters.mk
 -include reports/report.mk
 -include $(wildcard $(patsubst %.c,$(BUILD)/%.d,$(filter %.c,$(C_FILES))))

@@ -3,7 +3,7 @@
 .PHONY: manuals install uninstall dist test-install
 
 PREFIX ?= /usr/local
-WITH_ENGINES ?= no
+WITH_ENGINES ?= yes
 VERSION = $(shell sed -n 's/.*define EDGEWISE_VERSION "\(.*\)"/\1/p' harness/version.h)
 MANUALS := $(addprefix $(BUILD)/manuals/edgewise.,1 bash zsh fish)
 STORED_CASES := $(filter-out corpus/case/,$(wildcard corpus/*/))
