@@ -1,13 +1,16 @@
-"""Usage: nnsmith_rate.py onnxruntime|inductor SECONDS
+"""Usage: nnsmith_rate.py onnxruntime|inductor TESTS
 
-Prints how many passing tests a second NNSmith completes, with its default settings. Its release on
-PyPI has no backend for torch.compile, so one is given here; and its ONNX path needs the old
-exporter, and a function that onnx has dropped. Start-up and a first test are not timed.
+Runs NNSmith with its default settings on the seeds 1 to TESTS, and prints as JSON how many passing
+tests it completes in a second of CPU time. Its release on PyPI has no backend for torch.compile, so
+one is given here; and its ONNX path needs the old exporter, and a function that onnx has dropped.
+Start-up and a first test are not timed.
 """
 
 import functools
+import json
 import logging
 import os
+import statistics
 import sys
 import tempfile
 import time
@@ -23,6 +26,10 @@ from hydra import compose, initialize_config_module
 from nnsmith.backends.factory import BackendFactory
 from nnsmith.cli.fuzz import FuzzingLoop
 from nnsmith.util import set_seed
+
+# Now and then it gives a convolution hundreds of megabytes of weights. Such a test takes as long as
+# a thousand others, and would decide the rate of any run that met it.
+STALL_IN_MEDIANS = 100
 
 
 class Inductor(BackendFactory):
@@ -75,7 +82,34 @@ def passes(loop: Any, seed: int) -> bool:
     return loop.factory.verify_testcase(case) is None
 
 
-def main(backend: str, seconds: float) -> None:
+def cpu_seconds() -> float:
+    """With that of child processes, such as the C++ compiler."""
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
+
+
+def costs_of_passing(loop: Any, tests: int) -> list[float]:
+    """As for edgewise, only tests that pass count, and only their time."""
+    costs = []
+    for seed in range(1, tests + 1):
+        started = cpu_seconds()
+        if passes(loop, seed):
+            costs.append(cpu_seconds() - started)
+    return costs
+
+
+def summary(costs: list[float]) -> dict[str, float]:
+    longest = STALL_IN_MEDIANS * statistics.median(costs)
+    usual = [cost for cost in costs if cost <= longest]
+    return {
+        "rate": len(usual) / sum(usual),
+        "passed": len(costs),
+        "stalls": len(costs) - len(usual),
+        "rate_with_stalls": len(costs) / sum(costs),
+    }
+
+
+def main(backend: str, tests: int) -> None:
     logging.disable()
     warnings.simplefilter("ignore")
     torch.set_num_threads(1)
@@ -85,15 +119,8 @@ def main(backend: str, seconds: float) -> None:
     with tempfile.TemporaryDirectory() as folder:
         loop = make_loop(backend, folder)
         passes(loop, 0)
-        tried, passed, spent = 0, 0, 0.0
-        end = time.monotonic() + seconds
-        while time.monotonic() < end:
-            tried, started = tried + 1, time.monotonic()
-            if passes(loop, tried):
-                passed, spent = passed + 1, spent + time.monotonic() - started
-    # As for edgewise, only tests that pass count, and only their time.
-    print(f"{passed / spent:.2f}")
+        print(json.dumps(summary(costs_of_passing(loop, tests))))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], float(sys.argv[2]))
+    main(sys.argv[1], int(sys.argv[2]))
