@@ -8,6 +8,7 @@
 #include "backends/cuda/dialect.h"
 #include "backends/faults/passes.h"
 #include "backends/opencl/dialect.h"
+#include "backends/triton/emit_triton.h"
 
 static const char *print_ir(const Compilation *unit) {
     Text text = {unit->arena};
@@ -28,6 +29,10 @@ static const char *print_cuda(const Compilation *unit) {
     return emit_device(unit->loops, &CUDA_DIALECT).text;
 }
 
+static const char *print_triton(const Compilation *unit) {
+    return emit_triton(unit->loops);
+}
+
 typedef struct {
     const char *name;
     const char *(*print)(const Compilation *unit); // NULL once it has filled the diagnostic
@@ -37,7 +42,8 @@ typedef struct {
 static const Form FORMS[] = {{"ir", print_ir, FOR_ANY},
                              {"c", print_c, FOR_CPU},
                              {"opencl", print_opencl, FOR_GPU},
-                             {"cuda", print_cuda, FOR_GPU}};
+                             {"cuda", print_cuda, FOR_GPU},
+                             {"triton", print_triton, FOR_GPU}};
 
 const char *compiler_show(Arena *arena, const Case *subject, const char *form,
                           const BackendConfig *config, bool on_grid, Diagnostic *diagnostic) {

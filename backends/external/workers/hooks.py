@@ -19,9 +19,9 @@ class Listener:
 LISTENER = Listener()
 
 
-def phase(name: str) -> None:
+def phase(name: str, again: bool = False) -> None:
     """What follows is this phase: a failure is put there, and the time limit starts again."""
-    if LISTENER.channel and LISTENER.announced != (name, LISTENER.slot):
+    if LISTENER.channel and (again or LISTENER.announced != (name, LISTENER.slot)):
         LISTENER.announced = (name, LISTENER.slot)
         LISTENER.channel.send("phase", name=name, slot=LISTENER.slot)
 

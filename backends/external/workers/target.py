@@ -38,7 +38,9 @@ class Target:
         self.module = module
         self.source = source
         self.takes: str = self.setting("TAKES", "")
-        if self.takes not in HOSTS:
+        # Only edgewise's own compiler writes Triton.
+        is_built_in = module.__name__.startswith(f"{__package__}.")
+        if self.takes not in HOSTS and not is_built_in:
             raise RefusalError(f"the file must set TAKES to one of: {', '.join(HOSTS)}")
         for name in ("compile", "run"):
             if not callable(self.setting(name, None)):
@@ -64,6 +66,8 @@ class Target:
             raise RefusalError(obstacle)
 
     def version(self) -> str:
+        if self.takes == "triton":
+            return str(self.module.version_for(**self.options))
         return str(self.setting("version", lambda: Path(self.module.__file__ or "").name)())
 
     def blamed(self, name: str, limits: Sequence[str] = ()) -> Blame:

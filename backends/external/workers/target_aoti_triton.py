@@ -1,0 +1,94 @@
+"""`aoti-triton`: the kernels of `triton` as user-defined ones, through AOTInductor."""
+
+from __future__ import annotations
+
+import tempfile
+from typing import Any
+
+import torch
+import torch._inductor
+from torch._higher_order_ops import triton_kernel_wrap
+
+from . import inductor_common, triton_module
+from .hooks import keep, phase
+from .tensors import release
+from .triton_interpreter import interpret
+from .triton_launches import Launches, Recorder
+from .triton_memory import execute
+from .triton_module import has_gpu, load
+
+TAKES = "triton"
+OPTIONS = {"up-to": ("aoti", "export", "triton")}
+LAYERS = {"triton": {"up-to": "triton"}, "export": {"up-to": "export"}}
+CRASHES = triton_module.CRASHES
+
+
+def gist(text: str) -> str | None:
+    return inductor_common.gist(text) or triton_module.gist(text)
+
+
+def start(**options: str) -> str | None:
+    if options["up-to"] != "aoti":
+        return None
+    if not has_gpu():
+        return "PyTorch finds no CUDA device; without one, use -b triton or up-to=export"
+    return inductor_common.start()
+
+
+def version_for(**options: str) -> str:
+    cut = "" if options["up-to"] == "aoti" else ", without AOTInductor"
+    return f"{release()}, {triton_module.describe_device(not has_gpu())}{cut}"
+
+
+class InterpretedGraph(torch.fx.Interpreter):
+    """Runs an exported graph where there is no GPU to launch its kernels on."""
+
+    def __init__(self, graph: Any, kernels: Any) -> None:
+        super().__init__(graph)
+        self.kernels = kernels
+
+    def call_function(self, target: Any, args: Any, kwargs: Any) -> Any:
+        if target is not triton_kernel_wrap.triton_kernel_wrapper_mutation:
+            return super().call_function(target, args, kwargs)
+        table = triton_kernel_wrap.kernel_side_table
+        kernel = table.get_kernel(kwargs["kernel_idx"])
+        given = {**table.get_constant_args(kwargs["constant_args_idx"]), **kwargs["kwargs"]}
+        name = kernel.fn.__name__
+        arguments = [given[each] for each in kernel.arg_names]
+        return interpret(getattr(self.kernels, name), kwargs["grid"][0][0], arguments)
+
+
+def build(compiled: dict[str, Any], recorder: Recorder) -> Any:
+    phase("export")
+    model = Launches(compiled["kernels"], recorder)
+    exported = torch.export.export(model, tuple(each.clone() for each in recorder.arguments))
+    keep("exported.py", lambda: str(exported))
+    if compiled["up-to"] == "export":
+        graph = exported.module()
+        return graph if has_gpu() else InterpretedGraph(graph, compiled["direct"]).run
+    phase("compile")
+    with tempfile.TemporaryDirectory() as folder:
+        path = torch._inductor.aoti_compile_and_package(
+            exported, package_path=f"{folder}/model.pt2"
+        )
+        phase("load")
+        return torch._inductor.aoti_load_package(path)
+
+
+def compile(source: str, **options: str) -> Any:
+    kernels = load(source, False)
+    direct = kernels if has_gpu() else load(source, True)
+    return {"kernels": kernels, "direct": direct, "models": {}, **options}
+
+
+def run(compiled: dict[str, Any], inputs: list[Any]) -> list[Any]:
+    """Runs that make the same launches share a model."""
+    recorder = Recorder(inputs, "cuda" if has_gpu() else "cpu")
+    execute(compiled["direct"], recorder)
+    if compiled["up-to"] != "triton":
+        steps = tuple(recorder.steps)
+        if steps not in compiled["models"]:
+            compiled["models"][steps] = build(compiled, recorder)
+        phase("run")
+        recorder.adopt(recorder.arguments, compiled["models"][steps](*recorder.arguments))
+    return recorder.finish()

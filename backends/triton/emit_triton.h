@@ -1,0 +1,11 @@
+// Loops on a grid as a Python module: a Triton function for each kernel, and `program`, which takes
+// the host's steps on the Memory of workers/triton_memory.py.
+#ifndef EDGEWISE_EMIT_TRITON_H
+#define EDGEWISE_EMIT_TRITON_H
+
+#include "backends/compiler/loops.h"
+
+// It holds no text from the case.
+const char *emit_triton(const Loops *loops);
+
+#endif
