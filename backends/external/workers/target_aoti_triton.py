@@ -7,12 +7,11 @@ from typing import Any
 
 import torch
 import torch._inductor
-from torch._higher_order_ops import triton_kernel_wrap
 
 from . import inductor_common, triton_module
 from .hooks import keep, phase
 from .tensors import release
-from .triton_interpreter import interpret
+from .triton_graph import InterpretedGraph, assume_target
 from .triton_launches import Launches, Recorder
 from .triton_memory import execute
 from .triton_module import has_gpu, load
@@ -40,31 +39,13 @@ def version_for(**options: str) -> str:
     return f"{release()}, {triton_module.describe_device(not has_gpu())}{cut}"
 
 
-class InterpretedGraph(torch.fx.Interpreter):
-    """Runs an exported graph where there is no GPU to launch its kernels on."""
-
-    def __init__(self, graph: Any, kernels: Any) -> None:
-        super().__init__(graph)
-        self.kernels = kernels
-
-    def call_function(self, target: Any, args: Any, kwargs: Any) -> Any:
-        if target is not triton_kernel_wrap.triton_kernel_wrapper_mutation:
-            return super().call_function(target, args, kwargs)
-        table = triton_kernel_wrap.kernel_side_table
-        kernel = table.get_kernel(kwargs["kernel_idx"])
-        given = {**table.get_constant_args(kwargs["constant_args_idx"]), **kwargs["kwargs"]}
-        name = kernel.fn.__name__
-        arguments = [given[each] for each in kernel.arg_names]
-        return interpret(getattr(self.kernels, name), kwargs["grid"][0][0], arguments)
-
-
 def build(compiled: dict[str, Any], recorder: Recorder) -> Any:
     phase("export")
     model = Launches(compiled["kernels"], recorder)
     exported = torch.export.export(model, tuple(each.clone() for each in recorder.arguments))
     keep("exported.py", lambda: str(exported))
     if compiled["up-to"] == "export":
-        graph = exported.module()
+        graph = exported.run_decompositions({}).module()
         return graph if has_gpu() else InterpretedGraph(graph, compiled["direct"]).run
     phase("compile")
     with tempfile.TemporaryDirectory() as folder:
@@ -76,6 +57,8 @@ def build(compiled: dict[str, Any], recorder: Recorder) -> Any:
 
 
 def compile(source: str, **options: str) -> Any:
+    if not has_gpu():
+        assume_target()
     kernels = load(source, False)
     direct = kernels if has_gpu() else load(source, True)
     return {"kernels": kernels, "direct": direct, "models": {}, **options}
