@@ -14,12 +14,12 @@ targets-ready:
 	@$(MAKE) -s $(JOBS) all $(TARGET_TESTS)
 
 test-targets: targets-ready
-	@$(BUILD)/edgewise setup torch-eager inductor onnxruntime tvm
+	@$(BUILD)/edgewise setup torch-eager inductor onnxruntime tvm triton
 	@$(RUN_TARGET_TESTS) $(TARGET_TESTS)
 
 test-targets-all: targets-ready
 	@$(BUILD)/edgewise setup torch-eager inductor onnxruntime tvm aoti coreai torch-onnx tvm-onnx \
-	    iree openvino
+	    iree openvino triton aoti-triton
 	@$(RUN_TARGET_TESTS) $(SLOW_TARGET_TESTS) $(TARGET_TESTS)
 
 bench: targets-ready

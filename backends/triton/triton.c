@@ -114,7 +114,7 @@ static bool triton_reproduce(const BackendConfig *config, Reproducer *reproducer
 const Backend TRITON_BACKEND = {
     .name = "triton",
     .summary = "the included compiler; its Triton kernels run on a GPU, or else are interpreted",
-    .timeout_seconds = 120,
+    .timeout_seconds = 300,
     .option_keys = EXTERNAL_OPTIONS("device", "arch", COMPILER_OPTION_KEYS, NULL),
     .takes_faults = true,
     .on_grid = true,

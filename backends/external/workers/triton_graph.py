@@ -14,7 +14,7 @@ from .triton_interpreter import interpret
 
 
 def assume_target() -> None:
-    """PyTorch learns what a kernel writes from its IR, and asks the driver what to make that for."""
+    """PyTorch learns what a kernel writes from its IR, and asks the driver for a target."""
     target = GPUTarget("cuda", 90, 32)
     triton.runtime.driver.set_active(types.SimpleNamespace(get_current_target=lambda: target))
 

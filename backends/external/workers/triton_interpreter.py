@@ -12,6 +12,7 @@ import torch
 import triton.language as tl
 from triton.runtime import interpreter
 
+from .hooks import phase
 from .triton_memory import CANARY_BYTES, Memory, StrayAccessError, bytes_of
 
 # The calls that touch memory, with the places of their pointers and their mask.
@@ -42,7 +43,9 @@ def check_access(spans: Sequence[tuple[int, int]], name: str, *arguments: Any) -
         stray &= (addresses < start) | (addresses >= start + size)
     if stray.any():
         raise StrayAccessError(f"{what} outside the elements of a buffer")
-    return getattr(interpreter.InterpreterBuilder, name)(interpreter.interpreter_builder, *arguments)
+    return getattr(interpreter.InterpreterBuilder, name)(
+        interpreter.interpreter_builder, *arguments
+    )
 
 
 @contextlib.contextmanager
@@ -60,6 +63,7 @@ def confined_to(arguments: Sequence[Any]) -> Iterator[None]:
 
 
 def interpret(kernel: Any, blocks: int, arguments: Sequence[Any]) -> None:
+    phase("run", again=True)  # the interpreter is slow, so each launch gets the whole limit
     with confined_to(arguments), np.errstate(all="ignore"):
         kernel[(blocks,)](*arguments)
 
