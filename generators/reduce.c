@@ -43,6 +43,7 @@ static const Pass PASSES[] = {
     {.on_case = respell_all},
     {.on_site = respell},
     {.on_input = simplify_data},
+    {.on_site = simplify_write_over_new_data},
 };
 
 static int place_count(const Reducer *reducer, const Pass *pass) {

@@ -234,3 +234,16 @@ void element_set(Tensor *tensor, int64_t at, double value) {
     else
         tensor_set_int(tensor, at, (int64_t)value);
 }
+
+void draft_recount(Arena *arena, Case *draft) {
+    for (int run = 0; run < draft->run_count; run++) {
+        for (int i = 0; i < draft->program.input_count; i++) {
+            Tensor *tensor = &draft->runs[run].inputs[i];
+            if (tensor->dtype == DTYPE_BOOL || tensor->dtype == DTYPE_INT64)
+                continue;
+            *tensor = tensor_copy(arena, tensor);
+            for (int64_t at = 0, count = tensor_count(tensor); at < count; at++)
+                element_set(tensor, at, (double)(at + 1));
+        }
+    }
+}

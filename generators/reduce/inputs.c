@@ -5,7 +5,6 @@
 #include "oracles/survey.h"
 
 enum {
-    CANONICAL_DTYPES = 3, // the first of DTYPES_BY_COST
     MOST_CHUNKS = 8,      // into which data is cut; each costs up to two questions
 };
 

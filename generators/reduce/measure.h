@@ -38,6 +38,7 @@ bool measure_less(const Measure *a, const Measure *b);
 
 // The simplest first.
 extern const DType DTYPES_BY_COST[DTYPE_COUNT];
+enum { CANONICAL_DTYPES = 3 }; // the first of those
 
 // The one way in which a reduced case writes this call.
 Spelling canonical_spelling(const Expr *call, bool is_statement);

@@ -306,6 +306,19 @@ static bool try_clones(Reducer *reducer, const Site *site, const Expr *holder) {
     return false;
 }
 
+// For a failure in a conversion that the call makes without saying so.
+static bool try_conversions(Reducer *reducer, const Site *site, const Expr *holder) {
+    for (int slot = 0; slot < holder->count; slot++) {
+        const Expr *operand = holder->children[slot];
+        if (operand && operand->kind == EXPR_LIST && try_conversions(reducer, site, operand))
+            return true;
+        for (int i = 0; operand && operand->type == TYPE_TENSOR && i < CANONICAL_DTYPES; i++)
+            if (try_call(reducer, site, OP_TO, ARGUMENTS(operand, expr_dtype(reducer->drafts, DTYPES_BY_COST[i]))))
+                return true;
+    }
+    return false;
+}
+
 bool simplify_operator(Reducer *reducer, const Site *site) {
     const Expr *call = site->expr;
     if (call->kind != EXPR_CALL || call->in_place)
@@ -322,7 +335,15 @@ bool simplify_operator(Reducer *reducer, const Site *site) {
          (try_typical(reducer, site, input) || try_synonym(reducer, site, input))))
         return true;
     for (int i = 0; i < COUNT_OF(SIBLINGS); i++)
-        if (SIBLINGS[i].op == call->op)
-            return try_operator(reducer, site, SIBLINGS[i].plainer);
-    return false;
+        if (SIBLINGS[i].op == call->op && try_operator(reducer, site, SIBLINGS[i].plainer))
+            return true;
+    return try_conversions(reducer, site, call);
+}
+
+// Data that is all ones shows `x -= y` going wrong, and hides the same in `x[:] = y`.
+bool simplify_write_over_new_data(Reducer *reducer, const Site *site) {
+    reducer->recounts = true;
+    bool simplified = simplify_write(reducer, site);
+    reducer->recounts = false;
+    return simplified;
 }

@@ -13,6 +13,7 @@ typedef struct {
     void *context;
     bool stopped;
     bool prunes; // offers lose their dead code, unless the failure has turned out to need it
+    bool recounts; // offers get other data: see draft_recount
 
     Arena best_arena; // holds the next three, until an offer is accepted
     Case best;
@@ -69,6 +70,7 @@ bool respell_all(Reducer *reducer);
 bool respell(Reducer *reducer, const Site *site);
 // operators.c
 bool simplify_write(Reducer *reducer, const Site *site);
+bool simplify_write_over_new_data(Reducer *reducer, const Site *site);
 bool simplify_operator(Reducer *reducer, const Site *site);
 // sizes.c and ranks.c
 bool make_static(Reducer *reducer, int input);
