@@ -140,10 +140,11 @@ static const char *evaluate_select(Lanes *lanes, const Term *term) {
 
 static bool may_divide_by_zero(const Term *term) {
     Function function = term->function;
-    return (function == FN_TRUNC_DIV || function == FN_FLOOR_DIV || function == FN_MOD ||
-            function == FN_REM) &&
-           term->type == DTYPE_INT64 &&
-           (!term_is_constant(term->args[1]) || term_is(term->args[1], 0));
+    const Term *divisor = term->args[1];
+    bool divides = function == FN_TRUNC_DIV || function == FN_FLOOR_DIV || function == FN_MOD ||
+                   function == FN_REM;
+    return divides && term->type == DTYPE_INT64 && divisor &&
+           (!term_is_constant(divisor) || term_is(divisor, 0));
 }
 
 // Any other Python number would get a type of its own.
