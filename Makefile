@@ -50,7 +50,7 @@ PACKAGES := CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' scripts/packages
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all programs objects fuzz test test-sanitize lint tidy format clean
+.PHONY: all always programs objects fuzz test test-sanitize lint tidy format clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -64,7 +64,7 @@ $(BUILD)/edgewise: $(BUILD)/harness/main.o $(LIBRARY)
 # The examples include the header by its installed name.
 $(BUILD)/docs/%: PROJECT_CFLAGS += -Ibackends/plugin
 
-$(LIBRARY): $(OBJECTS) $(BUILD)/with-tcc-$(WITH_TCC)
+$(LIBRARY): $(OBJECTS) $(BUILD)/with-tcc
 $(TEST_SUPPORT): $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 $(LIBRARY) $(TEST_SUPPORT):
 	@rm -f $@
@@ -79,10 +79,11 @@ $(BUILD)/packages-found:
 	@$(PACKAGES) check needed
 	@mkdir -p $(@D) && touch $@
 
-# Its name changes with the setting, so that the library is made anew.
-$(BUILD)/with-tcc-%:
-	@[ $* = yes ] || echo "Building without libtcc (libtcc-dev): the backends cpu and cuda-emu are off."
-	@mkdir -p $(@D) && rm -f $(BUILD)/with-tcc-* && touch $@
+# Written only when the setting changes, so that the library is then made anew.
+$(BUILD)/with-tcc: always
+	@mkdir -p $(@D)
+	@grep -qsx $(WITH_TCC) $@ || { echo $(WITH_TCC) >$@ && [ $(WITH_TCC) = yes ]; } || \
+	    echo "Building without libtcc (libtcc-dev): the backends cpu and cuda-emu are off."
 
 $(TESTS) $(TOOLS): %: %.o $(TEST_SUPPORT) $(LIBRARY)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(LDLIBS)

@@ -3,6 +3,7 @@
 
 #include "harness/pack.h"
 #include "harness/search.h"
+#include "reports/decision.h"
 #include "reports/escape.h"
 
 static const char *keep(const Batch *batch, const char *text) {
@@ -20,6 +21,13 @@ void batch_add_error(Batch *batch, const char *path, const char *message) {
     console_error(message);
     add_result(batch, (Result){path, .outcome = {VERDICT_INTERNAL, .message = message}});
     batch->errors++;
+}
+
+static bool is_worth_showing(const Batch *batch, const Result *result) {
+    if (result->outcome.verdict == VERDICT_PASS)
+        return false;
+    return !batch->known || standing_of(result, known_case(batch->known, result->backend,
+                                                           result->path)) != STANDING_KNOWN;
 }
 
 static void show_result(FILE *out, Arena *scratch, const Result *result) {
@@ -85,7 +93,7 @@ static bool run_group(Batch *batch, Sandbox *sandboxes, int count, Arena *scratc
             result.seconds = process_clock() - started;
             batch->verdicts[result.outcome.verdict]++;
             add_result(batch, result);
-            if (result.outcome.verdict != VERDICT_PASS)
+            if (is_worth_showing(batch, &result))
                 show_result(batch->invocation->out, scratch, &result);
         }
     }

@@ -4,12 +4,14 @@
 
 #include "harness/command.h"
 #include "harness/judge.h"
+#include "reports/known.h"
 
 typedef struct {
     Invocation *invocation;
-    int cases;   // that could be read
-    int skipped; // files that are not named like cases
-    int errors;  // paths that could not be read, searched or written
+    const Known *known; // NULL, or the failures that need not be shown
+    int cases;          // that could be read
+    int skipped;        // files that are not named like cases
+    int errors;         // paths that could not be read, searched or written
     int64_t verdicts[VERDICT_COUNT];
     int result_count;
     Result *results; // errors included

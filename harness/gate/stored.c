@@ -51,7 +51,7 @@ static void check_some_pass(Gate *gate, const Batch *batch, const Target *target
 }
 
 bool gate_check_stored(Gate *gate) {
-    Batch batch = {gate->invocation};
+    Batch batch = {gate->invocation, &gate->known};
     const Targets *targets = &gate->plan.targets;
     bool done = batch_run(&batch, targets, replay_case);
     for (int i = 0; i < batch.result_count; i++)

@@ -20,6 +20,7 @@ test_a_known_issue_from_its_first_failure_to_its_fix() {
     json '.failures == [] and [.results[].standing] == ["passed", "known"] and .results[1].known ==
         {verdict: "error", reason: "Masks are hard.", link: "https://example.org/7"}'
     has err "gate passed: 1 known"
+    lacks err mask.json
     has gate.xml 'failures="0" errors="0" skipped="1"' 'known error: Masks are hard. https://example.org/7'
     has gate.md 'gate passed' 'Masks are hard.' '<https://example.org/7>'
 
