@@ -21,11 +21,12 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wfo
             -Wno-missing-field-initializers -Werror=switch
 # The error bounds rely on every floating-point operation being rounded on its own.
 PROJECT_CFLAGS := -std=c11 -D_GNU_SOURCE -I. -ffp-contract=off -pthread $(WARNINGS)
-# Without libtcc, only the backends that need it are lost.
+# Without libtcc, only the included compiler's backends are lost.
 WITH_TCC ?= $(shell $(CC) $(CPPFLAGS) -E -include libtcc.h -x c /dev/null >/dev/null 2>&1 && echo yes || echo no)
 WITH_TCC := $(WITH_TCC)
 LEFT_OUT_yes := backends/without_tcc.c
-LEFT_OUT_no := backends/cpu/cpu.c backends/cpu/jit.c backends/cuda/emulator.c
+LEFT_OUT_no := $(addprefix backends/,cpu/jit.c cpu/cpu.c cpu/cpu_cc.c opencl/opencl.c cuda/cuda.c \
+                                     cuda/emulator.c triton/triton.c)
 LDLIBS := -lcjson -lz $(if $(filter yes,$(WITH_TCC)),-ltcc) -ldl -lm -pthread
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow \
             -fno-sanitize-recover=all
@@ -83,7 +84,7 @@ $(BUILD)/packages-found:
 $(BUILD)/with-tcc: always
 	@mkdir -p $(@D)
 	@grep -qsx $(WITH_TCC) $@ || { echo $(WITH_TCC) >$@ && [ $(WITH_TCC) = yes ]; } || \
-	    echo "Building without libtcc (libtcc-dev): the backends cpu and cuda-emu are off."
+	    echo "Building without libtcc (libtcc-dev): the included compiler's backends are off."
 
 $(TESTS) $(TOOLS): %: %.o $(TEST_SUPPORT) $(LIBRARY)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(LDLIBS)

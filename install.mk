@@ -3,7 +3,8 @@
 .PHONY: manuals install uninstall dist test-install
 
 PREFIX ?= /usr/local
-WITH_ENGINES ?= yes
+# The engines fuzz the included compiler, which needs libtcc.
+WITH_ENGINES ?= $(WITH_TCC)
 VERSION = $(shell sed -n 's/.*define EDGEWISE_VERSION "\(.*\)"/\1/p' harness/version.h)
 MANUALS := $(addprefix $(BUILD)/manuals/edgewise.,1 bash zsh fish)
 STORED_CASES := $(filter-out corpus/case/,$(wildcard corpus/*/))

@@ -21,7 +21,7 @@ install_from_tarball() {
     # As if libtcc had never been installed.
     mkdir hidden
     echo '#error absent' >hidden/libtcc.h
-    make install PREFIX=/opt/edgewise DESTDIR="$place/staged" CPPFLAGS=-Ihidden WITH_ENGINES=no
+    make install PREFIX=/opt/edgewise DESTDIR="$place/staged" CPPFLAGS=-Ihidden
     cd ..
     rm -r edgewise-*/
 }
@@ -103,11 +103,14 @@ test_a_missing_library_only_disables_its_backends() {
     become_user
     local lean=$place/staged/opt/edgewise/bin/edgewise
     as_user 0 "$lean" backends --json
-    json 'map({(.name): .}) | add | .reference.available and .["cpu-cc"].available and
-        ([.cpu, .["cuda-emu"]] | all(.available == false and (.reason | contains("libtcc"))))'
+    json 'map({(.name): .}) | add | .reference.available and
+        ([.cpu, .opencl] | all(.available == false and (.reason | contains("libtcc"))))'
     as_user 2 "$lean" gate --corpus
     has err libtcc-dev
-    as_user 0 "$lean" gate "$prefix/share/edgewise/corpus/founding" -b cpu-cc
+    as_user 0 cc -shared -fPIC -I "$prefix/include" -o mine.so \
+        "$prefix/share/doc/edgewise/docs/examples/mine.c" -lm
+    as_user 0 "$lean" gate "$prefix/share/edgewise/corpus/conformance/abs.plain.json.gz" \
+        -b reference -b ./mine.so
 }
 
 test_uninstall_removes_its_own_files_and_no_others() {
