@@ -13,12 +13,19 @@ enum { MOST_WORKERS = 1024, MOST_FINDINGS = 1 << 14 };
 
 #define NO_CASE UINT64_MAX
 
+typedef struct {
+    char id[ID_LENGTH + 1];
+    int64_t count;
+    bool is_new; // the folder did not have it
+} Sighting;
+
 // Written by one worker only, on cache lines of its own.
 typedef struct {
     alignas(128) _Atomic uint64_t unfinished; // no case of its own below this is unfinished
     _Atomic int64_t cases;
     _Atomic int64_t verdicts[VERDICT_COUNT];
     atomic_bool reducing;
+    atomic_int target; // that it is working on
 } Desk;
 
 typedef struct {
@@ -26,6 +33,7 @@ typedef struct {
     _Atomic uint64_t reserved; // how many cases workers have asked to run
     atomic_bool stopping;
     Desk desks[MOST_WORKERS];
+    atomic_bool has_evidence[MOST_FINDINGS]; // by sighting: a worker has taken it on
 
     pthread_mutex_t lock;      // guards all below
     Diagnostic failure;        // why the campaign cannot go on, or empty

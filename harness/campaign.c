@@ -10,11 +10,15 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "harness/evidence.h"
+#include "harness/journal.h"
 #include "harness/process.h"
+#include "harness/rerun.h"
 #include "harness/status.h"
 #include "harness/worker.h"
 
-static const double SAVE_SECONDS = 5;
+// A folder with a long history is saved less often, so that saving takes no more than this share.
+static const double SAVE_SECONDS = 5, LONGEST_SAVE_SECONDS = 60, SAVING_SHARE = 0.01;
 enum { TICK_NANOSECONDS = 100 * 1000 * 1000, MOST_WORKER_DEATHS = 20 };
 
 typedef struct {
@@ -24,6 +28,19 @@ typedef struct {
     int running, deaths;
     bool told_to_stop;
 } Supervisor;
+
+Moment campaign_now(const Campaign *campaign) {
+    return campaign->date + (Moment)((process_clock() - campaign->started) * 1000);
+}
+
+// An engine has one target, and its cases pass no census.
+void campaign_verdicts(const Campaign *campaign, const Tally *tally, int target,
+                       int64_t verdicts[VERDICT_COUNT]) {
+    if (campaign->plan->targets.count == 1)
+        memcpy(verdicts, tally->verdicts, sizeof tally->verdicts);
+    else
+        census_verdicts(campaign->censuses[target], verdicts);
+}
 
 const char *campaign_case_name(Arena *arena, const Campaign *campaign, uint64_t index) {
     if (campaign->plan->engine.kind != ENGINE_RANDOM)
@@ -109,7 +126,8 @@ static Tally take_tally(Arena *arena, const Supervisor *supervisor) {
     uint64_t next = board->next_case, end = campaign->end_case;
     Tally tally = {
         {supervisor->stream, next > end && next - end < campaign->plan->shard_count ? end : next},
-        .seconds = process_clock() - campaign->started};
+        .seconds = process_clock() - campaign->started,
+        .started = campaign->date};
     Checkpoint *checkpoint = &tally.checkpoint;
     for (const Desk *desk = board->desks; desk < board->desks + campaign->plan->jobs; desk++) {
         checkpoint->next_case = lesser(checkpoint->next_case, desk->unfinished);
@@ -122,10 +140,14 @@ static Tally take_tally(Arena *arena, const Supervisor *supervisor) {
     return tally;
 }
 
-static void save(const Campaign *campaign, const Tally *tally) {
+// Returns how long to wait before the next.
+static double save(const Campaign *campaign, const Tally *tally, bool is_last) {
+    double before = process_clock();
     Diagnostic cause;
-    if (!folder_save(campaign->folder, &tally->checkpoint, &cause))
+    if (!journal_save(campaign, tally, is_last, &cause))
         board_fail(campaign->board, &cause);
+    return fmin(fmax(SAVE_SECONDS, (process_clock() - before) / SAVING_SHARE),
+                LONGEST_SAVE_SECONDS);
 }
 
 static void supervise(Supervisor *supervisor) {
@@ -138,20 +160,22 @@ static void supervise(Supervisor *supervisor) {
     for (int desk = 0; desk < campaign->plan->jobs && !campaign->board->stopping; desk++)
         start_worker(supervisor, desk);
 
-    Status status = {campaign};
-    Arena scratch = {0};
-    for (double saved = 0; supervisor->running > 0; arena_reset(&scratch)) {
+    Arena lasting = {0}, scratch = {0};
+    Status status = {campaign, &lasting};
+    int saved_sightings = 0;
+    for (double save_at = SAVE_SECONDS; supervisor->running > 0; arena_reset(&scratch)) {
         sigtimedwait(&deaths, NULL, &(struct timespec){.tv_nsec = TICK_NANOSECONDS});
         pass_on_interrupt(supervisor);
         reap(supervisor, &scratch);
         Tally tally = take_tally(&scratch, supervisor);
         status_update(&status, &scratch, &tally);
-        if (tally.seconds - saved >= SAVE_SECONDS) {
-            save(campaign, &tally);
-            saved = tally.seconds;
+        if (tally.seconds >= save_at || tally.checkpoint.sighting_count > saved_sightings) {
+            save_at = tally.seconds + save(campaign, &tally, false);
+            saved_sightings = tally.checkpoint.sighting_count;
         }
     }
     status_clear(&status);
+    arena_free(&lasting);
     arena_free(&scratch);
     sigprocmask(SIG_SETMASK, &before, NULL);
 }
@@ -160,8 +184,8 @@ static size_t ledger_bytes(const Plan *plan) {
     return sizeof(Ledger) * (size_t)plan->targets.count;
 }
 
-static Campaign lay_out(const Plan *plan, Folder *folder, const char *stream) {
-    Campaign campaign = {plan, folder, board_new(), folder_next_case(folder, stream),
+static Campaign lay_out(Arena *arena, const Plan *plan, Folder *folder, const char *stream) {
+    Campaign campaign = {plan, folder, board_new(), history_next_case(&folder->history, stream),
                          .started = process_clock()};
     campaign.end_case = plan->cases ? campaign.first_case + plan->cases : NO_CASE;
     campaign.deadline = plan->seconds > 0 ? campaign.started + plan->seconds : INFINITY;
@@ -173,28 +197,60 @@ static Campaign lay_out(const Plan *plan, Folder *folder, const char *stream) {
     if (campaign.end_case > campaign.first_case)
         campaign.quota = (campaign.end_case - campaign.first_case - 1) / plan->shard_count + 1;
     campaign.ledgers = process_share(ledger_bytes(plan));
+    campaign.censuses = ARENA_ARRAY(arena, Census *, plan->targets.count);
+    for (int target = 0; target < plan->targets.count; target++)
+        campaign.censuses[target] = census_new(campaign.board);
     for (int desk = 0; desk < plan->jobs; desk++)
         campaign.board->desks[desk].unfinished = NO_CASE;
+    journal_begin(&campaign);
     return campaign;
+}
+
+static void save_now(Arena *arena, const Supervisor *supervisor, bool is_last, Tally *tally) {
+    *tally = take_tally(arena, supervisor);
+    save(&supervisor->campaign, tally, is_last);
+}
+
+// Workers find the files as the rerun has left them.
+static void rerun(Arena *arena, const Supervisor *supervisor, Tally *tally) {
+    const Campaign *campaign = &supervisor->campaign;
+    Diagnostic cause;
+    if (campaign->board->stopping || campaign->folder->catalog.count == 0)
+        return;
+    if (!rerun_findings(campaign, &cause))
+        board_fail(campaign->board, &cause);
+    save_now(arena, supervisor, false, tally);
+}
+
+// For the findings that no worker has seen to, such as an engine's.
+static void complete_findings(const Campaign *campaign) {
+    const Targets *targets = &campaign->plan->targets;
+    Arena scratch = {0};
+    for (int target = 0; target < targets->count; target++) {
+        Bench bench = bench_make(&scratch, &targets->items[target]);
+        evidence_gather(&scratch, campaign, &bench);
+        bench_stop(&bench);
+    }
+    arena_free(&scratch);
 }
 
 bool campaign_run(Arena *arena, const Plan *plan, Folder *folder, Tally *tally,
                   Diagnostic *diagnostic) {
-    const char *stream =
-        arena_printf(arena, "seed %llu shard %llu/%llu", (unsigned long long)plan->seed,
-                     (unsigned long long)plan->shard, (unsigned long long)plan->shard_count);
-    Supervisor supervisor = {lay_out(plan, folder, stream), stream,
+    const char *stream = history_stream(&folder->arena, plan->seed, plan->shard, plan->shard_count);
+    Supervisor supervisor = {lay_out(arena, plan, folder, stream), stream,
                              ARENA_ARRAY(arena, pid_t, plan->jobs)};
     Board *board = supervisor.campaign.board;
-    *tally = take_tally(arena, &supervisor);
-    save(&supervisor.campaign, tally); // a folder that cannot be written should say so at once
+    save_now(arena, &supervisor, false, tally); // a folder that cannot be written should say so now
+    rerun(arena, &supervisor, tally);
     supervise(&supervisor);
-    *tally = take_tally(arena, &supervisor);
-    save(&supervisor.campaign, tally);
+    complete_findings(&supervisor.campaign);
+    save_now(arena, &supervisor, true, tally);
 
     if (board->first_internal.message[0])
         tally->first_internal = arena_printf(arena, "%s", board->first_internal.message);
     bool done = !board->failure.message[0] || diagnose(diagnostic, "%s", board->failure.message);
+    for (int target = 0; target < plan->targets.count; target++)
+        census_free(supervisor.campaign.censuses[target]);
     board_free(board);
     munmap(supervisor.campaign.ledgers, ledger_bytes(plan));
     return done;

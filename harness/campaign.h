@@ -5,6 +5,7 @@
 
 #include "generators/options.h"
 #include "harness/board.h"
+#include "harness/census.h"
 #include "harness/engines/engine.h"
 #include "harness/steering.h"
 #include "harness/target.h"
@@ -32,7 +33,18 @@ typedef struct {
     double started, deadline; // on the process clock
     uint64_t quota;           // the cases to run; steering looks beyond `end_case` for them
     Ledger *ledgers;          // by target, in shared memory
+    Census **censuses;        // by target
+    char id[17];              // of this run
+    Moment date;              // of its start
 } Campaign;
+
+typedef struct {
+    const char *stream;
+    uint64_t next_case;
+    int64_t cases;
+    int sighting_count;
+    Sighting *sightings;
+} Checkpoint;
 
 // What this run has come to.
 typedef struct {
@@ -41,12 +53,20 @@ typedef struct {
     double seconds;
     int reducing;               // how many workers are
     const char *first_internal; // or NULL
+    Moment started;
 } Tally;
 
-// Runs until a limit of the plan or an interrupt, with its status on standard error. The tally is
-// filled even if the campaign could not go on.
+// Reruns the folder's findings, and then runs new cases until a limit of the plan or an interrupt,
+// with its status on standard error. The tally counts only the new cases, and is filled even if the
+// campaign could not go on.
 bool campaign_run(Arena *arena, const Plan *plan, Folder *folder, Tally *tally,
                   Diagnostic *diagnostic);
+
+Moment campaign_now(const Campaign *campaign);
+
+// The tally's verdicts on one target.
+void campaign_verdicts(const Campaign *campaign, const Tally *tally, int target,
+                       int64_t verdicts[VERDICT_COUNT]);
 
 // "case 7 of seed 0"
 const char *campaign_case_name(Arena *arena, const Campaign *campaign, uint64_t index);

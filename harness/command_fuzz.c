@@ -1,17 +1,16 @@
 // `fuzz`: from flags to a plan, and from a tally to the summary.
-#include <string.h>
-
 #include "harness/campaign.h"
 #include "harness/command.h"
+#include "harness/engines/installed.h"
+#include "harness/listing.h"
 #include "reports/escape.h"
+#include "reports/known.h"
 
 static bool make_plan(Invocation *invocation, Plan *plan) {
     const Arguments *arguments = &invocation->arguments;
     Diagnostic *trouble = &invocation->trouble;
     *plan =
         (Plan){.shard_count = 1, .stop_at_first = arguments->values[FLAG_STOP_AT_FIRST] != NULL};
-    if (arguments->values[FLAG_KNOWN])
-        return diagnose(trouble, "--known is not available in this version");
     uint64_t jobs = (uint64_t)process_cores();
     if (!arguments_number(arguments, FLAG_CASES, 1, MOST_CASES, &plan->cases, trouble) ||
         !arguments_number(arguments, FLAG_SEED, 0, UINT64_MAX, &plan->seed, trouble) ||
@@ -48,12 +47,20 @@ static void announce(Invocation *invocation, const Plan *plan, const Folder *fol
     console_print(stderr, "%s\n", plan->cases || plan->seconds > 0 ? "" : "; Ctrl-C stops it");
 }
 
-static void show_finding(Invocation *invocation, const char *path, const Case *subject,
-                         const Finding *finding, const Sighting *sighting) {
+// What this run has made of the folder's findings.
+typedef struct {
+    int seen;     // in new cases
+    int reran;    // only by their stored case
+    int unlisted; // of both, those that --known does not accept
+} Harvest;
+
+static void show_finding(Invocation *invocation, const char *path, const Entry *entry,
+                         const char *label) {
+    const Finding *finding = &entry->finding;
     Arena *arena = invocation->arena;
     FILE *out = invocation->out;
     console_print(out, "\n");
-    console_styled(out, STYLE_BAD, "Finding %s", sighting->id);
+    console_styled(out, STYLE_BAD, "Finding %s", finding->signature.id);
     console_print(out, " on %s: %s\n", finding->backend,
                   escape_line(arena, finding->signature.title));
     if (finding->planted) {
@@ -61,50 +68,62 @@ static void show_finding(Invocation *invocation, const char *path, const Case *s
                        finding->planted);
         console_print(out, "\n");
     }
-    console_print(out, "%s; %s in this run", sighting->is_new ? "New" : "Known",
-                  console_amount(arena, sighting->count, "case"));
+    console_print(out, "%s; %s in this run", label,
+                  entry->sighted ? console_amount(arena, entry->sighted, "case")
+                                 : "only its stored case");
     if (finding->outcome.flaky)
         console_print(out, "; flaky: %d of %d reruns failed", finding->repeats, finding->attempts);
     console_print(out, "; %s %s before the return.\n\n",
                   finding->reduced ? "reduced to" : "not fully reduced,",
-                  console_amount(arena, subject->program.statement_count, "statement"));
-    console_block(out, console_program(arena, subject));
+                  console_amount(arena, entry->subject.program.statement_count, "statement"));
+    console_block(out, console_program(arena, &entry->subject));
     console_print(out, "\n");
     console_block(out, finding->outcome.message);
     console_print(out, "\nReplay: %s\n",
                   invocation_replay_command(invocation, path, finding->backend, finding->planted));
 }
 
-static Sighting find_sighting(const Checkpoint *checkpoint, const char *id) {
-    for (int i = 0; i < checkpoint->sighting_count; i++)
-        if (strcmp(checkpoint->sightings[i].id, id) == 0)
-            return checkpoint->sightings[i];
-    return (Sighting){.count = 0};
+// By any of its ids, or by the path that its file had under one.
+static bool is_listed(Arena *arena, const Known *known, const Folder *folder,
+                      const Finding *finding) {
+    for (int i = -1; known->path && i < finding->aliases.count; i++) {
+        const char *id = i < 0 ? finding->signature.id : finding->aliases.lines[i];
+        const KnownEntry *entry = known_finding(known, finding->backend, id);
+        if (!entry)
+            entry = known_case(known, finding->backend, folder_file_named(arena, folder, id));
+        if (entry && entry->verdicts & known_verdict_bit(finding->outcome.verdict))
+            return true;
+    }
+    return false;
 }
 
-static void report_finding(Invocation *invocation, const Folder *folder, const Tally *tally,
-                           const char *id, cJSON *findings) {
-    Case subject;
-    Finding finding;
-    Diagnostic diagnostic;
-    if (!folder_load_finding(invocation->arena, folder, id, &subject, &finding, &diagnostic)) {
-        console_error(diagnostic.message);
+static const char *label_for(Arena *arena, const Track *track, Moment started) {
+    const Checkup *turn = track_last_turn(track);
+    if (turn->at >= started)
+        return turn == track->checks ? "New" : "Come back";
+    return arena_printf(arena, "Known since %.10s", moment_text(arena, track->checks[0].at));
+}
+
+static void report_finding(Invocation *invocation, const Folder *folder, const Known *known,
+                           const Tally *tally, const Entry *entry, Harvest *harvest) {
+    Arena *arena = invocation->arena;
+    const Track *track = &entry->track;
+    bool fails = track_last_failure(track)->at >= tally->started;
+    bool listed = is_listed(arena, known, folder, &entry->finding);
+    cJSON *object = listing_add(arena, cJSON_GetObjectItem(invocation->document, "findings"),
+                                folder, entry, entry->sighted);
+    document_set_flag(object, "new", track->checks[0].at >= tally->started);
+    document_set_count(object, "count", entry->sighted);
+    if (known->path)
+        document_set_flag(object, "known", listed);
+    if (!fails)
         return;
-    }
-    const char *path = folder_finding_path(invocation->arena, folder, id);
-    Sighting sighting = find_sighting(&tally->checkpoint, id);
-    if (sighting.count > 0)
-        show_finding(invocation, path, &subject, &finding, &sighting);
-    cJSON *entry = document_append(findings);
-    document_set_text(entry, "id", id);
-    document_set_text(entry, "title", finding.signature.title);
-    document_set_text(entry, "backend", finding.backend);
-    document_set_outcome(entry, &finding.outcome);
-    document_set_text(entry, "case", path);
-    document_set_text(entry, "planted", finding.planted);
-    document_set_flag(entry, "new", sighting.is_new);
-    document_set_count(entry, "count", sighting.count);
-    document_set_count(entry, "total_count", folder_finding_count(folder, id) + sighting.count);
+    harvest->seen += entry->sighted > 0;
+    harvest->reran += entry->sighted == 0;
+    harvest->unlisted += !listed;
+    if (!listed)
+        show_finding(invocation, folder_finding_path(arena, folder, track->id), entry,
+                     label_for(arena, track, tally->started));
 }
 
 static int64_t count_divergences(const Tally *tally) {
@@ -115,34 +134,39 @@ static int64_t count_divergences(const Tally *tally) {
     return count;
 }
 
-static void show_totals(Invocation *invocation, const Tally *tally, int findings_in_folder) {
+static void show_totals(Invocation *invocation, const Tally *tally, const Harvest *harvest) {
     Arena *arena = invocation->arena;
     FILE *out = invocation->out;
     int64_t cases = tally->checkpoint.cases, divergences = count_divergences(tally);
-    int seen = tally->checkpoint.sighting_count;
-    console_print(out, "%s%s in %.1f s (%.0f/s)%s: %s\n", seen ? "\n" : "",
+    console_print(out, "%s%s in %.1f s (%.0f/s)%s: %s\n", harvest->unlisted ? "\n" : "",
                   console_amount(arena, cases, "case"), tally->seconds,
                   (double)cases / tally->seconds, process_interrupted() ? ", interrupted" : "",
                   console_tally(arena, tally->verdicts));
-    console_styled(out, divergences ? STYLE_BAD : STYLE_GOOD, "%s, %s",
+    console_styled(out, harvest->unlisted ? STYLE_BAD : STYLE_GOOD, "%s, %s",
                    console_amount(arena, divergences, "divergence"),
-                   console_amount(arena, seen, "finding"));
+                   console_amount(arena, harvest->seen, "finding"));
     if (invocation->arguments.values[FLAG_INJECT])
         console_styled(out, STYLE_NOTICE, " with a planted fault");
     if (cases > 0 && !divergences && !tally->verdicts[VERDICT_PASS])
         console_styled(out, STYLE_NOTICE, "; but no case passed, so nothing was tested");
-    if (findings_in_folder > seen)
-        console_print(out, "; the folder has %d more from earlier runs", findings_in_folder - seen);
+    if (harvest->reran > 0)
+        console_print(out, "; the stored case of %d more still fails", harvest->reran);
     console_print(out, "\n");
+    const char *known = invocation->arguments.values[FLAG_KNOWN];
+    if (known)
+        console_print(out, "%d listed in %s, %d not\n",
+                      harvest->seen + harvest->reran - harvest->unlisted, escape_line(arena, known),
+                      harvest->unlisted);
 }
 
-static void report(Invocation *invocation, const Plan *plan, const Folder *folder,
-                   const Tally *tally) {
+static Harvest report(Invocation *invocation, const Plan *plan, const Folder *folder,
+                      const Known *known, const Tally *tally) {
+    Arena *arena = invocation->arena;
     cJSON *document = invocation->document;
     document_set_count(document, "cases", tally->checkpoint.cases);
     document_set_seconds(document, "seconds", tally->seconds);
     document_set_tally(document, tally->verdicts);
-    cJSON *findings = cJSON_AddArrayToObject(document, "findings");
+    document_list(document, "findings");
     document_set_count(document, "total_cases",
                        folder_case_count(folder) + tally->checkpoint.cases);
     document_set_count(document, "jobs", plan->jobs);
@@ -150,13 +174,36 @@ static void report(Invocation *invocation, const Plan *plan, const Folder *folde
     document_set_flag(document, "interrupted", process_interrupted());
     document_set_text(document, "planted", invocation->arguments.values[FLAG_INJECT]);
 
-    Lines ids;
-    folder_finding_ids(invocation->arena, folder, &ids, &invocation->trouble);
-    for (int i = 0; i < ids.count; i++)
-        report_finding(invocation, folder, tally, ids.lines[i], findings);
+    Harvest harvest = {0};
+    listing_check_readable(folder);
+    for (int i = 0; i < folder->catalog.count; i++)
+        report_finding(invocation, folder, known, tally, &folder->catalog.entries[i], &harvest);
     // "0 divergences" would mislead where nothing could be tested.
     if (tally->checkpoint.cases > 0 || !invocation->trouble.message[0])
-        show_totals(invocation, tally, ids.count);
+        show_totals(invocation, tally, &harvest);
+    if (folder->catalog.count > 0)
+        console_print(invocation->out, "The folder has %s. To read them: %s report %s\n",
+                      listing_summary(arena, &folder->catalog),
+                      escape_shell(arena, invocation->program), escape_shell(arena, folder->path));
+    return harvest;
+}
+
+// A finding that is seen but whose file cannot be read back must not pass for none.
+static bool check_all_listed(const Folder *folder, const Tally *tally, Diagnostic *trouble) {
+    for (int i = 0; i < tally->checkpoint.sighting_count; i++)
+        if (!catalog_find(&folder->catalog, tally->checkpoint.sightings[i].id))
+            return diagnose(trouble, "%s: the file of finding %s has gone", folder->path,
+                            tally->checkpoint.sightings[i].id);
+    return true;
+}
+
+static bool load_known(Invocation *invocation, Known *known) {
+    const char *path = invocation->arguments.values[FLAG_KNOWN];
+    *known = (Known){0};
+    Diagnostic absent;
+    return !path ||
+           known_load(invocation->arena, path, installed_corpus(invocation->arena, &absent), known,
+                      &invocation->trouble);
 }
 
 static bool keep_corpus(Invocation *invocation, const Engine *engine) {
@@ -179,7 +226,9 @@ int command_fuzz(Invocation *invocation) {
     Diagnostic *trouble = &invocation->trouble;
     Plan plan;
     Folder folder;
-    if (!make_plan(invocation, &plan) || !folder_open(&folder, path ? path : "campaign", trouble))
+    Known known;
+    if (!make_plan(invocation, &plan) || !load_known(invocation, &known) ||
+        !folder_open(&folder, path ? path : "campaign", trouble))
         return EXIT_TROUBLE;
     if (!engine_begin(invocation->arena, &plan.engine, folder.path,
                       (uint64_t)folder_case_count(&folder), trouble)) {
@@ -195,9 +244,10 @@ int command_fuzz(Invocation *invocation) {
         done = diagnose(trouble, "edgewise itself failed on %s, which is no finding; first on %s",
                         console_amount(invocation->arena, tally.verdicts[VERDICT_INTERNAL], "case"),
                         tally.first_internal);
-    report(invocation, &plan, &folder, &tally);
+    done = done && check_all_listed(&folder, &tally, trouble);
+    Harvest harvest = report(invocation, &plan, &folder, &known, &tally);
     folder_close(&folder);
     if (!done)
         return EXIT_TROUBLE;
-    return tally.checkpoint.sighting_count > 0 ? EXIT_DIVERGED : EXIT_CLEAN;
+    return harvest.unlisted > 0 ? EXIT_DIVERGED : EXIT_CLEAN;
 }

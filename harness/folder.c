@@ -1,39 +1,192 @@
-// The files of a campaign folder.
+// The files of a campaign folder. The findings' files say which findings there are, and the state
+// only adds to that, so a process may die between any two writes.
 #include "harness/folder.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "corpus/case/case_file.h"
 #include "corpus/case/files.h"
+#include "harness/durable.h"
 #include "harness/search.h"
 
-// Neither is named *.json, so that `replay` can take the whole folder.
+// None is named *.json, so that `replay` can take the whole folder.
 static const char LOCK[] = "campaign.lock";
 static const char STATE[] = "campaign.state";
+static const char COVERAGE[] = "campaign.coverage";
 static const char FINDINGS[] = "findings";
 static const char SUPERSEDED[] = "superseded";
-static const char VERSION_KEY[] = "edgewise_campaign";
+
+enum { MOST_SUPERSEDED = 3, MOST_STATE_BYTES = 1 << 30 };
 
 static bool exists(const char *path) {
     return access(path, F_OK) == 0;
 }
 
-static bool check_is_ours(Arena *arena, const char *path, Diagnostic *diagnostic) {
-    Lines names;
-    if (!search_list(arena, path, &names, diagnostic))
+// 0 if there is no such file.
+static Moment written_at(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return 0;
+    Moment moment = (Moment)status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1000000;
+    return moment > 0 ? moment : 1;
+}
+
+static const char *inside(Arena *arena, const Folder *folder, const char *name) {
+    return search_join(arena, folder->path, name);
+}
+
+const char *folder_file_named(Arena *arena, const Folder *folder, const char *id) {
+    return inside(arena, folder, arena_printf(arena, "%s/%s.json", FINDINGS, id));
+}
+
+static const char *present_id(const Folder *folder, const char *id) {
+    const Entry *entry = catalog_find(&folder->catalog, id);
+    return entry ? entry->finding.signature.id : id;
+}
+
+const char *folder_finding_path(Arena *arena, const Folder *folder, const char *id) {
+    return folder_file_named(arena, folder, present_id(folder, id));
+}
+
+bool folder_finding_ids(Arena *arena, const Folder *folder, Lines *ids, Diagnostic *diagnostic) {
+    Lines names = {0};
+    const char *path = inside(arena, folder, FINDINGS);
+    *ids = (Lines){0};
+    // An archive may leave out a folder that is empty.
+    if (exists(path) && !search_list(arena, path, &names, diagnostic))
         return false;
-    return names.count == 0 || exists(search_join(arena, path, LOCK)) ||
-           exists(search_join(arena, path, STATE)) ||
-           diagnose(diagnostic,
-                    "%s is not empty, and is not a campaign folder; choose another with -o", path);
+    for (int i = 0; i < names.count; i++) {
+        const char *name = names.lines[i], *id = arena_string(arena, name, strcspn(name, "."));
+        if (finding_is_id(id) && strcmp(name + ID_LENGTH, ".json") == 0)
+            ARENA_PUSH(arena, ids->lines, ids->count, id);
+    }
+    return true;
+}
+
+static bool load_file(Arena *arena, const Folder *folder, const char *id, Case *subject,
+                      Finding *finding, Diagnostic *diagnostic) {
+    const char *path = folder_file_named(arena, folder, id);
+    if (!case_load(arena, path, subject, diagnostic))
+        return false;
+    if (!finding_read(arena, subject, finding))
+        return diagnose(diagnostic, "%s: it has no finding's record", path);
+    finding->signature.id = arena_printf(arena, "%s", id);
+    return true;
+}
+
+bool folder_load_finding(Arena *arena, const Folder *folder, const char *id, Case *subject,
+                         Finding *finding, Diagnostic *diagnostic) {
+    return load_file(arena, folder, present_id(folder, id), subject, finding, diagnostic);
+}
+
+// Where the state has none, the file came after the state was last saved, or before it had tracks.
+static Track track_for(const Folder *folder, const Finding *finding, Moment found) {
+    const Track *known = history_track(&folder->history, finding->signature.id);
+    for (int i = 0; !known && i < finding->aliases.count; i++)
+        known = history_track(&folder->history, finding->aliases.lines[i]);
+    if (known)
+        return *known;
+    Track track = {.news = folder->history.since > 0 ? NEWS_FOUND : NEWS_NONE};
+    track_add(&track, (Checkup){found, true, finding->version ? finding->version : ""});
+    return track;
+}
+
+Entry *folder_take_in(Folder *folder, const char *id, Moment now) {
+    Entry loaded = {0}, *entry = catalog_find(&folder->catalog, id);
+    Diagnostic cause;
+    if (!folder_load_finding(&folder->arena, folder, id, &loaded.subject, &loaded.finding, &cause))
+        return NULL;
+    if (entry) {
+        entry->subject = loaded.subject;
+        entry->finding = loaded.finding;
+        return entry;
+    }
+    loaded.track = track_for(folder, &loaded.finding, now);
+    return catalog_add(&folder->arena, &folder->catalog, &loaded);
+}
+
+static bool load_findings(Folder *folder, Diagnostic *diagnostic) {
+    Arena *arena = &folder->arena;
+    Lines ids;
+    if (!folder_finding_ids(arena, folder, &ids, diagnostic))
+        return false;
+    History waiting = {0}; // for a file to be mended
+    for (int i = 0; i < ids.count; i++) {
+        const char *id = ids.lines[i];
+        Entry entry = {0};
+        Diagnostic cause;
+        if (load_file(arena, folder, id, &entry.subject, &entry.finding, &cause)) {
+            entry.track =
+                track_for(folder, &entry.finding, written_at(folder_file_named(arena, folder, id)));
+            catalog_add(arena, &folder->catalog, &entry);
+            continue;
+        }
+        ARENA_PUSH(arena, folder->unreadable.lines, folder->unreadable.count,
+                   arena_printf(arena, "%s", cause.message));
+        const Track *track = history_track(&folder->history, id);
+        if (track)
+            ARENA_PUSH(arena, waiting.tracks, waiting.track_count, *track);
+    }
+    folder->history.tracks = waiting.tracks;
+    folder->history.track_count = waiting.track_count;
+    return true;
+}
+
+static bool load_state(Arena *scratch, Folder *folder, Diagnostic *diagnostic) {
+    const char *path = inside(scratch, folder, STATE);
+    Text text = {scratch};
+    Diagnostic cause;
+    if (!exists(path))
+        return true;
+    if (!file_read(path, MOST_STATE_BYTES, &text, diagnostic))
+        return false;
+    if (!history_read(&folder->arena, text_string(&text), written_at(path), &folder->history,
+                      &cause))
+        return diagnose(diagnostic, "%s %s", path, cause.message);
+    folder->totals = history_sum(&folder->arena, &folder->history, 0);
+    return true;
+}
+
+static bool load_coverage(Arena *scratch, Folder *folder, Diagnostic *diagnostic) {
+    const char *path = inside(scratch, folder, COVERAGE);
+    Text text = {scratch};
+    if (!exists(path))
+        return true;
+    if (!file_read(path, MOST_STATE_BYTES, &text, diagnostic))
+        return false;
+    cJSON *document = cJSON_ParseWithOpts(text_string(&text), NULL, true);
+    if (!document)
+        return diagnose(diagnostic, "%s is damaged; remove it to count coverage from zero", path);
+    coverage_read(&folder->arena, document, &folder->coverage);
+    folder->coverage.changed = false;
+    cJSON_Delete(document);
+    return true;
+}
+
+static bool load(Arena *scratch, Folder *folder, Diagnostic *diagnostic) {
+    return load_state(scratch, folder, diagnostic) && load_coverage(scratch, folder, diagnostic) &&
+           load_findings(folder, diagnostic);
+}
+
+// An empty folder is a campaign that has yet to begin.
+static bool check_is_ours(Arena *arena, const Folder *folder, const char *advice,
+                          Diagnostic *diagnostic) {
+    Lines names;
+    if (!search_list(arena, folder->path, &names, diagnostic))
+        return false;
+    return names.count == 0 || exists(inside(arena, folder, LOCK)) ||
+           exists(inside(arena, folder, STATE)) ||
+           diagnose(diagnostic, "%s is not empty, and is not a campaign folder%s", folder->path,
+                    advice);
 }
 
 static bool take_lock(Arena *arena, Folder *folder, Diagnostic *diagnostic) {
-    const char *path = search_join(arena, folder->path, LOCK);
+    const char *path = inside(arena, folder, LOCK);
     folder->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (folder->lock >= 0 && flock(folder->lock, LOCK_EX | LOCK_NB) == 0)
         return true;
@@ -43,126 +196,183 @@ static bool take_lock(Arena *arena, Folder *folder, Diagnostic *diagnostic) {
     return diagnose(diagnostic, "%s: cannot lock: %s", path, strerror(errno));
 }
 
-static bool load_state(Arena *arena, Folder *folder, Diagnostic *diagnostic) {
-    const char *path = search_join(arena, folder->path, STATE);
-    if (!exists(path)) {
-        folder->state = cJSON_CreateObject();
-        document_set_count(folder->state, VERSION_KEY, FOLDER_FORMAT_VERSION);
-        return true;
-    }
-    Text text = {arena};
-    if (!file_read(path, MAX_FILE_BYTES, &text, diagnostic))
-        return false;
-    folder->state = cJSON_ParseWithOpts(text_string(&text), NULL, true);
-    int64_t version = document_count(folder->state, VERSION_KEY);
-    if (version < 1)
-        return diagnose(diagnostic,
-                        "%s is damaged; remove it to keep the findings and count from zero", path);
-    return version <= FOLDER_FORMAT_VERSION ||
-           diagnose(diagnostic,
-                    "%s has format version %lld, and this edgewise reads up to %d; "
-                    "use a newer one",
-                    folder->path, (long long)version, FOLDER_FORMAT_VERSION);
-}
-
 bool folder_open(Folder *folder, const char *path, Diagnostic *diagnostic) {
     *folder = (Folder){path, -1};
     Arena scratch = {0};
-    bool opened = folder_make(path, diagnostic) && check_is_ours(&scratch, path, diagnostic) &&
-                  take_lock(&scratch, folder, diagnostic) &&
-                  load_state(&scratch, folder, diagnostic) &&
-                  folder_make(search_join(&scratch, path, FINDINGS), diagnostic);
-    arena_free(&scratch);
-    if (!opened)
+    bool opened = folder_make(path, diagnostic) &&
+                  check_is_ours(&scratch, folder, "; choose another with -o", diagnostic) &&
+                  take_lock(&scratch, folder, diagnostic) && load(&scratch, folder, diagnostic) &&
+                  folder_make(inside(&scratch, folder, FINDINGS), diagnostic);
+    if (opened) {
+        durable_sweep(path);
+        durable_sweep(inside(&scratch, folder, FINDINGS));
+        durable_sweep(inside(&scratch, folder, SUPERSEDED));
+    } else {
         folder_close(folder);
+    }
+    arena_free(&scratch);
     return opened;
+}
+
+bool folder_read(Folder *folder, const char *path, Diagnostic *diagnostic) {
+    *folder = (Folder){path, -1};
+    Arena scratch = {0};
+    bool read =
+        check_is_ours(&scratch, folder, "", diagnostic) && load(&scratch, folder, diagnostic);
+    arena_free(&scratch);
+    if (!read)
+        folder_close(folder);
+    return read;
 }
 
 void folder_close(Folder *folder) {
     if (folder->lock >= 0)
         close(folder->lock);
-    cJSON_Delete(folder->state);
+    arena_free(&folder->arena);
     *folder = (Folder){folder->path, -1};
 }
 
-static int64_t count_or_zero(const cJSON *object, const char *key) {
-    int64_t count = document_count(object, key);
-    return count < 0 ? 0 : count;
-}
-
-uint64_t folder_next_case(const Folder *folder, const char *stream) {
-    return (uint64_t)count_or_zero(cJSON_GetObjectItemCaseSensitive(folder->state, "next"), stream);
+bool folder_has_begun(const Folder *folder) {
+    return folder->history.run_count > 0 || folder->catalog.count > 0;
 }
 
 int64_t folder_case_count(const Folder *folder) {
-    return count_or_zero(folder->state, "cases");
+    return folder->totals.cases;
 }
 
-int64_t folder_finding_count(const Folder *folder, const char *id) {
-    return count_or_zero(cJSON_GetObjectItemCaseSensitive(folder->state, "counts"), id);
-}
-
-bool folder_save(const Folder *folder, const Checkpoint *checkpoint, Diagnostic *diagnostic) {
-    cJSON *state = cJSON_Duplicate(folder->state, true);
-    document_set_count(state, "cases", folder_case_count(folder) + checkpoint->cases);
-    document_set_count(document_section(state, "next"), checkpoint->stream,
-                       (int64_t)checkpoint->next_case);
-    cJSON *counts = document_section(state, "counts");
-    for (int i = 0; i < checkpoint->sighting_count; i++) {
-        const Sighting *sighting = &checkpoint->sightings[i];
-        document_set_count(counts, sighting->id,
-                           folder_finding_count(folder, sighting->id) + sighting->count);
-    }
-    Arena scratch = {0};
-    const char *text = arena_printf(&scratch, "%s\n", document_print(&scratch, state));
-    cJSON_Delete(state);
-    bool saved =
-        file_replace(search_join(&scratch, folder->path, STATE), text, strlen(text), diagnostic);
-    arena_free(&scratch);
-    return saved;
-}
-
-const char *folder_finding_path(Arena *arena, const Folder *folder, const char *id) {
-    return search_join(arena, folder->path, arena_printf(arena, "%s/%s.json", FINDINGS, id));
-}
-
-bool folder_finding_ids(Arena *arena, const Folder *folder, Lines *ids, Diagnostic *diagnostic) {
-    Lines names;
-    *ids = (Lines){0};
-    if (!search_list(arena, search_join(arena, folder->path, FINDINGS), &names, diagnostic))
-        return false;
+// Leaves room for one more of the finding's files.
+static void drop_oldest_superseded(Arena *arena, const char *shelf, const char *id) {
+    Lines names = {0};
+    Diagnostic unlisted; // writing there will fail, and say why
+    search_list(arena, shelf, &names, &unlisted);
+    const char *oldest = NULL;
+    int count = 0;
     for (int i = 0; i < names.count; i++) {
-        const char *name = names.lines[i];
-        if (strspn(name, "0123456789abcdef") == ID_LENGTH && strcmp(name + ID_LENGTH, ".json") == 0)
-            ARENA_PUSH(arena, ids->lines, ids->count, arena_string(arena, name, ID_LENGTH));
+        if (strncmp(names.lines[i], id, ID_LENGTH) != 0)
+            continue;
+        const char *path = search_join(arena, shelf, names.lines[i]);
+        oldest = !oldest || written_at(path) < written_at(oldest) ? path : oldest;
+        count++;
     }
-    return true;
+    if (oldest && count >= MOST_SUPERSEDED)
+        unlink(oldest);
 }
 
-bool folder_load_finding(Arena *arena, const Folder *folder, const char *id, Case *subject,
-                         Finding *finding, Diagnostic *diagnostic) {
-    const char *path = folder_finding_path(arena, folder, id);
-    return case_load(arena, path, subject, diagnostic) &&
-           (finding_read(arena, subject, finding) ||
-            diagnose(diagnostic, "%s: it has no finding's record", path));
+static const char *without_record(Arena *arena, Case subject) {
+    finding_detach(arena, &subject);
+    return case_encode(arena, &subject);
 }
 
-// A copy and not a move, so that the finding has a file at every moment.
-static bool supersede(Arena *arena, const Folder *folder, const char *id, Diagnostic *diagnostic) {
+// Keeps the file of `id`, if there is one and `heir` is another case. A copy and not a move, so
+// that the finding has a file at every moment.
+static bool supersede(Arena *arena, const Folder *folder, const char *id, const Case *heir,
+                      Diagnostic *diagnostic) {
+    const char *path = folder_file_named(arena, folder, id),
+               *shelf = inside(arena, folder, SUPERSEDED);
     Text old = {arena};
-    const char *shelf = search_join(arena, folder->path, SUPERSEDED);
-    return file_read(folder_finding_path(arena, folder, id), MAX_FILE_BYTES, &old, diagnostic) &&
-           folder_make(shelf, diagnostic) &&
-           file_replace(arena_printf(arena, "%s/%s-%016llx.json", shelf, id,
-                                     (unsigned long long)text_hash(old.bytes, old.length)),
-                        old.bytes, old.length, diagnostic);
+    Case subject;
+    Diagnostic unreadable;
+    if (!exists(path))
+        return true;
+    if (!file_read(path, MAX_FILE_BYTES, &old, diagnostic))
+        return false;
+    if (case_decode(arena, text_string(&old), old.length, &subject, &unreadable) &&
+        strcmp(without_record(arena, subject), without_record(arena, *heir)) == 0)
+        return true;
+    drop_oldest_superseded(arena, shelf, id);
+    return folder_make(shelf, diagnostic) &&
+           durable_write(arena_printf(arena, "%s/%s-%016llx.json", shelf, id,
+                                      (unsigned long long)text_hash(old.bytes, old.length)),
+                         old.bytes, old.length, diagnostic);
+}
+
+static bool write_finding(Arena *arena, const Folder *folder, const Case *subject,
+                          const Finding *finding, Diagnostic *diagnostic) {
+    const char *id = finding->signature.id, *path = folder_file_named(arena, folder, id);
+    Case recorded = *subject;
+    finding_attach(arena, &recorded, finding);
+    const char *json = case_encode(arena, &recorded);
+    if (!case_decode(arena, json, strlen(json), &(Case){0}, diagnostic))
+        return diagnose_within(diagnostic, "%s: not written, since it could not be loaded", path);
+    return supersede(arena, folder, id, subject, diagnostic) &&
+           durable_write(path, json, strlen(json), diagnostic);
 }
 
 bool folder_save_finding(Arena *arena, const Folder *folder, const Case *subject,
                          const Finding *finding, Diagnostic *diagnostic) {
-    const char *id = finding->signature.id, *path = folder_finding_path(arena, folder, id);
-    Case recorded = *subject;
-    finding_attach(arena, &recorded, finding);
-    return (!exists(path) || supersede(arena, folder, id, diagnostic)) &&
-           case_save(arena, &recorded, path, diagnostic);
+    Finding named = *finding;
+    const Entry *entry = catalog_find(&folder->catalog, finding->signature.id);
+    if (entry) {
+        named.signature.id = entry->finding.signature.id;
+        named.aliases = entry->finding.aliases;
+    }
+    return write_finding(arena, folder, subject, &named, diagnostic);
+}
+
+static bool save_document(Arena *scratch, const char *path, cJSON *document,
+                          Diagnostic *diagnostic) {
+    const char *text = arena_printf(scratch, "%s\n", document_print(scratch, document));
+    cJSON_Delete(document);
+    return durable_write(path, text, strlen(text), diagnostic);
+}
+
+static bool save_state(Arena *scratch, const Folder *folder, const RunRecord *present,
+                       Diagnostic *diagnostic) {
+    const History *earlier = &folder->history;
+    History now = {.folded = earlier->folded, .since = earlier->since, .next = earlier->next};
+    for (int i = 0; i < earlier->run_count; i++)
+        ARENA_PUSH(scratch, now.runs, now.run_count, earlier->runs[i]);
+    if (present)
+        ARENA_PUSH(scratch, now.runs, now.run_count, *present);
+    for (int i = 0; i < folder->catalog.count; i++)
+        ARENA_PUSH(scratch, now.tracks, now.track_count, folder->catalog.entries[i].track);
+    for (int i = 0; i < earlier->track_count; i++)
+        if (!catalog_find(&folder->catalog, earlier->tracks[i].id))
+            ARENA_PUSH(scratch, now.tracks, now.track_count, earlier->tracks[i]);
+    history_trim(scratch, &now);
+    return save_document(scratch, inside(scratch, folder, STATE), history_write(&now), diagnostic);
+}
+
+static bool save_entries(Arena *scratch, Folder *folder, bool with_aliases,
+                         Diagnostic *diagnostic) {
+    for (int i = 0; i < folder->catalog.count; i++) {
+        Entry *entry = &folder->catalog.entries[i];
+        if (!entry->unsaved || (entry->finding.aliases.count > 0) != with_aliases)
+            continue;
+        if (!write_finding(scratch, folder, &entry->subject, &entry->finding, diagnostic))
+            return false;
+        entry->unsaved = false;
+    }
+    return true;
+}
+
+static bool retire_aliases(Arena *scratch, const Folder *folder, Diagnostic *diagnostic) {
+    for (int i = 0; i < folder->catalog.count; i++) {
+        const Entry *entry = &folder->catalog.entries[i];
+        for (int at = 0; at < entry->finding.aliases.count; at++) {
+            const char *alias = entry->finding.aliases.lines[at];
+            if (strcmp(alias, entry->finding.signature.id) == 0)
+                continue;
+            if (!supersede(scratch, folder, alias, &entry->subject, diagnostic))
+                return false;
+            unlink(folder_file_named(scratch, folder, alias));
+        }
+    }
+    return true;
+}
+
+// A renamed finding finds its old track by its aliases, so its file goes before the state. Any
+// other goes after, or it would for a moment be without the dates that a merge has brought.
+bool folder_save(Folder *folder, const RunRecord *present, Diagnostic *diagnostic) {
+    Arena scratch = {0};
+    bool saved =
+        save_entries(&scratch, folder, true, diagnostic) &&
+        save_state(&scratch, folder, present, diagnostic) &&
+        save_entries(&scratch, folder, false, diagnostic) &&
+        retire_aliases(&scratch, folder, diagnostic) &&
+        (!folder->coverage.changed || save_document(&scratch, inside(&scratch, folder, COVERAGE),
+                                                    coverage_write(&folder->coverage), diagnostic));
+    folder->coverage.changed &= !saved;
+    arena_free(&scratch);
+    return saved;
 }

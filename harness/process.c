@@ -1,12 +1,15 @@
 // Signals, forks and the clock. Linux only.
 #include "harness/process.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -91,6 +94,40 @@ pid_t process_fork(int orphan_signal) {
     return child;
 }
 
+static void end_own_group(int number) {
+    (void)number;
+    kill(-getpid(), SIGKILL);
+    _exit(EXIT_TROUBLE);
+}
+
+static _Noreturn void work_apart(bool (*work)(void *context), void *context) {
+    process_default_signals();
+    handle(SIGTERM, end_own_group);
+    int nothing = open("/dev/null", O_RDWR);
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        dup2(nothing, descriptor);
+    _exit(!interrupted && setpgid(0, 0) == 0 && work(context) ? EXIT_CLEAN : EXIT_TROUBLE);
+}
+
+bool process_run_apart(bool (*work)(void *context), void *context, double seconds) {
+    enum { NAP_NANOSECONDS = 5 * 1000 * 1000 };
+    pid_t child = process_fork(SIGTERM);
+    if (child == 0)
+        work_apart(work, context);
+    if (child < 0)
+        return false;
+    setpgid(child, child); // as the child does, since either may come first
+    // It is reaped last, so that its number cannot pass to another group meanwhile.
+    siginfo_t ended = {0};
+    for (double deadline = process_clock() + seconds;
+         waitid(P_PID, (id_t)child, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && !ended.si_pid &&
+         !interrupted && process_clock() < deadline;)
+        nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
+    kill(-child, SIGKILL);
+    int status;
+    return TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) == child && status == 0;
+}
+
 void *process_share(size_t size) {
     void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED)
@@ -102,6 +139,12 @@ double process_clock(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+int64_t process_date(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
 int process_cores(void) {

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <sys/types.h>
 
 enum { EXIT_CLEAN = 0, EXIT_DIVERGED = 1, EXIT_TROUBLE = 2 };
@@ -22,11 +23,17 @@ void process_default_signals(void);
 // threads, so a child may go on to do anything.
 pid_t process_fork(int orphan_signal);
 
+// Calls `work` in a silent child with a process group of its own. All in that group end with it, on
+// an interrupt, after `seconds`, or when this process dies. True only if `work` returned true.
+bool process_run_apart(bool (*work)(void *context), void *context, double seconds);
+
 // Zeroed memory that children forked later share with this process. Free it with munmap.
 void *process_share(size_t size);
 
 // Seconds on a monotonic clock.
 double process_clock(void);
+// Milliseconds since 1970.
+int64_t process_date(void);
 // The cores that this process may run on.
 int process_cores(void);
 

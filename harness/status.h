@@ -1,5 +1,5 @@
-// A campaign's progress on standard error: one live line on a terminal, a line now and then in a
-// log, and in both each finding as it is saved. Start with `Status status = {campaign}`.
+// A campaign's progress on standard error: live lines on a terminal, a line now and then in a log,
+// and in both each finding as it is saved. Start with `Status status = {campaign, arena}`.
 #ifndef EDGEWISE_STATUS_H
 #define EDGEWISE_STATUS_H
 
@@ -7,9 +7,12 @@
 
 typedef struct {
     const Campaign *campaign;
+    Arena *arena; // lasts as long as the status
     int announced;
-    double logged; // at what second of the campaign
-    bool drawn;    // the live line is on the screen
+    int *findings;          // by target: how many have been announced
+    double *reducing_since; // by desk: the second of the campaign, or 0 while it does not
+    double logged;          // at what second of the campaign
+    int drawn;              // how many live lines are on the screen
 } Status;
 
 void status_update(Status *status, Arena *scratch, const Tally *tally);

@@ -44,6 +44,30 @@ void document_set_seconds(cJSON *object, const char *key, double seconds) {
     document_set(object, key, cJSON_CreateNumber(ceil(seconds * 1000) / 1000));
 }
 
+void document_set_lines(cJSON *object, const char *key, const Lines *lines) {
+    cJSON *array = document_list(object, key);
+    for (int i = 0; i < lines->count; i++)
+        document_append_text(array, lines->lines[i]);
+}
+
+void document_add_counts(cJSON *object, const char *key, const int64_t *counts, int count) {
+    Arena scratch = {0};
+    Text row = {&scratch};
+    for (int i = 0; i < count; i++) {
+        text_add_char(&row, i ? ',' : '[');
+        text_add_int(&row, counts[i]);
+    }
+    text_add(&row, count ? "]" : "[]");
+    allocated(cJSON_AddRawToObject(object, key, text_string(&row)));
+    arena_free(&scratch);
+}
+
+cJSON *document_list(cJSON *object, const char *key) {
+    cJSON *array = allocated(cJSON_CreateArray());
+    document_set(object, key, array);
+    return array;
+}
+
 cJSON *document_append(cJSON *array) {
     cJSON *object = allocated(cJSON_CreateObject());
     cJSON_AddItemToArray(array, object);
@@ -65,11 +89,48 @@ const char *document_text(const cJSON *object, const char *key) {
 }
 
 int64_t document_count(const cJSON *object, const char *key) {
-    const cJSON *value = cJSON_GetObjectItemCaseSensitive(object, key);
+    return document_as_count(cJSON_GetObjectItemCaseSensitive(object, key));
+}
+
+int64_t document_as_count(const cJSON *value) {
     if (!cJSON_IsNumber(value))
         return -1;
     double number = value->valuedouble;
     return number >= 0 && number <= 0x1p53 && number == floor(number) ? (int64_t)number : -1;
+}
+
+void document_counts(const cJSON *array, int64_t *counts, int count) {
+    const cJSON *item = cJSON_IsArray(array) ? array->child : NULL;
+    for (int i = 0; i < count; i++, item = item ? item->next : NULL)
+        counts[i] = document_as_count(item);
+}
+
+const char *document_copy_text(Arena *arena, const cJSON *object, const char *key) {
+    const char *text = document_text(object, key);
+    return text ? arena_string(arena, text, strlen(text)) : NULL;
+}
+
+Lines document_lines(Arena *arena, const cJSON *object, const char *key) {
+    Lines lines = {0};
+    for (const cJSON *item = document_first_item(object, key); item; item = item->next)
+        if (cJSON_IsString(item))
+            ARENA_PUSH(arena, lines.lines, lines.count,
+                       arena_printf(arena, "%s", item->valuestring));
+    return lines;
+}
+
+bool document_flag(const cJSON *object, const char *key) {
+    return cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(object, key));
+}
+
+const cJSON *document_first_item(const cJSON *object, const char *key) {
+    const cJSON *value = cJSON_GetObjectItemCaseSensitive(object, key);
+    return cJSON_IsArray(value) ? value->child : NULL;
+}
+
+const cJSON *document_first_member(const cJSON *object, const char *key) {
+    const cJSON *value = cJSON_GetObjectItemCaseSensitive(object, key);
+    return cJSON_IsObject(value) ? value->child : NULL;
 }
 
 const char *document_print(Arena *arena, const cJSON *document) {

@@ -2,6 +2,7 @@
 #include "reports/finding.h"
 
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "reports/document.h"
@@ -22,6 +23,8 @@ void finding_detach(Arena *arena, Case *subject) {
 void finding_attach(Arena *arena, Case *subject, const Finding *finding) {
     cJSON *record = cJSON_CreateObject();
     document_set_text(record, "id", finding->signature.id);
+    if (finding->aliases.count > 0)
+        document_set_lines(record, "aliases", &finding->aliases);
     document_set_text(record, "title", finding->signature.title);
     document_set_text(record, "signature", finding->signature.text);
     document_set_text(record, "backend", finding->backend);
@@ -38,15 +41,24 @@ void finding_attach(Arena *arena, Case *subject, const Finding *finding) {
     for (int i = 0; i < finding->texts.count; i += 2)
         document_set_text(document_section(record, "texts"),
                           escape_utf8(arena, finding->texts.lines[i]), finding->texts.lines[i + 1]);
+    if (finding->contrast)
+        contrast_write(document_section(record, "difference"), finding->contrast);
+    document_set_text(record, "script", finding->script);
     Attachment attachment = {KEY, document_print(arena, record)};
     cJSON_Delete(record);
     finding_detach(arena, subject);
     ARENA_PUSH(arena, subject->attachments, subject->attachment_count, attachment);
 }
 
-static const char *copy_text(Arena *arena, const cJSON *record, const char *key) {
-    const char *text = document_text(record, key);
-    return text ? arena_string(arena, text, strlen(text)) : NULL;
+static Lines read_texts(Arena *arena, const cJSON *record) {
+    Lines texts = {0};
+    for (const cJSON *text = document_first_member(record, "texts"); text; text = text->next) {
+        if (!cJSON_IsString(text))
+            continue;
+        ARENA_PUSH(arena, texts.lines, texts.count, arena_printf(arena, "%s", text->string));
+        ARENA_PUSH(arena, texts.lines, texts.count, arena_printf(arena, "%s", text->valuestring));
+    }
+    return texts;
 }
 
 static int small_count(const cJSON *record, const char *key) {
@@ -56,20 +68,27 @@ static int small_count(const cJSON *record, const char *key) {
 
 static bool read_record(Arena *arena, const cJSON *record, Finding *finding) {
     *finding = (Finding){
-        .signature = {.text = copy_text(arena, record, "signature"),
-                      .id = copy_text(arena, record, "id"),
-                      .title = copy_text(arena, record, "title")},
-        .backend = copy_text(arena, record, "backend"),
-        .version = copy_text(arena, record, "version"),
-        .planted = copy_text(arena, record, "planted"),
-        .outcome = {.phase = copy_text(arena, record, "phase"),
-                    .message = copy_text(arena, record, "message"),
-                    .layer = copy_text(arena, record, "layer"),
-                    .flaky = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(record, "flaky"))},
-        .reduced = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(record, "reduced")),
+        .signature = {.text = document_copy_text(arena, record, "signature"),
+                      .id = document_copy_text(arena, record, "id"),
+                      .title = document_copy_text(arena, record, "title")},
+        .backend = document_copy_text(arena, record, "backend"),
+        .version = document_copy_text(arena, record, "version"),
+        .planted = document_copy_text(arena, record, "planted"),
+        .outcome = {.phase = document_copy_text(arena, record, "phase"),
+                    .message = document_copy_text(arena, record, "message"),
+                    .layer = document_copy_text(arena, record, "layer"),
+                    .flaky = document_flag(record, "flaky")},
+        .reduced = document_flag(record, "reduced"),
         .repeats = small_count(record, "repeats"),
         .attempts = small_count(record, "attempts"),
+        .texts = read_texts(arena, record),
+        .aliases = document_lines(arena, record, "aliases"),
+        .contrast = contrast_read(arena, cJSON_GetObjectItemCaseSensitive(record, "difference")),
+        .script = document_copy_text(arena, record, "script"),
     };
+    for (int i = 0; i < finding->aliases.count; i++)
+        if (!finding_is_id(finding->aliases.lines[i]))
+            return false;
     const char *verdict = document_text(record, "verdict");
     return finding->signature.text && finding->signature.id && finding->signature.title &&
            finding->backend && finding->outcome.message && verdict &&
@@ -86,4 +105,25 @@ bool finding_read(Arena *arena, const Case *subject, Finding *finding) {
         }
     }
     return false;
+}
+
+bool finding_is_id(const char *text) {
+    return strspn(text, "0123456789abcdef") == ID_LENGTH && !text[ID_LENGTH];
+}
+
+bool finding_answers_to(const Finding *finding, const char *id) {
+    for (int i = 0; i < finding->aliases.count; i++)
+        if (strcmp(finding->aliases.lines[i], id) == 0)
+            return true;
+    return strcmp(finding->signature.id, id) == 0;
+}
+
+// harness/engines/instrumented.c writes these words.
+bool finding_needs_instrumented_build(const Finding *finding) {
+    return strstr(finding->outcome.message, "Only the instrumented build shows this") != NULL;
+}
+
+int finding_signature_version(const Finding *finding) {
+    long version = strtol(finding->signature.text, NULL, 10);
+    return version > 0 && version < INT_MAX ? (int)version : 0;
 }

@@ -61,7 +61,8 @@ test_a_finding_whose_case_no_longer_fails_gets_a_new_one() {
     file=$(jq -r '.findings[0].case' out)
     jq --slurpfile old "$file" '.finding = $old[0].finding' "$founding/empty-read.json" >stale
     cp stale "$file"
-    ew 1 fuzz --inject mask-as-index --stop-at-first -j 1
+    ew 1 fuzz --inject mask-as-index --stop-at-first -j 1 --json
+    json '.findings[0].status == "open"'
     ew 1 replay "$file" --inject mask-as-index
     cmp stale campaign/superseded/*
 }
@@ -75,11 +76,11 @@ test_only_its_own_folder_is_used() {
     ew 2 fuzz --cases 1 -o mine/thesis.txt
 
     ew 0 fuzz --cases 1
-    json '.edgewise_campaign == 1' campaign/campaign.state
-    echo '{"edgewise_campaign": 2}' >campaign/campaign.state
+    json '.edgewise_campaign == 2' campaign/campaign.state
+    echo '{"edgewise_campaign": 3}' >campaign/campaign.state
     ew 2 fuzz --cases 1
-    has err "format version 2"
-    json '. == {edgewise_campaign: 2}' campaign/campaign.state
+    has err "format version 3"
+    json '. == {edgewise_campaign: 3}' campaign/campaign.state
     echo '{"edgewise_camp' >campaign/campaign.state
     ew 2 fuzz --cases 1
     has err damaged

@@ -1,0 +1,127 @@
+#include "harness/evidence.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "backends/scratch.h"
+#include "corpus/case/files.h"
+#include "harness/process.h"
+#include "harness/search.h"
+
+enum { LONGEST_SCRIPT = 256 << 10 };
+
+// A real finding needs no planted fault.
+static Sandbox *sandbox_for(Bench *bench, const Finding *finding) {
+    return !finding->planted && bench->control.target ? &bench->control : &bench->sandbox;
+}
+
+static const Contrast *see_contrast(Arena *arena, Sandbox *sandbox, const Trial *trial) {
+    Execution execution;
+    Diagnostic unused;
+    sandbox->fresh = true;
+    bool judged = judge_backend(sandbox, arena, trial, &execution, &unused);
+    sandbox->fresh = true; // a wrong result may come of a wild write
+    const Contrast *contrast = NULL;
+    for (int run = 0; judged && !contrast && run < execution.result_count; run++)
+        contrast = contrast_make(arena, &trial->subject, &trial->expectation, run,
+                                 &execution.results[run]);
+    return contrast;
+}
+
+static Wanted want(Arena *arena, const Expected *expected) {
+    if (!expected->bounds)
+        return (Wanted){expected->tensor};
+    int64_t count = tensor_count(&expected->tensor);
+    double *low = ARENA_ARRAY(arena, double, count), *high = ARENA_ARRAY(arena, double, count);
+    bool *nan = ARENA_ARRAY(arena, bool, count);
+    for (int64_t at = 0; at < count; at++) {
+        low[at] = expected->bounds[at].low;
+        high[at] = expected->bounds[at].high;
+        nan[at] = expected->bounds[at].nan;
+    }
+    return (Wanted){expected->tensor, low, high, nan};
+}
+
+static Wanted *want_each(Arena *arena, const Expected *expected, int count) {
+    Wanted *wanted = ARENA_ARRAY(arena, Wanted, count);
+    for (int i = 0; i < count; i++)
+        wanted[i] = want(arena, &expected[i]);
+    return wanted;
+}
+
+typedef struct {
+    const Target *target;
+    Reproducer *reproducer;
+    const char *result; // where to leave the script
+} Errand;
+
+static bool reproduce(void *context) {
+    const Errand *errand = context;
+    Reproducer *reproducer = errand->reproducer;
+    Diagnostic unused;
+    return errand->target->backend->reproduce(&errand->target->config, reproducer, &unused) &&
+           rename(search_join(reproducer->arena, reproducer->folder, reproducer->script),
+                  errand->result) == 0;
+}
+
+// As `export` would write it. That starts the backend's Python, which must not outlive us.
+static const char *write_script(Arena *arena, const Sandbox *sandbox, const Trial *trial,
+                                Verdict verdict) {
+    const Target *target = sandbox->target;
+    Case plain = trial_conclusive_part(arena, trial);
+    plain.program = program_renamed(arena, &plain.program);
+    WantedRun *runs = ARENA_ARRAY(arena, WantedRun, plain.run_count);
+    for (int run = 0; run < plain.run_count; run++) {
+        const RunExpectation *expected = &trial->expectation.runs[run];
+        runs[run] =
+            (WantedRun){want_each(arena, expected->outputs, plain.program.output_count),
+                        want_each(arena, expected->inputs_after, plain.program.input_count)};
+    }
+    Scratch scratch = {0};
+    Diagnostic unused;
+    if (!scratch_take(arena, &scratch, &unused))
+        return NULL;
+    Reproducer reproducer = {
+        arena, scratch.path, &plain, runs, verdict, sandbox->version, target->timeout_seconds};
+    Errand errand = {target, &reproducer, search_join(arena, scratch.path, "script")};
+    Text script = {arena};
+    bool written = process_run_apart(reproduce, &errand, LINK_START_SECONDS) &&
+                   file_read(errand.result, LONGEST_SCRIPT, &script, &unused);
+    scratch_give_back(&scratch);
+    return written ? text_string(&script) : NULL;
+}
+
+bool evidence_add(Arena *arena, Sandbox *sandbox, const Case *subject, Finding *finding) {
+    const Finding before = *finding;
+    Verdict verdict = finding->outcome.verdict;
+    Trial trial = {*subject};
+    Diagnostic unused;
+    if (!reference_expect(arena, &trial.subject, &trial.expectation, &unused) ||
+        expectation_inconclusive(&trial.subject, &trial.expectation))
+        return false;
+    if (!finding->contrast && verdict_is_wrong_result(verdict) && !process_interrupted())
+        finding->contrast = see_contrast(arena, sandbox, &trial);
+    if (!finding->script && sandbox->target->backend->reproduce && !process_interrupted())
+        finding->script = write_script(arena, sandbox, &trial, verdict);
+    return finding->contrast != before.contrast || finding->script != before.script;
+}
+
+void evidence_gather(Arena *arena, const Campaign *campaign, Bench *bench) {
+    Board *board = campaign->board;
+    int count;
+    const Sighting *sightings = board_copy_sightings(arena, board, &count);
+    for (int i = 0; i < count; i++) {
+        Case subject;
+        Finding finding;
+        Diagnostic cause;
+        if (board->has_evidence[i] ||
+            !folder_load_finding(arena, campaign->folder, sightings[i].id, &subject, &finding,
+                                 &cause) ||
+            strcmp(finding.backend, bench->sandbox.target->label) != 0 ||
+            atomic_exchange(&board->has_evidence[i], true))
+            continue;
+        if (evidence_add(arena, sandbox_for(bench, &finding), &subject, &finding) &&
+            !folder_save_finding(arena, campaign->folder, &subject, &finding, &cause))
+            board_fail(board, &cause);
+    }
+}

@@ -1,0 +1,297 @@
+// docs/campaigns.md gives the rules.
+#include "harness/rerun.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/console.h"
+#include "harness/engines/instrumented.h"
+#include "harness/evidence.h"
+#include "harness/identify.h"
+#include "harness/process.h"
+#include "reports/escape.h"
+
+// How often the case of a flaky finding must pass, for the finding to count as fixed.
+enum { PASSES_IF_FLAKY = 20, SLOW_PASSES_IF_FLAKY = 5 };
+// Reruns get half of a campaign's time, and at least this.
+static const double LEAST_SECONDS = 20;
+
+typedef enum {
+    SHOWS_UNCLEAR,
+    SHOWS_NOTHING,     // the case no longer diverges
+    SHOWS_SAME_BUG,    // perhaps under another signature
+    SHOWS_ANOTHER_BUG, // such as a wrong result where there was an error
+} Showing;
+
+typedef struct {
+    Showing showing;
+    Outcome outcome;
+    Signature signature;
+} Retrial;
+
+static bool same_text(const char *a, const char *b) {
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+static bool same_kind(const Outcome *a, const Outcome *b) {
+    return a->verdict == b->verdict ||
+           (signature_is_miscompilation(a) && signature_is_miscompilation(b));
+}
+
+static Showing interpret(const Finding *finding, const Target *target, const Retrial *retrial) {
+    Verdict verdict = retrial->outcome.verdict;
+    if (verdict == VERDICT_PASS || verdict == VERDICT_UNSUPPORTED)
+        // A case that never failed a second time says nothing by passing.
+        return finding->outcome.flaky && finding->repeats == 0 ? SHOWS_UNCLEAR : SHOWS_NOTHING;
+    if (!verdict_is_divergence(verdict))
+        return SHOWS_UNCLEAR;
+    if (finding_answers_to(finding, retrial->signature.id))
+        return SHOWS_SAME_BUG;
+    if (!same_text(finding->planted, target->config.fault))
+        return SHOWS_UNCLEAR;
+    if (same_kind(&retrial->outcome, &finding->outcome))
+        return SHOWS_SAME_BUG;
+    return retrial->outcome.flaky || finding->outcome.flaky ? SHOWS_UNCLEAR : SHOWS_ANOTHER_BUG;
+}
+
+static bool retry(Arena *arena, Bench *bench, const Entry *entry, Retrial *retrial,
+                  Diagnostic *diagnostic) {
+    const Finding *finding = &entry->finding;
+    const Target *target = bench->sandbox.target;
+    Trial trial = {entry->subject};
+    Diagnostic invalid;
+    *retrial = (Retrial){SHOWS_UNCLEAR, {VERDICT_PASS}};
+    if (!reference_expect(arena, &trial.subject, &trial.expectation, &invalid)) {
+        retrial->outcome =
+            (Outcome){VERDICT_INCONCLUSIVE, .message = arena_printf(arena, "%s", invalid.message)};
+        return true;
+    }
+    int tries = !finding->outcome.flaky ? 1
+                : target->backend->slow ? SLOW_PASSES_IF_FLAKY
+                                        : PASSES_IF_FLAKY;
+    for (; tries > 0 && retrial->outcome.verdict == VERDICT_PASS; tries--) {
+        bench->sandbox.fresh = true;
+        if (!triage_identify(arena, bench, &trial, &retrial->outcome, &retrial->signature,
+                             diagnostic))
+            return false;
+    }
+    // All that a case has is no measure of its bug, unless it was reduced.
+    if (!finding->reduced && verdict_is_divergence(retrial->outcome.verdict))
+        retrial->signature = signature_make(arena, target->label, target->config.fault != NULL,
+                                            &retrial->outcome, NULL);
+    retrial->showing = interpret(finding, target, retrial);
+    return true;
+}
+
+static bool is_of_old(const Entry *entry) {
+    return finding_signature_version(&entry->finding) != SIGNATURE_VERSION;
+}
+
+// One unsteady failure is no reason for another id.
+static Entry *rename_if_due(Arena *arena, Catalog *catalog, Entry *entry, const Retrial *retrial) {
+    if (strcmp(entry->finding.signature.text, retrial->signature.text) == 0 ||
+        (retrial->outcome.flaky && !is_of_old(entry)))
+        return entry;
+    Outcome outcome = retrial->outcome;
+    outcome.flaky = entry->finding.outcome.flaky;
+    entry->finding.contrast = NULL;
+    return catalog_rename(arena, catalog, entry, &outcome, &retrial->signature);
+}
+
+static void tell(Arena *arena, const Entry *entry, Style style, const char *what) {
+    const Finding *finding = &entry->finding;
+    console_styled(stderr, style, "%s %s%s", what, finding->signature.id,
+                   finding->planted ? " (planted)" : "");
+    console_print(stderr, " on %s: %s\n", escape_line(arena, finding->backend),
+                  escape_line(arena, finding->signature.title));
+}
+
+static void note(const Campaign *campaign, const Sandbox *sandbox, Entry *entry, bool fails) {
+    Arena *arena = &campaign->folder->arena;
+    bool was_fixed = track_is_fixed(&entry->track);
+    track_note(
+        &entry->track,
+        (Checkup){campaign_now(campaign), fails, arena_printf(arena, "%s", sandbox->version)},
+        campaign->date);
+    if (fails)
+        tell(arena, entry, was_fixed ? STYLE_BAD : STYLE_NOTICE,
+             was_fixed ? "come back" : "still open");
+    else if (!was_fixed)
+        tell(arena, entry, STYLE_GOOD, "fixed");
+}
+
+static Entry *file_other_bug(const Campaign *campaign, const Sandbox *sandbox, const Entry *former,
+                             const Retrial *retrial) {
+    Folder *folder = campaign->folder;
+    Entry *known = catalog_find(&folder->catalog, retrial->signature.id);
+    if (known) {
+        note(campaign, sandbox, known, true);
+        return known;
+    }
+    const char *version = arena_printf(&folder->arena, "%s", sandbox->version);
+    Entry entry = {former->subject,
+                   {retrial->signature, former->finding.backend, version, former->finding.planted,
+                    retrial->outcome, former->finding.reduced, .repeats = 1, .attempts = 1},
+                   {.news = NEWS_FOUND},
+                   .unsaved = true};
+    track_add(&entry.track, (Checkup){campaign_now(campaign), true, version});
+    return catalog_add(&folder->arena, &folder->catalog, &entry);
+}
+
+static bool rerun_one(const Campaign *campaign, Bench *bench, Entry *entry,
+                      Diagnostic *diagnostic) {
+    Folder *folder = campaign->folder;
+    Arena *arena = &folder->arena;
+    Sandbox *sandbox = &bench->sandbox;
+    Retrial retrial;
+    if (!retry(arena, bench, entry, &retrial, diagnostic))
+        return false;
+    if (retrial.showing == SHOWS_UNCLEAR) {
+        tell(arena, entry, STYLE_NOTICE, "cannot tell about");
+        return true;
+    }
+    if (retrial.showing == SHOWS_SAME_BUG)
+        entry = rename_if_due(arena, &folder->catalog, entry, &retrial);
+    // One that it has just been joined with may have failed a moment ago.
+    if (track_last_failure(&entry->track)->at < campaign->date)
+        note(campaign, sandbox, entry, retrial.showing == SHOWS_SAME_BUG);
+    if (retrial.showing == SHOWS_NOTHING)
+        return true;
+    if (retrial.showing == SHOWS_ANOTHER_BUG)
+        entry = file_other_bug(campaign, sandbox, entry, &retrial);
+    entry->unsaved |= evidence_add(arena, sandbox, &entry->subject, &entry->finding);
+    return true;
+}
+
+// The builds in which a target is tried: a real finding without the planted fault, and one that
+// only an engine's build shows in that build.
+enum { BUILD_SOUND = 1, BUILD_INSTRUMENTED = 2, BUILD_COUNT = 4 };
+
+typedef struct {
+    const char *id;
+    Bench *bench;
+    bool is_of_old, is_fixed;
+    Moment checked;
+} Turn;
+
+// Where time is short, each gets its turn within a few runs.
+static int compare_turns(const void *one, const void *other) {
+    const Turn *a = one, *b = other;
+    if (a->is_of_old != b->is_of_old)
+        return b->is_of_old - a->is_of_old;
+    if (a->is_fixed != b->is_fixed)
+        return a->is_fixed - b->is_fixed;
+    return a->checked != b->checked ? (a->checked < b->checked ? -1 : 1) : strcmp(a->id, b->id);
+}
+
+static Bench *make_benches(Arena *arena, const Plan *plan) {
+    Bench *benches = ARENA_ARRAY(arena, Bench, BUILD_COUNT * plan->targets.count);
+    for (int at = 0; at < BUILD_COUNT * plan->targets.count; at++) {
+        Target target = plan->targets.items[at / BUILD_COUNT];
+        if (at & BUILD_INSTRUMENTED && plan->engine.kind == ENGINE_RANDOM)
+            continue;
+        if (at & BUILD_SOUND)
+            target = target_without_fault(&target);
+        if (at & BUILD_INSTRUMENTED)
+            target = instrumented_target(arena, &plan->engine, &target);
+        benches[at] = bench_make(arena, arena_copy(arena, &target, sizeof target));
+    }
+    return benches;
+}
+
+// NULL if this campaign cannot tell.
+static Bench *bench_for(const Targets *targets, Bench *benches, const Finding *finding) {
+    for (int i = 0; i < targets->count; i++) {
+        const Target *target = &targets->items[i];
+        int build = (target->config.fault && !finding->planted ? BUILD_SOUND : 0) |
+                    (finding_needs_instrumented_build(finding) ? BUILD_INSTRUMENTED : 0);
+        Bench *bench = &benches[i * BUILD_COUNT + build];
+        if (strcmp(finding->backend, target->label) == 0 && bench->sandbox.target)
+            return bench;
+    }
+    return NULL;
+}
+
+static Turn *list_turns(Arena *arena, const Campaign *campaign, Bench *benches, int *count) {
+    const Catalog *catalog = &campaign->folder->catalog;
+    Turn *turns = NULL;
+    *count = 0;
+    for (int i = 0; i < catalog->count; i++) {
+        const Entry *entry = &catalog->entries[i];
+        Bench *bench = bench_for(&campaign->plan->targets, benches, &entry->finding);
+        if (bench)
+            ARENA_PUSH(arena, turns, *count,
+                       (Turn){entry->finding.signature.id, bench, is_of_old(entry),
+                              track_is_fixed(&entry->track), track_latest(&entry->track)->at});
+    }
+    if (turns)
+        qsort(turns, (size_t)*count, sizeof *turns, compare_turns);
+    return turns;
+}
+
+// An open finding of an earlier grouping is rerun however late it is, or it would be found as new.
+static bool take_turns(const Campaign *campaign, const Turn *turns, int count,
+                       Diagnostic *diagnostic) {
+    double deadline =
+        campaign->started + fmax((campaign->deadline - campaign->started) / 2, LEAST_SECONDS);
+    int left = 0;
+    for (const Turn *turn = turns; turn < turns + count && !process_interrupted(); turn++) {
+        Entry *entry = catalog_find(&campaign->folder->catalog, turn->id);
+        if (process_clock() > deadline && (!turn->is_of_old || turn->is_fixed))
+            left++;
+        else if (track_latest(&entry->track)->at < campaign->date &&
+                 !rerun_one(campaign, turn->bench, entry, diagnostic))
+            return process_interrupted();
+    }
+    if (left > 0)
+        console_print(stderr, "No time to rerun %d more; they come first in the next run\n", left);
+    return true;
+}
+
+bool rerun_findings(const Campaign *campaign, Diagnostic *diagnostic) {
+    Arena scratch = {0};
+    int count;
+    Bench *benches = make_benches(&scratch, campaign->plan);
+    const Turn *turns = list_turns(&scratch, campaign, benches, &count);
+    if (count > 0)
+        console_print(stderr, "Rerunning %s\n", console_amount(&scratch, count, "earlier finding"));
+    bool done = count == 0 || take_turns(campaign, turns, count, diagnostic);
+    for (int at = 0; at < BUILD_COUNT * campaign->plan->targets.count; at++)
+        bench_stop(&benches[at]);
+    arena_free(&scratch);
+    return done;
+}
+
+// A finding's file is data. It may choose among our backends and their plain settings, but not
+// name an interpreter, a compiler or a library.
+static bool check_is_harmless(const Target *target, Diagnostic *diagnostic) {
+    static const char *const PLAIN[] = {"backend", "device",   "disable",
+                                        "level",   "pipeline", "provider"};
+    bool harmless = !target->backend->suffix;
+    for (int i = 0; harmless && i < target->config.option_count; i++) {
+        harmless = false;
+        for (int at = 0; at < COUNT_OF(PLAIN); at++)
+            harmless |= strcmp(target->config.options[i].key, PLAIN[at]) == 0;
+    }
+    return harmless ||
+           diagnose(diagnostic, "%s runs only where you name it with -b", target->label);
+}
+
+bool rerun_for_id(Arena *arena, Catalog *catalog, const char *id, Diagnostic *diagnostic) {
+    Entry *entry = catalog_find(catalog, id);
+    const char *backend = entry->finding.backend;
+    Targets targets;
+    if (!targets_parse(arena, &(Lines){1, &backend}, entry->finding.planted, 0, &targets,
+                       diagnostic) ||
+        !check_is_harmless(&targets.items[0], diagnostic) ||
+        !target_available(&targets.items[0], diagnostic))
+        return false;
+    Bench bench = bench_make(arena, &targets.items[0]);
+    Retrial retrial;
+    bool ran = retry(arena, &bench, entry, &retrial, diagnostic);
+    bench_stop(&bench);
+    if (ran && retrial.showing == SHOWS_SAME_BUG)
+        rename_if_due(arena, catalog, entry, &retrial);
+    return ran;
+}

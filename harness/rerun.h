@@ -1,0 +1,15 @@
+// Runs a folder's findings again, to learn which are fixed and which have another id by now.
+#ifndef EDGEWISE_RERUN_H
+#define EDGEWISE_RERUN_H
+
+#include "harness/campaign.h"
+
+// The first thing that a campaign does, for the findings on its targets. It changes the catalog,
+// and tells of each on standard error. Fails if a backend cannot run.
+bool rerun_findings(const Campaign *campaign, Diagnostic *diagnostic);
+
+// Gives a finding that was grouped by an earlier version its present id, if its case still fails
+// here. Fails if its backend cannot run here, or would run a program that the finding names.
+bool rerun_for_id(Arena *arena, Catalog *catalog, const char *id, Diagnostic *diagnostic);
+
+#endif

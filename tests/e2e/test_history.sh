@@ -1,0 +1,236 @@
+#!/bin/bash
+# A campaign folder over many runs: reruns, aliases, older formats, `merge` and `--known`.
+source tests/e2e/common.sh
+
+planted=(--inject mask-as-index --no-steer -j 1 --json)
+format1=$root/tests/fixtures/campaign-format-1
+old_id=aaaaaaaaaaaa
+
+# Usage: find_it DIR [FLAG]...; leaves the finding's id in `id`.
+find_it() {
+    ew 1 fuzz "${planted[@]}" --cases 30 -o "$@"
+    json '.findings | length == 1'
+    id=$(jq -r '.findings[0].id' out)
+}
+
+# Usage: edit FILE FILTER
+edit() {
+    jq "$2" "$1" >edited
+    mv edited "$1"
+}
+
+# Usage: age DIR; makes the finding `id` one that an earlier grouping has named `old_id`.
+age() {
+    edit "$1/findings/$id.json" ".finding.id = \"$old_id\" | .finding.signature = \"0|cpu|other\""
+    mv "$1/findings/$id.json" "$1/findings/$old_id.json"
+    sed -i "s/$id/$old_id/g" "$1/campaign.state"
+}
+
+test_a_finding_is_new_then_open_then_fixed_and_comes_back() {
+    find_it night
+    json '.findings[0] | .status == "new" and .new and (.first_seen.date | fromdate > 1e9)'
+    local first
+    first=$(jq -c '.findings[0].first_seen' out)
+
+    # No new case can fail here, so it is the stored one that does.
+    ew 1 fuzz "${planted[@]}" --cases 1 --ops add -o night
+    has err "still open $id"
+    json ".findings[0] | .status == \"open\" and (.new | not) and .count == 0"
+
+    ew 0 fuzz --cases 1 -o night --json
+    has err "fixed $id"
+    json '.findings[0] | .status == "fixed" and (.fixed.version | contains("cpu"))'
+    ew 0 fuzz --cases 1 -b reference -o night --json
+    lacks err Rerunning
+
+    ew 1 fuzz "${planted[@]}" --cases 1 --ops add -o night
+    has err "come back $id"
+    json ".findings[0] | .status == \"come-back\" and .came_back.date and .first_seen == $first"
+    json '.findings[0].checks | map(.fails) == [true, true, false, true]' night/campaign.state
+}
+
+test_a_finding_with_another_signature_keeps_its_id_as_an_alias() {
+    find_it night
+    local count
+    count=$(jq '.findings[0].count' out)
+    age night
+    echo "cpu error finding:$old_id on its way" >ids.known
+    echo "cpu error night/findings/$old_id.json on its way" >paths.known
+    ew 0 fuzz "${planted[@]}" --cases 30 -o night --known ids.known
+    json ".findings | length == 1 and (.[0] | .id == \"$id\" and .aliases == [\"$old_id\"] and
+        (.new | not) and .known and .status == \"open\" and .count > 0 and
+        .total_count == .count + $count)"
+    [[ $(ls night/findings) == "$id.json" ]]
+    ew 0 fuzz "${planted[@]}" --cases 1 -o night --known paths.known
+}
+
+test_a_case_that_now_fails_in_another_way_is_another_finding() {
+    find_it night
+    age night
+    edit "night/findings/$old_id.json" '.finding.verdict = "crash"'
+    echo "cpu crash finding:$old_id on its way" >old.known
+    ew 1 fuzz "${planted[@]}" --cases 1 --ops add -o night --known old.known
+    json "[.findings[] | {(.id): .status}] | add == {\"$old_id\": \"fixed\", \"$id\": \"new\"}"
+}
+
+test_a_pass_fixes_no_finding_that_it_cannot_speak_for() {
+    local change
+    for change in '.message += "\nOnly the instrumented build shows this"' \
+        '.flaky = true | .finding.repeats = 0' '.backend = "cuda"'; do
+        rm -rf night
+        find_it night
+        edit "night/findings/$id.json" ".finding$change"
+        ew 0 fuzz --cases 1 -o night --json
+        json '.findings[0].status == "open"'
+    done
+    has "$root/harness/engines/instrumented.c" "Only the instrumented build shows this"
+}
+
+test_only_what_the_known_file_lists_is_accepted() {
+    find_it night
+    echo "cpu error finding:$id on its way" >right.known
+    ew 0 fuzz "${planted[@]}" --cases 30 -o fresh --known right.known
+    json '.findings[0] | .known and .count > 0'
+    local line
+    for line in "cpu crash finding:$id" "cuda error finding:$id" "cpu error finding:$old_id"; do
+        echo "$line on its way" >wrong.known
+        ew 1 fuzz "${planted[@]}" --cases 1 --ops add -o night --known wrong.known
+    done
+    ew 2 fuzz --cases 1 -o other --known missing.known
+    [[ ! -e other ]]
+}
+
+test_a_folder_of_format_1_opens_whole() {
+    cp -r "$format1" night
+    ew 0 merge night night -o joined --json
+    ew 0 merge night -o joined --json
+    json '.cases == 2060 and (.findings | map(.total_count) | sort == [12, 99])'
+    diff -r "$format1" night
+
+    ew 1 fuzz "${planted[@]}" --cases 20 -o night
+    json '.total_cases == 2080 and (.findings | length == 2 and all(.new | not) and
+        (map({(.id, .aliases[]): [.status, .total_count - .count]}) | add |
+        .["4638693ee9d5"] == ["open", 12] and .["8b8e476132f1"] == ["fixed", 99]))'
+    json '.edgewise_campaign == 2 and .cases == 2080 and
+        .next == {"seed 0 shard 0/1": 80, "seed 5 shard 0/1": 2000}' night/campaign.state
+    ew 1 fuzz --inject empty-write-last-index --cases 1 --ops add -o night --json
+    json '.findings | length == 2 and (map(.status) | sort == ["come-back", "fixed"])'
+    ew 0 merge night -o joined --json
+    json '.cases == 2081 and (.findings | length == 2)'
+}
+
+test_two_merged_shards_make_the_unsharded_run() {
+    local fault view='[.cases, .verdicts, (.findings | map([.id, .total_count]))]'
+    for fault in mask-as-index empty-write-crash; do
+        local flags=(--inject "$fault" --seed 7 --cases 151 --no-steer --json)
+        ew 1 fuzz "${flags[@]}" -j 1 -o "$fault/whole"
+        jq "$view" out >expected
+        ew 1 fuzz "${flags[@]}" -j 2 --shard 0/2 -o "$fault/0"
+        ew 1 fuzz "${flags[@]}" -j 1 --shard 1/2 -o "$fault/1"
+        ew 0 merge "$fault/0" "$fault/1" -o "$fault/all" --json
+        jq "$view" out | diff - expected
+        json 'all(.findings[]; .status == "new")'
+    done
+    ew 1 replay "$(jq -r '.findings[0].case' out)" --inject "$fault"
+
+    cp -r "$fault/all" before
+    ew 0 merge "$fault/1" "$fault/all" "$fault/0" "$fault/1" -o "$fault/all"
+    diff -r before "$fault/all"
+    ew 0 fuzz --seed 7 --cases 9 -o "$fault/all"
+    json '.next["seed 7 shard 0/1"] == 160' "$fault/all/campaign.state"
+}
+
+test_copies_of_a_folder_merge_without_counting_their_past_twice() {
+    find_it all
+    cp -r all a
+    cp -r all b
+    ew 1 fuzz "${planted[@]}" --cases 10 --shard 0/2 -o a
+    ew 1 fuzz --inject empty-write-crash --no-steer --stop-at-first -j 1 --seed 1 -o b --json
+    local cases
+    cases=$(jq '.cases + 35' out)
+    ew 0 merge a b -o all --json
+    # The later word on the first finding is that of b, which does not have its fault.
+    json ".cases == $cases and (.findings | map(.status) | sort == [\"fixed\", \"new\"])"
+    ew 1 fuzz "${planted[@]}" --cases 2 --shard 0/2 -o a
+    ew 0 merge a -o all --json
+    json ".cases == $cases + 1 and (.findings | map(.status) | sort == [\"come-back\", \"open\"])"
+}
+
+test_merge_joins_findings_of_two_groupings() {
+    find_it old
+    age old
+    find_it young --seed 1
+    ew 0 merge old young -o all --json
+    json ".findings | length == 1 and .[0].id == \"$id\" and .[0].aliases == [\"$old_id\"]"
+    ew 0 merge young -o old --json
+    json ".findings | length == 1 and .[0].id == \"$id\" and (.[0].new | not)"
+}
+
+test_merge_runs_no_program_that_a_finding_names() {
+    printf '#!/bin/sh\ntouch ran\n' >cc
+    chmod +x cc
+    find_it old
+    cp -r old young
+    age old
+    local file
+    for file in {old,young}/findings/*; do
+        edit "$file" ".finding.backend = \"cpu-cc:cc=$PWD/cc\""
+    done
+    ew 0 merge old young -o all
+    has err "may be listed twice"
+    [[ ! -e ran ]]
+}
+
+test_merge_takes_what_it_can_and_says_what_it_could_not() {
+    find_it good
+    mkdir good/corpus empty thesis
+    touch thesis/draft.txt
+    cp "$founding/empty-read.json" good/corpus/case-0123456789abcdef
+    ew 2 merge good
+    ew 2 merge empty lost -o all
+    [[ ! -e all ]]
+    ew 2 merge good -o thesis
+    ew 2 merge lost good thesis empty -o all --json
+    has err lost thesis
+    json '.error and .cases == 30 and (.findings | length == 1)'
+    diff -r good/corpus all/corpus
+    ew 0 merge good empty -o all
+    echo '{' >"good/findings/$old_id.json"
+    ew 2 merge good -o all
+    has err "$old_id.json"
+}
+
+test_a_damaged_finding_keeps_its_history_and_a_removed_one_is_forgotten() {
+    find_it night
+    mv "night/findings/$id.json" kept
+    echo '{' >"night/findings/$id.json"
+    ew 0 fuzz --cases 1 -o night
+    has err "$id.json"
+    json '.findings | length == 1' night/campaign.state
+    rm "night/findings/$id.json"
+    ew 0 fuzz --cases 1 -o night
+    json '.findings == []' night/campaign.state
+}
+
+# Usage: fuzz_cramped FLAG...; a limit on the size of files makes a write fail part of the way, as a
+# full disk does. There is room for a small finding, but not for the state of several runs.
+fuzz_cramped() {
+    (
+        trap '' XFSZ
+        ulimit -f 1
+        "$edgewise" fuzz "$@" 2>&1
+    ) | cat >out
+    [[ ${PIPESTATUS[0]} == 2 ]]
+    has out "cannot write"
+}
+
+test_a_full_disk_loses_nothing() {
+    find_it night
+    find_it night
+    find_it night
+    cp -r night before
+    fuzz_cramped --inject empty-write-crash --cases 200 -o night
+    diff -r before night
+}
+
+run_tests
