@@ -9,3 +9,4 @@ test-kills:
 	@$(MAKE) -s $(JOBS) all
 	@EDGEWISE=$(BUILD)/edgewise scripts/run-tests tests/slow/kills.sh
 
+$(BUILD)/reports/html/report.o: reports/html/report.css reports/html/report.js

@@ -1,0 +1,31 @@
+// Only conveniences: the report reads the same without scripts.
+"use strict";
+
+for (const block of document.querySelectorAll(".to-copy")) {
+  const code = block.querySelector("pre");
+  const button = document.createElement("button");
+  button.textContent = "Copy";
+  button.addEventListener("click", async () => {
+    try {
+      await navigator.clipboard.writeText(code.textContent);
+      button.textContent = "Copied";
+    } catch {
+      // A page served without TLS has no clipboard.
+      getSelection().selectAllChildren(code);
+      button.textContent = "Selected";
+    }
+    setTimeout(() => (button.textContent = "Copy"), 1500);
+  });
+  block.append(button);
+}
+
+function unfoldTarget() {
+  const folded = document.getElementById(location.hash.slice(1))?.closest("details");
+  if (folded) folded.open = true;
+}
+addEventListener("hashchange", unfoldTarget);
+unfoldTarget();
+
+addEventListener("keydown", (event) => {
+  if (event.key === "Escape" && document.querySelector(".panel:target")) location.hash = "close";
+});
