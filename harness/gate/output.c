@@ -1,7 +1,9 @@
 // The gate's decision on its way out: to files, to the terminal and to the JSON document.
+#include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 
+#include "corpus/case/case_file.h"
 #include "corpus/case/files.h"
 #include "harness/gate/gate.h"
 #include "reports/escape.h"
@@ -14,21 +16,38 @@ static const struct {
     const char *(*render)(Arena *arena, const Decision *decision);
 } FILES[] = {{FLAG_MARKDOWN, job_summary}, {FLAG_JUNIT, junit_report}};
 
+// Such as a pipe, or /dev/stdout even where that leads to a log: it cannot be replaced.
+static bool is_stream(const char *path) {
+    struct stat named, reached;
+    if (lstat(path, &named) != 0 || stat(path, &reached) != 0 || S_ISDIR(reached.st_mode))
+        return false;
+    return !S_ISREG(reached.st_mode) ||
+           (S_ISLNK(named.st_mode) && strncmp(path, "/dev/", strlen("/dev/")) == 0);
+}
+
+static bool append(const char *path, const char *text, Diagnostic *diagnostic) {
+    fflush(stdout);
+    FILE *stream = strcmp(path, "/dev/stdout") == 0 ? stdout : fopen(path, "ae");
+    bool written = stream && fputs(text, stream) >= 0;
+    if (stream && (stream == stdout ? fflush(stream) : fclose(stream)) != 0)
+        written = false;
+    return written || diagnose(diagnostic, "%s: cannot write: %s", path, strerror(errno));
+}
+
 static bool write_file(Arena *arena, const char *path, const char *text, Diagnostic *diagnostic) {
+    if (is_stream(path))
+        return append(path, text, diagnostic);
+    Case subject;
+    Diagnostic no_case;
+    // As in `--junit cases/*.json`, where the flag's own value was forgotten.
+    if (case_load(arena, path, &subject, &no_case))
+        return diagnose(diagnostic, "%s is a case, and is not written over", path);
     return folder_make(path_folder(arena, path), diagnostic) &&
            file_replace(path, text, strlen(text), diagnostic);
 }
 
 static Check trouble_check(const char *path, const char *message) {
     return (Check){STANDING_TROUBLE, {path, .outcome = {VERDICT_INTERNAL, .message = message}}};
-}
-
-// What a pipe or a terminal has been given cannot be taken back.
-static bool is_stream(const char *path) {
-    struct stat status;
-    return lstat(path, &status) == 0 && !S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode) &&
-           (strncmp(path, "/dev/", strlen("/dev/")) == 0 ||
-            (stat(path, &status) == 0 && !S_ISREG(status.st_mode)));
 }
 
 bool gate_begin_files(Gate *gate) {

@@ -65,6 +65,17 @@ test_the_file_is_never_harmed() {
     cmp before a.known
 }
 
+test_a_report_replaces_neither_a_case_nor_a_log() {
+    two_cases
+    cp cases/good.json before
+    ew 2 gate --junit cases/*.json
+    cmp before cases/good.json
+    echo earlier >log
+    "$edgewise" gate cases --markdown /dev/stdout >>log
+    has log earlier '## edgewise gate passed'
+    lacks log FAILED
+}
+
 fresh=(--fuzz 1h --cases 40 --seed 1 -j 1 --profile masks)
 
 test_of_fresh_cases_only_a_new_divergence_fails() {
