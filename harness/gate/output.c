@@ -165,7 +165,8 @@ void gate_announce(Gate *gate) {
     for (int i = 0; i < decision->summary.count; i++)
         console_print(out, "%s\n", decision->summary.lines[i]);
     if (gate->known.path && update_would_help(decision))
-        console_print(out, "To accept this, run the gate again with --update-known.\n");
+        console_print(out, "To accept this, run the gate again with --update-known%s.\n",
+                      gate->plan.seconds > 0 ? " and this --seed" : "");
     bool passed = decision_passes(decision);
     const char *tally = decision_tally(gate->invocation->arena, decision);
     console_styled(out, passed ? STYLE_GOOD : STYLE_BAD, "gate %s", passed ? "passed" : "FAILED");

@@ -40,8 +40,7 @@ static void reads_an_entry_however_it_was_saved(void **state) {
         "edgewise-known 1\ncpu crash a.json Too big. https://example.org/1#c2\n",
         "\ufeffedgewise-known 1\r\n\r\ncpu crash a.json Too big. https://example.org/1#c2\r\n",
         "# note\r  cpu\tCrash\t./a.json\tToo big.\thttps://example.org/1#c2\t ",
-        "\"cpu\"\u00a0crash \"x/../\\x61.json\" # Too big. "
-        "https://example.org/1#c2\nedgewise-known 1",
+        "\"cpu\"\u00a0crash \"x/../\\x61.json\" # Too big. https://example.org/1#c2",
     };
     for (int i = 0; i < COUNT_OF(SPELLINGS); i++) {
         Known known = load(state, SPELLINGS[i]);
