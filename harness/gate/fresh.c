@@ -22,35 +22,64 @@ static const char *keep_case(Fresh *fresh, const Case *subject, const Check *che
     Diagnostic *trouble = &fresh->gate->invocation->trouble;
     if (!fresh->scratch.path)
         return folder_finding_path(arena, &fresh->folder, check->id);
-    if (check->entry)
+    if (check->standing == STANDING_KNOWN)
         return NULL;
     const char *path = arena_printf(arena, "%s/%s.json", KEPT_FINDINGS, check->id);
     return folder_make(KEPT_FINDINGS, trouble) && case_save(arena, subject, path, trouble) ? path
                                                                                            : NULL;
 }
 
+static const KnownEntry *find_entry(Fresh *fresh, const Entry *found) {
+    const Finding *finding = &found->finding;
+    const Known *known = &fresh->gate->known;
+    const KnownEntry *entry = known_finding(known, finding->backend, finding->signature.id);
+    for (int i = 0; !entry && i < finding->aliases.count; i++)
+        entry = known_finding(known, finding->backend, finding->aliases.lines[i]);
+    return entry ? entry
+                 : gate_find_same_bug(fresh->gate, &found->subject, finding, fresh->ids,
+                                      fresh->stored_count);
+}
+
 static bool check_finding(Fresh *fresh, const char *id) {
-    Gate *gate = fresh->gate;
-    Invocation *invocation = gate->invocation;
-    Case subject;
-    Finding finding;
-    if (!folder_load_finding(invocation->arena, &fresh->folder, id, &subject, &finding,
+    Invocation *invocation = fresh->gate->invocation;
+    Arena *arena = invocation->arena;
+    // A copy that outlives the folder.
+    Entry found = {0};
+    const Finding *finding = &found.finding;
+    if (!folder_load_finding(arena, &fresh->folder, id, &found.subject, &found.finding,
                              &invocation->trouble))
         return false;
-    Check check = {.result = {NULL, finding.backend, finding.planted, finding.outcome},
-                   .entry = known_finding(&gate->known, finding.backend, id),
-                   .id = id,
-                   .title = finding.signature.title,
-                   .program = console_program(invocation->arena, &subject)};
-    if (!check.entry)
-        check.entry = gate_find_same_bug(gate, &subject, &finding, fresh->ids, fresh->stored_count);
-    check.standing = check.entry ? STANDING_KNOWN : STANDING_NEW;
-    check.result.path = keep_case(fresh, &subject, &check);
+    Check check = {.result = {NULL, finding->backend, finding->planted, finding->outcome},
+                   .entry = find_entry(fresh, &found),
+                   .id = finding->signature.id,
+                   .title = finding->signature.title,
+                   .program = console_program(arena, &found.subject)};
+    check.standing = standing_of(&check.result, check.entry);
+    check.result.path = keep_case(fresh, &found.subject, &check);
     if (check.result.path)
-        check.replay = invocation_replay_command(invocation, check.result.path, finding.backend,
-                                                 finding.planted);
-    gate_add_check(gate, &check);
+        check.replay = invocation_replay_command(invocation, check.result.path, finding->backend,
+                                                 finding->planted);
+    gate_add_check(fresh->gate, &check);
     return !invocation->trouble.message[0];
+}
+
+// All that failed in this run count, also those that the folder had and that only its own case
+// showed: nothing but the known-issues file can accept one.
+static bool check_findings(Fresh *fresh, const Tally *tally) {
+    Diagnostic *trouble = &fresh->gate->invocation->trouble;
+    const Catalog *catalog = &fresh->folder.catalog;
+    for (int i = 0; i < catalog->count; i++) {
+        const Entry *entry = &catalog->entries[i];
+        bool failed = entry->sighted > 0 || track_last_failure(&entry->track)->at >= tally->started;
+        if (failed && !check_finding(fresh, entry->finding.signature.id))
+            return false;
+    }
+    for (int i = 0; i < tally->checkpoint.sighting_count; i++)
+        if (!catalog_find(catalog, tally->checkpoint.sightings[i].id))
+            return diagnose(trouble, "%s: the file of finding %s has gone", fresh->folder.path,
+                            tally->checkpoint.sightings[i].id);
+    return fresh->folder.unreadable.count == 0 ||
+           diagnose(trouble, "%s", fresh->folder.unreadable.lines[0]);
 }
 
 static void summarize(Gate *gate, const Tally *tally) {
@@ -77,10 +106,8 @@ static bool run_campaign(Fresh *fresh) {
     Tally tally;
     bool done = campaign_run(arena, &gate->plan, &fresh->folder, &tally, &cause);
     summarize(gate, &tally);
-    // Whether the folder has seen a finding before does not matter: only the file can accept it.
-    for (int i = 0; i < tally.checkpoint.sighting_count; i++)
-        if (!check_finding(fresh, tally.checkpoint.sightings[i].id))
-            return false;
+    if (!check_findings(fresh, &tally))
+        return false;
     if (!done)
         return diagnose(trouble, "%s", cause.message);
     if (tally.first_internal)
