@@ -59,7 +59,8 @@ static bool take_result(Arena *arena, const Message *message) {
 }
 
 static bool try_worker(Arena *arena, const char *bytes, size_t length) {
-    Worker worker = {.channel = fmemopen(arena_copy(arena, bytes, length), length, "r"), .log = -1};
+    // No process has this id. With 0, a wait for the worker would be a wait for any child.
+    Worker worker = {INT32_MAX, fmemopen(arena_copy(arena, bytes, length), length, "r"), -1};
     bool accepted = false;
     Message message;
     Diagnostic diagnostic;
