@@ -28,6 +28,8 @@ static EdgewiseStatus compile(EdgewiseHost *host, const char *text, void **progr
     return EDGEWISE_OK;
 }
 static EdgewiseStatus run(EdgewiseHost *host, void *program, const EdgewiseTensor *x, int32_t n) {
+    if (n == 0 || x->dtype != EDGEWISE_INT64)
+        return host->fail(host, EDGEWISE_UNSUPPORTED, "only int64");
     memcpy(host->output(host, x->dtype, x->rank, x->shape), x->data, 8 * x->count);
     return EDGEWISE_OK;
 }

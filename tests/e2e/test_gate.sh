@@ -116,7 +116,7 @@ test_a_known_wrong_result_excuses_no_other() {
     write_case abs.json '[-1, 2]' 'return x.neg().neg().abs()'
     library lazy.so ''
     known 'lazy.so wrong-value abs.json'
-    local flags=(-b lazy.so --known a.known --fuzz 1h --cases 3 --seed 1 -j 1 --ops neg --dtypes int64)
+    local flags=(-b lazy.so --known a.known --fuzz 1h --cases 5 --seed 1 -j 1 --ops neg --dtypes int64)
     ew 1 gate copy.json abs.json "${flags[@]}" --json
     json '.failures | all(.id) and any(.verdict == "wrong-value")'
     ew 0 gate copy.json abs.json "${flags[@]}" --update-known --json
