@@ -6,6 +6,9 @@
 # make test-sanitize     the same under AddressSanitizer and UndefinedBehaviorSanitizer
 # make test-targets      the tests that need PyTorch, ONNX Runtime and TVM
 # make test-targets-all  the same, and every other outside compiler
+# make engines           builds the fuzz targets for libFuzzer and AFL++; `make test-engines` tests them
+# make test-devices      the backends that need a compiler or a driver
+# make test-kills        campaigns that are ended by SIGKILL
 # make test-install      installs from the tarball, and uses that as an ordinary user
 # make test-slurm        runs the cluster script on a Slurm of one node
 # make lint-workflows    checks the workflows for GitHub Actions
@@ -13,7 +16,7 @@
 # make conformance       writes corpus/conformance/ anew, with outputs from PyTorch
 # make lint              formatting, clang-tidy, warnings as errors, includes, shell and Python
 # make format            formats the C
-# All but the first three install the system packages that they miss.
+# From `make fuzz` on, they install the system packages that they miss.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -44,7 +47,8 @@ TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c))
 TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
 # What `make test` runs: everything that needs no outside compiler.
 OWN_TESTS := $(wildcard tests/e2e/test_*.sh) $(filter-out $(BUILD)/tests/targets/%,$(TESTS))
-SCRIPTS := $(filter-out %.txt %.py,$(wildcard scripts/* .ci/run tests/*/*.sh docs/examples/*/*.sh))
+SCRIPTS := $(filter-out %.txt %.py,$(wildcard scripts/* .ci/run tests/*/*.sh docs/examples/*/*.sh \
+                                          .clusterfuzzlite/*.sh))
 
 # Goals that install first build in a second make, on every core unless -j was given.
 PACKAGES := CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' scripts/packages

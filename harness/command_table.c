@@ -10,7 +10,8 @@
 const Command COMMANDS[] = {
     {"fuzz", command_fuzz, "[-b B]... [--cases N] [--time T] [-o DIR]", "run or resume a campaign",
      "Generates cases and runs them on each backend (default cpu), until a limit or Ctrl-C.\n"
-     "Each distinct failure is reduced and saved in DIR (default ./campaign).",
+     "Each distinct failure is reduced and saved in DIR (default ./campaign), whose earlier\n"
+     "findings are rerun first.",
      TAKES_TARGETS | TAKES_GENERATOR | TAKES(OUTPUT) | TAKES(TIME) | TAKES(JOBS) | TAKES(SHARD) |
          TAKES(STOP_AT_FIRST) | TAKES(NO_STEER) | TAKES(ENGINE) | TAKES(NO_CORPUS) | TAKES(KNOWN) |
          TAKES(PACK)},
@@ -58,9 +59,8 @@ const Command COMMANDS[] = {
      "nothing twice.",
      TAKES(OUTPUT), 1, INT_MAX},
     {"distill", command_distill, "DIR [-b B]", "thin out an engine's corpus",
-     "Cuts the corpus that an engine grew in the campaign folder DIR down to the fewest cases "
-     "with\n"
-     "the same coverage.",
+     "Cuts the corpus that an engine grew in the campaign folder DIR down to fewer cases with\n"
+     "the same coverage. With -o, writes those there, and leaves the corpus whole.",
      TAKES(BACKEND) | TAKES(OUTPUT), 1, 1},
 };
 

@@ -5,7 +5,8 @@ source tests/e2e/common.sh
 test_every_command_has_help_and_version() {
     ew 0 --help
     cp out overview
-    for command in fuzz replay reduce gate gen record show backends faults setup; do
+    for command in fuzz replay reduce gate gen record show backends faults setup export report merge \
+        distill; do
         has overview "  $command "
         ew 0 $command --help
         has out "Usage: edgewise $command" --json
