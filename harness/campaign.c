@@ -217,7 +217,7 @@ static void rerun(Arena *arena, const Supervisor *supervisor, Tally *tally) {
     Diagnostic cause;
     if (campaign->board->stopping || campaign->folder->catalog.count == 0)
         return;
-    if (!rerun_findings(campaign, &cause))
+    if (!rerun_findings(campaign, tally, &cause))
         board_fail(campaign->board, &cause);
     save_now(arena, supervisor, false, tally);
 }

@@ -94,11 +94,12 @@ static const char *write_script(Arena *arena, const Sandbox *sandbox, const Tria
 bool evidence_add(Arena *arena, Sandbox *sandbox, const Case *subject, Finding *finding) {
     const Finding before = *finding;
     Verdict verdict = finding->outcome.verdict;
-    Trial trial = {*subject};
+    Expectation expectation;
     Diagnostic unused;
-    if (!reference_expect(arena, &trial.subject, &trial.expectation, &unused) ||
-        expectation_inconclusive(&trial.subject, &trial.expectation))
+    if (!reference_expect(arena, subject, &expectation, &unused) ||
+        expectation_inconclusive(subject, &expectation))
         return false;
+    const Trial trial = {*subject, expectation};
     if (!finding->contrast && verdict_is_wrong_result(verdict) && !process_interrupted())
         finding->contrast = see_contrast(arena, sandbox, &trial);
     if (!finding->script && sandbox->target->backend->reproduce && !process_interrupted())

@@ -9,6 +9,7 @@
 #include "harness/engines/instrumented.h"
 #include "harness/evidence.h"
 #include "harness/identify.h"
+#include "harness/journal.h"
 #include "harness/process.h"
 #include "reports/escape.h"
 
@@ -107,61 +108,75 @@ static void tell(Arena *arena, const Entry *entry, Style style, const char *what
                   escape_line(arena, finding->signature.title));
 }
 
-static void note(const Campaign *campaign, const Sandbox *sandbox, Entry *entry, bool fails) {
-    Arena *arena = &campaign->folder->arena;
-    bool was_fixed = track_is_fixed(&entry->track);
-    track_note(
-        &entry->track,
-        (Checkup){campaign_now(campaign), fails, arena_printf(arena, "%s", sandbox->version)},
-        campaign->date);
-    if (fails)
-        tell(arena, entry, was_fixed ? STYLE_BAD : STYLE_NOTICE,
-             was_fixed ? "come back" : "still open");
-    else if (!was_fixed)
-        tell(arena, entry, STYLE_GOOD, "fixed");
+static Checkup checkup_now(const Campaign *campaign, const Sandbox *sandbox, bool fails) {
+    return (Checkup){campaign_now(campaign), fails,
+                     arena_printf(&campaign->folder->arena, "%s", sandbox->version)};
 }
 
-static Entry *file_other_bug(const Campaign *campaign, const Sandbox *sandbox, const Entry *former,
-                             const Retrial *retrial) {
+static void note_passed(const Campaign *campaign, const Sandbox *sandbox, Entry *entry) {
+    if (!track_is_fixed(&entry->track))
+        tell(&campaign->folder->arena, entry, STYLE_GOOD, "fixed");
+    track_note(&entry->track, checkup_now(campaign, sandbox, false), campaign->date);
+}
+
+// No id is announced before it has a file.
+static bool note_failed(const Campaign *campaign, const Tally *tally, Sandbox *sandbox,
+                        Entry *entry, Diagnostic *diagnostic) {
+    Arena *arena = &campaign->folder->arena;
+    const Track *track = &entry->track;
+    if (track_last_failure(track)->at < campaign->date || track_is_fixed(track))
+        track_note(&entry->track, checkup_now(campaign, sandbox, true), campaign->date);
+    entry->unsaved |= evidence_add(arena, sandbox, &entry->subject, &entry->finding);
+    if (entry->unsaved && !journal_save(campaign, tally, false, diagnostic))
+        return false;
+    const Checkup *turn = track_last_turn(track);
+    if (turn->at < campaign->date)
+        tell(arena, entry, STYLE_NOTICE, "still open");
+    else
+        tell(arena, entry, STYLE_BAD, turn == track->checks ? "found" : "come back");
+    return true;
+}
+
+static Entry *entry_for_other_bug(const Campaign *campaign, const Sandbox *sandbox,
+                                  const Entry *former, const Retrial *retrial) {
     Folder *folder = campaign->folder;
     Entry *known = catalog_find(&folder->catalog, retrial->signature.id);
-    if (known) {
-        note(campaign, sandbox, known, true);
+    if (known)
         return known;
-    }
-    const char *version = arena_printf(&folder->arena, "%s", sandbox->version);
+    Checkup now = checkup_now(campaign, sandbox, true);
     Entry entry = {former->subject,
-                   {retrial->signature, former->finding.backend, version, former->finding.planted,
-                    retrial->outcome, former->finding.reduced, .repeats = 1, .attempts = 1},
+                   {retrial->signature, former->finding.backend, now.version,
+                    former->finding.planted, retrial->outcome, former->finding.reduced,
+                    .repeats = 1, .attempts = 1},
                    {.news = NEWS_FOUND},
                    .unsaved = true};
-    track_add(&entry.track, (Checkup){campaign_now(campaign), true, version});
+    track_add(&entry.track, now);
     return catalog_add(&folder->arena, &folder->catalog, &entry);
 }
 
-static bool rerun_one(const Campaign *campaign, Bench *bench, Entry *entry,
+static bool rerun_one(const Campaign *campaign, const Tally *tally, Bench *bench, Entry *entry,
                       Diagnostic *diagnostic) {
     Folder *folder = campaign->folder;
-    Arena *arena = &folder->arena;
     Sandbox *sandbox = &bench->sandbox;
     Retrial retrial;
-    if (!retry(arena, bench, entry, &retrial, diagnostic))
+    if (!retry(&folder->arena, bench, entry, &retrial, diagnostic))
         return false;
-    if (retrial.showing == SHOWS_UNCLEAR) {
-        tell(arena, entry, STYLE_NOTICE, "cannot tell about");
+    switch (retrial.showing) {
+    case SHOWS_UNCLEAR:
+        tell(&folder->arena, entry, STYLE_NOTICE, "cannot tell about");
         return true;
+    case SHOWS_NOTHING:
+        note_passed(campaign, sandbox, entry);
+        return true;
+    case SHOWS_SAME_BUG:
+        entry = rename_if_due(&folder->arena, &folder->catalog, entry, &retrial);
+        break;
+    case SHOWS_ANOTHER_BUG:
+        note_passed(campaign, sandbox, entry);
+        entry = entry_for_other_bug(campaign, sandbox, entry, &retrial);
+        break;
     }
-    if (retrial.showing == SHOWS_SAME_BUG)
-        entry = rename_if_due(arena, &folder->catalog, entry, &retrial);
-    // One that it has just been joined with may have failed a moment ago.
-    if (track_last_failure(&entry->track)->at < campaign->date)
-        note(campaign, sandbox, entry, retrial.showing == SHOWS_SAME_BUG);
-    if (retrial.showing == SHOWS_NOTHING)
-        return true;
-    if (retrial.showing == SHOWS_ANOTHER_BUG)
-        entry = file_other_bug(campaign, sandbox, entry, &retrial);
-    entry->unsaved |= evidence_add(arena, sandbox, &entry->subject, &entry->finding);
-    return true;
+    return note_failed(campaign, tally, sandbox, entry, diagnostic);
 }
 
 // The builds in which a target is tried: a real finding without the planted fault, and one that
@@ -231,7 +246,7 @@ static Turn *list_turns(Arena *arena, const Campaign *campaign, Bench *benches, 
 }
 
 // An open finding of an earlier grouping is rerun however late it is, or it would be found as new.
-static bool take_turns(const Campaign *campaign, const Turn *turns, int count,
+static bool take_turns(const Campaign *campaign, const Tally *tally, const Turn *turns, int count,
                        Diagnostic *diagnostic) {
     double deadline =
         campaign->started + fmax((campaign->deadline - campaign->started) / 2, LEAST_SECONDS);
@@ -241,7 +256,7 @@ static bool take_turns(const Campaign *campaign, const Turn *turns, int count,
         if (process_clock() > deadline && (!turn->is_of_old || turn->is_fixed))
             left++;
         else if (track_latest(&entry->track)->at < campaign->date &&
-                 !rerun_one(campaign, turn->bench, entry, diagnostic))
+                 !rerun_one(campaign, tally, turn->bench, entry, diagnostic))
             return process_interrupted();
     }
     if (left > 0)
@@ -249,14 +264,14 @@ static bool take_turns(const Campaign *campaign, const Turn *turns, int count,
     return true;
 }
 
-bool rerun_findings(const Campaign *campaign, Diagnostic *diagnostic) {
+bool rerun_findings(const Campaign *campaign, const Tally *tally, Diagnostic *diagnostic) {
     Arena scratch = {0};
     int count;
     Bench *benches = make_benches(&scratch, campaign->plan);
     const Turn *turns = list_turns(&scratch, campaign, benches, &count);
     if (count > 0)
         console_print(stderr, "Rerunning %s\n", console_amount(&scratch, count, "earlier finding"));
-    bool done = count == 0 || take_turns(campaign, turns, count, diagnostic);
+    bool done = count == 0 || take_turns(campaign, tally, turns, count, diagnostic);
     for (int at = 0; at < BUILD_COUNT * campaign->plan->targets.count; at++)
         bench_stop(&benches[at]);
     arena_free(&scratch);

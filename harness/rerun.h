@@ -5,8 +5,9 @@
 #include "harness/campaign.h"
 
 // The first thing that a campaign does, for the findings on its targets. It changes the catalog,
-// and tells of each on standard error. Fails if a backend cannot run.
-bool rerun_findings(const Campaign *campaign, Diagnostic *diagnostic);
+// and tells of each on standard error. Fails if a backend cannot run, or the folder cannot be
+// written.
+bool rerun_findings(const Campaign *campaign, const Tally *tally, Diagnostic *diagnostic);
 
 // Gives a finding that was grouped by an earlier version its present id, if its case still fails
 // here. Fails if its backend cannot run here, or would run a program that the finding names.

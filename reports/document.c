@@ -93,7 +93,7 @@ int64_t document_count(const cJSON *object, const char *key) {
 }
 
 int64_t document_as_count(const cJSON *value) {
-    if (!cJSON_IsNumber(value))
+    if (!value || !cJSON_IsNumber(value))
         return -1;
     double number = value->valuedouble;
     return number >= 0 && number <= 0x1p53 && number == floor(number) ? (int64_t)number : -1;
