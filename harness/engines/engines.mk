@@ -18,7 +18,9 @@ COMPILE_guiding = $(CLANG) $(SANITIZE) -fsanitize-coverage=inline-8bit-counters,
 COMPILE_parsing = $(CLANG) $(SANITIZE) -fsanitize=fuzzer-no-link
 COMPILE_afl = AFL_QUIET=1 $(AFL_CC) -O2 -g
 COMPILE_shared = $(CLANG) -O2 -fPIC -fvisibility=hidden
-COMPILE_counted = $(CLANG) -O1 -fprofile-instr-generate -fcoverage-mapping
+# The counts go straight to a mapped file, since a backend's process never exits in the usual way.
+COMPILE_counted = $(CLANG) -O1 -fprofile-instr-generate -fcoverage-mapping -fprofile-update=atomic \
+                  -mllvm -runtime-counter-relocation
 
 define FLAVOUR_RULE
 $$(FLAVOURS)/$1/%.o: %.c | $$(BUILD)/packages-found
@@ -88,3 +90,17 @@ test-engines:
 	@$(PACKAGES) install build test engines
 	@$(MAKE) -s $(JOBS) engines-libfuzzer engines-afl parser-targets
 	@EDGEWISE=$(BUILD)/edgewise scripts/run-tests $(wildcard tests/engines/test_*.sh)
+
+bench: bench-stages
+bench-stages:
+	@$(PACKAGES) install build test
+	@$(MAKE) -s $(JOBS) all $(BUILD)/tests/tools/bench_stages
+	@scripts/bench-stages $(BUILD)
+
+$(BUILD)/edgewise-counted: $(BUILD)/harness/main.o $(call flavoured,counted,backends/compiler/%) $(LIBRARY)
+	@$(CLANG) -fprofile-instr-generate $(LDFLAGS) -o $@ $^ $(LDLIBS)
+
+coverage:
+	@$(PACKAGES) install build test engines
+	@$(MAKE) -s $(JOBS) $(BUILD)/edgewise-counted
+	@scripts/coverage $(BUILD)

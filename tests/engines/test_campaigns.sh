@@ -5,7 +5,7 @@
 
 # The engines of this test have its cache folder and a hatch in their environment.
 engine_is_running() {
-    grep -lsaF -- "XDG_CACHE_HOME=$XDG_CACHE_HOME" /proc/[0-9]*/environ |
+    grep -lsaF -- "XDG_CACHE_HOME=$PWD/" /proc/[0-9]*/environ |
         xargs -r grep -lsaF EDGEWISE_HATCH= | grep -q .
 }
 
