@@ -6,22 +6,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-#ifndef __has_feature
-#define __has_feature(feature) 0
-#endif
-
 // Under AddressSanitizer a poisoned gap follows every allocation, and a reset keeps no block, so
-// that overruns and stale pointers show.
-#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
-#include <sanitizer/asan_interface.h>
-enum { GAP = 32 };
-#else
-#define ASAN_POISON_MEMORY_REGION(start, size) (void)0
-#define ASAN_UNPOISON_MEMORY_REGION(start, size) (void)0
-enum { GAP = 0 };
-#endif
+// that overruns and stale pointers show. Its presence is seen at run time, since users link this
+// very object into their own sanitized fuzz targets.
+void __asan_poison_memory_region(void *start, size_t size) __attribute__((weak));
+void __asan_unpoison_memory_region(void *start, size_t size) __attribute__((weak));
 
-enum { BLOCK_SIZE = 64 * 1024, FIRST_CAPACITY = 4 };
+static bool is_sanitized(void) {
+    return __asan_poison_memory_region && __asan_unpoison_memory_region;
+}
+
+enum { BLOCK_SIZE = 64 * 1024, FIRST_CAPACITY = 4, GAP = 32 };
 
 struct ArenaBlock {
     ArenaBlock *next;
@@ -34,7 +29,8 @@ static ArenaBlock *link_block(ArenaBlock **place, size_t size) {
     if (!block)
         bug("out of memory (%zu bytes)", size);
     *block = (ArenaBlock){.next = *place, .size = size};
-    ASAN_POISON_MEMORY_REGION(block->bytes, size);
+    if (is_sanitized())
+        __asan_poison_memory_region(block->bytes, size);
     return *place = block;
 }
 
@@ -45,8 +41,11 @@ static void *take(Arena *arena, size_t size) {
     else if (!block || block->used + size > block->size)
         block = link_block(&arena->blocks, BLOCK_SIZE);
     void *bytes = block->bytes + block->used;
-    block->used += (size + GAP + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
-    ASAN_UNPOISON_MEMORY_REGION(bytes, size);
+    block->used += (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    if (is_sanitized()) {
+        block->used += GAP;
+        __asan_unpoison_memory_region(bytes, size);
+    }
     return bytes;
 }
 
@@ -78,7 +77,7 @@ char *arena_printf(Arena *arena, const char *format, ...) {
 
 void arena_reset(Arena *arena) {
     ArenaBlock *kept = arena->blocks;
-    if (!kept || kept->size != BLOCK_SIZE || GAP > 0) {
+    if (!kept || kept->size != BLOCK_SIZE || is_sanitized()) {
         arena_free(arena);
         return;
     }

@@ -130,6 +130,8 @@ const Expr *bind_argument(Parser *parser, const char *place, const char *role, P
 
 static bool names_row(Token name, OpId op, bool *in_place) {
     const char *row = OPS[op].name;
+    if (*name.start != *row)
+        return false;
     *in_place = OPS[op].forms & FORM_ALWAYS_WRITES;
     if (token_is(name, row))
         return op != OP_GETITEM && op != OP_SETITEM;

@@ -15,11 +15,6 @@ static const char *const LONG_SYMBOLS[] = {
     "-=",  "*=",  "/=",  "%=", "&=", "|=", "^=", "<<", ">>",
 };
 
-bool token_is(Token token, const char *text) {
-    return *token.start == *text && strncmp(token.start, text, token.length) == 0 &&
-           text[token.length] == '\0';
-}
-
 const char *token_text(Arena *arena, Token token) {
     return arena_string(arena, token.start, token.length);
 }

@@ -2,6 +2,8 @@
 #ifndef EDGEWISE_LEXER_H
 #define EDGEWISE_LEXER_H
 
+#include <string.h>
+
 #include "corpus/case/text.h"
 
 typedef enum {
@@ -50,7 +52,11 @@ void *lexer_fail_expected(Lexer *lexer, const char *what);
 void *lexer_fail_unknown(Lexer *lexer, Token name, const char *what, const char *const *known,
                          int count);
 
-bool token_is(Token token, const char *text);
+static inline bool token_is(Token token, const char *text) {
+    return *token.start == *text && strncmp(token.start, text, token.length) == 0 &&
+           text[token.length] == '\0';
+}
+
 const char *token_text(Arena *arena, Token token);
 
 #endif

@@ -23,10 +23,6 @@ void text_add_bytes(Text *text, const void *bytes, size_t length) {
     text->bytes[text->length] = '\0';
 }
 
-void text_add(Text *text, const char *string) {
-    text_add_bytes(text, string, strlen(string));
-}
-
 void text_add_char(Text *text, char character) {
     text_add_bytes(text, &character, 1);
 }

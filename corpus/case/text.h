@@ -4,6 +4,7 @@
 
 #include <stdarg.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "corpus/case/arena.h"
 
@@ -14,7 +15,11 @@ typedef struct {
 } Text;
 
 void text_add_bytes(Text *text, const void *bytes, size_t length);
-void text_add(Text *text, const char *string);
+
+static inline void text_add(Text *text, const char *string) {
+    text_add_bytes(text, string, strlen(string));
+}
+
 void text_add_char(Text *text, char character);
 void text_add_int(Text *text, int64_t value);
 // The shortest decimal that reads back as the finite `value`, always with a '.' or an exponent.

@@ -32,7 +32,7 @@ $(foreach flavour,sanitized guiding parsing afl shared counted,$(eval $(call FLA
 -include $(shell find $(FLAVOURS) -name '*.d' 2>/dev/null)
 
 $(BUILD)/fuzz-compiler-libfuzzer: $(BUILD)/$(ENTRY)/compiler.o $(call flavoured,guiding,backends/compiler/%) \
-    $(call flavoured,sanitized,corpus/case/arena.c corpus/case/text.c backends/cpu/% backends/cuda/emulator.c) \
+    $(call flavoured,sanitized,backends/cpu/% backends/cuda/emulator.c) \
     $(LIBRARY)
 	@echo "LD $@"
 	@$(CLANG) $(SANITIZE) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LDLIBS)

@@ -1,9 +1,13 @@
 #include "harness/engines/installed.h"
 
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+#include "reports/escape.h"
 
 static const char *own_folder(Arena *arena) {
     char path[PATH_MAX];
@@ -28,8 +32,22 @@ static const char *first_present(Arena *arena, const char *built, const char *in
     return NULL;
 }
 
+// A plain `make` leaves the fuzz targets as they were, with yesterday's compiler in them.
+static void warn_if_stale(Arena *arena, const char *path) {
+    struct stat file, library;
+    if (stat(path, &file) == 0 &&
+        stat(arena_printf(arena, "%s/libedgewise.a", own_folder(arena)), &library) == 0 &&
+        file.st_mtime < library.st_mtime)
+        fprintf(stderr, "edgewise: warning: %s is older than the build; run `make engines`\n",
+                escape_line(arena, path));
+}
+
 const char *installed_engine_file(Arena *arena, const char *name, Diagnostic *diagnostic) {
-    return first_present(arena, name, arena_printf(arena, "libexec/edgewise/%s", name), diagnostic);
+    const char *path =
+        first_present(arena, name, arena_printf(arena, "libexec/edgewise/%s", name), diagnostic);
+    if (path && strncmp(name, "fuzz-", strlen("fuzz-")) == 0)
+        warn_if_stale(arena, path);
+    return path;
 }
 
 const char *installed_corpus(Arena *arena, Diagnostic *diagnostic) {

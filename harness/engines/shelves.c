@@ -9,22 +9,30 @@
 #include "corpus/case/files.h"
 #include "harness/search.h"
 
-bool shelf_add(const char *folder, const void *bytes, size_t length, Diagnostic *diagnostic) {
+// `twin` is NULL, or a file with these bytes that nothing will change: a link to it saves the disk
+// a write.
+static bool add(const char *folder, const void *bytes, size_t length, const char *twin,
+                Diagnostic *diagnostic) {
     Arena scratch = {0};
     const char *path = arena_printf(&scratch, "%s/case-%016llx", folder,
                                     (unsigned long long)text_hash(bytes, length));
-    bool added = access(path, F_OK) == 0 || file_replace(path, bytes, length, diagnostic);
+    bool added = access(path, F_OK) == 0 || (twin && link(twin, path) == 0) ||
+                 file_replace(path, bytes, length, diagnostic);
     arena_free(&scratch);
     return added;
 }
 
+bool shelf_add(const char *folder, const void *bytes, size_t length, Diagnostic *diagnostic) {
+    return add(folder, bytes, length, NULL, diagnostic);
+}
+
 // An engine that was killed may leave an empty file.
-static bool add_file(const char *folder, const char *path, Diagnostic *diagnostic) {
+static bool add_file(const char *folder, const char *path, bool may_link, Diagnostic *diagnostic) {
     Arena scratch = {0};
     Text contents = {&scratch};
-    bool added =
-        file_read(path, MAX_FILE_BYTES, &contents, diagnostic) &&
-        (contents.length == 0 || shelf_add(folder, contents.bytes, contents.length, diagnostic));
+    bool added = file_read(path, MAX_FILE_BYTES, &contents, diagnostic) &&
+                 (contents.length == 0 ||
+                  add(folder, contents.bytes, contents.length, may_link ? path : NULL, diagnostic));
     arena_free(&scratch);
     return added;
 }
@@ -35,7 +43,7 @@ bool shelf_add_all(const char *folder, const char *from, Diagnostic *diagnostic)
     bool added = true;
     for (const Found *found = search.found; added && found < search.found + search.count; found++)
         added = found->error ? diagnose(diagnostic, "%s", found->error)
-                             : add_file(folder, found->path, diagnostic);
+                             : add_file(folder, found->path, false, diagnostic);
     arena_free(&scratch);
     return added;
 }
@@ -47,7 +55,7 @@ bool shelf_link_all(const char *folder, const char *from, Diagnostic *diagnostic
     for (int i = 0; added && i < names.count; i++) {
         const char *path = search_join(&scratch, from, names.lines[i]);
         added = link(path, search_join(&scratch, folder, names.lines[i])) == 0 ||
-                add_file(folder, path, diagnostic);
+                add_file(folder, path, false, diagnostic);
     }
     arena_free(&scratch);
     return added;
@@ -65,7 +73,7 @@ static bool add_queue(Arena *arena, const char *folder, const char *queue, Diagn
     for (int i = 0; added && i < names.count; i++) {
         const char *name = names.lines[i];
         if (strncmp(name, "id:", 3) == 0 && !strstr(name, ",orig:"))
-            added = add_file(folder, search_join(arena, queue, name), diagnostic);
+            added = add_file(folder, search_join(arena, queue, name), true, diagnostic);
     }
     return added;
 }

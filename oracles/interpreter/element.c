@@ -97,9 +97,7 @@ static bool whole_number_fits(DType dtype, double whole) {
     return whole >= (double)DTYPES[dtype].min && whole < (double)DTYPES[dtype].max + 1;
 }
 
-Element element_cast(Machine *machine, Element element, DType from, DType to) {
-    if (from == to)
-        return element;
+Element element_converted(Machine *machine, Element element, DType from, DType to) {
     if (to == DTYPE_BOOL)
         return (Element){element_is_true(machine, element, from)};
     if (!dtype_is_float(from))

@@ -23,7 +23,13 @@ double scalar_real(Value scalar);
 
 // Narrow integers wrap; int32 and int64 must not overflow.
 Element element_wrapped(Machine *machine, DType dtype, __int128 integer);
-Element element_cast(Machine *machine, Element element, DType from, DType to);
+// The dtypes differ.
+Element element_converted(Machine *machine, Element element, DType from, DType to);
+
+static inline Element element_cast(Machine *machine, Element element, DType from, DType to) {
+    return from == to ? element : element_converted(machine, element, from, to);
+}
+
 // A Python scalar as it is stored or compared in `dtype`.
 Element element_of_scalar(Machine *machine, Value scalar, DType dtype);
 // The same as an operand of arithmetic, which may use it unrounded.

@@ -256,6 +256,12 @@ static bool is_plain(const View *view) {
 }
 
 void view_put_all(Machine *machine, View *result, const View *source) {
+    if (result->dtype == source->dtype && shape_equal(&result->shape, &source->shape) &&
+        !result->storage->marks && is_dense(result) && is_plain(source)) {
+        memcpy(address_of(result, result->offset), address_of(source, source->offset),
+               (size_t)view_count(source) * dtype_size(source->dtype));
+        return;
+    }
     FOR_EACH_INDEX (index, &source->shape)
         view_set(
             machine, result, index,

@@ -62,7 +62,7 @@ test_a_bug_that_only_a_sanitizer_sees_is_a_reduced_finding() {
         build_toy "${pair#*:}"
         ew 1 fuzz --engine "${pair%:*}:target=fuzz-toy" -b ./libtoy.so:bug=overrun \
             "${toy_flags[@]}" -o "${pair%:*}"
-        json '.findings[0] | (.title | test("heap-buffer-overflow in bug")) and (.flaky | not)'
+        json '.findings[0] | (.title | test("AddressSanitizer: .* in bug")) and (.flaky | not)'
         has err 'Only the instrumented build'
         json '.finding.reduced' "$(jq -r '.findings[0].case' out)"
     done

@@ -1,23 +1,20 @@
 // A compiler for one Abs or Floor of float32, with a bug that the option `bug` chooses. Each is in
-// Floor: `overrun` reads past a buffer, which only a sanitizer sees, and `hang` never returns.
+// Floor: `overrun` reads past its input, which only a sanitizer sees, and `hang` never returns.
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "backends/plugin/edgewise_plugin.h"
 
 // edgewise has a function of this name too, and the two must not clash.
-void bug(const char *name, int64_t count);
+void bug(const char *name, const EdgewiseTensor *input);
 
-void bug(const char *name, int64_t count) {
+void bug(const char *name, const EdgewiseTensor *input) {
     while (strcmp(name, "hang") == 0)
         sleep(1);
-    volatile char *scratch = calloc((size_t)count + 1, 1);
-    if (scratch && strcmp(name, "overrun") == 0)
-        (void)scratch[count + 1];
-    free((void *)scratch);
+    if (strcmp(name, "overrun") == 0)
+        (void)((const volatile float *)input->data)[input->count];
 }
 
 static EdgewiseStatus compile(EdgewiseHost *host, const char *source, void **program) {
@@ -38,7 +35,7 @@ static EdgewiseStatus run(EdgewiseHost *host, void *program, const EdgewiseTenso
     for (int64_t at = 0; at < inputs[0].count; at++)
         y[at] = program ? floorf(x[at]) : fabsf(x[at]);
     if (program && host->option(host, "bug"))
-        bug(host->option(host, "bug"), inputs[0].count);
+        bug(host->option(host, "bug"), &inputs[0]);
     return EDGEWISE_OK;
 }
 
