@@ -8,6 +8,7 @@ AFL_CC ?= afl-clang-fast
 ENTRY := harness/engines/entry
 PARSER_TARGETS := $(addprefix $(BUILD)/fuzz-,case_file language replies known_issues)
 LIBEXEC = $(DESTDIR)$(PREFIX)/libexec/edgewise
+SCRIPTS += .clusterfuzzlite/build.sh
 
 # Each flavour of object has a folder. What a target does not list comes from the plain library.
 FLAVOURS := $(BUILD)/flavours
