@@ -104,9 +104,10 @@ const Operand *operand_fitting(Builder *builder, DTypeSet dtypes, Fit fit, const
 const Operand *operand_to_store(Builder *builder, DType dtype, Fit fit, const Form *form,
                                 const Operand *target) {
     const Operand *part =
-        dtype == target->dtype && chance(builder, 25) ? window_of(builder, target, form) : NULL;
+        dtype == target->dtype && chance(builder, 35) ? window_of(builder, target, form) : NULL;
+    // Where the call is in place and the two overlap, the reference refuses the part as it is.
     if (part)
-        return rules_copy_changed(builder, part);
+        return part != target && chance(builder, 50) ? part : rules_copy_changed(builder, part);
     return operand_fitting(builder, dtype_bit(dtype), fit, form, ROLE_DATA, target);
 }
 

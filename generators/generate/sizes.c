@@ -63,7 +63,7 @@ Form draw_form(Builder *builder, int rank) {
     while (form.rank < rank) {
         // A square lets a transpose or a misaligned mask keep the shape, and so go unnoticed.
         bool square =
-            form.rank > 0 && chance(builder, 15) &&
+            form.rank > 0 && chance(builder, 25) &&
             extent_most(form_count(&form)) * extent_most(form.dims[0]) <= builder->swarm.room;
         Extent size = square ? form.dims[0] : draw_size_beside(builder, &form);
         form_insert(&form, below(builder, form.rank + 1), size);

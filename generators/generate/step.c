@@ -1,6 +1,7 @@
 #include "generators/generate/step.h"
 
 #include "generators/generate/rules.h"
+#include "generators/reduce/draft.h"
 
 enum { TRIES_PER_OPERATOR = 4, OPERATORS_PER_STEP = 6 };
 
@@ -41,7 +42,26 @@ static bool choose_link(Builder *builder, Choice *choice) {
     return true;
 }
 
+// A write to what the last statement read: its result must not see the new contents, unless it is a
+// view.
+static bool choose_overwrite(Builder *builder, Choice *choice) {
+    const Statement *last = &builder->statements[builder->progress.statement_count - 1];
+    const Expr *source = last->value->type == TYPE_TENSOR ? expr_base(last->value) : NULL;
+    if (last->variable == NO_VARIABLE || !source ||
+        !(builder->progress.tensors & variable_bit(source->variable)))
+        return false;
+    int weights[OP_COUNT];
+    for (int op = 0; op < OP_COUNT; op++)
+        weights[op] = OPS[op].forms & FORM_ALWAYS_WRITES ? builder->swarm.op_weights[op] : 0;
+    int op = random_weighted(builder->random, weights, OP_COUNT);
+    *choice = (Choice){(OpId)op, builder->variables[source->variable]};
+    return op >= 0;
+}
+
 static bool choose(Builder *builder, Choice *choice) {
+    if (builder->progress.statement_count > 0 && chance(builder, builder->swarm.overwrites) &&
+        choose_overwrite(builder, choice))
+        return true;
     if (builder->progress.statement_count > 0 && chance(builder, builder->swarm.chains) &&
         choose_link(builder, choice))
         return true;

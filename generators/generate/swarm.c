@@ -29,6 +29,15 @@ static bool is_favoured(Profile profile, OpId op) {
     }
 }
 
+// A feature is wasted on a case without the operators that have to treat it apart.
+static bool meets_feature(const Swarm *swarm, OpId op) {
+    bool reduces = OPS[op].group == GROUP_REDUCE;
+    bool orders = op == OP_AMAX || op == OP_AMIN || op == OP_ARGMAX || op == OP_ARGMIN ||
+                  op == OP_MAXIMUM || op == OP_MINIMUM || op == OP_CLAMP;
+    bool regroups = op == OP_RESHAPE || op == OP_VIEW || op == OP_CAT;
+    return (swarm->special && (orders || op == OP_TO)) || (swarm->empty && (reduces || regroups));
+}
+
 static void draw_operators(Swarm *swarm, Random *random, const GeneratorOptions *options) {
     int kept = RANDOM_PICK(random, ((const int[]){8, 15, 30, 60, 100})), total = 0;
     bool writes = swarm->in_place > 0;
@@ -38,7 +47,9 @@ static void draw_operators(Swarm *swarm, Random *random, const GeneratorOptions 
         if (options->skip_op[op] || (!writes && OPS[op].forms & FORM_ALWAYS_WRITES))
             continue;
         // Indexing is nearly always kept, so its weight shrinks with the company it has.
-        if (random_percent(random, indexes || favoured ? 85 : kept))
+        if (random_percent(random, indexes || favoured        ? 85
+                                   : meets_feature(swarm, op) ? (kept + 50) * 2 / 3
+                                                              : kept))
             swarm->op_weights[op] =
                 rule_of(op).weight * (indexes ? kept : 100) * (favoured ? 2 : 1);
         total += swarm->op_weights[op];
@@ -112,6 +123,7 @@ Swarm swarm_draw(Random *random, const GeneratorOptions *options) {
     swarm.layouts = feature(random, 30, 55);
     swarm.constants = feature(random, 30, 45);
     swarm.chains = feature(random, 40, 40);
+    swarm.overwrites = swarm.in_place ? feature(random, 35, 30) : 0;
     swarm.extra_outputs = feature(random, 35, 45);
     apply_profile(&swarm, options->profile);
     if (options->runs)

@@ -27,6 +27,7 @@ typedef struct {
     int layouts;       // an input that is not dense
     int constants;     // an input that is part of the model
     int chains;        // an operator applied to its own result
+    int overwrites;    // a write to what has just been read
     int extra_outputs; // a value that is returned although it is used
 } Swarm;
 

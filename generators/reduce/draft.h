@@ -58,8 +58,9 @@ int *program_count_uses(Arena *arena, const Program *program);
 // Removes the statements and inputs that nothing needs. Writes always stay.
 void draft_prune(Arena *arena, Case *draft);
 
-// Fills the inputs with 1, 2, 3 and so on, but for bool and int64 ones, which may be indices.
-void draft_recount(Arena *arena, Case *draft);
+// Fills the inputs with 1, 2, 3 and so on, but for bool ones, and int64 ones other than the
+// variable `written`: those may be indices.
+void draft_recount(Arena *arena, Case *draft, int written);
 
 double element_value(const Tensor *tensor, int64_t at);
 // Stores the nearest value that the dtype has; for bool, whether it is not 0.

@@ -159,8 +159,8 @@ Offer reducer_offer(Reducer *reducer, Case *draft) {
     Arena arena = {0};
     if (reducer->prunes)
         draft_prune(&arena, draft);
-    if (reducer->recounts)
-        draft_recount(reducer->drafts, draft);
+    if (reducer->recounted)
+        draft_recount(reducer->drafts, draft, reducer->recounted->variable);
     Offer offer = consider(reducer, &arena, draft);
     arena_free(&arena);
     return offer;

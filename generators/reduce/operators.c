@@ -342,8 +342,10 @@ bool simplify_operator(Reducer *reducer, const Site *site) {
 
 // Data that is all ones shows `x -= y` going wrong, and hides the same in `x[:] = y`.
 bool simplify_write_over_new_data(Reducer *reducer, const Site *site) {
-    reducer->recounts = true;
-    bool simplified = simplify_write(reducer, site);
-    reducer->recounts = false;
+    if (site->expr->kind != EXPR_CALL || !site->expr->in_place)
+        return false;
+    reducer->recounted = expr_base(site->expr);
+    bool simplified = reducer->recounted && simplify_write(reducer, site);
+    reducer->recounted = NULL;
     return simplified;
 }

@@ -13,7 +13,7 @@ typedef struct {
     void *context;
     bool stopped;
     bool prunes; // offers lose their dead code, unless the failure has turned out to need it
-    bool recounts; // offers get other data: see draft_recount
+    const Expr *recounted; // if set, offers get other data: see draft_recount
 
     Arena best_arena; // holds the next three, until an offer is accepted
     Case best;

@@ -52,7 +52,8 @@ static Census *take_census(Arena *arena, GeneratorFlags flags, int cases) {
         for (int i = 0; i < survey.use_count; i++)
             census->by_dtype[survey.uses[i].dtype]++;
         for (int i = 0; i < subject.program.input_count; i++)
-            count_input(census, &subject.program.inputs[i], &subject.runs[0].inputs[i]);
+            for (int run = 0; run < subject.run_count; run++)
+            count_input(census, &subject.program.inputs[i], &subject.runs[run].inputs[i]);
         test_visit_calls(&subject.program, count_call, census);
     }
     arena_free(&scratch);
