@@ -47,11 +47,13 @@ static void redraw(Builder *builder, Graft *graft, int input, Role role) {
     }
 }
 
-void edit_mask(Builder *builder, void *graft) {
+void edit_mask(Builder *builder, void *context) {
+    Graft *graft = context;
     redraw(builder, graft, draw_input(builder, graft, BOOLS, 0), ROLE_MASK);
 }
 
-void edit_data(Builder *builder, void *graft) {
+void edit_data(Builder *builder, void *context) {
+    Graft *graft = context;
     builder->swarm.special = ONE_OF(builder, int, 0, 12, 60);
     redraw(builder, graft, draw_input(builder, graft, NUMBERS, 0), ROLE_DATA);
 }

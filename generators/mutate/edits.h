@@ -8,10 +8,10 @@
 GraftEdit edit_operand, edit_bound, edit_dtype_argument;
 
 // edit_inputs.c. These are steps for builder_attempt, whose context is a Graft that has not begun.
-void edit_mask(Builder *builder, void *graft);
-void edit_size(Builder *builder, void *graft);
-void edit_input_dtype(Builder *builder, void *graft);
-void edit_data(Builder *builder, void *graft);
-void edit_storage(Builder *builder, void *graft);
+void edit_mask(Builder *builder, void *context);
+void edit_size(Builder *builder, void *context);
+void edit_input_dtype(Builder *builder, void *context);
+void edit_data(Builder *builder, void *context);
+void edit_storage(Builder *builder, void *context);
 
 #endif
