@@ -35,10 +35,24 @@ static void infer_item(const Inference *at) {
     at->out[0] = term_symbol(at->terms, NULL, (int)at->node->integer);
 }
 
+// Python compares an integer with a float exactly. So the integer keeps only its low bits, and the
+// rest, which a float64 holds, is taken from the float: exactly, wherever the two are close.
+static void take_common_part(Terms *terms, Term **integer, Term **real) {
+    enum { LOW_PART = 1 << 11 };
+    Term *high =
+        term_with(terms, FN_MUL, term_with(terms, FN_TRUNC_DIV, *integer, LOW_PART), LOW_PART);
+    *integer = term_apply(terms, FN_SUB, *integer, high);
+    *real = term_apply(terms, FN_SUB, *real, term_convert(terms, high, DTYPE_FLOAT64));
+}
+
 static void infer_scalar(const Inference *at) {
     const Node *node = at->node;
-    Term *a = term_convert(at->terms, scalar_arg(at, 0), node->compute);
-    Term *b = node->arg_count > 1 ? term_convert(at->terms, scalar_arg(at, 1), a->type) : NULL;
+    Term *a = scalar_arg(at, 0), *b = node->arg_count > 1 ? scalar_arg(at, 1) : NULL;
+    if (b && a->type != b->type && function_compares(node->function))
+        take_common_part(at->terms, a->type == DTYPE_INT64 ? &a : &b,
+                         a->type == DTYPE_INT64 ? &b : &a);
+    a = term_convert(at->terms, a, node->compute);
+    b = b ? term_convert(at->terms, b, node->compute) : NULL;
     at->out[0] = numeric_apply(at->terms, node->function, a, b);
 }
 
