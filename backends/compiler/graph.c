@@ -149,6 +149,20 @@ Node *graph_sized_like(Graph *graph, NodeKind kind, DType dtype, Node *x, Node *
     return graph_add_with(graph, (Node){kind, dtype, like->rank, NODE_ARGS(x)}, sizes, like->rank);
 }
 
+Node *graph_shrunk_if_empty(Graph *graph, Node *x) {
+    if (x->rank < 2)
+        return x;
+    Node *any = graph_int(graph, 1), *sizes[MAX_AXES];
+    for (int axis = 0; axis < x->rank; axis++) {
+        sizes[axis] = graph_size(graph, x, axis);
+        any = graph_arithmetic(graph, FN_MIN, any, sizes[axis]);
+    }
+    for (int axis = 0; axis < x->rank; axis++)
+        sizes[axis] = graph_arithmetic(graph, FN_MUL, sizes[axis], any);
+    return graph_add_with(graph, (Node){NODE_RESHAPE, x->dtype, x->rank, NODE_ARGS(x)}, sizes,
+                          x->rank);
+}
+
 Node *graph_broadcast(Graph *graph, Node *value, DType dtype, Node *like) {
     if (node_is_scalar(value))
         return graph_sized_like(graph, NODE_FULL, dtype, value, like);

@@ -144,6 +144,9 @@ Node *graph_slice(Graph *graph, Node *x, int axis, Node *const bounds[3]);
 Node *graph_squeeze(Graph *graph, Node *x, int axis);
 // A NODE_RESHAPE, NODE_EXPAND or NODE_FULL of `x` to the sizes of `like`.
 Node *graph_sized_like(Graph *graph, NodeKind kind, DType dtype, Node *x, Node *like);
+// `x`, but with every size 0 if it is empty. Its other sizes may be huge, and what is made of them
+// on the way to an empty result must not be.
+Node *graph_shrunk_if_empty(Graph *graph, Node *x);
 // A scalar or a tensor, cast and broadcast to the sizes of `like`. Surplus leading axes go.
 Node *graph_broadcast(Graph *graph, Node *value, DType dtype, Node *like);
 // Reduces over every axis.

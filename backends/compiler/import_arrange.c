@@ -126,23 +126,38 @@ Node *import_roll(const Call *call) {
     return x;
 }
 
+static Node *pick_runs(Graph *graph, Node *x, int axis, Node *lengths, Node *total) {
+    Node *index = graph_add(graph, (Node){NODE_RUNS, DTYPE_INT64, 1, NODE_ARGS(lengths, total)});
+    return graph_index(graph, x, &index, &axis, 1);
+}
+
+static Node *repeat_evenly(Graph *graph, Node *given, int axis, Node *repeats) {
+    Node *x = graph_shrunk_if_empty(graph, given), *size = graph_size(graph, x, axis);
+    Node *lengths = graph_add(graph, (Node){NODE_FULL, DTYPE_INT64, 1, NODE_ARGS(repeats, size)});
+    Node *runs = pick_runs(graph, x, axis, lengths, graph_arithmetic(graph, FN_MUL, size, repeats));
+    if (x == given)
+        return runs;
+    Node *sizes[MAX_AXES];
+    for (int k = 0; k < x->rank; k++)
+        sizes[k] = graph_size(graph, given, k);
+    sizes[axis] = graph_arithmetic(graph, FN_MUL, sizes[axis], repeats);
+    return graph_add_with(graph, (Node){NODE_RESHAPE, x->dtype, x->rank, NODE_ARGS(runs)}, sizes,
+                          x->rank);
+}
+
 Node *import_repeat_interleave(const Call *call) {
     Graph *graph = call->graph;
-    Node *x = call_node(call, 0), *repeats = call_node(call, 1), *total;
+    Node *x = call_node(call, 0), *repeats = call_node(call, 1);
     if (!value_given(call->args[2]) || x->rank == 0)
         x = graph_flatten(graph, x);
     int axis = plain_axis(call, 2, 0, x);
+    if (node_is_scalar(repeats))
+        return repeat_evenly(graph, x, axis, repeats);
     Node *size = graph_size(graph, x, axis);
-    if (node_is_scalar(repeats)) {
-        total = graph_arithmetic(graph, FN_MUL, size, repeats);
-        repeats = graph_add(graph, (Node){NODE_FULL, DTYPE_INT64, 1, NODE_ARGS(repeats, size)});
-    } else {
-        repeats = graph_cast(graph, repeats, DTYPE_INT64);
-        repeats = graph_add(graph, (Node){NODE_EXPAND, DTYPE_INT64, 1, NODE_ARGS(repeats, size)});
-        total = graph_item(graph, graph_total(graph, repeats, DTYPE_INT64));
-    }
-    Node *index = graph_add(graph, (Node){NODE_RUNS, DTYPE_INT64, 1, NODE_ARGS(repeats, total)});
-    return graph_index(graph, x, &index, &axis, 1);
+    repeats = graph_cast(graph, repeats, DTYPE_INT64);
+    repeats = graph_add(graph, (Node){NODE_EXPAND, DTYPE_INT64, 1, NODE_ARGS(repeats, size)});
+    return pick_runs(graph, x, axis, repeats,
+                     graph_item(graph, graph_total(graph, repeats, DTYPE_INT64)));
 }
 
 // An operand of lower rank is the empty vector, which counts only towards the dtype.

@@ -71,9 +71,10 @@ Node *import_cumsum(const Call *call) {
 
 Node *import_softmax(const Call *call) {
     Graph *graph = call->graph;
-    Node *x = call_node(call, 0);
-    DType dtype = call_dtype(call, 2, x->dtype), compute = promote_half(promote_to_float(dtype));
-    x = graph_cast(graph, x, dtype);
+    Node *given = call_node(call, 0);
+    DType dtype = call_dtype(call, 2, given->dtype);
+    DType compute = promote_half(promote_to_float(dtype));
+    Node *x = graph_cast(graph, graph_shrunk_if_empty(graph, given), dtype);
     int axes[MAX_AXES], count = call_axes(call, 1, x, axes);
     Node along = {NODE_REDUCE, compute, x->rank, 0, NULL, count, axes, FN_MAX, compute, true};
     Node *largest = graph_add_with(graph, along, &x, 1);
@@ -81,7 +82,9 @@ Node *import_softmax(const Call *call) {
     Node *weights = graph_map(graph, FN_EXP, compute, shifted, NULL, NULL);
     along.function = FN_ADD;
     Node *total = graph_add_with(graph, along, &weights, 1);
-    return graph_cast(graph, graph_map(graph, FN_DIV, compute, weights, total, NULL), dtype);
+    Node *shares =
+        graph_cast(graph, graph_map(graph, FN_DIV, compute, weights, total, NULL), dtype);
+    return x->rank < 2 ? shares : graph_sized_like(graph, NODE_RESHAPE, dtype, shares, given);
 }
 
 // A vector is a row on the left and a column on the right, and that axis goes again.

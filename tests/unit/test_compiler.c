@@ -122,6 +122,12 @@ static void a_write_passes_through_views_of_any_depth(void **state) {
     }
 }
 
+static void a_long_axis_of_an_empty_tensor_is_repeated_without_a_table(void **state) {
+    assert_string_equal(
+        output_of(*state, "`return x[:0, :1].expand(0, 1099511627776).repeat_interleave(2, 1)`"),
+        "[0, 2199023255552]");
+}
+
 static size_t text_length(Arena *arena, const char *const pieces[2], int times) {
     return strlen(
         show(arena,
@@ -250,6 +256,7 @@ int main(void) {
         ARENA_TEST(a_write_reaches_a_strided_input_but_not_its_earlier_copy),
         ARENA_TEST(squeeze_takes_its_rank_from_the_data),
         ARENA_TEST(a_write_passes_through_views_of_any_depth),
+        ARENA_TEST(a_long_axis_of_an_empty_tensor_is_repeated_without_a_table),
         ARENA_TEST(the_text_grows_linearly),
         ARENA_TEST(half_floats_convert_exactly),
         ARENA_TEST(each_verifier_stops_a_broken_pass),
