@@ -38,7 +38,7 @@ static Text *new_line(const CPrinter *printer, int depth) {
 
 // One compare-and-swap loop serves every dtype. It starts from a guess, since a plain read would
 // race with other threads' swaps.
-static void print_update(CPrinter *printer, const Line *line, int depth) {
+static void print_swap_loop(CPrinter *printer, const Line *line, int depth) {
     Emitter *emitter = (Emitter *)printer;
     int width = DTYPES[line->target->element].size, lanes = width < 4 ? 4 / width : 1;
     const char *global = emitter->dialect->global, *type = c_dialect_type(line->target->element);
@@ -65,6 +65,24 @@ static void print_update(CPrinter *printer, const Line *line, int depth) {
                 emitter->dialect->atomics[width == 8].compare_and_swap, global, word);
     text_add(new_line(printer, depth + 1), "} while (found != seen.word);");
     text_add(new_line(printer, depth), "}\n");
+}
+
+// Every thread of a total aims at one element. Of those that try to swap it at once only one
+// succeeds, so a large mask would cost its size times the threads that the device holds.
+static void print_update(CPrinter *printer, const Line *line, int depth) {
+    Emitter *emitter = (Emitter *)printer;
+    const DeviceDialect *dialect = emitter->dialect;
+    if (line->target->element != DTYPE_INT64 || !term_applies(line->value, FN_ADD) ||
+        line->value->args[0] != line->target) {
+        print_swap_loop(printer, line, depth);
+        return;
+    }
+    emitter->program.uses_wide_atomics = true;
+    const char *word = dialect->atomics[1].word;
+    text_printf(printer->text, "%s((%s%s *)&", dialect->wide_add, dialect->global, word);
+    print_element(printer, line->target);
+    text_printf(printer->text, ", (%s)", word);
+    c_print(printer, "@1);\n", line->value->args);
 }
 
 static void emit_parameters(Emitter *emitter, const KernelParameters *parameters) {

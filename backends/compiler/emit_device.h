@@ -14,7 +14,8 @@ typedef struct {
     const char *thread;                   // its number in the whole grid, as a long
     struct {
         const char *word, *compare_and_swap;
-    } atomics[2]; // of 32 and of 64 bits
+    } atomics[2];         // of 32 and of 64 bits
+    const char *wide_add; // the atomic addition of 64-bit words
 } DeviceDialect;
 
 typedef struct {

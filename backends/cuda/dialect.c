@@ -11,4 +11,5 @@ const DeviceDialect CUDA_DIALECT = {
     .global = "",
     .thread = "(long)blockIdx.x * blockDim.x + threadIdx.x",
     .atomics = {{"unsigned", "atomicCAS"}, {"unsigned long long", "atomicCAS"}},
+    .wide_add = "atomicAdd",
 };

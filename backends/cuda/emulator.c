@@ -29,6 +29,7 @@ static void add_built_ins(Text *text, const Session *session) {
     text_add(text,
              "#define __global__ static\n#define __device__\n"
              "#define atomicCAS(at, old, new) (*(at) == (old) ? (*(at) = (new), (old)) : *(at))\n"
+             "#define atomicAdd(at, more) (*(at) += (more))\n"
              "typedef struct { unsigned x; } dim3;\n");
     text_printf(text,
                 "#define blockIdx (*(dim3 *)%p)\n#define threadIdx (*(dim3 *)%p)\n"

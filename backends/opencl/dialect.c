@@ -11,4 +11,5 @@ const DeviceDialect OPENCL_DIALECT = {
     .global = "__global ",
     .thread = "get_global_id(0)",
     .atomics = {{"unsigned", "atomic_cmpxchg"}, {"unsigned long", "atom_cmpxchg"}},
+    .wide_add = "atom_add",
 };

@@ -72,6 +72,14 @@ test_blocking_makes_a_body_and_a_tail() {
     (($(lines ' = add(b0' '') == 2 && $(lines ' = add(b0' :disable=block) == 1))
 }
 
+# All its threads would contend in a compare-and-swap loop.
+test_a_mask_is_counted_by_atomic_addition() {
+    write_program a.json 'return x[x > 1]'
+    ew 0 show a.json --as cuda
+    has out atomicAdd
+    lacks out atomicCAS
+}
+
 test_each_pass_has_a_dump() {
     local pass
     write_program a.json 'return x[x > 1] + 1'
