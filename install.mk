@@ -23,9 +23,13 @@ manuals: $(MANUALS)
 install uninstall: export PREFIX := $(PREFIX)
 install uninstall: export DESTDIR := $(DESTDIR)
 
+# make runs a recipe that calls make even under -n, -q and -t.
+ONLY_ASKED = $(foreach flag,n q t,$(findstring $(flag),$(firstword -$(MAKEFLAGS))))
+
 # Everything is gathered first, so that a failure leaves the last installation as it was.
 install: $(BUILD)/edgewise $(MANUALS)
-	@set -e; tree=$$(mktemp -d); trap 'rm -rf "$$tree"' EXIT; \
+	@$(if $(strip $(ONLY_ASKED)),exit;) \
+	set -e; tree=$$(mktemp -d); trap 'rm -rf "$$tree"' EXIT; \
 	share=$$tree/share; \
 	install -D $< "$$tree/bin/edgewise"; \
 	install -D -m 644 -t "$$tree/include" backends/plugin/edgewise_plugin.h; \
