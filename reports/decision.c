@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "reports/known_failure.h"
+
 static const char *const STANDING_NAMES[STANDING_COUNT] = {
     [STANDING_PASSED] = "passed",   [STANDING_KNOWN] = "known",     [STANDING_NEW] = "new",
     [STANDING_CHANGED] = "changed", [STANDING_FIXED] = "fixed",     [STANDING_GONE] = "gone",
@@ -12,7 +14,7 @@ Standing standing_of(const Result *result, const KnownEntry *entry) {
     Verdict verdict = result->outcome.verdict;
     if (!result->backend || verdict == VERDICT_INTERNAL)
         return STANDING_TROUBLE;
-    bool accepted = entry && entry->verdicts & known_verdict_bit(verdict);
+    bool accepted = entry && known_accepts(entry, &result->outcome);
     if (verdict == VERDICT_PASS)
         return !entry || accepted ? STANDING_PASSED : STANDING_FIXED;
     if (!entry)
@@ -39,6 +41,9 @@ const char *check_remark(Arena *arena, const Check *check) {
         return arena_printf(arena, "%s%s", verdict, outcome->flaky ? " (flaky)" : "");
     case STANDING_CHANGED:
     case STANDING_FIXED:
+        if (check->entry && check->entry->verdicts & known_verdict_bit(outcome->verdict))
+            return arena_printf(arena, "%s, but listed as saying \"%s\"", verdict,
+                                check->entry->says);
         return arena_printf(arena, "%s, but listed as %s", verdict, listed);
     case STANDING_GONE:
         return arena_printf(arena, "listed as %s, but there is no such case", listed);
@@ -52,7 +57,7 @@ const char *check_remark(Arena *arena, const Check *check) {
 
 const char *check_reason(Arena *arena, const Check *check) {
     const KnownEntry *entry = check->entry;
-    const char *reason = entry && entry->reason ? entry->reason : "";
+    const char *reason = entry && known_reason(entry) ? known_reason(entry) : "";
     if (!entry || !entry->link || strstr(reason, entry->link))
         return reason;
     return arena_printf(arena, "%s%s%s", reason, *reason ? " " : "", entry->link);

@@ -11,7 +11,7 @@ typedef enum {
     STANDING_KNOWN,
     // These fail the gate.
     STANDING_NEW,
-    STANDING_CHANGED, // listed with another verdict
+    STANDING_CHANGED, // listed with another verdict or message
     STANDING_FIXED,   // listed, but it passes
     STANDING_GONE,    // listed, but there is no such case
     STANDING_NO_PASS, // of a backend: not one stored case passes

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "reports/escape.h"
+#include "reports/known_failure.h"
 
 enum { SECTION_BYTES = 200 * 1000, LONGEST_TEXT = 2000 };
 
@@ -39,8 +40,8 @@ static void add_headline(Text *page, const Check *check) {
     if (check->standing != STANDING_TROUBLE)
         text_printf(page, ": %s", code(arena, check_remark(arena, check)));
     const KnownEntry *entry = check->entry;
-    if (entry && entry->reason)
-        text_printf(page, "; %s", code(arena, entry->reason));
+    if (entry && known_reason(entry))
+        text_printf(page, "; %s", code(arena, known_reason(entry)));
     if (entry && entry->link && is_plain_link(entry->link))
         text_printf(page, " <%s>", entry->link);
     else if (entry && entry->link)

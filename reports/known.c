@@ -6,6 +6,7 @@
 #include "corpus/case/case_file.h"
 #include "corpus/case/files.h"
 #include "reports/finding.h"
+#include "reports/known_failure.h"
 #include "reports/paths.h"
 
 enum { LARGEST_FILE = 64 << 20 };
@@ -82,10 +83,15 @@ static bool index_line(Known *known, int at, Diagnostic *diagnostic) {
     int first = name_table_get(&known->lines, key);
     if (first < 0)
         name_table_set(&known->lines, key, at);
-    return first < 0 || known->text.lines[first].entry->verdicts == entry->verdicts ||
-           diagnose(diagnostic,
-                    "line %d: line %d lists the same case with another verdict; keep one, or "
-                    "write both verdicts as A|B",
+    const KnownEntry *other = first < 0 ? entry : known->text.lines[first].entry;
+    if (other->verdicts != entry->verdicts)
+        return diagnose(diagnostic,
+                        "line %d: line %d lists the same case with another verdict; keep one, or "
+                        "write both verdicts as A|B",
+                        at + 1, first + 1);
+    // The first decides, so the second may not ask for more.
+    return !entry->says || (other->says && strcmp(other->says, entry->says) == 0) ||
+           diagnose(diagnostic, "line %d: line %d lists the same case without this says=; keep one",
                     at + 1, first + 1);
 }
 
@@ -164,9 +170,11 @@ static const char *case_to_write(const Known *known, const char *path, bool by_c
 }
 
 void known_add_case(Known *known, const char *backend, const char *path, bool by_corpus,
-                    Verdict verdict, const char *reason) {
-    add_entry(known, &(KnownEntry){backend_to_write(known, backend), known_verdict_bit(verdict),
-                                   case_to_write(known, path, by_corpus), .reason = reason});
+                    const Outcome *outcome, const char *reason) {
+    add_entry(known,
+              &(KnownEntry){backend_to_write(known, backend), known_verdict_bit(outcome->verdict),
+                            case_to_write(known, path, by_corpus), .reason = reason,
+                            .says = known_says_for(known->arena, outcome)});
 }
 
 void known_add_finding(Known *known, const char *backend, const char *id, Verdict verdict,
@@ -180,17 +188,27 @@ static bool may_be_same(const KnownEntry *a, const KnownEntry *b) {
                               : !a->path && !b->path;
 }
 
-void known_change(Known *known, const KnownEntry *entry, Verdict verdict) {
+// Only a person writes several verdicts, for a flaky case, and one run disproves none of them.
+static void correct_line(Arena *arena, KnownLine *line, const Outcome *outcome) {
+    unsigned listed = line->entry->verdicts, met = known_verdict_bit(outcome->verdict);
+    bool flaky = __builtin_popcount(listed) > 1;
+    if (!(listed & met))
+        known_text_set_verdicts(arena, line, flaky ? listed | met : met);
+    if (line->entry->says && !(flaky && known_accepts(line->entry, outcome)))
+        known_text_set_says(arena, line, flaky ? NULL : known_says_for(arena, outcome));
+}
+
+void known_change(Known *known, const KnownEntry *entry, const Outcome *outcome) {
     const char *key = entry_key(known, entry);
     for (KnownLine *line = known->text.lines; line < known->text.lines + known->text.count;
          line++) {
         if (!line->entry || !may_be_same(line->entry, entry) ||
             strcmp(entry_key(known, line->entry), key) != 0)
             continue;
-        if (verdict == VERDICT_PASS)
+        if (outcome->verdict == VERDICT_PASS)
             *line = (KnownLine){0};
         else
-            known_text_set_verdict(known->arena, line, verdict);
+            correct_line(known->arena, line, outcome);
     }
 }
 

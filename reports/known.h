@@ -5,6 +5,7 @@
 
 #include "corpus/case/name_table.h"
 #include "reports/known_syntax.h"
+#include "reports/result.h"
 
 // A zeroed one lists nothing.
 typedef struct {
@@ -33,14 +34,14 @@ bool known_is_about(const Known *known, const KnownEntry *entry, const char *bac
 // Where the entry's case is, or would be. NULL for a finding, and for @corpus without a corpus.
 const char *known_case_path(const Known *known, const KnownEntry *entry);
 
-// These change only what is in memory. `verdict` is neither `pass` nor `internal`. With
+// These change only what is in memory. The verdict is neither `pass` nor `internal`. With
 // `by_corpus`, a case in the stored corpus is written as @corpus/...
 void known_add_case(Known *known, const char *backend, const char *path, bool by_corpus,
-                    Verdict verdict, const char *reason);
+                    const Outcome *outcome, const char *reason);
 void known_add_finding(Known *known, const char *backend, const char *id, Verdict verdict,
                        const char *reason);
 // Keeps the reason and the link; with `pass`, removes the entry. `entry` itself stays as it was.
-void known_change(Known *known, const KnownEntry *entry, Verdict verdict);
+void known_change(Known *known, const KnownEntry *entry, const Outcome *outcome);
 
 bool known_save(const Known *known, Diagnostic *diagnostic);
 

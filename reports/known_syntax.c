@@ -11,6 +11,7 @@
 #include "reports/signature.h"
 
 static const char VERSION_WORD[] = "edgewise-known", FINDING_PREFIX[] = "finding:";
+static const char SAYS_OPENING[] = "says=\"";
 static const char LAYOUT[] = "BACKEND VERDICT CASE REASON LINK";
 static const char HEX_DIGITS[] = "0123456789abcdefABCDEF";
 
@@ -123,6 +124,25 @@ static bool parse_subject(Arena *arena, const char **at, KnownEntry *entry,
                     ID_LENGTH, entry->finding);
 }
 
+// Where the field that `at` follows has ended.
+static size_t end_of_field(const char *text, const char *at) {
+    const char *end = text;
+    for (const char *word = skip_blanks(text); word < at; word = skip_blanks(end))
+        end = skip_word(word);
+    return (size_t)(end - text);
+}
+
+static bool parse_says(Arena *arena, const char **at, KnownLine *line, Diagnostic *diagnostic) {
+    line->says_start = line->says_end = end_of_field(line->text, *at);
+    if (!starts_with(*at, SAYS_OPENING))
+        return true;
+    *at = strchr(*at, '"');
+    if (!take_name(arena, at, &line->entry->says, diagnostic))
+        return false;
+    line->says_end = end_of_field(line->text, *at);
+    return true;
+}
+
 // The link is the last word that is one.
 static void parse_remark(Arena *arena, const char *at, KnownEntry *entry) {
     const char *start = *at == '#' && blank_length(at + 1) ? skip_blanks(at + 1) : at;
@@ -149,7 +169,7 @@ static bool parse_entry(Arena *arena, KnownLine *line, Diagnostic *diagnostic) {
     line->verdicts_start = (size_t)(at - line->text);
     line->verdicts_end = (size_t)(skip_word(at) - line->text);
     if (!parse_verdicts(arena, take_word(arena, &at), &entry->verdicts, diagnostic) ||
-        !parse_subject(arena, &at, entry, diagnostic))
+        !parse_subject(arena, &at, entry, diagnostic) || !parse_says(arena, &at, line, diagnostic))
         return false;
     parse_remark(arena, at, entry);
     return true;
@@ -241,20 +261,44 @@ static void replace_line(Arena *arena, KnownLine *line, const char *text) {
         bug("a written entry cannot be read: %s", diagnostic.message);
 }
 
-void known_text_set_verdict(Arena *arena, KnownLine *line, Verdict verdict) {
+static void replace_part(Arena *arena, KnownLine *line, size_t start, size_t end,
+                         const char *part) {
     replace_line(arena, line,
-                 arena_printf(arena, "%.*s%s%s", (int)line->verdicts_start, line->text,
-                              verdict_name(verdict), line->text + line->verdicts_end));
+                 arena_printf(arena, "%.*s%s%s", (int)start, line->text, part, line->text + end));
 }
 
-static const char *quote(Arena *arena, const char *name) {
+void known_text_set_verdicts(Arena *arena, KnownLine *line, unsigned verdicts) {
+    replace_part(arena, line, line->verdicts_start, line->verdicts_end,
+                 known_verdicts_text(arena, verdicts));
+}
+
+static const char *escape_in_quotes(Arena *arena, const char *name) {
     Text text = {arena};
     for (const char *at = name; *at; at++)
         text_printf(&text, "%s%c", *at == '"' || *at == '\\' ? "\\" : "", *at);
-    const char *escaped = escape_line(arena, text_string(&text));
+    return escape_line(arena, text_string(&text));
+}
+
+static const char *quote(Arena *arena, const char *name) {
+    const char *escaped = escape_in_quotes(arena, name);
     bool plain = strcmp(escaped, name) == 0 && !*skip_word(name) && !strchr("#<=>", *name) &&
                  !starts_with(name, FINDING_PREFIX) && !starts_with(name, VERSION_WORD);
     return plain ? name : arena_printf(arena, "\"%s\"", escaped);
+}
+
+static const char *says_text(Arena *arena, const char *says) {
+    return says ? arena_printf(arena, "  %s%s\"", SAYS_OPENING, escape_in_quotes(arena, says)) : "";
+}
+
+// What starts a reason that would otherwise be read as the field before it.
+static const char *reason_mark(const char *reason) {
+    return reason && starts_with(skip_blanks(reason), SAYS_OPENING) ? "# " : "";
+}
+
+void known_text_set_says(Arena *arena, KnownLine *line, const char *says) {
+    bool exposes_reason = !says && *reason_mark(line->text + line->says_end);
+    replace_part(arena, line, line->says_start, line->says_end,
+                 exposes_reason ? "  #" : says_text(arena, says));
 }
 
 void known_text_append(Arena *arena, KnownText *text, const KnownEntry *entry) {
@@ -262,8 +306,10 @@ void known_text_append(Arena *arena, KnownText *text, const KnownEntry *entry) {
     text_printf(&written, "%s  %-12s  %s%s", quote(arena, entry->backend),
                 known_verdicts_text(arena, entry->verdicts), entry->path ? "" : FINDING_PREFIX,
                 entry->path ? quote(arena, entry->path) : entry->finding);
+    text_add(&written, says_text(arena, entry->says));
     if (entry->reason)
-        text_printf(&written, "  %s", escape_line(arena, entry->reason));
+        text_printf(&written, "  %s%s", reason_mark(entry->reason),
+                    escape_line(arena, entry->reason));
     if (entry->link)
         text_printf(&written, "  %s", escape_line(arena, entry->link));
     KnownLine line;

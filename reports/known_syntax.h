@@ -7,7 +7,7 @@
 
 enum { KNOWN_FORMAT_VERSION = 1 };
 
-// BACKEND VERDICTS CASE REASON LINK
+// BACKEND VERDICTS CASE says="TEXT" REASON LINK
 typedef struct {
     const char *backend;
     unsigned verdicts;   // a bit for each that is accepted
@@ -15,12 +15,14 @@ typedef struct {
     const char *finding; // its id; NULL for a case
     const char *reason;  // NULL if there is none
     const char *link;    // likewise
+    const char *says;    // a part of the backend's message; NULL if any will do
 } KnownEntry;
 
 typedef struct {
     const char *text;  // without its ending; NULL once the line is removed
     KnownEntry *entry; // NULL for a comment, an empty line or the version
     size_t verdicts_start, verdicts_end;
+    size_t says_start, says_end; // with the blanks before it
 } KnownLine;
 
 // Keeps all that was written, so that an update changes only the lines that it has to.
@@ -37,8 +39,10 @@ bool known_text_parse(Arena *arena, const void *bytes, size_t length, KnownText 
 // In UTF-8, and with the version.
 const char *known_text_print(Arena *arena, const KnownText *text);
 
-// `verdict` is neither `pass` nor `internal`.
-void known_text_set_verdict(Arena *arena, KnownLine *line, Verdict verdict);
+// `verdicts` has no `internal`, and more than `pass`.
+void known_text_set_verdicts(Arena *arena, KnownLine *line, unsigned verdicts);
+// `says` may be NULL.
+void known_text_set_says(Arena *arena, KnownLine *line, const char *says);
 void known_text_append(Arena *arena, KnownText *text, const KnownEntry *entry);
 void known_text_append_gap(Arena *arena, KnownText *text);
 

@@ -18,6 +18,7 @@ static const KnownEntry *next_entry(const KnownText *text, int *at) {
 static bool same_entry(const KnownEntry *a, const KnownEntry *b, bool with_remarks) {
     return same_text(a->backend, b->backend) && a->verdicts == b->verdicts &&
            same_text(a->path, b->path) && same_text(a->finding, b->finding) &&
+           same_text(a->says, b->says) &&
            (!with_remarks || (same_text(a->reason, b->reason) && same_text(a->link, b->link)));
 }
 
@@ -49,7 +50,9 @@ static void check_writing(Arena *arena, KnownText *text) {
         changed.lines[at] = text->lines[at];
         if (!text->lines[at].entry)
             continue;
-        known_text_set_verdict(arena, &changed.lines[at], VERDICT_CRASH);
+        known_text_set_verdicts(arena, &changed.lines[at], known_verdict_bit(VERDICT_CRASH));
+        text->lines[at].entry->says = at % 2 ? "a \"b\"" : NULL;
+        known_text_set_says(arena, &changed.lines[at], text->lines[at].entry->says);
         text->lines[at].entry->verdicts = known_verdict_bit(VERDICT_CRASH);
     }
     check_reads_as(arena, &changed, text, true);

@@ -54,7 +54,9 @@ static bool check_finding(Fresh *fresh, const char *id) {
                    .id = finding->signature.id,
                    .title = finding->signature.title,
                    .program = console_program(arena, &found.subject)};
-    check.standing = standing_of(&check.result, check.entry);
+    // The entry of a case is found only where that case has this signature.
+    bool by_case = check.entry && check.entry->path;
+    check.standing = by_case ? STANDING_KNOWN : standing_of(&check.result, check.entry);
     check.result.path = keep_case(fresh, &found.subject, &check);
     if (check.result.path)
         check.replay = invocation_replay_command(invocation, check.result.path, finding->backend,

@@ -9,6 +9,7 @@
 #include "reports/escape.h"
 #include "reports/job_summary.h"
 #include "reports/junit.h"
+#include "reports/known_failure.h"
 #include "reports/paths.h"
 
 static const struct {
@@ -107,7 +108,8 @@ static void describe_standing(Arena *arena, cJSON *object, const Check *check) {
         return;
     cJSON *known = document_section(object, "known");
     document_set_text(known, "verdict", known_verdicts_text(arena, check->entry->verdicts));
-    document_set_text(known, "reason", check->entry->reason);
+    document_set_text(known, "says", check->entry->says);
+    document_set_text(known, "reason", known_reason(check->entry));
     document_set_text(known, "link", check->entry->link);
 }
 

@@ -8,7 +8,7 @@ test_a_known_issue_from_its_first_failure_to_its_fix() {
     two_cases
     ew 1 gate cases "${broken[@]}"
     ew 0 gate cases "${broken[@]}" --known ci/a.known --update-known --json
-    json '.passed and .updated == {added: 1, changed: 0, removed: 0}'
+    json '.passed and .updated == {added: 1, changed: 0, removed: 0} and .results[1].known.reason'
     has ci/a.known 'edgewise-known 1' ' ../cases/mask.json '
 
     sed -i 's|error .*|crash ../cases/mask.json Masks are hard. https://example.org/7|' ci/a.known
@@ -65,6 +65,23 @@ test_the_file_is_never_harmed() {
     cmp before a.known
 }
 
+test_what_is_written_during_an_update_stays() {
+    write_case copy.json '[1, 2]' 'return x.clone()'
+    write_case sum.json '[1, 2]' 'return x.sum()'
+    library mine.so 'system("echo tvm crash sum.json Written meanwhile >a.known")'
+    known
+    ew 0 gate copy.json sum.json -b mine.so --known a.known --update-known
+    has a.known 'Written meanwhile' mine.so
+}
+
+test_a_case_that_has_moved_keeps_its_reason() {
+    two_cases
+    known 'cpu error cases/masks/mask.json Masks are hard. https://example.org/7'
+    ew 0 gate cases "${broken[@]}" --known a.known --update-known --json
+    json '.results[1].known | .reason == "Masks are hard." and .link == "https://example.org/7"'
+    lacks a.known cases/masks
+}
+
 test_a_report_replaces_neither_a_case_nor_a_log() {
     two_cases
     cp cases/good.json before
@@ -114,9 +131,9 @@ test_a_known_wrong_result_is_reduced_to_tell_its_bug() {
 test_a_known_wrong_result_excuses_no_other() {
     write_case copy.json '[1, 2]' 'return x.clone()'
     write_case abs.json '[-1, 2]' 'return x.neg().neg().abs()'
-    library lazy.so ''
+    library lazy.so 'if (strpbrk(strstr(text, "return"), ",")) return host->fail(host, EDGEWISE_UNSUPPORTED, "one output")'
     known 'lazy.so wrong-value abs.json'
-    local flags=(-b lazy.so --known a.known --fuzz 1h --cases 5 --seed 1 -j 1 --ops neg --dtypes int64)
+    local flags=(-b lazy.so --known a.known --fuzz 1h --cases 40 --seed 1 -j 1 --ops neg --dtypes int64)
     ew 1 gate copy.json abs.json "${flags[@]}" --json
     json '.failures | all(.id) and any(.verdict == "wrong-value")'
     ew 0 gate copy.json abs.json "${flags[@]}" --update-known --json

@@ -93,6 +93,21 @@ test_a_known_case_that_passes_changes_or_is_gone() {
     refused 1 "no such case" cases --known a.known
 }
 
+test_a_known_case_that_fails_for_another_cause() {
+    write_case copy.json '[1, 2]' 'return x.clone()'
+    write_case sum.json '[1, 2]' 'return x.sum()'
+    library mine.so 'if (strstr(text, "sum")) return host->fail(host, EDGEWISE_ERROR, getenv("WHY"))'
+    local flags=(copy.json sum.json -b mine.so --known a.known)
+    WHY='no "sum" of [2] at 0x10' ew 0 gate "${flags[@]}" --update-known
+    sed -i '$s|$| Hard. https://example.org/1|' a.known
+    WHY='no "sum" of [3, 4] at 0x28' ew 0 gate "${flags[@]}"
+    export WHY='out of registers'
+    refused 1 "error, but listed as saying" "${flags[@]}"
+    ew 0 gate "${flags[@]}" --update-known --json
+    json '.updated.changed == 1 and (.results[1].known | .says == env.WHY and .reason == "Hard." and .link)'
+    ew 0 gate "${flags[@]}"
+}
+
 test_an_entry_for_another_backend_or_case() {
     two_cases
     mkdir other

@@ -10,6 +10,7 @@
 #include "harness/engines/parse_known.h"
 #include "reports/finding.h"
 #include "reports/known.h"
+#include "reports/known_failure.h"
 
 static const char SAMPLE[] = "harness/engines/seeds/known_issues/every-form.known";
 
@@ -80,6 +81,8 @@ static void refuses_a_bad_line_by_its_number(void **state) {
         {"cpu crash \"a\\x00b\"", "\\x00"},
         {"cpu crash finding:12", "12 hexadecimal digits"},
         {"cpu crash ./first.json", "line 1 lists the same case"},
+        {"cpu error first.json says=\"no\"", "without this says="},
+        {"cpu error a.json says=\"no", "not closed"},
         {"<<<<<<< HEAD", "merge conflict"},
         {"edgewise-known 2", "has format 2"},
         {"edgewise-known one", "expected 'edgewise-known 1'"},
@@ -100,11 +103,13 @@ static void an_update_touches_only_its_lines(void **state) {
                               "cpu\tcrash\ta.json  Why,  exactly.\thttps://example.org/1\r\n"
                               "cpu error b.json gone\r\ntvm error b.json stays\r\n"
                               "cpu error ./b.json twice");
-    known_change(&known, known_case(&known, "cpu", test_path(state, "a.json")), VERDICT_TIMEOUT);
-    known_change(&known, known_case(&known, "cpu", test_path(state, "b.json")), VERDICT_PASS);
+    known_change(&known, known_case(&known, "cpu", test_path(state, "a.json")),
+                 &(Outcome){VERDICT_TIMEOUT});
+    known_change(&known, known_case(&known, "cpu", test_path(state, "b.json")),
+                 &(Outcome){VERDICT_PASS});
     for (int twice = 0; twice < 2; twice++)
-        known_add_case(&known, "cpu", test_path(state, "c d\n.json"), false, VERDICT_WRONG_VALUE,
-                       "one\ncpu error b.json");
+        known_add_case(&known, "cpu", test_path(state, "c d\n.json"), false,
+                       &(Outcome){VERDICT_WRONG_VALUE, .message = ""}, "one\ncpu error b.json");
     known_add_finding(&known, "cpu", "0123456789ab", VERDICT_UNSUPPORTED, NULL);
     assert_string_equal(saved(&known),
                         "edgewise-known 1\r\n# Mine\r\n"
@@ -114,15 +119,40 @@ static void an_update_touches_only_its_lines(void **state) {
                         "cpu  unsupported   finding:0123456789ab\r\n");
 }
 
+static void an_update_keeps_the_verdicts_of_a_flaky_case(void **state) {
+    Known known = load(state, "edgewise-known 1\ncpu pass|error a.json says=\"no\" Flaky\n");
+    known_change(&known, known_case(&known, "cpu", test_path(state, "a.json")),
+                 &(Outcome){VERDICT_TIMEOUT});
+    assert_contains(saved(&known), "cpu pass|error|timeout a.json says=\"no\" Flaky\n");
+}
+
+static void a_long_message_is_recognized_with_other_numbers(void **state) {
+    for (int padding = 130; padding < 160; padding++) {
+        const char *start = memset(arena_printf(*state, "%*s", padding, ""), 'x', (size_t)padding);
+        Outcome outcome = {
+            VERDICT_ERROR, "import",
+            arena_printf(*state, "%s cannot take [2, 3, 4] from /a/b.py today", start)};
+        KnownEntry entry = {"cpu", known_verdict_bit(VERDICT_ERROR),
+                            .says = known_says_for(*state, &outcome)};
+        outcome.message = arena_printf(*state, "%s cannot take [70] from /c/b.py today", start);
+        assert_true(known_accepts(&entry, &outcome));
+        outcome.message = "cannot take [2, 3, 4]";
+        assert_false(known_accepts(&entry, &outcome));
+    }
+}
+
 static void paths_start_at_the_file(void **state) {
     Diagnostic diagnostic;
     assert_ok(folder_make(test_path(state, "far/away"), &diagnostic), &diagnostic);
     assert_int_equal(symlink("far/away", test_path(state, "cases")), 0);
     Known known = known_new(*state, test_path(state, "ci/a.known"), test_path(state, "stored"));
     const char *backend = test_path(state, "mine.py:level=2");
-    known_add_case(&known, backend, test_path(state, "cases/a.json"), true, VERDICT_ERROR, NULL);
-    known_add_case(&known, "cpu", test_path(state, "stored/b.json"), true, VERDICT_ERROR, NULL);
-    known_add_case(&known, "cpu", test_path(state, "ci/@corpus/b.json"), true, VERDICT_CRASH, NULL);
+    known_add_case(&known, backend, test_path(state, "cases/a.json"), true,
+                   &(Outcome){VERDICT_ERROR, .message = ""}, NULL);
+    known_add_case(&known, "cpu", test_path(state, "stored/b.json"), true,
+                   &(Outcome){VERDICT_ERROR, .message = ""}, NULL);
+    known_add_case(&known, "cpu", test_path(state, "ci/@corpus/b.json"), true,
+                   &(Outcome){VERDICT_CRASH, .message = ""}, NULL);
     const char *text = saved(&known);
     assert_contains(text, "\n../mine.py:level=2  error         ../cases/a.json\n");
     assert_contains(text, " @corpus/b.json\n");
@@ -181,6 +211,8 @@ int main(void) {
         ARENA_TEST(reads_utf16),
         ARENA_TEST(refuses_a_bad_line_by_its_number),
         ARENA_TEST(an_update_touches_only_its_lines),
+        ARENA_TEST(an_update_keeps_the_verdicts_of_a_flaky_case),
+        ARENA_TEST(a_long_message_is_recognized_with_other_numbers),
         ARENA_TEST(paths_start_at_the_file),
         ARENA_TEST(a_finding_is_listed_by_id_or_by_its_case),
         ARENA_TEST(the_parser_keeps_its_promises_on_damaged_files),
