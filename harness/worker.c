@@ -2,6 +2,7 @@
 #include "harness/worker.h"
 
 #include "harness/engines/tend.h"
+#include "harness/evidence.h"
 #include "harness/pack.h"
 #include "harness/process.h"
 #include "harness/supply.h"
@@ -21,7 +22,7 @@ typedef struct {
     Pack *packs; // by target
 } Round;
 
-static bool judge_on(const Worker *worker, const Round *round, int target, int at, Verdict *verdict,
+static bool judge_on(const Worker *worker, const Round *round, int target, int at,
                      Diagnostic *diagnostic) {
     const Campaign *campaign = worker->campaign;
     Bench *bench = &worker->benches[target];
@@ -44,21 +45,27 @@ static bool judge_on(const Worker *worker, const Round *round, int target, int a
         board_note_internal(campaign->board, &cause);
     }
     // A new bug is no waste, and others tend to lie near it.
-    if (!is_first)
+    if (is_first)
+        evidence_gather(worker->arena, campaign, bench);
+    else
         supply_note(campaign, target, worker->arena, &round->cases[at], outcome->verdict);
-    *verdict = outcome->verdict;
     return true;
 }
 
 // A case is counted once every target has judged it.
 static bool run_case(const Worker *worker, const Round *round, int at, Diagnostic *diagnostic) {
-    int targets = worker->campaign->plan->targets.count;
-    Verdict *verdicts = ARENA_ARRAY(worker->arena, Verdict, targets);
+    const Campaign *campaign = worker->campaign;
+    int targets = campaign->plan->targets.count;
     for (int target = 0; target < targets; target++)
-        if (!judge_on(worker, round, target, at, &verdicts[target], diagnostic))
+        if (!judge_on(worker, round, target, at, diagnostic))
             return false;
-    for (int target = 0; target < targets; target++)
-        worker->desk->verdicts[verdicts[target]]++;
+    for (int target = 0; target < targets; target++) {
+        const Outcome *outcome = &round->packs[target].executions[at].outcome;
+        worker->desk->verdicts[outcome->verdict]++;
+        census_count(campaign->censuses[target], worker->arena, &round->cases[at].trial.subject,
+                     outcome, worker->benches[target].sandbox.version, campaign->date,
+                     process_clock() - campaign->started);
+    }
     worker->desk->cases++;
     return true;
 }

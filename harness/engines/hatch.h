@@ -37,7 +37,8 @@ typedef struct {
     Verdict verdict; // a pass if the process died without a word
     char phase[64];  // empty for a wrong result
     Diagnostic cause;
-    bool retired; // it has ended to give back memory, and wants a restart
+    bool has_sample; // the input has passed, and is for the census
+    bool retired;    // it has ended to give back memory, and wants a restart
     uint64_t length;
     char input[LONGEST_INPUT];
 
@@ -52,6 +53,11 @@ void hatch_free(Hatch *hatch, int descriptor);
 
 // For the target and the mutator: NULL outside a campaign. Exits if the hatch is of another build.
 Hatch *hatch_attach(int *bell);
+
+// The worker sees only these of the inputs that pass, so the census takes no others.
+static inline bool hatch_is_sample(uint64_t hash) {
+    return (hash >> 32) % 16 == 0;
+}
 
 void hatch_add_failed(Hatch *hatch, uint64_t hash);
 bool hatch_has_failed(const Hatch *hatch, uint64_t hash);

@@ -10,6 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "corpus/case/case_file.h"
 #include "corpus/case/files.h"
 #include "generators/generate.h"
 #include "generators/random.h"
@@ -17,6 +18,7 @@
 #include "harness/engines/differential.h"
 #include "harness/engines/instrumented.h"
 #include "harness/engines/shelves.h"
+#include "harness/evidence.h"
 #include "harness/process.h"
 #include "harness/supply.h"
 #include "harness/triage.h"
@@ -46,6 +48,29 @@ static void collect_counts(const Tender *tender) {
     static const Verdict HARMLESS[] = {VERDICT_PASS, VERDICT_UNSUPPORTED, VERDICT_INCONCLUSIVE};
     for (int i = 0; i < COUNT_OF(HARMLESS); i++)
         count(tender, HARMLESS[i], atomic_exchange(&tender->hatch->verdicts[HARMLESS[i]], 0));
+}
+
+static Text take_input(const Tender *tender) {
+    const Hatch *hatch = tender->hatch;
+    Text input = {tender->arena};
+    text_add_bytes(&input, hatch->input, hatch->length <= LONGEST_INPUT ? hatch->length : 0);
+    return input;
+}
+
+static void add_to_census(const Tender *tender, const Case *subject, const Outcome *outcome) {
+    const Campaign *campaign = tender->campaign;
+    census_count(campaign->censuses[0], tender->arena, subject, outcome,
+                 tender->plain.sandbox.version, campaign->date,
+                 process_clock() - campaign->started);
+}
+
+static void take_sample(const Tender *tender) {
+    Case subject;
+    Diagnostic unused;
+    Text input = take_input(tender);
+    tender->hatch->has_sample = false;
+    if (case_decode(tender->arena, input.bytes, input.length, &subject, &unused))
+        add_to_census(tender, &subject, &(Outcome){VERDICT_PASS});
 }
 
 // The input is kept, since nothing else could bring it back.
@@ -96,6 +121,10 @@ static bool follow_up(Tender *tender, Text input, Outcome *outcome, Diagnostic *
         return false;
     // A wrong result may come of a wild write, for which the next case should not be blamed.
     triage.bench->sandbox.fresh |= verdict_is_wrong_result(outcome->verdict);
+    if (is_first)
+        evidence_gather(tender->arena, tender->campaign, &tender->plain);
+    if (hatch_is_sample(text_hash(input.bytes, input.length)))
+        add_to_census(tender, &trial.subject, outcome);
     return true;
 }
 
@@ -104,8 +133,7 @@ static bool take_failure(Tender *tender, Diagnostic *diagnostic) {
     Hatch *hatch = tender->hatch;
     if (hatch->turn == TURN_ENGINE)
         return true;
-    Text input = {tender->arena};
-    text_add_bytes(&input, hatch->input, hatch->length <= LONGEST_INPUT ? hatch->length : 0);
+    Text input = take_input(tender);
     Outcome outcome = hatch_outcome(tender->arena, hatch);
     hatch_add_failed(hatch, text_hash(input.bytes, input.length));
     hatch->allowance--;
@@ -214,6 +242,8 @@ static bool answer(Tender *tender, bool *wanted, Diagnostic *diagnostic) {
     collect_counts(tender);
     if (!heard)
         return true;
+    if (tender->hatch->has_sample)
+        take_sample(tender);
     bool on_case = tender->hatch->turn != TURN_ENGINE;
     if (!take_failure(tender, diagnostic))
         return false;

@@ -51,7 +51,7 @@ bool tether_begin(Tether *tether, const void *bytes, size_t length) {
         snapshots_tick(&tether->snapshots, hatch);
     else
         prctl(PR_SET_PDEATHSIG, SIGKILL); // AFL++ stops it between cases, and may not come back
-    while (hatch->turn != TURN_ENGINE || hatch->allowance <= 0)
+    while (hatch->turn != TURN_ENGINE || hatch->has_sample || hatch->allowance <= 0)
         ring(tether);
     uint64_t hash = text_hash(bytes, length);
     if (length > LONGEST_INPUT || hatch_has_failed(hatch, hash))
@@ -92,6 +92,7 @@ void tether_end(Tether *tether, const Outcome *outcome) {
     if (outcome && !tether->is_repeat) {
         hatch->verdicts[outcome->verdict]++;
         hatch->allowance--;
+        hatch->has_sample = outcome->verdict == VERDICT_PASS && hatch_is_sample(tether->latest);
     }
     hatch->turn = TURN_ENGINE;
 }
