@@ -45,8 +45,9 @@ def memory_for(inputs: list[Any], interpreted: bool) -> Memory:
 
 def gist(text: str) -> str | None:
     """A message of the front end quotes the kernel first, and ends with the reason."""
-    lines = text.splitlines()
-    return lines[-1].strip() if text.startswith("at ") and lines else None
+    if text.endswith("outside the elements of a buffer"):
+        return text
+    return text.splitlines()[-1].strip() if text.startswith("at ") else None
 
 
 def describe_device(interpreted: bool) -> str:
