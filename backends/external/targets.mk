@@ -19,7 +19,7 @@ test-targets: targets-ready
 
 test-targets-all: targets-ready
 	@$(BUILD)/edgewise setup torch-eager inductor onnxruntime tvm aoti coreai torch-onnx tvm-onnx \
-	    iree openvino triton aoti-triton
+	    iree openvino triton
 	@$(RUN_TARGET_TESTS) $(SLOW_TARGET_TESTS) $(TARGET_TESTS)
 
 bench: targets-ready
