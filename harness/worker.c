@@ -32,6 +32,7 @@ static bool judge_on(const Worker *worker, const Round *round, int target, int a
     Outcome *outcome = &pack->executions[at].outcome;
     Triage triage = {campaign, worker->desk, target, bench, worker->arena, !pack->alone[at]};
     bool is_first = false;
+    worker->desk->target = target;
     if (verdict_is_divergence(outcome->verdict) &&
         !triage_failure(&triage, &pack->trials[at], outcome, &is_first, diagnostic))
         return false;

@@ -121,4 +121,17 @@ test_a_terminal_gets_a_live_line_and_no_unwanted_colour() {
     lacks out $'\033[32m'
 }
 
+test_the_status_tells_backends_apart_and_fits_the_terminal() {
+    local command
+    command="$(printf %q "$edgewise") fuzz -b cpu -b reference --inject mask-as-index --no-steer"
+    exits 1 env SHELL=/bin/bash TERM=xterm script -qec "$command --cases 30 --time 1h" /dev/null
+    has out " left | " "  cpu        30 cases, " " | 1 finding | " "  reference  30 cases, " \
+        " | 0 findings | 30 pass"
+    exits 1 env SHELL=/bin/bash TERM=xterm script -qec "stty cols 30; $command --cases 30" /dev/null
+    # Each live line ends in one of two sequences that erase what is left of the last frame.
+    tr '\r' '\n' <out | sed -n 's/\x1b\[[KJ].*//p' >live
+    [[ -s live ]]
+    exits 1 grep '.\{30\}' live
+}
+
 run_tests

@@ -43,6 +43,8 @@ static bool buggy_compile(void *session, Job *job) {
     if (has_bug(buggy, "refuses") && uses(job, OP_GETITEM))
         return job_fail(job, VERDICT_ERROR, "no index on %%t%d of %s", job->subject->run_count,
                         shape_text(job->arena, &(Shape){job->subject->run_count % MAX_RANK}));
+    if (has_bug(buggy, "lacks an operator") && uses(job, OP_GETITEM))
+        return job_fail(job, VERDICT_UNSUPPORTED, "no index in %d runs", job->subject->run_count);
     if (has_bug(buggy, "ends its worker once") && mock_first_time(buggy->bug.value))
         kill(getppid(), SIGKILL);
     if (has_bug(buggy, "hangs once") && mock_first_time(buggy->bug.value))
@@ -128,6 +130,23 @@ static void a_bug_that_spoils_its_process_is_not_reduced_to_an_innocent_case(voi
     assert_string_equal(night.findings[0].signature.title, "wrong-shape: cumsum");
 }
 
+static void the_folder_counts_by_operator_and_by_reason(void **state) {
+    Night night = run_night(state, "lacks an operator", 100, 60);
+    Folder folder;
+    Diagnostic diagnostic;
+    assert_ok(folder_read(&folder, test_path(state, "night"), &diagnostic), &diagnostic);
+    const BackendRecord *part = &folder.history.runs[0].backends[0];
+    assert_int_equal(part->surveyed, 100);
+    assert_int_equal(part->unsupported.count, 1);
+    assert_string_equal(part->unsupported.items[0].name, "no index in N runs");
+    assert_int_equal(part->unsupported.items[0].count, night.tally.verdicts[VERDICT_UNSUPPORTED]);
+    int cell = matrix_cell(OP_GETITEM, EDGE_DYNAMIC);
+    assert_true(part->cells[cell][FATE_UNSUPPORTED] > 0 && part->cells[cell][FATE_PASSED] == 0);
+    assert_contains(coverage_find(&folder.coverage, "buggy")[cell].samples[FATE_UNSUPPORTED],
+                    "return");
+    folder_close(&folder);
+}
+
 static void one_slow_moment_is_no_finding(void **state) {
     Night night = run_night(state, "hangs once", 10, 1);
     assert_int_equal(access(test_path(state, "happened"), F_OK), 0);
@@ -154,6 +173,7 @@ int main(void) {
         ARENA_TEST(messages_that_differ_in_their_numbers_are_one_finding),
         ARENA_TEST(a_failure_that_never_repeats_is_kept_whole_and_flaky),
         ARENA_TEST(a_bug_that_spoils_its_process_is_not_reduced_to_an_innocent_case),
+        ARENA_TEST(the_folder_counts_by_operator_and_by_reason),
         ARENA_TEST(one_slow_moment_is_no_finding),
         ARENA_TEST(our_own_failure_is_counted_and_is_no_finding),
         ARENA_TEST(a_dead_worker_costs_one_case),

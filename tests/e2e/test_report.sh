@@ -1,0 +1,64 @@
+#!/bin/bash
+# `report`, as far as it shows without a browser: tests/browser has the rest.
+source tests/e2e/common.sh
+source tests/e2e/hostile.sh
+
+find_wrong_value() {
+    ew 1 fuzz --inject empty-write-last-index --stop-at-first --no-steer -j 1 -o "$1" --json
+    id=$(jq -r '.findings[0].id' out)
+}
+
+test_the_headline_follows_the_latest_run() {
+    find_wrong_value night
+    ew 0 report night --json
+    json '.report == "night/report.html" and .findings[0].status == "new"'
+    has night/report.html ">1 new finding</h1>" "id='$id' open" "<mark>" "setitem, in place" \
+        "not a real bug" "replay night/findings/$id.json -b cpu --inject empty-write-last-index"
+    ew 0 fuzz --cases 3 -o night
+    ew 0 report night
+    has night/report.html ">Nothing new</h1>" "<b>1</b>newly fixed"
+    lacks night/report.html "class='bug' href"
+    ew 1 fuzz --inject empty-write-last-index --cases 1 -o night
+    ew 0 report night
+    has night/report.html ">1 finding came back</h1>" "class='bug' href='#b0.setitem.empty'"
+}
+
+test_a_night_in_which_nothing_ran_is_not_reassuring() {
+    ew 2 fuzz --cases 1 -b torch-eager:python=/bin/false -o night
+    ew 0 report night
+    has night/report.html "no case passed" "did not finish"
+}
+
+test_text_stays_text() {
+    find_wrong_value night
+    make_hostile night
+    ew 0 report night
+    has night/report.html "&lt;img src=x"
+    lacks night/report.html "<img"
+    lacks night/report.html $'\033'
+    ew 0 merge night -o joined
+    lacks out $'\033'
+}
+
+test_a_folder_of_format_1_is_reported_and_left_as_it_is() {
+    cp -r "$root/tests/fixtures/campaign-format-1" night
+    ew 0 report night
+    has night/report.html ">2 open findings</h1>" "99 failing cases" "<b>2,060</b>"
+    diff -r -x report.html "$root/tests/fixtures/campaign-format-1" night
+}
+
+test_what_cannot_be_reported_is_an_error() {
+    mkdir empty thesis
+    touch thesis/draft.txt
+    local folder
+    for folder in missing empty thesis; do
+        ew 2 report $folder
+        [[ ! -e $folder/report.html ]]
+    done
+    ew 0 fuzz --cases 1 -o night
+    echo '{' >night/findings/0123456789ab.json
+    ew 2 report night
+    has night/report.html "Left out: night/findings/0123456789ab.json"
+}
+
+run_tests
