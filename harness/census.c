@@ -41,8 +41,8 @@ void census_free(Census *census) {
 }
 
 static void count_reason(Census *census, Arena *arena, const char *message) {
-    const char *gist = arena_printf(arena, "%.*s", LONGEST_TEXT - 1,
-                                    signature_normalize(arena, message ? message : ""));
+    const char *gist =
+        arena_printf(arena, "%.*s", LONGEST_TEXT - 1, signature_normalize(arena, message));
     board_lock(census->board);
     int at = 0;
     while (at < census->reason_count && at < MOST_REASONS - 1 &&
@@ -51,7 +51,8 @@ static void count_reason(Census *census, Arena *arena, const char *message) {
     if (at == census->reason_count) {
         snprintf(census->reasons[at].gist, LONGEST_TEXT, "%s",
                  at == MOST_REASONS - 1 ? OTHER_REASONS : gist);
-        snprintf(census->reasons[at].example, LONGEST_TEXT, "%s", message ? message : "");
+        snprintf(census->reasons[at].example, LONGEST_TEXT, "%s",
+                 at == MOST_REASONS - 1 ? OTHER_REASONS : message);
         census->reason_count++;
     }
     census->reasons[at].count++;
@@ -105,7 +106,7 @@ void census_count(Census *census, Arena *arena, const Case *subject, const Outco
     }
     census->verdicts[outcome->verdict]++;
     if (outcome->verdict == VERDICT_UNSUPPORTED)
-        count_reason(census, arena, outcome->message);
+        count_reason(census, arena, outcome->message ? outcome->message : "");
     Fate fate;
     if (!matrix_fate(outcome->verdict, &fate) || !can_afford_survey(census, seconds))
         return;

@@ -176,15 +176,14 @@ static void add_unsupported(Text *page, Sheet *sheet) {
     if (reasons->count == 0)
         return;
     qsort(reasons->items, (size_t)reasons->count, sizeof(Counted), compare_commonness);
-    markup(page,
-           "<table class='list reasons'><tr><th class='number'>Cases</th><th>Why</th></tr>\n");
+    markup(page, "<table class='list reasons'><tr><th class='number'>Cases</th><th>Why, by the "
+                 "first of each kind</th></tr>\n");
     for (const Counted *reason = reasons->items; reason < reasons->items + reasons->count;
          reason++) {
-        markup(page, "<tr><td class='number'>%s</td><td>%s", markup_number(arena, reason->count),
-               reason->name);
-        if (reason->example && strcmp(reason->example, reason->name) != 0)
-            markup(page, "<div class='faint'>such as: %s</div>", reason->example);
-        markup(page, "</td></tr>\n");
+        // A message as it was reads better than its gist, from which the numbers are gone.
+        const char *text = reason->example ? reason->example : reason->name;
+        markup(page, "<tr><td class='number'>%s</td><td>%s</td></tr>\n",
+               markup_number(arena, reason->count), arena_string(arena, text, strcspn(text, "\n")));
     }
     markup(page, "</table>\n");
 }

@@ -8,6 +8,9 @@
 enum { MOST_BOXES = 48 };
 static const double BOX_HEIGHT = 42, ROW_PITCH = 68, GAP = 16, LETTER = 7.3, PADDING = 12, BOW = 28;
 
+// A wide drawing shrinks this far to fit, and then scrolls.
+static const double LEAST_SCALE = 0.7;
+
 typedef uint64_t Boxes; // a bit for each
 
 typedef struct {
@@ -82,6 +85,25 @@ static void redirect(Drawing *drawing, Sources written, Sources write) {
             drawing->variables[i] = write;
 }
 
+static const char *type_of_box(const Drawing *drawing, Sources sources) {
+    for (int i = 0; i < drawing->count && i < MOST_BOXES; i++)
+        if (has(sources.tensors, i))
+            return drawing->boxes[i].type;
+    return "";
+}
+
+// `t[i] += v` ends by storing to t[i] what it has updated.
+static void store_back(Drawing *drawing, const Expr *base, Sources updated) {
+    if (base->kind != EXPR_VARIABLE)
+        return;
+    Sources whole = drawing->variables[base->variable];
+    redirect(drawing, whole,
+             add_box(drawing, (Box){"call",
+                                    "setitem, in place",
+                                    type_of_box(drawing, whole),
+                                    {whole.tensors | updated.tensors}}));
+}
+
 static Sources trace(Drawing *drawing, const Expr *expr) {
     if (!expr || expr->kind == EXPR_LITERAL || drawing->count > MOST_BOXES)
         return (Sources){0};
@@ -104,16 +126,9 @@ static Sources trace(Drawing *drawing, const Expr *expr) {
         (Box){"call", expr->in_place ? arena_printf(drawing->arena, "%s, in place", name) : name,
               type_of(drawing, expr), all});
     redirect(drawing, written, result);
-    if (expr_updates_index(expr) && expr->children[0]->children[0]->kind == EXPR_VARIABLE)
-        redirect(drawing, drawing->variables[expr->children[0]->children[0]->variable], result);
+    if (expr_updates_index(expr))
+        store_back(drawing, expr->children[0]->children[0], result);
     return result;
-}
-
-static const char *type_of_box(const Drawing *drawing, Sources sources) {
-    for (int i = 0; i < drawing->count && i < MOST_BOXES; i++)
-        if (has(sources.tensors, i))
-            return drawing->boxes[i].type;
-    return "";
 }
 
 static void trace_program(Drawing *drawing, const Case *subject) {
@@ -227,8 +242,8 @@ bool drawing_add(Text *page, const Case *subject, int run) {
         double height = (drawing.rows - 1) * ROW_PITCH + BOX_HEIGHT + 4;
         markup(page,
                "<div class='scroll'><svg class='graph' role='img' aria-label='The graph of the "
-               "program' width='%.1f' height='%.1f' viewBox='%.1f -2 %.1f %.1f'>\n",
-               width, height, -width / 2, width, height);
+               "program' width='%.1f' style='min-width: %.1fpx' viewBox='%.1f -2 %.1f %.1f'>\n",
+               width, width * LEAST_SCALE, -width / 2, width, height);
         add_shapes(page, &drawing);
         markup(page, "</svg></div>\n");
     }

@@ -167,6 +167,18 @@ static void a_contrast_marks_what_is_wrong_far_into_a_tensor(void **state) {
     assert_string_equal(finding.contrast->got.elements.lines[3], "-1");
 }
 
+static void check_outputs_drawn(Arena *arena, const Case *subject, const char *page) {
+    Expectation expectation;
+    Diagnostic diagnostic;
+    assert_ok(reference_expect(arena, subject, &expectation, &diagnostic), &diagnostic);
+    for (int i = 0; i < subject->program.output_count; i++) {
+        const char *box = strstr(page, arena_printf(arena, ">output %d<", i + 1));
+        assert_non_null(box);
+        assert_contains(arena_string(arena, box, strcspn(box, "\n")),
+                        contrast_side(arena, &expectation.runs[0].outputs[i].tensor, 0).type);
+    }
+}
+
 static void every_stored_case_is_drawn_with_its_shapes(void **state) {
     static const char *const FOLDERS[] = {"corpus/language", "corpus/reports"};
     Arena *arena = *state;
@@ -176,7 +188,10 @@ static void every_stored_case_is_drawn_with_its_shapes(void **state) {
         for (int i = 0; i < paths.count; i++) {
             Case subject = test_case_load(arena, paths.lines[i]);
             Text page = {arena};
-            drawn += drawing_add(&page, &subject, 0);
+            if (!drawing_add(&page, &subject, 0))
+                continue;
+            drawn++;
+            check_outputs_drawn(arena, &subject, text_string(&page));
             if (strstr(text_string(&page), "></text>"))
                 test_fail("%s: a box has no shape", paths.lines[i]);
         }
