@@ -5,6 +5,7 @@
 #include "harness/listing.h"
 #include "reports/escape.h"
 #include "reports/known.h"
+#include "reports/known_failure.h"
 
 static bool make_plan(Invocation *invocation, Plan *plan) {
     const Arguments *arguments = &invocation->arguments;
@@ -91,7 +92,7 @@ static bool is_listed(Arena *arena, const Known *known, const Folder *folder,
         const KnownEntry *entry = known_finding(known, finding->backend, id);
         if (!entry)
             entry = known_case(known, finding->backend, folder_file_named(arena, folder, id));
-        if (entry && entry->verdicts & known_verdict_bit(finding->outcome.verdict))
+        if (entry && known_accepts(entry, &finding->outcome))
             return true;
     }
     return false;

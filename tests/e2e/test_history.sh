@@ -92,7 +92,8 @@ test_only_what_the_known_file_lists_is_accepted() {
     ew 0 fuzz "${planted[@]}" --cases 30 -o fresh --known right.known
     json '.findings[0] | .known and .count > 0'
     local line
-    for line in "cpu crash finding:$id" "cuda error finding:$id" "cpu error finding:$old_id"; do
+    for line in "cpu crash finding:$id" "cuda error finding:$id" "cpu error finding:$old_id" \
+        "cpu error finding:$id says=\"something else\""; do
         echo "$line on its way" >wrong.known
         ew 1 fuzz "${planted[@]}" --cases 1 --ops add -o night --known wrong.known
     done
