@@ -20,9 +20,10 @@ static const double LEAST_SECONDS = 20;
 
 typedef enum {
     SHOWS_UNCLEAR,
-    SHOWS_NOTHING,     // the case no longer diverges
-    SHOWS_SAME_BUG,    // perhaps under another signature
-    SHOWS_ANOTHER_BUG, // such as a wrong result where there was an error
+    SHOWS_NOTHING,      // the case no longer diverges
+    SHOWS_SAME_BUG,     // perhaps under another signature
+    SHOWS_BUG_BEHIND,   // a wrong result, where the case did not use to get that far
+    SHOWS_BUG_IN_FRONT, // another failure, which may hide the finding's own
 } Showing;
 
 typedef struct {
@@ -35,12 +36,19 @@ static bool same_text(const char *a, const char *b) {
     return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
-static bool same_kind(const Outcome *a, const Outcome *b) {
-    return a->verdict == b->verdict ||
-           (signature_is_miscompilation(a) && signature_is_miscompilation(b));
+// A compiler that is broken for one night gives every case the same error or crash. Findings that
+// took that for their own would be one for good.
+static bool is_same_bug(Arena *arena, const Finding *finding, const Outcome *now) {
+    const Outcome *then = &finding->outcome;
+    bool miscompiles = signature_is_miscompilation(then) && signature_is_miscompilation(now);
+    if (finding_signature_version(finding) != SIGNATURE_VERSION)
+        return miscompiles || then->verdict == now->verdict;
+    return (miscompiles && signature_needs_traits(now)) ||
+           strcmp(signature_symptom(arena, then), signature_symptom(arena, now)) == 0;
 }
 
-static Showing interpret(const Finding *finding, const Target *target, const Retrial *retrial) {
+static Showing interpret(Arena *arena, const Finding *finding, const Target *target,
+                         const Retrial *retrial) {
     Verdict verdict = retrial->outcome.verdict;
     if (verdict == VERDICT_PASS || verdict == VERDICT_UNSUPPORTED)
         // A case that never failed a second time says nothing by passing.
@@ -51,9 +59,11 @@ static Showing interpret(const Finding *finding, const Target *target, const Ret
         return SHOWS_SAME_BUG;
     if (!same_text(finding->planted, target->config.fault))
         return SHOWS_UNCLEAR;
-    if (same_kind(&retrial->outcome, &finding->outcome))
+    if (is_same_bug(arena, finding, &retrial->outcome))
         return SHOWS_SAME_BUG;
-    return retrial->outcome.flaky || finding->outcome.flaky ? SHOWS_UNCLEAR : SHOWS_ANOTHER_BUG;
+    if (retrial->outcome.flaky || finding->outcome.flaky)
+        return SHOWS_UNCLEAR;
+    return verdict_is_wrong_result(verdict) ? SHOWS_BUG_BEHIND : SHOWS_BUG_IN_FRONT;
 }
 
 static bool retry(Arena *arena, Bench *bench, const Entry *entry, Retrial *retrial,
@@ -81,7 +91,7 @@ static bool retry(Arena *arena, Bench *bench, const Entry *entry, Retrial *retri
     if (!finding->reduced && verdict_is_divergence(retrial->outcome.verdict))
         retrial->signature = signature_make(arena, target->label, target->config.fault != NULL,
                                             &retrial->outcome, NULL);
-    retrial->showing = interpret(finding, target, retrial);
+    retrial->showing = interpret(arena, finding, target, retrial);
     return true;
 }
 
@@ -137,12 +147,14 @@ static bool note_failed(const Campaign *campaign, const Tally *tally, Sandbox *s
     return true;
 }
 
-static Entry *entry_for_other_bug(const Campaign *campaign, const Sandbox *sandbox,
-                                  const Entry *former, const Retrial *retrial) {
+// The cases of many findings may show it, and it is told of once.
+static bool note_other_bug(const Campaign *campaign, const Tally *tally, Sandbox *sandbox,
+                           const Entry *former, const Retrial *retrial, Diagnostic *diagnostic) {
     Folder *folder = campaign->folder;
     Entry *known = catalog_find(&folder->catalog, retrial->signature.id);
     if (known)
-        return known;
+        return track_last_failure(&known->track)->at >= campaign->date ||
+               note_failed(campaign, tally, sandbox, known, diagnostic);
     Checkup now = checkup_now(campaign, sandbox, true);
     Entry entry = {former->subject,
                    {retrial->signature, former->finding.backend, now.version,
@@ -151,7 +163,8 @@ static Entry *entry_for_other_bug(const Campaign *campaign, const Sandbox *sandb
                    {.news = NEWS_FOUND},
                    .unsaved = true};
     track_add(&entry.track, now);
-    return catalog_add(&folder->arena, &folder->catalog, &entry);
+    return note_failed(campaign, tally, sandbox,
+                       catalog_add(&folder->arena, &folder->catalog, &entry), diagnostic);
 }
 
 static bool rerun_one(const Campaign *campaign, const Tally *tally, Bench *bench, Entry *entry,
@@ -171,10 +184,13 @@ static bool rerun_one(const Campaign *campaign, const Tally *tally, Bench *bench
     case SHOWS_SAME_BUG:
         entry = rename_if_due(&folder->arena, &folder->catalog, entry, &retrial);
         break;
-    case SHOWS_ANOTHER_BUG:
+    case SHOWS_BUG_BEHIND:
         note_passed(campaign, sandbox, entry);
-        entry = entry_for_other_bug(campaign, sandbox, entry, &retrial);
-        break;
+        return note_other_bug(campaign, tally, sandbox, entry, &retrial, diagnostic);
+    case SHOWS_BUG_IN_FRONT:
+        if (!track_is_fixed(&entry->track))
+            tell(&folder->arena, entry, STYLE_NOTICE, "cannot tell about");
+        return note_other_bug(campaign, tally, sandbox, entry, &retrial, diagnostic);
     }
     return note_failed(campaign, tally, sandbox, entry, diagnostic);
 }
