@@ -176,7 +176,6 @@ static Harvest report(Invocation *invocation, const Plan *plan, const Folder *fo
     document_set_text(document, "planted", invocation->arguments.values[FLAG_INJECT]);
 
     Harvest harvest = {0};
-    listing_check_readable(folder);
     for (int i = 0; i < folder->catalog.count; i++)
         report_finding(invocation, folder, known, tally, &folder->catalog.entries[i], &harvest);
     // "0 divergences" would mislead where nothing could be tested.
@@ -196,6 +195,13 @@ static bool check_all_listed(const Folder *folder, const Tally *tally, Diagnosti
             return diagnose(trouble, "%s: the file of finding %s has gone", folder->path,
                             tally->checkpoint.sightings[i].id);
     return true;
+}
+
+// One that cannot be read was not rerun, and may well be open.
+static bool check_all_readable(const Folder *folder, Diagnostic *trouble) {
+    return listing_check_readable(folder) ||
+           (!trouble->message[0] &&
+            diagnose(trouble, "not every finding could be rerun; mend or remove those files"));
 }
 
 static bool load_known(Invocation *invocation, Known *known) {
@@ -246,6 +252,7 @@ int command_fuzz(Invocation *invocation) {
                         console_amount(invocation->arena, tally.verdicts[VERDICT_INTERNAL], "case"),
                         tally.first_internal);
     done = done && check_all_listed(&folder, &tally, trouble);
+    done = check_all_readable(&folder, trouble) && done;
     Harvest harvest = report(invocation, &plan, &folder, &known, &tally);
     folder_close(&folder);
     if (!done)
