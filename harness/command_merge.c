@@ -12,13 +12,16 @@
 #include "harness/search.h"
 #include "reports/escape.h"
 
+static const Moment LONGEST_NIGHT = (Moment)24 * 60 * 60 * 1000;
+
 typedef struct {
     Arena *arena;
     Folder *into;
-    bool had_past;    // the destination had runs or findings
-    bool brought;     // some source had a run that it lacked
-    Moment since;     // of the sources that did
-    Catalog arriving; // the findings of all sources
+    bool had_past;       // the destination had runs or findings
+    bool brought;        // some source had a run that it lacked
+    Moment since, until; // of the sources that did
+    bool same_night;     // their runs belong with the destination's latest, whose news stays
+    Catalog arriving;    // the findings of all sources
     int problems;
 } Merger;
 
@@ -59,6 +62,20 @@ static bool join_corpus(Arena *arena, const char *into, const char *source,
     return joined;
 }
 
+// A pass speaks only for its own case, and not for another that fails that night on that version.
+static void discount_passes(Arena *arena, Entry *entry, const Entry *other) {
+    Track *track = &entry->track;
+    if (!track_is_fixed(track) || track_is_fixed(&other->track) ||
+        finding_same_case(arena, &entry->subject, &other->subject))
+        return;
+    const Checkup *failure = track_latest(&other->track);
+    while (track_is_fixed(track) && track_latest(track)->at - failure->at < LONGEST_NIGHT &&
+           strcmp(track_latest(track)->version, failure->version) == 0)
+        track->check_count--;
+    if (!track_is_fixed(track))
+        track->news = NEWS_NONE;
+}
+
 static void take_source(Merger *merger, const Folder *source) {
     Folder *into = merger->into;
     Moment since = source->history.since;
@@ -66,12 +83,19 @@ static void take_source(Merger *merger, const Folder *source) {
         merger->brought = true;
         if (since > 0 && (merger->since == 0 || since < merger->since))
             merger->since = since;
+        if (source->totals.ended > merger->until)
+            merger->until = source->totals.ended;
     }
     for (int i = 0; i < source->coverage.count; i++)
         coverage_add(&into->arena, &into->coverage, source->coverage.backends[i].backend,
                      source->coverage.backends[i].cells);
     for (int i = 0; i < source->catalog.count; i++) {
         Entry entry = source->catalog.entries[i];
+        Entry *peer = catalog_match(&merger->arriving, &entry.finding);
+        if (peer) {
+            discount_passes(merger->arena, peer, &entry);
+            discount_passes(merger->arena, &entry, peer);
+        }
         entry.unsaved = true;
         catalog_add(merger->arena, &merger->arriving, &entry);
     }
@@ -126,7 +150,7 @@ static void take_findings(Merger *merger) {
     Catalog *catalog = &merger->into->catalog;
     regroup(merger, &merger->arriving, catalog);
     regroup(merger, catalog, &merger->arriving);
-    for (int i = 0; merger->brought && i < catalog->count; i++)
+    for (int i = 0; merger->brought && !merger->same_night && i < catalog->count; i++)
         catalog->entries[i].track.news = NEWS_NONE;
     for (int i = 0; i < merger->arriving.count; i++) {
         const Entry *arrival = &merger->arriving.entries[i];
@@ -157,15 +181,28 @@ static void show(Invocation *invocation, const Folder *folder, int merged) {
                   listing_summary(arena, &folder->catalog));
 }
 
+// As when a run was merged while under way, or one shard takes in the others.
+static bool is_same_night(const Merger *merger, bool into_source) {
+    const Folder *into = merger->into;
+    Moment since = into->history.since;
+    return since > 0 && merger->since > 0 && merger->until - since < LONGEST_NIGHT &&
+           (into_source || merger->since <= into->totals.ended);
+}
+
 static void merge(Invocation *invocation, Merger *merger, const Folder *sources, int count) {
     Folder *into = merger->into;
     merger->had_past = folder_has_begun(into);
     merger->problems += !listing_check_readable(into);
-    for (int i = 0; i < count; i++)
-        if (!is_same_file(sources[i].path, into->path))
+    bool into_source = false;
+    for (int i = 0; i < count; i++) {
+        if (is_same_file(sources[i].path, into->path))
+            into_source = true;
+        else
             take_source(merger, &sources[i]);
+    }
+    merger->same_night = is_same_night(merger, into_source);
     take_findings(merger);
-    if (merger->since > 0)
+    if (merger->since > 0 && (!merger->same_night || merger->since < into->history.since))
         into->history.since = merger->since;
     into->totals = history_sum(&into->arena, &into->history, 0);
     if (folder_save(into, NULL, &invocation->trouble))

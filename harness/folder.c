@@ -258,11 +258,6 @@ static void drop_oldest_superseded(Arena *arena, const char *shelf, const char *
         unlink(oldest);
 }
 
-static const char *without_record(Arena *arena, Case subject) {
-    finding_detach(arena, &subject);
-    return case_encode(arena, &subject);
-}
-
 // Keeps the file of `id`, if there is one and `heir` is another case. A copy and not a move, so
 // that the finding has a file at every moment.
 static bool supersede(Arena *arena, const Folder *folder, const char *id, const Case *heir,
@@ -277,7 +272,7 @@ static bool supersede(Arena *arena, const Folder *folder, const char *id, const 
     if (!file_read(path, MAX_FILE_BYTES, &old, diagnostic))
         return false;
     if (case_decode(arena, text_string(&old), old.length, &subject, &unreadable) &&
-        strcmp(without_record(arena, subject), without_record(arena, *heir)) == 0)
+        finding_same_case(arena, &subject, heir))
         return true;
     drop_oldest_superseded(arena, shelf, id);
     return folder_make(shelf, diagnostic) &&

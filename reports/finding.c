@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "corpus/case/case_file.h"
 #include "reports/document.h"
 #include "reports/escape.h"
 
@@ -18,6 +19,15 @@ void finding_detach(Arena *arena, Case *subject) {
             ARENA_PUSH(arena, kept, count, subject->attachments[i]);
     subject->attachments = kept;
     subject->attachment_count = count;
+}
+
+static const char *without_record(Arena *arena, Case subject) {
+    finding_detach(arena, &subject);
+    return case_encode(arena, &subject);
+}
+
+bool finding_same_case(Arena *arena, const Case *one, const Case *other) {
+    return strcmp(without_record(arena, *one), without_record(arena, *other)) == 0;
 }
 
 void finding_attach(Arena *arena, Case *subject, const Finding *finding) {

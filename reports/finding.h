@@ -22,6 +22,8 @@ typedef struct {
 // Replaces the record that the case has, if any.
 void finding_attach(Arena *arena, Case *subject, const Finding *finding);
 void finding_detach(Arena *arena, Case *subject);
+// Whether they differ in nothing but their records.
+bool finding_same_case(Arena *arena, const Case *one, const Case *other);
 // False unless the case has a whole record.
 bool finding_read(Arena *arena, const Case *subject, Finding *finding);
 

@@ -65,12 +65,35 @@ test_a_finding_with_another_signature_keeps_its_id_as_an_alias() {
 }
 
 test_a_case_that_now_fails_in_another_way_is_another_finding() {
-    find_it night
+    local wrong=(--inject empty-write-last-index --no-steer -j 1 --json -o night)
+    ew 1 fuzz "${wrong[@]}" --stop-at-first
+    id=$(jq -r '.findings[0].id' out)
     age night
-    edit "night/findings/$old_id.json" '.finding.verdict = "crash"'
-    echo "cpu crash finding:$old_id on its way" >old.known
-    ew 1 fuzz "${planted[@]}" --cases 1 --ops add -o night --known old.known
+    edit "night/findings/$old_id.json" '.finding.verdict = "error"'
+    echo "cpu error finding:$old_id on its way" >old.known
+    ew 1 fuzz "${wrong[@]}" --cases 1 --ops add --known old.known
     json "[.findings[] | {(.id): .status}] | add == {\"$old_id\": \"fixed\", \"$id\": \"new\"}"
+}
+
+# As on a night when the compiler is broken, and gives every case the same error.
+test_a_failure_in_front_neither_fixes_nor_joins_the_findings_behind_it() {
+    find_it night
+    local verdict digit=0 other
+    for verdict in error error crash wrong-value; do
+        other=$old_id$((++digit))
+        other=${other:1}
+        jq ".finding += {id: \"$other\", verdict: \"$verdict\", message: \"bug $digit of its own\"} |
+            .finding.signature += \"$digit\"" "night/findings/$id.json" >"night/findings/$other.json"
+        echo "cpu $verdict finding:$other on its way" >>old.known
+    done
+    rm "night/findings/$id.json"
+    ew 1 fuzz "${planted[@]}" --cases 1 --ops add -o night --known old.known
+    json ".findings | length == 5 and all(.aliases == []) and
+        all(.status == if .id == \"$id\" then \"new\" else \"open\" end)"
+    has err "cannot tell about $other"
+    [[ $(grep -c "^found $id" err) == 1 ]]
+    ew 0 fuzz --cases 1 -o night --json
+    json '.findings | length == 5 and all(.status == "fixed")'
 }
 
 test_a_pass_fixes_no_finding_that_it_cannot_speak_for() {
@@ -157,6 +180,53 @@ test_copies_of_a_folder_merge_without_counting_their_past_twice() {
     json ".cases == $cases + 1 and (.findings | map(.status) | sort == [\"come-back\", \"open\"])"
 }
 
+test_a_merge_into_one_of_its_sources_keeps_the_news_of_that_one() {
+    find_it a --shard 0/2
+    ew 0 fuzz --cases 10 -j 1 --shard 1/2 -o b
+    cp -r a yesterday
+    ew 0 merge a b -o a --json
+    json '.cases == 20 and .findings[0].status == "new"'
+    ew 0 report a
+    has a/report.html ">1 new finding</h1>" ": 20 cases on cpu"
+
+    edit yesterday/campaign.state '(.since, (.runs[] | .started, .ended)) -= 86400000'
+    ew 0 merge yesterday b -o yesterday --json
+    json '.findings[0].status == "open"'
+}
+
+test_a_run_merged_while_under_way_keeps_its_news_when_merged_again() {
+    find_it night
+    cp -r night early
+    edit early/campaign.state '.runs[0] += {finished: false, cases: 20}'
+    ew 0 merge early -o all
+    ew 0 merge night -o all --json
+    json '.cases == 30 and .findings[0].status == "new"'
+}
+
+test_one_shard_does_not_fix_what_fails_in_another_on_the_same_version() {
+    find_it a
+    cp -r a b
+    jq --slurpfile old "a/findings/$id.json" '.finding = $old[0].finding' \
+        "$founding/empty-read.json" >"b/findings/$id.json"
+    ew 1 fuzz "${planted[@]}" --cases 1 --ops add -o a
+    ew 0 fuzz "${planted[@]}" --cases 1 --ops add -o b
+    json '.findings[0].status == "fixed"'
+    ew 0 merge a b -o ab --json
+    json '.findings[0].status == "open"'
+    ew 0 merge b a -o ba --json
+    json '.findings[0].status == "open"'
+    ew 1 replay ba --inject mask-as-index
+
+    local change
+    for change in '.version = "a later one"' '.at += 86400000'; do
+        rm -rf later
+        cp -r b later
+        edit later/campaign.state ".findings[0].checks[-1]$change"
+        ew 0 merge a later -o later/all --json
+        json '.findings[0].status == "fixed"'
+    done
+}
+
 test_merge_joins_findings_of_two_groupings() {
     find_it old
     age old
@@ -205,8 +275,9 @@ test_a_damaged_finding_keeps_its_history_and_a_removed_one_is_forgotten() {
     find_it night
     mv "night/findings/$id.json" kept
     echo '{' >"night/findings/$id.json"
-    ew 0 fuzz --cases 1 -o night
+    ew 2 fuzz --cases 1 -o night --json
     has err "$id.json"
+    json '.error and .cases == 1'
     json '.findings | length == 1' night/campaign.state
     rm "night/findings/$id.json"
     ew 0 fuzz --cases 1 -o night
