@@ -88,7 +88,7 @@ static void visit_entry(Walk *walk, const char *path) {
             walk->search.skipped++;
     } else if (S_ISDIR(status.st_mode)) {
         visit_folder(walk, path, &status);
-    } else if (!named_as_case) {
+    } else if (!named_as_case || is_engine_marker(path)) {
         walk->search.skipped++;
     } else if (S_ISREG(status.st_mode)) {
         add(walk, path, NULL);

@@ -18,8 +18,11 @@ bool is_saved_by_engine(const char *path) {
     for (int i = 0; i < COUNT_OF(LIBFUZZER); i++)
         if (is_hash_after(name, LIBFUZZER[i], SHA1_DIGITS))
             return true;
-    // AFL++ keeps empty markers of the same names under .state.
     if (strncmp(name, "id:", 3) == 0)
-        return strspn(name + 3, "0123456789") >= AFL_DIGITS && !strstr(path, "/.state/");
+        return strspn(name + 3, "0123456789") >= AFL_DIGITS;
     return is_hash_after(name, "case-", OWN_DIGITS);
+}
+
+bool is_engine_marker(const char *path) {
+    return strstr(path, "/.state/") && is_saved_by_engine(path);
 }

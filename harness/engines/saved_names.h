@@ -5,5 +5,7 @@
 #include <stdbool.h>
 
 bool is_saved_by_engine(const char *path);
+// AFL++ also keeps empty files of the same names, which may end in a seed's ".json".
+bool is_engine_marker(const char *path);
 
 #endif

@@ -34,6 +34,7 @@ test_afl_saves_only_cases_when_it_mutates_bytes() {
     mkdir seeds
     write_case seeds/one.json '[1, 2, 3]' 'return x[1:2] + 1'
     exits 0 afl-fuzz -i seeds -o found -s 1 -t 60000 -E 20000 -- "$built/fuzz-compiler-afl"
+    touch found/default/queue/.state/redundant_edges/id:000000,time:0,execs:0,orig:one.json
     ew 0 replay found --json
     json '(.results | length) > 1'
 }
