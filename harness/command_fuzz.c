@@ -247,9 +247,10 @@ int command_fuzz(Invocation *invocation) {
     Tally tally;
     bool done = campaign_run(invocation->arena, &plan, &folder, &tally, trouble);
     done = keep_corpus(invocation, &plan.engine) && done;
+    int64_t internal = tally.verdicts[VERDICT_INTERNAL]; // reruns are not among the verdicts
     if (done && tally.first_internal)
         done = diagnose(trouble, "edgewise itself failed on %s, which is no finding; first on %s",
-                        console_amount(invocation->arena, tally.verdicts[VERDICT_INTERNAL], "case"),
+                        console_amount(invocation->arena, internal ? internal : 1, "case"),
                         tally.first_internal);
     done = done && check_all_listed(&folder, &tally, trouble);
     done = check_all_readable(&folder, trouble) && done;

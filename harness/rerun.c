@@ -20,6 +20,7 @@ static const double LEAST_SECONDS = 20;
 
 typedef enum {
     SHOWS_UNCLEAR,
+    SHOWS_SOME_BUG,     // it fails, but too unsteadily to tell by which
     SHOWS_NOTHING,      // the case no longer diverges
     SHOWS_SAME_BUG,     // perhaps under another signature
     SHOWS_BUG_BEHIND,   // a wrong result, where the case did not use to get that far
@@ -57,12 +58,13 @@ static Showing interpret(Arena *arena, const Finding *finding, const Target *tar
         return SHOWS_UNCLEAR;
     if (finding_answers_to(finding, retrial->signature.id))
         return SHOWS_SAME_BUG;
+    // Without its fault, the case of a planted finding has met a real bug.
     if (!same_text(finding->planted, target->config.fault))
-        return SHOWS_UNCLEAR;
+        return target->config.fault || retrial->outcome.flaky ? SHOWS_UNCLEAR : SHOWS_BUG_IN_FRONT;
     if (is_same_bug(arena, finding, &retrial->outcome))
         return SHOWS_SAME_BUG;
     if (retrial->outcome.flaky || finding->outcome.flaky)
-        return SHOWS_UNCLEAR;
+        return SHOWS_SOME_BUG;
     return verdict_is_wrong_result(verdict) ? SHOWS_BUG_BEHIND : SHOWS_BUG_IN_FRONT;
 }
 
@@ -158,7 +160,7 @@ static bool note_other_bug(const Campaign *campaign, const Tally *tally, Sandbox
     Checkup now = checkup_now(campaign, sandbox, true);
     Entry entry = {former->subject,
                    {retrial->signature, former->finding.backend, now.version,
-                    former->finding.planted, retrial->outcome, former->finding.reduced,
+                    sandbox->target->config.fault, retrial->outcome, former->finding.reduced,
                     .repeats = 1, .attempts = 1},
                    {.news = NEWS_FOUND},
                    .unsaved = true};
@@ -174,7 +176,17 @@ static bool rerun_one(const Campaign *campaign, const Tally *tally, Bench *bench
     Retrial retrial;
     if (!retry(&folder->arena, bench, entry, &retrial, diagnostic))
         return false;
+    if (retrial.outcome.verdict == VERDICT_INTERNAL) {
+        Diagnostic cause;
+        diagnose(&cause, "finding %s on %s: %s", entry->finding.signature.id,
+                 sandbox->target->label, retrial.outcome.message);
+        board_note_internal(campaign->board, &cause);
+    }
+    if (retrial.showing == SHOWS_SOME_BUG && track_is_fixed(&entry->track))
+        retrial.showing = SHOWS_UNCLEAR;
     switch (retrial.showing) {
+    case SHOWS_SOME_BUG:
+        break;
     case SHOWS_UNCLEAR:
         tell(&folder->arena, entry, STYLE_NOTICE, "cannot tell about");
         return true;
@@ -261,19 +273,29 @@ static Turn *list_turns(Arena *arena, const Campaign *campaign, Bench *benches, 
     return turns;
 }
 
+// Or a campaign that was stopped at once would exit 0 for want of looking.
+static bool check_none_open(const Turn *next, const Turn *end, Diagnostic *diagnostic) {
+    for (const Turn *turn = next; turn < end; turn++)
+        if (!turn->is_fixed)
+            return diagnose(diagnostic, "interrupted before every open finding was rerun");
+    return true;
+}
+
 // An open finding of an earlier grouping is rerun however late it is, or it would be found as new.
 static bool take_turns(const Campaign *campaign, const Tally *tally, const Turn *turns, int count,
                        Diagnostic *diagnostic) {
     double deadline =
         campaign->started + fmax((campaign->deadline - campaign->started) / 2, LEAST_SECONDS);
     int left = 0;
-    for (const Turn *turn = turns; turn < turns + count && !process_interrupted(); turn++) {
+    for (const Turn *turn = turns; turn < turns + count; turn++) {
+        if (process_interrupted())
+            return check_none_open(turn, turns + count, diagnostic);
         Entry *entry = catalog_find(&campaign->folder->catalog, turn->id);
         if (process_clock() > deadline && (!turn->is_of_old || turn->is_fixed))
             left++;
         else if (track_latest(&entry->track)->at < campaign->date &&
                  !rerun_one(campaign, tally, turn->bench, entry, diagnostic))
-            return process_interrupted();
+            return process_interrupted() && check_none_open(turn, turns + count, diagnostic);
     }
     if (left > 0)
         console_print(stderr, "No time to rerun %d more; they come first in the next run\n", left);

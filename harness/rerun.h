@@ -5,8 +5,8 @@
 #include "harness/campaign.h"
 
 // The first thing that a campaign does, for the findings on its targets. It changes the catalog,
-// and tells of each on standard error. Fails if a backend cannot run, or the folder cannot be
-// written.
+// and tells of each on standard error. Fails if a backend cannot run, the folder cannot be
+// written, or an interrupt comes before the last open finding is done.
 bool rerun_findings(const Campaign *campaign, const Tally *tally, Diagnostic *diagnostic);
 
 // Gives a finding that was grouped by an earlier version its present id, if its case still fails

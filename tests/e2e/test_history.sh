@@ -109,6 +109,34 @@ test_a_pass_fixes_no_finding_that_it_cannot_speak_for() {
     has "$root/harness/engines/instrumented.c" "Only the instrumented build shows this"
 }
 
+test_a_flaky_finding_that_fails_in_other_words_still_fails() {
+    find_it night
+    edit "night/findings/$id.json" \
+        '.finding += {flaky: true, message: "other words"} | .finding.signature += " other"'
+    mv "night/findings/$id.json" "night/findings/$old_id.json"
+    ew 1 fuzz "${planted[@]}" --cases 1 --ops add -o night
+    json ".findings | length == 1 and .[0].id == \"$old_id\""
+}
+
+# Usage: move_to_cc DIR LINE; puts the finding on `backend`, whose C compiler runs the line first.
+move_to_cc() {
+    printf '#!/bin/sh\ncase "$*" in *version*) ;; *) %s ;; esac\nexec cc "$@"\n' "$2" >compiler
+    chmod +x compiler
+    backend=cpu-cc:cc=$PWD/compiler
+    edit "$1/findings/$id.json" ".finding.backend = \"$backend\""
+}
+
+test_an_interrupt_before_the_open_findings_are_rerun_is_no_success() {
+    find_it night
+    move_to_cc night "touch '$PWD/compiling'; exec sleep 60"
+    "$edgewise" fuzz -b "$backend" -j 1 -o night --json >night.out 2>night.err &
+    local campaign=$!
+    await test -e compiling
+    kill -TERM "$campaign"
+    exits 2 wait "$campaign"
+    json '.interrupted and (.error | contains("rerun")) and .findings[0].status == "open"' night.out
+}
+
 test_only_what_the_known_file_lists_is_accepted() {
     find_it night
     echo "cpu error finding:$id on its way" >right.known

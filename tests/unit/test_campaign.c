@@ -80,6 +80,8 @@ static Night run_night(void **state, const char *bug_name, uint64_t cases, doubl
     BackendOption option = {bug_name, test_path(state, "happened")};
     Target target = {&BUGGY, {1, &option}, "buggy", timeout};
     Plan plan = {{1, &target}, .cases = cases, .shard_count = 1, .jobs = 2};
+    if (cases == 0) // only the reruns: this shard has no share of one case
+        plan = (Plan){plan.targets, .cases = 1, .shard = 999, .shard_count = 1000, .jobs = 1};
     Night night = {0};
     Folder folder;
     Lines ids;
@@ -94,7 +96,7 @@ static Night run_night(void **state, const char *bug_name, uint64_t cases, doubl
                   &diagnostic);
     folder_close(&folder);
     assert_int_equal(night.tally.checkpoint.cases, cases);
-    assert_int_equal(night.tally.checkpoint.next_case, cases);
+    assert_true(cases == 0 || night.tally.checkpoint.next_case == cases);
     return night;
 }
 
@@ -161,6 +163,34 @@ static void our_own_failure_is_counted_and_is_no_finding(void **state) {
     assert_contains(night.tally.first_internal, "of seed 0 on buggy: the emitter is lost");
 }
 
+static void our_own_failure_in_a_rerun_is_told_too(void **state) {
+    Night first = run_night(state, "refuses", 60, 60);
+    assert_int_equal(first.finding_count, 1);
+    Night second = run_night(state, "internal", 0, 60);
+    assert_contains(second.tally.first_internal, first.findings[0].signature.id);
+}
+
+static void a_real_bug_in_the_case_of_a_planted_finding_is_a_finding(void **state) {
+    Arena *arena = *state;
+    Finding planted = run_night(state, "refuses", 60, 60).findings[0];
+    Folder folder;
+    Case subject;
+    Diagnostic diagnostic;
+    assert_ok(folder_read(&folder, test_path(state, "night"), &diagnostic) &&
+                  folder_load_finding(arena, &folder, planted.signature.id, &subject, &planted,
+                                      &diagnostic),
+              &diagnostic);
+    unlink(folder_finding_path(arena, &folder, planted.signature.id));
+    planted.planted = "a-fault";
+    planted.signature = signature_make(arena, planted.backend, true, &planted.outcome, NULL);
+    assert_ok(folder_save_finding(arena, &folder, &subject, &planted, &diagnostic), &diagnostic);
+    folder_close(&folder);
+
+    Night night = run_night(state, "refuses", 0, 60);
+    assert_int_equal(night.finding_count, 2);
+    assert_true(!night.findings[0].planted != !night.findings[1].planted);
+}
+
 static void a_dead_worker_costs_one_case(void **state) {
     Night night = run_night(state, "ends its worker once", 20, 60);
     assert_int_equal(night.tally.verdicts[VERDICT_PASS], 19);
@@ -176,6 +206,8 @@ int main(void) {
         ARENA_TEST(the_folder_counts_by_operator_and_by_reason),
         ARENA_TEST(one_slow_moment_is_no_finding),
         ARENA_TEST(our_own_failure_is_counted_and_is_no_finding),
+        ARENA_TEST(our_own_failure_in_a_rerun_is_told_too),
+        ARENA_TEST(a_real_bug_in_the_case_of_a_planted_finding_is_a_finding),
         ARENA_TEST(a_dead_worker_costs_one_case),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
