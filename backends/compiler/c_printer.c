@@ -92,8 +92,11 @@ static void print_line(CPrinter *printer, const Line *line, int depth) {
         c_print(printer, " = @1;\n", parts);
         break;
     case LINE_LOOP:
+        c_print(printer, "for (long @0 = 0; @0 < @1; @0++) ", parts);
+        c_print_block(printer, line->body, depth);
+        break;
     case LINE_IF:
-        c_print(printer, line->target ? "for (long @0 = 0; @0 < @1; @0++) " : "if (@1) ", parts);
+        c_print(printer, "if (@0) ", &line->value);
         c_print_block(printer, line->body, depth);
         break;
     }

@@ -63,8 +63,6 @@ const Loops *driver_compile(Driver *driver, Job *job) {
                         &diagnostic, driver->options, driver->on_grid, driver->rule_hits};
     if (job->layer)
         unit.options.disabled |= stages_beyond(job->layer);
-    if (!job->attach)
-        unit.options.dumped = 0;
     bool compiled = pipeline_run(&unit);
     if (job->attach && unit.dumps.length)
         job->attach(job, "dumps.txt", text_string(&unit.dumps));

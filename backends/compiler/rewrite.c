@@ -14,7 +14,7 @@ static void move_results(const Rewriting *rewriting) {
         graph->outputs[i] = rewriting->moved[old->outputs[i]->id];
     for (int i = 0; i < program->input_count; i++) {
         Node *contents = moved_or_null(rewriting, old->effects[i].contents);
-        graph->effects[i] = (InputEffect){contents == graph->nodes[i] ? NULL : contents,
+        graph->effects[i] = (InputEffect){contents && contents->id == i ? NULL : contents,
                                           moved_or_null(rewriting, old->effects[i].reshaped)};
     }
 }

@@ -312,13 +312,12 @@ void term_split(Terms *terms, Term *position, Term *width, Term **row, Term **co
 Term *term_rebuilt(Terms *terms, const Term *term, Term *const args[MAX_TERM_ARGS]) {
     if (term->kind == TERM_LOAD)
         return term_load(terms, (int)term->integer, term->element, args[0]);
-    if (term->function == FN_SELECT)
-        return term_select(terms, args[0], args[1], args[2]);
     if (term->function == FN_CONVERT)
         return term_convert(terms, args[0], term->type);
-    if (term->function == FN_JOIN)
-        return term_join(terms, args[0], args[1], args[2]);
-    return term_apply(terms, term->function, args[0], args[1]);
+    if (!args[1] || !args[2])
+        return term_apply(terms, term->function, args[0], args[1]);
+    return term->function == FN_SELECT ? term_select(terms, args[0], args[1], args[2])
+                                       : term_join(terms, args[0], args[1], args[2]);
 }
 
 // A uniform term is computed ahead of the kernel, even if no point gets to it, so a division that
@@ -326,7 +325,7 @@ Term *term_rebuilt(Terms *terms, const Term *term, Term *const args[MAX_TERM_ARG
 static void disarm_division(Terms *terms, const Term *term, Term **args) {
     bool divides = term_applies(term, FN_TRUNC_DIV) || term_applies(term, FN_FLOOR_DIV) ||
                    term_applies(term, FN_MOD) || term_applies(term, FN_REM);
-    if (!divides || term->type != DTYPE_INT64 || !args[0]->uniform || !args[1]->uniform)
+    if (!divides || !args[1] || term->type != DTYPE_INT64 || !args[0]->uniform || !args[1]->uniform)
         return;
     Term *overflows = term_apply(terms, FN_AND, term_with(terms, FN_EQ, args[0], INT64_MIN),
                                  term_with(terms, FN_EQ, args[1], -1));
