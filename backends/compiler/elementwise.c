@@ -14,12 +14,17 @@ DType elementwise_operand_dtype(const Node *map, int k) {
 }
 
 // PyTorch takes the scalar exponents 0.5 and -0.5 for square roots, which differ from powers at
-// -inf and -0.0.
-static Term *power_or_root(Terms *terms, Term *base, Term *exponent, Term *written) {
+// -inf and -0.0; and 2 for a product, which pow may round differently.
+static Term *scalar_power(const Shapes *shapes, const Node *map, Term *base, Term *exponent) {
+    Terms *terms = shapes->terms;
+    Term *power = term_select(terms, term_with(terms, FN_EQ, exponent, 2),
+                              term_apply(terms, FN_MUL, base, base),
+                              term_apply(terms, FN_POW, base, exponent));
+    if (!dtype_is_float(map->args[1]->dtype) || map->compute == DTYPE_FLOAT16)
+        return power;
     Term *root = term_apply(terms, FN_SQRT, base, NULL);
     Term *inverse = term_apply(terms, FN_DIV, term_number(terms, root->type, 1), root);
-    Term *twice = term_with(terms, FN_MUL, written, 2);
-    Term *power = term_apply(terms, FN_POW, base, exponent);
+    Term *twice = term_with(terms, FN_MUL, shapes_scalar(shapes, map->args[1]), 2);
     return term_select(terms, term_with(terms, FN_EQ, twice, 1), root,
                        term_select(terms, term_with(terms, FN_EQ, twice, -1), inverse, power));
 }
@@ -29,8 +34,7 @@ Term *elementwise_value(const Shapes *shapes, const Node *map, Term *const opera
     Term *a = operands[0], *b = operands[1], *c = operands[2];
     if (map->function == FN_SELECT)
         return term_select(terms, a, b, c);
-    if (map->function == FN_POW && node_is_scalar(map->args[1]) &&
-        dtype_is_float(map->args[1]->dtype) && map->compute != DTYPE_FLOAT16)
-        return power_or_root(terms, a, b, shapes_scalar(shapes, map->args[1]));
+    if (map->function == FN_POW && node_is_scalar(map->args[1]) && dtype_is_float(map->compute))
+        return scalar_power(shapes, map, a, b);
     return numeric_apply(terms, map->function, a, c ? term_apply(terms, FN_MUL, b, c) : b);
 }

@@ -106,13 +106,23 @@ View *evaluate_repeat_interleave(Call *call) {
     int axis = existing_axis_of(machine, integer_or(call->args[2], 0), self->shape.rank);
     View repeats = repeats_per_entry(call, self->shape.dims[axis]);
     Total total = {DTYPE_INT64};
-    FOR_EACH_INDEX (entry, &repeats.shape)
-        total.positive += repeated_size(machine, 1, view_get(machine, &repeats, entry).integer);
+    // An axis of an empty tensor may be far too long to walk.
+    View counts = repeats;
+    int64_t entries_a_count = 1;
+    if (repeats.strides[0] == 0 && repeats.shape.dims[0] > 0) {
+        entries_a_count = repeats.shape.dims[0];
+        counts.shape.dims[0] = 1;
+    }
+    FOR_EACH_INDEX (entry, &counts.shape)
+        total.positive +=
+            repeated_size(machine, entries_a_count, view_get(machine, &counts, entry).integer);
     Shape shape = self->shape;
     shape.dims[axis] = total_result(machine, &total).integer;
     if (integer_or(call->args[3], shape.dims[axis]) != shape.dims[axis])
         machine_reject(machine, "output_size should be %" PRId64, shape.dims[axis]);
     View *result = view_fresh(machine, self->dtype, &shape, NULL);
+    if (view_count(result) == 0)
+        return result;
     int64_t start = 0;
     FOR_EACH_INDEX (entry, &repeats.shape) {
         int64_t count = view_get(machine, &repeats, entry).integer;
