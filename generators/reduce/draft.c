@@ -239,7 +239,8 @@ void draft_recount(Arena *arena, Case *draft, int written) {
     for (int run = 0; run < draft->run_count; run++) {
         for (int i = 0; i < draft->program.input_count; i++) {
             Tensor *tensor = &draft->runs[run].inputs[i];
-            if (tensor->dtype == DTYPE_BOOL || (tensor->dtype == DTYPE_INT64 && draft->program.inputs[i].variable != written))
+            if (tensor->dtype == DTYPE_BOOL ||
+                (tensor->dtype == DTYPE_INT64 && draft->program.inputs[i].variable != written))
                 continue;
             *tensor = tensor_copy(arena, tensor);
             for (int64_t at = 0, count = tensor_count(tensor); at < count; at++)

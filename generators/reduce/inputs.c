@@ -5,7 +5,7 @@
 #include "oracles/survey.h"
 
 enum {
-    MOST_CHUNKS = 8,      // into which data is cut; each costs up to two questions
+    MOST_CHUNKS = 8, // into which data is cut; each costs up to two questions
 };
 
 static bool try_layout(Reducer *reducer, int input, const Layout *layout) {

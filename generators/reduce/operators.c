@@ -313,7 +313,8 @@ static bool try_conversions(Reducer *reducer, const Site *site, const Expr *hold
         if (operand && operand->kind == EXPR_LIST && try_conversions(reducer, site, operand))
             return true;
         for (int i = 0; operand && operand->type == TYPE_TENSOR && i < CANONICAL_DTYPES; i++)
-            if (try_call(reducer, site, OP_TO, ARGUMENTS(operand, expr_dtype(reducer->drafts, DTYPES_BY_COST[i]))))
+            if (try_call(reducer, site, OP_TO,
+                         ARGUMENTS(operand, expr_dtype(reducer->drafts, DTYPES_BY_COST[i]))))
                 return true;
     }
     return false;

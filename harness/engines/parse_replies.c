@@ -1,6 +1,5 @@
 // The byte-level target for replies. A result that is accepted goes on to the comparison, as it
 // does in a campaign.
-#include <ctype.h>
 #include <string.h>
 
 #include "backends/external/messages.h"
@@ -59,27 +58,7 @@ static bool take_result(Arena *arena, const Message *message) {
     return accepted;
 }
 
-// Room for a payload is taken before it arrives, and up to 8 GiB is a valid length.
-static bool promises_huge_payload(const char *bytes, size_t length) {
-    static const char KEY[] = "\"bytes\"";
-    enum { FEWEST_DIGITS = 8, MOST_DIGITS = 10 };
-    const char *end = bytes + length;
-    for (const char *at = bytes; (at = memmem(at, (size_t)(end - at), KEY, strlen(KEY)));) {
-        at += strlen(KEY);
-        while (at < end && (*at == ':' || isspace((unsigned char)*at)))
-            at++;
-        const char *digits = at;
-        while (at < end && isdigit((unsigned char)*at))
-            at++;
-        if (at - digits >= FEWEST_DIGITS && at - digits <= MOST_DIGITS)
-            return true;
-    }
-    return false;
-}
-
 static bool try_worker(Arena *arena, const char *bytes, size_t length) {
-    if (promises_huge_payload(bytes, length))
-        return false;
     // No process has this id. With 0, a wait for the worker would be a wait for any child.
     Worker worker = {INT32_MAX, fmemopen(arena_copy(arena, bytes, length), length, "r"), -1};
     bool accepted = false;

@@ -46,7 +46,11 @@ static void junit_counts_and_escapes(void **state) {
         {"c.json", "cpu", NULL, {VERDICT_INCONCLUSIVE, .message = "why"}},
         {"d.json", NULL, NULL, {VERDICT_INTERNAL, .message = "unreadable"}},
     };
-    const char *xml = junit_report(*state, results, COUNT_OF(results));
+    Check checks[] = {{STANDING_PASSED, results[0]},
+                      {STANDING_NEW, results[1]},
+                      {STANDING_NEW, results[2]},
+                      {STANDING_TROUBLE, results[3]}};
+    const char *xml = junit_report(*state, &(Decision){COUNT_OF(checks), checks});
     assert_contains(xml, "tests=\"4\" failures=\"2\" errors=\"1\"");
     assert_contains(xml, "classname=\"cpu (planted: a-fault)\" name=\"&lt;b&gt;&amp;.json\"");
     assert_contains(xml, "<failure type=\"crash\" message=\"&quot;x&quot;\\x1b\">");

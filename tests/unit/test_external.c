@@ -6,6 +6,7 @@
 
 #include "backends/external/outside.h"
 #include "backends/external/torch_source.h"
+#include "backends/external/worker.h"
 #include "tests/support/cases.h"
 #include "tests/support/testing.h"
 
@@ -62,6 +63,21 @@ static void phases_and_bytes_come_through_whatever_is_printed(void **state) {
     assert_string_equal(text_string(job.host), "emit compile run ");
     assert_true(result.outputs && memcmp(result.outputs[0].data, "\1\2", 2) == 0);
     BACKEND->close(session);
+}
+
+static void a_long_payload_arrives_whole(void **state) {
+    enum { LENGTH = 3 << 20 };
+    Text sent = {*state};
+    text_printf(&sent, "{\"type\": \"text\", \"bytes\": %d}\n", LENGTH);
+    for (int i = 0; i < LENGTH; i++)
+        text_add_char(&sent, (char)(i % 251));
+    Worker worker = {INT32_MAX, fmemopen(sent.bytes, sent.length, "r"), -1};
+    Message message;
+    Diagnostic diagnostic;
+    assert_int_equal(worker_receive(&worker, *state, &message, &diagnostic), RECEIVED);
+    assert_memory_equal(message.payload, sent.bytes + sent.length - LENGTH, LENGTH);
+    json_close(&message.header);
+    fclose(worker.channel);
 }
 
 static void each_failure_gets_its_verdict(void **state) {
@@ -148,6 +164,7 @@ static void source_holds_no_text_of_the_file(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(phases_and_bytes_come_through_whatever_is_printed),
+        ARENA_TEST(a_long_payload_arrives_whole),
         ARENA_TEST(each_failure_gets_its_verdict),
         ARENA_TEST(a_worker_that_cannot_start_gives_cause_and_cure),
         ARENA_TEST(setup_is_complete_or_starts_again),

@@ -53,7 +53,7 @@ static Census *take_census(Arena *arena, GeneratorFlags flags, int cases) {
             census->by_dtype[survey.uses[i].dtype]++;
         for (int i = 0; i < subject.program.input_count; i++)
             for (int run = 0; run < subject.run_count; run++)
-            count_input(census, &subject.program.inputs[i], &subject.runs[run].inputs[i]);
+                count_input(census, &subject.program.inputs[i], &subject.runs[run].inputs[i]);
         test_visit_calls(&subject.program, count_call, census);
     }
     arena_free(&scratch);

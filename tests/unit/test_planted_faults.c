@@ -66,9 +66,11 @@ static void each_fault_fails_its_own_cases_only(void **state) {
 static void showing_a_case_survives_a_fault_that_crashes(void **state) {
     Case subject = test_case_load(*state, "corpus/founding/empty-write.json");
     Diagnostic diagnostic;
-    assert_null(compiler_show(*state, &subject, "c", &(BackendConfig){.fault = "empty-write-crash"}, false, &diagnostic));
+    assert_null(compiler_show(*state, &subject, "c", &(BackendConfig){.fault = "empty-write-crash"},
+                              false, &diagnostic));
     assert_contains(diagnostic.message, "crashes the compiler");
-    assert_null(compiler_show(*state, &subject, "c", &(BackendConfig){.fault = "no-such-fault"}, false, &diagnostic));
+    assert_null(compiler_show(*state, &subject, "c", &(BackendConfig){.fault = "no-such-fault"},
+                              false, &diagnostic));
     assert_contains(diagnostic.message, "no fault 'no-such-fault'");
 }
 
