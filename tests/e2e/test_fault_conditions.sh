@@ -50,9 +50,9 @@ test_every_fault_has_its_row() {
 
 test_each_fault_is_as_narrow_as_its_condition() {
     local fault verdict layer spoilt spared backend
-    "$edgewise" faults --json >faults 2>/dev/null
+    "$edgewise" faults --json >listed 2>/dev/null
     while IFS='|' read -r fault verdict layer spoilt spared; do
-        backend=$(jq -r --arg name "$fault" '.[] | select(.name == $name).backend' faults)
+        backend=$(jq -r --arg name "$fault" '.[] | select(.name == $name).backend' listed)
         write_program a-spoilt.json "$spoilt"
         write_program b-spared.json "$spared"
         ew 0 gate a-spoilt.json -b "$backend"
