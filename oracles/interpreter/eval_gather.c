@@ -66,6 +66,13 @@ static void check_index_within(const Call *call, const View *index, const View *
                        shape_text(call->machine->arena, &other->shape));
 }
 
+// PyTorch's gather and scatter take a bfloat16 through float32, and a NaN comes back with other
+// bits.
+static Element carried(DType dtype, Element element) {
+    bool changes = dtype == DTYPE_BFLOAT16 && real_is_nan(element.real);
+    return changes ? (Element){.real = real_computed_nan()} : element;
+}
+
 View *evaluate_gather(Call *call) {
     Machine *machine = call->machine;
     View self = at_least_rank_one(machine, call->args[0].view);
@@ -76,7 +83,8 @@ View *evaluate_gather(Call *call) {
     FOR_EACH_INDEX (index, &positions.shape) {
         int64_t position = view_get(machine, &positions, index).integer;
         view_set(machine, result, index,
-                 view_load(machine, &self, redirected(machine, &self, index, axis, position)));
+                 carried(self.dtype, view_load(machine, &self,
+                                               redirected(machine, &self, index, axis, position))));
     }
     return result;
 }
@@ -100,7 +108,7 @@ View *evaluate_scatter(Call *call) {
     FOR_EACH_INDEX (index, &positions.shape) {
         int64_t position = view_get(machine, &positions, index).integer;
         scatter_add(&scatter, redirected(machine, &target, index, axis, position),
-                    view_get(machine, &source, index));
+                    carried(source.dtype, view_get(machine, &source, index)));
     }
     scatter_finish(machine, &scatter);
     return result;

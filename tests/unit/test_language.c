@@ -151,6 +151,12 @@ static void what_has_no_right_answer_is_inconclusive(void **state) {
         {"t = x + 1;t.reshape(6)[0] = 9;return t", "made a copy"},
         {"return 1 / torch.maximum(x * 0, -(x * 0))", "zero"},
         {"return x.exp().view(torch.int32)", "inexact"},
+        {"b = (i * 0 + 32704).to(torch.int16).view(torch.bfloat16);"
+         "return b.gather(0, i * 0).view(torch.int16)",
+         "NaN"},
+        {"b = (i * 0 + 32704).to(torch.int16).view(torch.bfloat16);"
+         "return b.scatter(0, i[:1] * 0, b).view(torch.int16)",
+         "NaN"},
     };
     for (int k = 0; k < COUNT_OF(EXAMPLES); k++) {
         Case subject = case_of(*state, EXAMPLES[k].program);
