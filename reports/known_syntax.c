@@ -2,7 +2,6 @@
 #include "reports/known_syntax.h"
 
 #include <ctype.h>
-#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -196,24 +195,11 @@ static bool parse_line(Arena *arena, KnownText *text, KnownLine *line, Diagnosti
     return parse_version(arena, at, diagnostic);
 }
 
-// A NUL-terminated copy, whose length replaces `length`; NULL if it cannot be made.
-static const char *copy_as_utf8(Arena *arena, const void *bytes, size_t *length) {
-    if (*length < 2 || (memcmp(bytes, "\xff\xfe", 2) != 0 && memcmp(bytes, "\xfe\xff", 2) != 0))
-        return arena_string(arena, bytes, *length);
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter == -1)
-        return NULL;
-    size_t left = *length, room = 2 * left;
-    char *text = arena_alloc(arena, room + 1), *in = (char *)bytes, *out = text;
-    bool converted = iconv(converter, &in, &left, &out, &room) == 0;
-    iconv_close(converter);
-    *length = (size_t)(out - text);
-    return converted ? text : NULL;
-}
-
 bool known_text_parse(Arena *arena, const void *bytes, size_t length, KnownText *text,
                       Diagnostic *diagnostic) {
-    const char *at = copy_as_utf8(arena, bytes, &length);
+    bool marked =
+        length >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
+    const char *at = text_copy_as_utf8(arena, bytes, &length, marked ? "UTF-16" : NULL);
     if (!at)
         return diagnose(diagnostic, "line 1: the text is not valid UTF-16: save it as UTF-8");
     const char *end = at + length;

@@ -1,7 +1,6 @@
 #include "corpus/case/json.h"
 
 #include <ctype.h>
-#include <iconv.h>
 #include <string.h>
 
 #include "corpus/case/json_syntax.h"
@@ -79,22 +78,6 @@ static const char *utf16_encoding(const unsigned char *bytes, size_t length) {
     return NULL;
 }
 
-// A NUL-terminated copy in UTF-8, whose length replaces `length`; NULL if it cannot be made.
-static char *copy_as_utf8(Arena *arena, const void *bytes, size_t *length) {
-    const char *encoding = utf16_encoding(bytes, *length);
-    if (!encoding)
-        return arena_string(arena, bytes, *length);
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        return NULL;
-    size_t left = *length, room = 2 * left;
-    char *text = arena_alloc(arena, room + 1), *in = (char *)bytes, *out = text;
-    bool converted = iconv(converter, &in, &left, &out, &room) == 0;
-    iconv_close(converter);
-    *length = (size_t)(out - text);
-    return converted ? text : NULL;
-}
-
 static bool check_keys(Arena *scratch, const cJSON *value, const JsonPath *path,
                        Diagnostic *diagnostic) {
     arena_reset(scratch);
@@ -128,7 +111,7 @@ static bool build_tree(Arena *scratch, size_t length, Json *json, Diagnostic *di
 
 bool json_open(Arena *arena, const void *bytes, size_t length, Json *json, Diagnostic *diagnostic) {
     static const char MARK[] = "\xef\xbb\xbf";
-    const char *text = copy_as_utf8(arena, bytes, &length);
+    const char *text = text_copy_as_utf8(arena, bytes, &length, utf16_encoding(bytes, length));
     if (!text)
         return diagnose(diagnostic, "the text is not valid UTF-16: save it as UTF-8");
     size_t skipped = strncmp(text, MARK, strlen(MARK)) == 0 ? strlen(MARK) : 0;

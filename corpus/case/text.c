@@ -1,6 +1,7 @@
 #include "corpus/case/text.h"
 
 #include <ctype.h>
+#include <iconv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -119,4 +120,18 @@ uint64_t text_hash(const void *bytes, size_t length) {
     for (size_t i = 0; i < length; i++)
         hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3U;
     return hash;
+}
+
+char *text_copy_as_utf8(Arena *arena, const void *bytes, size_t *length, const char *encoding) {
+    if (!encoding)
+        return arena_string(arena, bytes, *length);
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1)
+        return NULL;
+    size_t left = *length, room = 2 * left;
+    char *text = arena_alloc(arena, room + 1), *in = (char *)bytes, *out = text;
+    bool converted = iconv(converter, &in, &left, &out, &room) == 0;
+    iconv_close(converter);
+    *length = (size_t)(out - text);
+    return converted ? text : NULL;
 }
