@@ -6,30 +6,11 @@
 #include "harness/command.h"
 #include "harness/judge.h"
 #include "harness/search.h"
+#include "harness/wanted.h"
 #include "reports/bug_report.h"
 #include "reports/escape.h"
 
 static const char REPORT[] = "report.md", CASE_FILE[] = "case.json";
-
-static Wanted *wanted_from(Arena *arena, const Expected *expected, int count) {
-    Wanted *wanted = ARENA_ARRAY(arena, Wanted, count);
-    for (int i = 0; i < count; i++) {
-        wanted[i].tensor = expected[i].tensor;
-        if (!expected[i].bounds)
-            continue;
-        int64_t elements = tensor_count(&expected[i].tensor);
-        double *low = ARENA_ARRAY(arena, double, elements),
-               *high = ARENA_ARRAY(arena, double, elements);
-        bool *nan = ARENA_ARRAY(arena, bool, elements);
-        for (int64_t at = 0; at < elements; at++) {
-            low[at] = expected[i].bounds[at].low;
-            high[at] = expected[i].bounds[at].high;
-            nan[at] = expected[i].bounds[at].nan;
-        }
-        wanted[i] = (Wanted){expected[i].tensor, low, high, nan};
-    }
-    return wanted;
-}
 
 // The conclusive runs under our own names, with the reference's outputs stored.
 static Trial plain_trial(Arena *arena, const Trial *trial) {
@@ -44,17 +25,6 @@ static Trial plain_trial(Arena *arena, const Trial *trial) {
         run_store(arena, &subject.program, &subject.runs[count++], &result);
     }
     return (Trial){subject, {kept}};
-}
-
-static WantedRun *wanted_runs(Arena *arena, const Trial *trial) {
-    const Program *program = &trial->subject.program;
-    WantedRun *runs = ARENA_ARRAY(arena, WantedRun, trial->subject.run_count);
-    for (int run = 0; run < trial->subject.run_count; run++) {
-        const RunExpectation *expected = &trial->expectation.runs[run];
-        runs[run].outputs = wanted_from(arena, expected->outputs, program->output_count);
-        runs[run].inputs_after = wanted_from(arena, expected->inputs_after, program->input_count);
-    }
-    return runs;
 }
 
 // A case that passes is exported too: its script is the test for a fix.

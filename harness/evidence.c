@@ -7,6 +7,7 @@
 #include "corpus/case/files.h"
 #include "harness/process.h"
 #include "harness/search.h"
+#include "harness/wanted.h"
 
 enum { LONGEST_SCRIPT = 256 << 10 };
 
@@ -26,27 +27,6 @@ static const Contrast *see_contrast(Arena *arena, Sandbox *sandbox, const Trial 
         contrast = contrast_make(arena, &trial->subject, &trial->expectation, run,
                                  &execution.results[run]);
     return contrast;
-}
-
-static Wanted want(Arena *arena, const Expected *expected) {
-    if (!expected->bounds)
-        return (Wanted){expected->tensor};
-    int64_t count = tensor_count(&expected->tensor);
-    double *low = ARENA_ARRAY(arena, double, count), *high = ARENA_ARRAY(arena, double, count);
-    bool *nan = ARENA_ARRAY(arena, bool, count);
-    for (int64_t at = 0; at < count; at++) {
-        low[at] = expected->bounds[at].low;
-        high[at] = expected->bounds[at].high;
-        nan[at] = expected->bounds[at].nan;
-    }
-    return (Wanted){expected->tensor, low, high, nan};
-}
-
-static Wanted *want_each(Arena *arena, const Expected *expected, int count) {
-    Wanted *wanted = ARENA_ARRAY(arena, Wanted, count);
-    for (int i = 0; i < count; i++)
-        wanted[i] = want(arena, &expected[i]);
-    return wanted;
 }
 
 typedef struct {
@@ -70,13 +50,7 @@ static const char *write_script(Arena *arena, const Sandbox *sandbox, const Tria
     const Target *target = sandbox->target;
     Case plain = trial_conclusive_part(arena, trial);
     plain.program = program_renamed(arena, &plain.program);
-    WantedRun *runs = ARENA_ARRAY(arena, WantedRun, plain.run_count);
-    for (int run = 0; run < plain.run_count; run++) {
-        const RunExpectation *expected = &trial->expectation.runs[run];
-        runs[run] =
-            (WantedRun){want_each(arena, expected->outputs, plain.program.output_count),
-                        want_each(arena, expected->inputs_after, plain.program.input_count)};
-    }
+    WantedRun *runs = wanted_runs(arena, trial);
     Scratch scratch = {0};
     Diagnostic unused;
     if (!scratch_take(arena, &scratch, &unused))

@@ -1,0 +1,35 @@
+#include "harness/wanted.h"
+
+static Wanted want(Arena *arena, const Expected *expected) {
+    if (!expected->bounds)
+        return (Wanted){expected->tensor};
+    int64_t count = tensor_count(&expected->tensor);
+    double *low = ARENA_ARRAY(arena, double, count), *high = ARENA_ARRAY(arena, double, count);
+    bool *nan = ARENA_ARRAY(arena, bool, count);
+    for (int64_t at = 0; at < count; at++) {
+        low[at] = expected->bounds[at].low;
+        high[at] = expected->bounds[at].high;
+        nan[at] = expected->bounds[at].nan;
+    }
+    return (Wanted){expected->tensor, low, high, nan};
+}
+
+static Wanted *want_each(Arena *arena, const Expected *expected, int count) {
+    Wanted *wanted = ARENA_ARRAY(arena, Wanted, count);
+    for (int i = 0; i < count; i++)
+        wanted[i] = want(arena, &expected[i]);
+    return wanted;
+}
+
+WantedRun *wanted_runs(Arena *arena, const Trial *trial) {
+    const Program *program = &trial->subject.program;
+    WantedRun *runs = ARENA_ARRAY(arena, WantedRun, trial->subject.run_count);
+    for (int run = 0, count = 0; run < trial->subject.run_count; run++) {
+        const RunExpectation *expected = &trial->expectation.runs[run];
+        if (!expected->inconclusive)
+            runs[count++] =
+                (WantedRun){want_each(arena, expected->outputs, program->output_count),
+                            want_each(arena, expected->inputs_after, program->input_count)};
+    }
+    return runs;
+}
