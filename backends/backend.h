@@ -24,6 +24,8 @@ typedef struct {
 #define PHASE_START "start" // has the time that opening a session has
 #define PHASE_EMIT "emit"
 
+#define TEXT_CULPRIT "culprit"
+
 // One case on its way through a backend.
 typedef struct Job Job;
 struct Job {
@@ -97,6 +99,10 @@ typedef struct {
     // The result lives in the job's arena.
     bool (*run)(void *session, Job *job, int run, RunResult *result);
     void (*close)(void *session);
+    // Optional: searches for the part of the compiler that is to blame for this failure of a
+    // reduced case, and attaches its name as TEXT_CULPRIT. The last one attached holds, also after
+    // a crash.
+    void (*inquire)(void *session, Job *job, Verdict verdict, const char *message);
 
     // Optional, together: how many cases are best compiled at once, and `compile` for two or more
     // (the user may ask for more than `pack_size`). `run` follows for each job that has not failed,

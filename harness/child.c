@@ -135,6 +135,17 @@ static void execute_alone(const Backend *backend, void *session, const Request *
     conclude(job, backend->compile(session, job) && run_all(backend, session, job));
 }
 
+// No run has a result, so the reply has to be some failure.
+static void inquire(const Backend *backend, void *session, const Request *request, Job *job) {
+    job->fresh = request->fresh;
+    job->attach = attach;
+    enter(job, "inquiry");
+    backend->inquire(session, job, request->inquiry, request->complaint);
+    if (job->verdict == VERDICT_PASS)
+        job_fail(job, VERDICT_UNSUPPORTED, "an inquiry runs nothing");
+    conclude(job, false);
+}
+
 static void execute_pack(const Backend *backend, void *session, Job *pack, Job *jobs, int count) {
     for (Job *job = jobs; job < jobs + count; job++)
         job->pack = pack;
@@ -167,7 +178,9 @@ static bool serve_request(Arena *arena, const Backend *backend, void *session, P
     for (int slot = 0; slot < count; slot++)
         jobs[slot] =
             make_job(arena, &request.subjects[slot], (Host){progress, slot, 1, &replies[slot]});
-    if (count == 1) {
+    if (request.inquiry != VERDICT_PASS) {
+        inquire(backend, session, &request, jobs);
+    } else if (count == 1) {
         execute_alone(backend, session, &request, jobs);
     } else {
         Job pack = make_job(arena, NULL, (Host){progress, WHOLE_PACK, count, &replies[count]});

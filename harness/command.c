@@ -98,6 +98,7 @@ void document_set_outcome(cJSON *object, const Outcome *outcome) {
     document_set_text(object, "verdict", verdict_name(outcome->verdict));
     document_set_text(object, "phase", outcome->phase);
     document_set_text(object, "layer", outcome->layer);
+    document_set_text(object, "culprit", outcome->culprit);
     document_set_text(object, "message", outcome->message);
     if (outcome->flaky)
         document_set_flag(object, "flaky", true);

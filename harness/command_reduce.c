@@ -38,6 +38,14 @@ static bool see_failure(Invocation *invocation, Bench *bench, const Trial *trial
                      path, label, verdict_name(control.verdict)));
 }
 
+// The reduced case is saved already, so a search that fails is no trouble.
+static void name_culprit(Arena *arena, Sandbox *sandbox, Failure *failure) {
+    Trial reduced = {failure->subject};
+    Diagnostic unused;
+    if (reference_expect(arena, &reduced.subject, &reduced.expectation, &unused))
+        judge_culprit(sandbox, arena, &reduced, &failure->outcome, NULL, &unused);
+}
+
 static void report(Invocation *invocation, const Target *target, const Case *original,
                    const Failure *failure) {
     Arena *arena = invocation->arena;
@@ -51,6 +59,8 @@ static void report(Invocation *invocation, const Target *target, const Case *ori
     console_print(out, " on %s", target->label);
     if (fault)
         console_styled(out, STYLE_NOTICE, " with the planted fault %s", fault);
+    if (failure->outcome.culprit)
+        console_print(out, "; the culprit is %s", escape_line(arena, failure->outcome.culprit));
     console_print(out, "\n\n");
     console_block(out, console_program(arena, &failure->subject));
     console_print(out, "\n");
@@ -76,6 +86,8 @@ static bool reduce_and_save(Invocation *invocation, Bench *bench, const Trial *t
     if (!case_save(arena, &failure.subject, invocation->arguments.values[FLAG_OUTPUT],
                    &invocation->trouble))
         return false;
+    if (failure.finished)
+        name_culprit(arena, &bench->sandbox, &failure);
     report(invocation, bench->sandbox.target, &trial->subject, &failure);
     return failure.finished ||
            diagnose(&invocation->trouble, "%s; saved the smallest case so far",

@@ -13,10 +13,13 @@ bool triage_identify(Arena *arena, Bench *bench, const Trial *trial, Outcome *ou
                        diagnostic) ||
         !judge_layers(sandbox, arena, trial, outcome, diagnostic))
         return false;
+    if (!verdict_is_divergence(outcome->verdict))
+        return true;
+    if (!judge_culprit(sandbox, arena, trial, outcome, NULL, diagnostic))
+        return false;
     const Target *target = sandbox->target;
     Traits traits = traits_essential(arena, &trial->subject);
-    if (verdict_is_divergence(outcome->verdict))
-        *signature =
-            signature_make(arena, target->label, target->config.fault != NULL, outcome, &traits);
+    *signature =
+        signature_make(arena, target->label, target->config.fault != NULL, outcome, &traits);
     return true;
 }

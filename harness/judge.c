@@ -173,3 +173,29 @@ bool judge_with_texts(Sandbox *sandbox, Arena *arena, const Trial *trial, Execut
     sandbox->wants_texts = false;
     return judged;
 }
+
+bool judge_culprit(Sandbox *sandbox, Arena *arena, const Trial *trial, Outcome *outcome,
+                   Lines *texts, Diagnostic *diagnostic) {
+    outcome->culprit = NULL;
+    if (!sandbox->target->backend->inquire || outcome->verdict == VERDICT_TIMEOUT)
+        return true;
+    Case part = trial_conclusive_part(arena, trial);
+    Execution execution;
+    sandbox->inquiry = outcome;
+    bool asked = sandbox_execute(sandbox, arena, &part, &execution, diagnostic);
+    sandbox->inquiry = NULL;
+    // The search compiles programs that nothing has checked, and may leave the worker harmed.
+    sandbox->fresh = true;
+    if (!asked || execution.outcome.verdict == VERDICT_TIMEOUT)
+        return asked;
+    for (int i = 0; i < execution.texts.count; i += 2) {
+        const char *name = execution.texts.lines[i], *text = execution.texts.lines[i + 1];
+        if (strcmp(name, TEXT_CULPRIT) == 0) {
+            outcome->culprit = *text ? text : NULL;
+        } else if (texts) {
+            ARENA_PUSH(arena, texts->lines, texts->count, name);
+            ARENA_PUSH(arena, texts->lines, texts->count, text);
+        }
+    }
+    return true;
+}

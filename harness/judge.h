@@ -44,6 +44,11 @@ void judge_execution(const Sandbox *sandbox, Arena *arena, const Trial *trial,
 bool judge_layers(Sandbox *sandbox, Arena *arena, const Trial *trial, Outcome *outcome,
                   Diagnostic *diagnostic);
 
+// For a reduced case that diverged: has the backend name the culprit, if it can. Where that search
+// broke, its trace is added to `texts`, which may be NULL.
+bool judge_culprit(Sandbox *sandbox, Arena *arena, const Trial *trial, Outcome *outcome,
+                   Lines *texts, Diagnostic *diagnostic);
+
 typedef struct {
     int attempts;
     int if_unsteady; // the attempts grow to this number once one does not repeat the failure

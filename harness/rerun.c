@@ -44,7 +44,7 @@ static bool is_same_bug(Arena *arena, const Finding *finding, const Outcome *now
     bool miscompiles = signature_is_miscompilation(then) && signature_is_miscompilation(now);
     if (finding_signature_version(finding) != SIGNATURE_VERSION)
         return miscompiles || then->verdict == now->verdict;
-    return (miscompiles && signature_needs_traits(now)) ||
+    return (miscompiles && (signature_needs_traits(now) || now->culprit)) ||
            strcmp(signature_symptom(arena, then), signature_symptom(arena, now)) == 0;
 }
 

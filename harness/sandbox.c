@@ -193,6 +193,10 @@ static bool prepare(Sandbox *sandbox, Request *request, Diagnostic *diagnostic) 
 static bool attempt(Sandbox *sandbox, Arena *arena, const Case *subject, Execution *execution,
                     Diagnostic *diagnostic) {
     Request request = {sandbox->layer, sandbox->wants_texts, .count = 1, subject};
+    if (sandbox->inquiry) {
+        request.inquiry = sandbox->inquiry->verdict;
+        request.complaint = sandbox->inquiry->message;
+    }
     if (!prepare(sandbox, &request, diagnostic))
         return false;
     Reply reply;

@@ -23,7 +23,8 @@ typedef struct {
     // For the caller to set: how the next is sent. A pack has neither layer nor texts.
     const char *layer; // NULL for the whole backend
     bool wants_texts;
-    bool fresh; // with nothing of earlier cases left; cleared once it is sent
+    const Outcome *inquiry; // NULL, or a failure of the case: see Backend.inquire
+    bool fresh;             // with nothing of earlier cases left; cleared once it is sent
 
     int window; // pack.c's present guess at how many cases compile together without a failure
 } Sandbox;

@@ -111,7 +111,8 @@ static bool write_up(const Triage *triage, Suspect *suspect, const Failure *orig
     }
     suspect->confirmation = again;
     suspect->texts = execution.texts;
-    return true;
+    return judge_culprit(sandbox, arena, &trial, outcome, &suspect->texts, diagnostic) ||
+           process_interrupted();
 }
 
 static bool reduce_soundly(const Triage *triage, Suspect *suspect, Diagnostic *diagnostic) {
@@ -141,6 +142,7 @@ static Finding describe(Arena *arena, Suspect *suspect) {
     const Target *target = suspect->sandbox->target;
     // Where the reducer may change the symptom, the symptom does not decide the finding.
     suspect->pattern.certain = !signature_needs_traits(&failure->outcome) &&
+                               !failure->outcome.culprit &&
                                !may_turn_into_its_cause(target, &failure->outcome);
     Traits traits = {0};
     if (failure->finished)

@@ -83,6 +83,8 @@ Text wire_write_request(Arena *arena, const Request *request) {
     put_string(&message, request->layer);
     put_int(&message, request->wants_texts);
     put_int(&message, request->fresh);
+    put_int(&message, request->inquiry);
+    put_string(&message, request->complaint);
     put_int(&message, request->count);
     for (int i = 0; i < request->count; i++)
         put_case(&message, &request->subjects[i]);
@@ -209,6 +211,8 @@ bool wire_read_request(Arena *arena, const void *body, size_t length, Request *r
     request->layer = get_string(&reader);
     request->wants_texts = get_int(&reader, 1);
     request->fresh = get_int(&reader, 1);
+    request->inquiry = (Verdict)get_int(&reader, VERDICT_COUNT - 1);
+    request->complaint = get_string(&reader);
     request->count = get_count(&reader);
     Case *subjects = ARENA_ARRAY(arena, Case, request->count);
     request->subjects = subjects;

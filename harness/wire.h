@@ -25,6 +25,9 @@ typedef struct {
     bool wants_texts, fresh;
     int count;
     const Case *subjects;
+    // Unless it is a pass: nothing is to be run, but the culprit of this failure to be found.
+    Verdict inquiry;
+    const char *complaint; // that failure's message
 } Request;
 
 // The child answers with one for each case; and for a pack, with one more for the pack itself.

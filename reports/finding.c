@@ -43,6 +43,7 @@ void finding_attach(Arena *arena, Case *subject, const Finding *finding) {
     document_set_text(record, "verdict", verdict_name(finding->outcome.verdict));
     document_set_text(record, "phase", finding->outcome.phase);
     document_set_text(record, "layer", finding->outcome.layer);
+    document_set_text(record, "culprit", finding->outcome.culprit);
     document_set_text(record, "message", finding->outcome.message);
     document_set_flag(record, "reduced", finding->reduced);
     document_set_flag(record, "flaky", finding->outcome.flaky);
@@ -87,6 +88,7 @@ static bool read_record(Arena *arena, const cJSON *record, Finding *finding) {
         .outcome = {.phase = document_copy_text(arena, record, "phase"),
                     .message = document_copy_text(arena, record, "message"),
                     .layer = document_copy_text(arena, record, "layer"),
+                    .culprit = document_copy_text(arena, record, "culprit"),
                     .flaky = document_flag(record, "flaky")},
         .reduced = document_flag(record, "reduced"),
         .repeats = small_count(record, "repeats"),

@@ -11,6 +11,8 @@ typedef struct {
     bool reference_disagrees; // with the stored outputs, so that no backend was asked
     bool flaky;
     const char *layer; // the first that fails, where the backend has several and they were tried
+    const char
+        *culprit; // the part of the compiler that is to blame, where the backend has named one
 } Outcome;
 
 // A line of what `replay` and `gate` report.

@@ -127,6 +127,8 @@ static bool blames_memory_planner(const Outcome *outcome) {
 
 static const char *describe(Arena *arena, const Outcome *outcome, const Traits *traits) {
     const char *symptom = signature_symptom(arena, outcome);
+    if (outcome->culprit)
+        return arena_printf(arena, "fault in %s", outcome->culprit);
     if (traits && blames_memory_planner(outcome))
         return traits->edges & 1U << EDGE_BOOL ? "corrupted buffer (bool)" : "corrupted buffer";
     if (!signature_needs_traits(outcome))

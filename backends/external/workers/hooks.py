@@ -26,7 +26,12 @@ def phase(name: str, again: bool = False) -> None:
         LISTENER.channel.send("phase", name=name, slot=LISTENER.slot)
 
 
+def send_text(name: str, text: str) -> None:
+    if LISTENER.channel:
+        LISTENER.channel.send("text", text.encode(errors="replace"), name=name)
+
+
 def keep(name: str, text: Callable[[], str]) -> None:
     """Offers a file for a finding to keep. `text` is called only when there is a finding."""
-    if LISTENER.channel and LISTENER.wants_texts:
-        LISTENER.channel.send("text", text().encode(errors="replace"), name=name)
+    if LISTENER.wants_texts:
+        send_text(name, text())

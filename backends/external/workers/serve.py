@@ -10,6 +10,7 @@ from typing import Any
 
 from . import crashes, zygote
 from .blame import describe
+from .culprit import Inquiry, inquire
 from .hooks import LISTENER
 from .host import Runner, Unit, host_of
 from .protocol import VERSION, Case, Channel, Result, TargetError, read_case, read_wanted
@@ -123,6 +124,10 @@ class Session:
         elif request["type"] == "run":
             for run in range(request["count"]):
                 self.channel.send_result(self.run(request["slot"], run))
+        elif request["type"] == "inquire":
+            case = read_case(request["cases"][0], payload)
+            inquire(Inquiry(self.target, case, request["verdict"], request["message"]))
+            self.channel.send("inquired")
         elif request["type"] == "renew":
             self.channel.send("renewed")
             zygote.make_way()

@@ -38,9 +38,9 @@ class Target:
         self.module = module
         self.source = source
         self.takes: str = self.setting("TAKES", "")
+        self.is_built_in = module.__name__.startswith(f"{__package__}.")
         # Only edgewise's own compiler writes Triton.
-        is_built_in = module.__name__.startswith(f"{__package__}.")
-        if self.takes not in HOSTS and not is_built_in:
+        if self.takes not in HOSTS and not self.is_built_in:
             raise RefusalError(f"the file must set TAKES to one of: {', '.join(HOSTS)}")
         for name in ("compile", "run"):
             if not callable(self.setting(name, None)):
