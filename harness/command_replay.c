@@ -8,9 +8,7 @@ bool replay_case(Batch *batch, Sandbox *sandbox, Arena *scratch, const char *pat
     if (!judge_case(sandbox, scratch, trial, outcome, trouble))
         return false;
     return !verdict_is_divergence(outcome->verdict) || outcome->reference_disagrees ||
-           (judge_confirm(sandbox, scratch, trial, outcome, &(Confirmation){.attempts = 1},
-                          trouble) &&
-            judge_layers(sandbox, scratch, trial, outcome, trouble));
+           judge_divergence(sandbox, scratch, trial, outcome, trouble);
 }
 
 int command_replay(Invocation *invocation) {

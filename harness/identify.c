@@ -7,11 +7,8 @@ bool triage_identify(Arena *arena, Bench *bench, const Trial *trial, Outcome *ou
     if (!judge_backend(sandbox, arena, trial, &execution, diagnostic))
         return false;
     *outcome = execution.outcome;
-    if (!verdict_is_divergence(outcome->verdict))
-        return true;
-    if (!judge_confirm(sandbox, arena, trial, outcome, &(Confirmation){.attempts = 1},
-                       diagnostic) ||
-        !judge_layers(sandbox, arena, trial, outcome, diagnostic))
+    if (verdict_is_divergence(outcome->verdict) &&
+        !judge_divergence(sandbox, arena, trial, outcome, diagnostic))
         return false;
     if (!verdict_is_divergence(outcome->verdict))
         return true;

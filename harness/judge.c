@@ -197,5 +197,13 @@ bool judge_culprit(Sandbox *sandbox, Arena *arena, const Trial *trial, Outcome *
             ARENA_PUSH(arena, texts->lines, texts->count, text);
         }
     }
+    sandbox->names_culprits |= outcome->culprit != NULL;
     return true;
+}
+
+bool judge_divergence(Sandbox *sandbox, Arena *arena, const Trial *trial, Outcome *outcome,
+                      Diagnostic *diagnostic) {
+    return judge_confirm(sandbox, arena, trial, outcome, &(Confirmation){.attempts = 1},
+                         diagnostic) &&
+           judge_layers(sandbox, arena, trial, outcome, diagnostic);
 }

@@ -61,4 +61,8 @@ typedef struct {
 bool judge_confirm(Sandbox *sandbox, Arena *arena, const Trial *trial, Outcome *outcome,
                    Confirmation *confirmation, Diagnostic *diagnostic);
 
+// For a stored case that diverged: one confirmation, then judge_layers.
+bool judge_divergence(Sandbox *sandbox, Arena *arena, const Trial *trial, Outcome *outcome,
+                      Diagnostic *diagnostic);
+
 #endif

@@ -18,7 +18,8 @@ typedef struct {
     char layers[MOST_LAYERS][32];
     int pack_size; // the most cases to send at once
 
-    bool proven; // some case has run to its end
+    bool proven;         // some case has run to its end
+    bool names_culprits; // some inquiry has had an answer
 
     // For the caller to set: how the next is sent. A pack has neither layer nor texts.
     const char *layer; // NULL for the whole backend

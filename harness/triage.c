@@ -2,9 +2,9 @@
 #include "harness/triage.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
+#include "harness/filing.h"
 #include "harness/process.h"
 
 // A rerun costs a slow backend seconds, so it gets more than one only to measure a rate.
@@ -12,16 +12,6 @@ enum { CONFIRMATIONS = 3, SLOW_CONFIRMATIONS = 1, CONFIRMATIONS_IF_FLAKY = 5 };
 static const double LONGEST_REDUCTION_SECONDS = 600;
 // For a reduction, after the campaign's time is up.
 static const double OVERTIME_SECONDS = 30, SLOW_OVERTIME_SECONDS = 120;
-
-// A failure on its way to being a finding.
-typedef struct {
-    Sandbox *sandbox, *control; // where it fails; and NULL, or where it must pass
-    Failure failure;
-    Confirmation confirmation;
-    Lines texts;
-    Pattern pattern;  // what its repeats will look like
-    Pattern *checked; // that presumed it to be a repeat, or NULL
-} Suspect;
 
 // The generator and the reference each worked out what the case gives. Only if they agree can a
 // backend be blamed.
@@ -57,14 +47,6 @@ static bool assign_blame(const Triage *triage, const Trial *trial, Suspect *susp
     return true;
 }
 
-// One wrong value or size may show further on in any way at all. A slow backend has no time to
-// look.
-static bool may_turn_into_its_cause(const Target *target, const Outcome *outcome) {
-    bool raised = outcome->verdict == VERDICT_ERROR && outcome->phase &&
-                  strcmp(outcome->phase, PHASE_RUN) == 0;
-    return !target->backend->slow && (raised || signature_is_miscompilation(outcome));
-}
-
 static void reduce(const Triage *triage, Suspect *suspect) {
     Arena *arena = triage->arena;
     Failure *failure = &suspect->failure;
@@ -76,7 +58,7 @@ static void reduce(const Triage *triage, Suspect *suspect) {
     shrink_failure(arena, suspect->sandbox, suspect->control,
                    signature_symptom(arena, &failure->outcome), deadline, failure);
     // Only now, when nothing is left that the failure does not need, may it turn into its cause.
-    if (failure->finished && may_turn_into_its_cause(suspect->sandbox->target, &failure->outcome))
+    if (failure->finished && suspect_may_have_deeper_cause(suspect))
         shrink_failure(arena, suspect->sandbox, suspect->control, NULL, deadline, failure);
     triage->desk->reducing = false;
 }
@@ -137,124 +119,17 @@ static void warn_steering(const Triage *triage, const Failure *failure) {
     steering_note_wasted(&triage->campaign->ledgers[triage->target], &features);
 }
 
-static Finding describe(Arena *arena, Suspect *suspect) {
-    const Failure *failure = &suspect->failure;
-    const Target *target = suspect->sandbox->target;
-    // Where the reducer may change the symptom, the symptom does not decide the finding.
-    suspect->pattern.certain = !signature_needs_traits(&failure->outcome) &&
-                               !failure->outcome.culprit &&
-                               !may_turn_into_its_cause(target, &failure->outcome);
-    Traits traits = {0};
-    if (failure->finished)
-        traits = traits_essential(arena, &failure->subject);
-    if (!suspect->pattern.certain)
-        suspect->pattern.traits = traits;
-    return (Finding){
-        .signature = signature_make(arena, target->label, target->config.fault != NULL,
-                                    &failure->outcome, failure->finished ? &traits : NULL),
-        .backend = target->label,
-        .version = suspect->sandbox->version,
-        .planted = target->config.fault,
-        .outcome = failure->outcome,
-        .reduced = failure->finished,
-        .repeats = suspect->confirmation.repeats,
-        .attempts = suspect->confirmation.attempts,
-        .texts = suspect->texts,
-    };
-}
-
-typedef enum {
-    FILE_MISSING,
-    FILE_STANDS, // its case still shows the finding
-    FILE_STALE,
-} FileState;
-
-static FileState examine_file(const Triage *triage, const Suspect *suspect,
-                              const Finding *finding) {
-    Arena *arena = triage->arena;
-    Trial stored;
-    Finding record;
-    Execution execution;
-    Diagnostic unused;
-    if (!folder_load_finding(arena, triage->campaign->folder, finding->signature.id,
-                             &stored.subject, &record, &unused))
-        return FILE_MISSING;
-    if (!finding->reduced || finding->outcome.flaky)
-        return FILE_STANDS; // the new case is no better
-    if (!record.reduced || !reference_expect(arena, &stored.subject, &stored.expectation, &unused))
-        return FILE_STALE;
-    bool stands = !judge_backend(suspect->sandbox, arena, &stored, &execution, &unused) ||
-                  strcmp(signature_symptom(arena, &execution.outcome),
-                         signature_symptom(arena, &finding->outcome)) == 0;
-    return stands ? FILE_STANDS : FILE_STALE;
-}
-
-// With the lock held.
-static bool add_sighting(const Triage *triage, const Suspect *suspect, const Finding *finding,
-                         FileState file, Diagnostic *diagnostic) {
-    Board *board = triage->campaign->board;
-    if (board->sighting_count == MOST_FINDINGS)
-        return diagnose(diagnostic, "stopped at %d findings", MOST_FINDINGS);
-    if (file != FILE_STANDS && !folder_save_finding(triage->arena, triage->campaign->folder,
-                                                    &suspect->failure.subject, finding, diagnostic))
-        return false;
-    Sighting *sighting = &board->sightings[board->sighting_count];
-    *sighting = (Sighting){.is_new = file == FILE_MISSING};
-    snprintf(sighting->id, sizeof sighting->id, "%s", finding->signature.id);
-    board->sighting_count++;
-    return true;
-}
-
-// With the lock held.
-static bool count_finding(const Triage *triage, Suspect *suspect, const Finding *finding,
-                          FileState file, Diagnostic *diagnostic) {
-    Board *board = triage->campaign->board;
-    if (suspect->checked && !finding->reduced && suspect->confirmation.repeats > 0) {
-        board->sightings[suspect->checked->sighting].count++; // the check was cut short
+// On a slow backend, the search costs a fraction of a reduction even in a whole case.
+static bool ask_for_known_culprit(const Triage *triage, const Trial *trial, const Suspect *suspect,
+                                  bool *is_known, Diagnostic *diagnostic) {
+    Sandbox *sandbox = suspect->sandbox;
+    Outcome outcome = suspect->failure.outcome;
+    if (!sandbox->target->backend->slow || !sandbox->names_culprits)
         return true;
-    }
-    bool first = board_find_sighting(board, finding->signature.id) < 0;
-    if (first && !add_sighting(triage, suspect, finding, file, diagnostic))
+    if (!judge_culprit(sandbox, triage->arena, trial, &outcome, NULL, diagnostic))
         return false;
-    suspect->pattern.sighting = board_find_sighting(board, finding->signature.id);
-    board->sightings[suspect->pattern.sighting].count++;
-    if (suspect->checked)
-        suspect->checked->checks = first ? 0 : suspect->checked->checks + 1;
-    if (finding->reduced || suspect->pattern.certain)
-        patterns_learn(&board->patterns, &suspect->pattern);
+    *is_known = outcome.culprit && filing_knows_culprit(triage, suspect, outcome.culprit);
     return true;
-}
-
-static bool file_finding(const Triage *triage, Suspect *suspect, bool *is_first,
-                         Diagnostic *diagnostic) {
-    Board *board = triage->campaign->board;
-    Finding finding = describe(triage->arena, suspect);
-    board_lock(board);
-    bool seen = board_find_sighting(board, finding.signature.id) >= 0;
-    board_unlock(board);
-    *is_first = !seen;
-    // This runs the backend, so not under the lock.
-    FileState file = seen ? FILE_STANDS : examine_file(triage, suspect, &finding);
-    board_lock(board);
-    bool counted = count_finding(triage, suspect, &finding, file, diagnostic);
-    board_unlock(board);
-    return counted;
-}
-
-static bool is_presumed_repeat(const Triage *triage, const Trial *trial, Suspect *suspect) {
-    const char *symptom = arena_printf(triage->arena, "%s%s", suspect->control ? "planted " : "",
-                                       signature_symptom(triage->arena, &suspect->failure.outcome));
-    Traits present = traits_present(triage->arena, &trial->subject);
-    Pattern *pattern = &suspect->pattern;
-    *pattern = (Pattern){triage->target, text_hash(symptom, strlen(symptom))};
-    Board *board = triage->campaign->board;
-    board_lock(board);
-    bool presumed = patterns_presume(&board->patterns, pattern->target, pattern->symptom, &present,
-                                     &suspect->checked);
-    if (presumed)
-        board->sightings[suspect->checked->sighting].count++;
-    board_unlock(board);
-    return presumed;
 }
 
 // These two leave an outcome that is no divergence where the backend is not to blame after all.
@@ -293,7 +168,7 @@ bool triage_failure(const Triage *triage, const Trial *trial, Outcome *outcome, 
     Suspect suspect = {.failure = {trial->subject, *outcome}};
     if (!assign_blame(triage, trial, &suspect, diagnostic))
         return false;
-    if (is_presumed_repeat(triage, trial, &suspect))
+    if (filing_presumes_repeat(triage, trial, &suspect))
         return true;
     if (triage->packed) {
         const char *in_pack = signature_symptom(triage->arena, outcome);
@@ -302,9 +177,14 @@ bool triage_failure(const Triage *triage, const Trial *trial, Outcome *outcome, 
         suspect.failure.outcome = *outcome;
         bool changed = strcmp(in_pack, signature_symptom(triage->arena, outcome)) != 0;
         if (!verdict_is_divergence(outcome->verdict) ||
-            (changed && is_presumed_repeat(triage, trial, &suspect)))
+            (changed && filing_presumes_repeat(triage, trial, &suspect)))
             return true;
     }
+    bool is_repeat = false;
+    if (!ask_for_known_culprit(triage, trial, &suspect, &is_repeat, diagnostic))
+        return false;
+    if (is_repeat)
+        return true;
     if (!confirm(triage, trial, &suspect, diagnostic))
         return false;
     if (!verdict_is_divergence(suspect.failure.outcome.verdict)) {
@@ -316,5 +196,5 @@ bool triage_failure(const Triage *triage, const Trial *trial, Outcome *outcome, 
     if (suspect.confirmation.repeats > 0 && !reduce_soundly(triage, &suspect, diagnostic))
         return false;
     warn_steering(triage, &suspect.failure);
-    return file_finding(triage, &suspect, is_first, diagnostic);
+    return filing_add(triage, &suspect, is_first, diagnostic);
 }

@@ -13,7 +13,7 @@ typedef struct {
     Folder folder;
     Scratch scratch; // holds the folder, unless -o names one
     int stored_count;
-    const char **ids; // see gate_find_same_bug
+    Identity *identities;
 } Fresh;
 
 // NULL for a known finding in a folder that is about to go.
@@ -36,7 +36,7 @@ static const KnownEntry *find_entry(Fresh *fresh, const Entry *found) {
     for (int i = 0; !entry && i < finding->aliases.count; i++)
         entry = known_finding(known, finding->backend, finding->aliases.lines[i]);
     return entry ? entry
-                 : gate_find_same_bug(fresh->gate, &found->subject, finding, fresh->ids,
+                 : gate_find_same_bug(fresh->gate, &found->subject, finding, fresh->identities,
                                       fresh->stored_count);
 }
 
@@ -121,7 +121,7 @@ static bool run_campaign(Fresh *fresh) {
 bool gate_check_fresh(Gate *gate) {
     Invocation *invocation = gate->invocation;
     Fresh fresh = {gate, .stored_count = gate->decision.count,
-                   .ids = ARENA_ARRAY(invocation->arena, const char *, gate->decision.count)};
+                   .identities = ARENA_ARRAY(invocation->arena, Identity, gate->decision.count)};
     const char *path = invocation->arguments.values[FLAG_OUTPUT];
     if (!path && !scratch_take(invocation->arena, &fresh.scratch, &invocation->trouble))
         return false;

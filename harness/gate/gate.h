@@ -22,10 +22,15 @@ void gate_add_summary(Gate *gate, const char *line);
 bool gate_check_stored(Gate *gate);
 // Runs a campaign, and adds a check for each finding.
 bool gate_check_fresh(Gate *gate);
-// The entry of a stored case that failed as it is listed, and that reduces to this finding; or
-// NULL. `ids` remembers the reductions, by check, and starts zeroed.
+// What has been learnt of a stored case's bug; NULL until it is needed.
+typedef struct {
+    const char *id, *culprit;
+} Identity;
+
+// The entry of a stored case that failed as it is listed, and that shows this finding; or NULL.
+// `identities` has one for each check, and starts zeroed.
 const KnownEntry *gate_find_same_bug(Gate *gate, const Case *reduced, const Finding *finding,
-                                     const char **ids, int stored_count);
+                                     Identity *identities, int stored_count);
 
 // Makes the file list what has happened, and the decision accept it.
 bool gate_update_known(Gate *gate);

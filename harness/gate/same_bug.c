@@ -52,19 +52,59 @@ static const char *identify(Gate *gate, const Result *result, const Traits *need
     return id;
 }
 
+// Empty if the backend names none. The search needs no reduction.
+static const char *culprit_of(Gate *gate, Sandbox *sandbox, const Result *result) {
+    Arena scratch = {0};
+    Trial trial;
+    Outcome outcome = result->outcome;
+    Diagnostic unused;
+    bool named = trial_load(&scratch, result->path, &trial, &unused) &&
+                 judge_culprit(sandbox, &scratch, &trial, &outcome, NULL, &unused) &&
+                 outcome.culprit;
+    const char *culprit = arena_printf(gate->invocation->arena, "%s", named ? outcome.culprit : "");
+    arena_free(&scratch);
+    return culprit;
+}
+
+static bool is_known_bug_of(const Check *check, const char *backend) {
+    const Result *result = &check->result;
+    return check->standing == STANDING_KNOWN && verdict_is_divergence(result->outcome.verdict) &&
+           !result->outcome.reference_disagrees && strcmp(result->backend, backend) == 0;
+}
+
+// One culprit may show under several verdicts, but most often under one, so that is tried first.
+static const KnownEntry *find_by_culprit(Gate *gate, const Finding *finding, Identity *identities,
+                                         int stored_count) {
+    Sandbox sandbox = {find_target(gate, finding->backend)};
+    const KnownEntry *found = NULL;
+    for (int turn = 0; turn < 2 * stored_count && !found && !process_interrupted(); turn++) {
+        const Check *check = &gate->decision.checks[turn % stored_count];
+        Identity *identity = &identities[turn % stored_count];
+        if (!is_known_bug_of(check, finding->backend) ||
+            (turn < stored_count && check->result.outcome.verdict != finding->outcome.verdict))
+            continue;
+        if (!identity->culprit)
+            identity->culprit = culprit_of(gate, &sandbox, &check->result);
+        if (strcmp(identity->culprit, finding->outcome.culprit) == 0)
+            found = check->entry;
+    }
+    sandbox_stop(&sandbox);
+    return found;
+}
+
 const KnownEntry *gate_find_same_bug(Gate *gate, const Case *reduced, const Finding *finding,
-                                     const char **ids, int stored_count) {
+                                     Identity *identities, int stored_count) {
+    if (finding->outcome.culprit)
+        return find_by_culprit(gate, finding, identities, stored_count);
     Traits needed = traits_essential(gate->invocation->arena, reduced);
     for (int i = 0; i < stored_count && !process_interrupted(); i++) {
         const Check *check = &gate->decision.checks[i];
-        const Result *result = &check->result;
-        if (check->standing != STANDING_KNOWN || result->outcome.reference_disagrees ||
-            result->outcome.verdict != finding->outcome.verdict ||
-            strcmp(result->backend, finding->backend) != 0)
+        if (!is_known_bug_of(check, finding->backend) ||
+            check->result.outcome.verdict != finding->outcome.verdict)
             continue;
-        if (!ids[i])
-            ids[i] = identify(gate, result, &needed);
-        if (ids[i] && strcmp(ids[i], finding->signature.id) == 0)
+        if (!identities[i].id)
+            identities[i].id = identify(gate, &check->result, &needed);
+        if (identities[i].id && strcmp(identities[i].id, finding->signature.id) == 0)
             return check->entry;
     }
     return NULL;

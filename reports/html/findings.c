@@ -146,6 +146,7 @@ static void add_facts(Text *page, const Entry *entry, const RunRecord *total) {
         add_fact(page, "Guilty pass", "none: it fails with every optional pass off");
     else
         add_fact(page, "Guilty pass or layer", layer);
+    add_fact(page, "Culprit", finding->outcome.culprit);
     add_fact(page, "Count",
              markup_amount(arena, entry_sightings(entry, &total->sightings), "failing case"));
     if (finding->outcome.flaky)

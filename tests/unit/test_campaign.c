@@ -43,6 +43,8 @@ static bool buggy_compile(void *session, Job *job) {
     if (has_bug(buggy, "refuses") && uses(job, OP_GETITEM))
         return job_fail(job, VERDICT_ERROR, "no index on %%t%d of %s", job->subject->run_count,
                         shape_text(job->arena, &(Shape){job->subject->run_count % MAX_RANK}));
+    if (has_bug(buggy, "one culprit") && uses(job, OP_FLIP))
+        return job_fail(job, VERDICT_ERROR, "cannot flip");
     if (has_bug(buggy, "lacks an operator") && uses(job, OP_GETITEM))
         return job_fail(job, VERDICT_UNSUPPORTED, "no index in %d runs", job->subject->run_count);
     if (has_bug(buggy, "ends its worker once") && mock_first_time(buggy->bug.value))
@@ -52,13 +54,17 @@ static bool buggy_compile(void *session, Job *job) {
     return REFERENCE_BACKEND.compile(buggy->reference, job);
 }
 
+static bool has_two_wrong_operators(const Buggy *buggy) {
+    return has_bug(buggy, "two operators") || strstr(buggy->bug.key, "culprit");
+}
+
 static bool buggy_run(void *session, Job *job, int run, RunResult *result) {
     Buggy *buggy = session;
     buggy->spoilt |= has_bug(buggy, "spoils its process") && uses(job, OP_CUMSUM);
     if (!REFERENCE_BACKEND.run(buggy->reference, job, run, result))
         return false;
     if (buggy->spoilt ||
-        (has_bug(buggy, "two operators") && (uses(job, OP_CUMSUM) || uses(job, OP_TRIL))) ||
+        (has_two_wrong_operators(buggy) && (uses(job, OP_CUMSUM) || uses(job, OP_TRIL))) ||
         (has_bug(buggy, "wrong once") && mock_first_time(buggy->bug.value))) {
         Shape shape = {MAX_RANK};
         result->outputs[0] = tensor_new(job->arena, result->outputs[0].dtype, &shape);
@@ -66,8 +72,23 @@ static bool buggy_run(void *session, Job *job, int run, RunResult *result) {
     return true;
 }
 
-static const Backend BUGGY = {
-    .name = "buggy", .open = buggy_open, .compile = buggy_compile, .run = buggy_run, .close = free};
+static void buggy_inquire(void *session, Job *job, Verdict verdict, const char *message) {
+    (void)verdict, (void)message;
+    if (has_bug(session, "one culprit"))
+        job->attach(job, TEXT_CULPRIT, "the scan");
+    if (has_bug(session, "two culprits")) {
+        job->attach(job, TEXT_CULPRIT, "a suspect");
+        job->attach(job, TEXT_CULPRIT, uses(job, OP_CUMSUM) ? "the scan" : "");
+        raise(SIGSEGV);
+    }
+}
+
+static const Backend BUGGY = {.name = "buggy",
+                              .open = buggy_open,
+                              .compile = buggy_compile,
+                              .run = buggy_run,
+                              .close = free,
+                              .inquire = buggy_inquire};
 
 typedef struct {
     Tally tally;
@@ -78,7 +99,9 @@ typedef struct {
 static Night run_night(void **state, const char *bug_name, uint64_t cases, double timeout) {
     Arena *arena = *state;
     BackendOption option = {bug_name, test_path(state, "happened")};
-    Target target = {&BUGGY, {1, &option}, "buggy", timeout};
+    Backend backend = BUGGY;
+    backend.slow = strstr(bug_name, "culprit") != NULL;
+    Target target = {&backend, {1, &option}, "buggy", timeout};
     Plan plan = {{1, &target}, .cases = cases, .shard_count = 1, .jobs = 2};
     if (cases == 0) // only the reruns: this shard has no share of one case
         plan = (Plan){plan.targets, .cases = 1, .shard = 999, .shard_count = 1000, .jobs = 1};
@@ -106,6 +129,28 @@ static void two_bugs_with_one_symptom_are_two_findings(void **state) {
     const char *titles = arena_printf(*state, "%s; %s", night.findings[0].signature.title,
                                       night.findings[1].signature.title);
     assert_contains(titles, "wrong-shape: cumsum");
+    assert_contains(titles, "wrong-shape: tril");
+}
+
+static void one_culprit_is_one_finding_whatever_the_symptom(void **state) {
+    Night night = run_night(state, "one culprit", 600, 60);
+    assert_true(night.tally.verdicts[VERDICT_ERROR] && night.tally.verdicts[VERDICT_WRONG_SHAPE]);
+    assert_int_equal(night.finding_count, 1);
+    assert_string_equal(night.findings[0].signature.title, "fault in the scan");
+    assert_int_equal(night.tally.checkpoint.sightings[0].count,
+                     night.tally.verdicts[VERDICT_ERROR] +
+                         night.tally.verdicts[VERDICT_WRONG_SHAPE]);
+    Night next = run_night(state, "one culprit", 0, 60);
+    assert_int_equal(next.finding_count, 1);
+    assert_string_equal(next.findings[0].signature.id, night.findings[0].signature.id);
+}
+
+static void the_last_suspect_holds_when_an_inquiry_dies(void **state) {
+    Night night = run_night(state, "two culprits", 600, 60);
+    assert_int_equal(night.finding_count, 2);
+    const char *titles = arena_printf(*state, "%s; %s", night.findings[0].signature.title,
+                                      night.findings[1].signature.title);
+    assert_contains(titles, "fault in the scan");
     assert_contains(titles, "wrong-shape: tril");
 }
 
@@ -200,6 +245,8 @@ static void a_dead_worker_costs_one_case(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(two_bugs_with_one_symptom_are_two_findings),
+        ARENA_TEST(one_culprit_is_one_finding_whatever_the_symptom),
+        ARENA_TEST(the_last_suspect_holds_when_an_inquiry_dies),
         ARENA_TEST(messages_that_differ_in_their_numbers_are_one_finding),
         ARENA_TEST(a_failure_that_never_repeats_is_kept_whole_and_flaky),
         ARENA_TEST(a_bug_that_spoils_its_process_is_not_reduced_to_an_innocent_case),

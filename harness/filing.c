@@ -1,0 +1,164 @@
+#include "harness/filing.h"
+
+#include <stdio.h>
+#include <string.h>
+
+// A check costs a slow backend minutes, so its patterns start with the trust of this many.
+enum { SLOW_HEAD_START = 2 };
+
+// One wrong value or size may show further on in any way at all. A slow backend has no time to
+// look.
+bool suspect_may_have_deeper_cause(const Suspect *suspect) {
+    const Outcome *outcome = &suspect->failure.outcome;
+    bool raised = outcome->verdict == VERDICT_ERROR && outcome->phase &&
+                  strcmp(outcome->phase, PHASE_RUN) == 0;
+    return !suspect->sandbox->target->backend->slow &&
+           (raised || signature_is_miscompilation(outcome));
+}
+
+static uint64_t hash_of(const char *text) {
+    return text_hash(text, strlen(text));
+}
+
+static uint64_t culprit_symptom(Arena *arena, const char *culprit) {
+    return hash_of(arena_printf(arena, "culprit %s", culprit));
+}
+
+static Finding describe(Arena *arena, Suspect *suspect) {
+    const Failure *failure = &suspect->failure;
+    const Target *target = suspect->sandbox->target;
+    // Where the reducer may change the symptom, the symptom does not decide the finding.
+    bool needs_traits =
+        signature_needs_traits(&failure->outcome) || suspect_may_have_deeper_cause(suspect);
+    suspect->pattern.certain = !needs_traits && !failure->outcome.culprit;
+    suspect->pattern.checks = target->backend->slow ? SLOW_HEAD_START : 0;
+    Traits traits = {0};
+    if (failure->finished)
+        traits = traits_essential(arena, &failure->subject);
+    if (needs_traits)
+        suspect->pattern.traits = traits;
+    return (Finding){
+        .signature = signature_make(arena, target->label, target->config.fault != NULL,
+                                    &failure->outcome, failure->finished ? &traits : NULL),
+        .backend = target->label,
+        .version = suspect->sandbox->version,
+        .planted = target->config.fault,
+        .outcome = failure->outcome,
+        .reduced = failure->finished,
+        .repeats = suspect->confirmation.repeats,
+        .attempts = suspect->confirmation.attempts,
+        .texts = suspect->texts,
+    };
+}
+
+typedef enum {
+    FILE_MISSING,
+    FILE_STANDS, // its case still shows the finding
+    FILE_STALE,
+} FileState;
+
+static FileState examine_file(const Triage *triage, const Suspect *suspect,
+                              const Finding *finding) {
+    Arena *arena = triage->arena;
+    Trial stored;
+    Finding record;
+    Execution execution;
+    Diagnostic unused;
+    if (!folder_load_finding(arena, triage->campaign->folder, finding->signature.id,
+                             &stored.subject, &record, &unused))
+        return FILE_MISSING;
+    if (!finding->reduced || finding->outcome.flaky)
+        return FILE_STANDS; // the new case is no better
+    if (!record.reduced || !reference_expect(arena, &stored.subject, &stored.expectation, &unused))
+        return FILE_STALE;
+    bool stands = !judge_backend(suspect->sandbox, arena, &stored, &execution, &unused) ||
+                  strcmp(signature_symptom(arena, &execution.outcome),
+                         signature_symptom(arena, &finding->outcome)) == 0;
+    return stands ? FILE_STANDS : FILE_STALE;
+}
+
+// With the lock held.
+static bool add_sighting(const Triage *triage, const Suspect *suspect, const Finding *finding,
+                         FileState file, Diagnostic *diagnostic) {
+    Board *board = triage->campaign->board;
+    if (board->sighting_count == MOST_FINDINGS)
+        return diagnose(diagnostic, "stopped at %d findings", MOST_FINDINGS);
+    if (file != FILE_STANDS && !folder_save_finding(triage->arena, triage->campaign->folder,
+                                                    &suspect->failure.subject, finding, diagnostic))
+        return false;
+    Sighting *sighting = &board->sightings[board->sighting_count];
+    *sighting = (Sighting){.is_new = file == FILE_MISSING};
+    snprintf(sighting->id, sizeof sighting->id, "%s", finding->signature.id);
+    board->sighting_count++;
+    return true;
+}
+
+// With the lock held.
+static bool count_finding(const Triage *triage, Suspect *suspect, const Finding *finding,
+                          FileState file, Diagnostic *diagnostic) {
+    Board *board = triage->campaign->board;
+    if (suspect->checked && !finding->reduced && suspect->confirmation.repeats > 0) {
+        board->sightings[suspect->checked->sighting].count++; // the check was cut short
+        return true;
+    }
+    bool first = board_find_sighting(board, finding->signature.id) < 0;
+    if (first && !add_sighting(triage, suspect, finding, file, diagnostic))
+        return false;
+    suspect->pattern.sighting = board_find_sighting(board, finding->signature.id);
+    board->sightings[suspect->pattern.sighting].count++;
+    if (suspect->checked)
+        suspect->checked->checks = first ? 0 : suspect->checked->checks + 1;
+    if (finding->reduced || suspect->pattern.certain)
+        patterns_learn(&board->patterns, &suspect->pattern);
+    const char *culprit = finding->outcome.culprit;
+    if (culprit)
+        patterns_learn(&board->patterns,
+                       &(Pattern){triage->target, culprit_symptom(triage->arena, culprit),
+                                  .sighting = suspect->pattern.sighting, .certain = true});
+    return true;
+}
+
+bool filing_add(const Triage *triage, Suspect *suspect, bool *is_first, Diagnostic *diagnostic) {
+    Board *board = triage->campaign->board;
+    Finding finding = describe(triage->arena, suspect);
+    board_lock(board);
+    bool seen = board_find_sighting(board, finding.signature.id) >= 0;
+    board_unlock(board);
+    *is_first = !seen;
+    // This runs the backend, so not under the lock.
+    FileState file = seen ? FILE_STANDS : examine_file(triage, suspect, &finding);
+    board_lock(board);
+    bool counted = count_finding(triage, suspect, &finding, file, diagnostic);
+    board_unlock(board);
+    return counted;
+}
+
+bool filing_presumes_repeat(const Triage *triage, const Trial *trial, Suspect *suspect) {
+    const char *symptom = arena_printf(triage->arena, "%s%s", suspect->control ? "planted " : "",
+                                       signature_symptom(triage->arena, &suspect->failure.outcome));
+    Traits present = traits_present(triage->arena, &trial->subject);
+    Pattern *pattern = &suspect->pattern;
+    *pattern = (Pattern){triage->target, hash_of(symptom)};
+    Board *board = triage->campaign->board;
+    board_lock(board);
+    bool presumed = patterns_presume(&board->patterns, pattern->target, pattern->symptom, &present,
+                                     &suspect->checked);
+    if (presumed)
+        board->sightings[suspect->checked->sighting].count++;
+    board_unlock(board);
+    return presumed;
+}
+
+bool filing_knows_culprit(const Triage *triage, const Suspect *suspect, const char *culprit) {
+    Board *board = triage->campaign->board;
+    Pattern *known;
+    board_lock(board);
+    bool is_known = patterns_presume(&board->patterns, triage->target,
+                                     culprit_symptom(triage->arena, culprit), &(Traits){0}, &known);
+    if (is_known)
+        board->sightings[known->sighting].count++;
+    if (is_known && suspect->checked)
+        suspect->checked->checks++;
+    board_unlock(board);
+    return is_known;
+}
