@@ -17,7 +17,7 @@ static void add_result(Batch *batch, Result result) {
     ARENA_PUSH(batch->invocation->arena, batch->results, batch->result_count, result);
 }
 
-void batch_add_error(Batch *batch, const char *path, const char *message) {
+static void add_error(Batch *batch, const char *path, const char *message) {
     console_error(message);
     add_result(batch, (Result){path, .outcome = {VERDICT_INTERNAL, .message = message}});
     batch->errors++;
@@ -55,7 +55,7 @@ static Group load_group(Batch *batch, Arena *scratch, const Found *found, int co
         Diagnostic diagnostic;
         if (found->error ||
             !trial_load(scratch, found->path, &group.trials[group.count], &diagnostic))
-            batch_add_error(batch, found->path, found->error ? found->error : diagnostic.message);
+            add_error(batch, found->path, found->error ? found->error : diagnostic.message);
         else
             group.paths[group.count++] = found->path;
     }

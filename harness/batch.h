@@ -27,8 +27,6 @@ typedef bool BatchStep(Batch *batch, Sandbox *sandbox, Arena *scratch, const cha
 // `trouble`.
 bool batch_run(Batch *batch, const Targets *targets, BatchStep *step);
 
-void batch_add_error(Batch *batch, const char *path, const char *message);
-
 // "8 cases: 7 pass, 1 crash; 2 other files skipped"
 const char *batch_summary(const Batch *batch);
 // As `replay` has it.

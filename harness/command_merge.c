@@ -8,7 +8,7 @@
 #include "harness/command.h"
 #include "harness/engines/shelves.h"
 #include "harness/listing.h"
-#include "harness/rerun.h"
+#include "harness/retrial.h"
 #include "harness/search.h"
 #include "reports/escape.h"
 
@@ -129,7 +129,7 @@ static void regroup(Merger *merger, Catalog *catalog, const Catalog *other) {
     }
     for (int i = 0; i < ids.count; i++) {
         Diagnostic cause;
-        if (!rerun_for_id(merger->arena, catalog, ids.lines[i], &cause))
+        if (!retrial_for_id(merger->arena, catalog, ids.lines[i], &cause))
             console_print(stderr,
                           "Finding %s is of an earlier grouping, and may be listed twice until "
                           "the next campaign on this folder: %s\n",

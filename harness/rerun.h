@@ -9,8 +9,4 @@
 // written, or an interrupt comes before the last open finding is done.
 bool rerun_findings(const Campaign *campaign, const Tally *tally, Diagnostic *diagnostic);
 
-// Gives a finding that was grouped by an earlier version its present id, if its case still fails
-// here. Fails if its backend cannot run here, or would run a program that the finding names.
-bool rerun_for_id(Arena *arena, Catalog *catalog, const char *id, Diagnostic *diagnostic);
-
 #endif

@@ -123,11 +123,15 @@ static Night run_night(void **state, const char *bug_name, uint64_t cases, doubl
     return night;
 }
 
+static const char *both_titles(Arena *arena, const Night *night) {
+    assert_int_equal(night->finding_count, 2);
+    return arena_printf(arena, "%s; %s", night->findings[0].signature.title,
+                        night->findings[1].signature.title);
+}
+
 static void two_bugs_with_one_symptom_are_two_findings(void **state) {
     Night night = run_night(state, "two operators", 600, 60);
-    assert_int_equal(night.finding_count, 2);
-    const char *titles = arena_printf(*state, "%s; %s", night.findings[0].signature.title,
-                                      night.findings[1].signature.title);
+    const char *titles = both_titles(*state, &night);
     assert_contains(titles, "wrong-shape: cumsum");
     assert_contains(titles, "wrong-shape: tril");
 }
@@ -147,9 +151,7 @@ static void one_culprit_is_one_finding_whatever_the_symptom(void **state) {
 
 static void the_last_suspect_holds_when_an_inquiry_dies(void **state) {
     Night night = run_night(state, "two culprits", 600, 60);
-    assert_int_equal(night.finding_count, 2);
-    const char *titles = arena_printf(*state, "%s; %s", night.findings[0].signature.title,
-                                      night.findings[1].signature.title);
+    const char *titles = both_titles(*state, &night);
     assert_contains(titles, "fault in the scan");
     assert_contains(titles, "wrong-shape: tril");
 }
