@@ -39,8 +39,12 @@ static void remove_runs(Arena *arena, Case *draft, int first, int count) {
     array_remove(draft->runs, sizeof(Run), &draft->run_count, first, count);
 }
 
+// The first alone mostly does, and is the cheapest question: other runs may each need a compile.
 bool drop_runs(Reducer *reducer) {
-    return drop_chunks(reducer, reducer->best.run_count, 1, remove_runs);
+    Case first = reducer_draft(reducer);
+    first.run_count = 1;
+    return reducer_try(reducer, first) ||
+           drop_chunks(reducer, reducer->best.run_count, 1, remove_runs);
 }
 
 static void remove_outputs(Arena *arena, Case *draft, int first, int count) {
