@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import functools
 import math
+import typing
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -49,6 +50,8 @@ def start(target: Target) -> None:
     load_operators = getattr(torch._export.utils, "_materialize_cpp_cia_ops", None)
     if load_operators:
         torch._export.utils._materialize_cpp_cia_ops = functools.cache(load_operators)
+    # A decomposition also evaluates annotations there 20,000 times, and only typing caches them.
+    vars(torch._ops)["Callable"] = typing.Callable
     torch.export.export(torch.nn.ReLU(), (torch.ones(2),)).run_decompositions()
 
 

@@ -16,6 +16,8 @@ import torch
 from coreai.runtime import NDArray
 from coreai_torch import TorchConverter, get_decomp_table
 
+from .culprit import Inquiry
+from .culprit_fx import isolate
 from .hooks import phase
 from .tensors import release
 
@@ -48,10 +50,18 @@ def version() -> str:
     return ", ".join([*own, release()])
 
 
+def decompose(exported: Any) -> Any:
+    return exported.run_decompositions(get_decomp_table())
+
+
+def culprit(inquiry: Inquiry) -> str | None:
+    return isolate(inquiry, decompose)
+
+
 def compile(exported: Any) -> Any:
     """The converter names its outputs after their nodes, and a repeated one only once."""
     phase("import")
-    decomposed = exported.run_decompositions(get_decomp_table())
+    decomposed = decompose(exported)
     returned = decomposed.graph.output_node().args[0]
     outputs = [(node.name, node.meta["val"].dtype == torch.int64) for node in returned]
     program = TorchConverter().add_exported_program(decomposed).to_coreai()
