@@ -39,6 +39,7 @@ const NodeKindInfo NODE_KINDS[NODE_KIND_COUNT] = {
     [NODE_MEAN] = {"mean", "t"},
     [NODE_ARG_REDUCE] = {"arg_reduce", "t"},
     [NODE_CUMSUM] = {"cumsum", "t"},
+    [NODE_ARGSORT] = {"argsort", "t"},
     [NODE_MATMUL] = {"matmul", "dd"},
 };
 

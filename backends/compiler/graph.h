@@ -50,7 +50,8 @@ typedef enum {
     NODE_MEAN,           // as NODE_REDUCE
     NODE_ARG_REDUCE,     // x; one axis or all, keepdim, function: FN_GT or FN_LT
     NODE_CUMSUM,         // x; axis, compute
-    NODE_MATMUL,         // a, b, both of rank 2 or more
+    NODE_ARGSORT, // x; axis, function: FN_LT ascends, FN_GT descends. Stable; NaN is largest.
+    NODE_MATMUL,  // a, b, both of rank 2 or more
 } NodeKind;
 
 enum { NODE_KIND_COUNT = NODE_MATMUL + 1 };

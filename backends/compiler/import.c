@@ -133,6 +133,9 @@ static const Rule RULES[OP_COUNT] = {
     [OP_CUMSUM] = {import_cumsum},
     [OP_SOFTMAX] = {import_softmax},
     [OP_MATMUL] = {import_matmul},
+    [OP_SORT] = {import_sort},
+    [OP_SORT_INDICES] = {import_argsort},
+    [OP_ARGSORT] = {import_argsort},
 
     [OP_COPY] = {import_overwrite},
     [OP_FILL] = {import_overwrite},

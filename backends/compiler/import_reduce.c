@@ -1,4 +1,4 @@
-// Import rules for reductions, running sums, softmax and matmul.
+// Import rules for reductions, running sums, softmax, matmul and sorts.
 #include "backends/compiler/importer.h"
 #include "backends/compiler/promote.h"
 
@@ -99,4 +99,27 @@ Node *import_matmul(const Call *call) {
     if (left->rank == 1)
         product = graph_squeeze(graph, product, -2);
     return right->rank == 1 ? graph_squeeze(graph, product, -1) : product;
+}
+
+// A stable order is also right where the program asks for none.
+static Node *sorting_order(const Call *call, Node *x) {
+    int axis = call_axis(call, SORT_DIM, -1);
+    Function direction = call_constant(call, SORT_DESCENDING, false) ? FN_GT : FN_LT;
+    return graph_add(call->graph, (Node){NODE_ARGSORT, DTYPE_INT64, x->rank, NODE_ARGS(x),
+                                         NODE_AXIS(axis), direction, x->dtype});
+}
+
+Node *import_argsort(const Call *call) {
+    Node *x = call_node(call, 0);
+    return x->rank ? sorting_order(call, x)
+                   : graph_broadcast(call->graph, graph_int(call->graph, 0), DTYPE_INT64, x);
+}
+
+Node *import_sort(const Call *call) {
+    Node *x = call_node(call, 0);
+    if (x->rank == 0)
+        return x;
+    Node *order = sorting_order(call, x);
+    return graph_add(call->graph, (Node){NODE_GATHER, x->dtype, x->rank, NODE_ARGS(x, order),
+                                         NODE_AXIS(order->axes[0])});
 }

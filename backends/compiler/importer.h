@@ -86,6 +86,6 @@ NodeRule import_python_operator, import_binary, import_div, import_unary, import
 
 // import_reduce.c
 NodeRule import_sum, import_mean, import_extreme, import_arg_extreme, import_truth,
-    import_count_nonzero, import_cumsum, import_softmax, import_matmul;
+    import_count_nonzero, import_cumsum, import_softmax, import_matmul, import_sort, import_argsort;
 
 #endif

@@ -47,7 +47,7 @@ typedef enum {
     STEP_ALLOCATE, // `value` elements
     STEP_EMBED,    // fills the buffer with `constant`
     STEP_KERNEL,
-    STEP_SWEEP, // the kernel, for each `symbol` of 1, 2, 4... below `value`; only on a grid
+    STEP_SWEEP, // the kernel, for each `symbol` of 1, 2, 4... below `value`
     STEP_RELEASE,
 } StepKind;
 

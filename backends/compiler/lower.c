@@ -32,6 +32,7 @@ static LowerRule *const RULES[NODE_KIND_COUNT] = {
     [NODE_MEAN] = lower_reduce,
     [NODE_ARG_REDUCE] = lower_arg_reduce,
     [NODE_CUMSUM] = lower_cumsum,
+    [NODE_ARGSORT] = lower_argsort,
     [NODE_MATMUL] = lower_matmul,
 };
 

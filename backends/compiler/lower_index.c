@@ -5,7 +5,7 @@
 // are written. Returns the buffer of the running sums.
 static int scan(Lowering *lowering, const Node *lengths, DType dtype) {
     Terms *terms = lowering->terms;
-    Term *count = shapes_count(lowering->shapes, lengths), *stride = term_symbol(terms, NULL, -1);
+    Term *count = shapes_count(lowering->shapes, lengths);
     int sums = lowering_allocate(lowering, DTYPE_INT64, count);
     Term *at = kernel_begin(lowering, &count, 1).at[0];
     kernel_add(lowering, LINE_STORE, term_load(terms, sums, DTYPE_INT64, at),
@@ -13,8 +13,7 @@ static int scan(Lowering *lowering, const Node *lengths, DType dtype) {
     if (term_is(count, 0) || term_is(count, 1))
         return sums;
     at = kernel_begin(lowering, &count, 1).at[0];
-    lowering->loops->steps[lowering->loops->step_count - 1] =
-        (Step){STEP_SWEEP, .value = count, .symbol = stride, .kernel = lowering->kernel};
+    Term *stride = kernel_sweep(lowering, count);
     kernel_if(lowering, term_apply(terms, FN_AND, at, stride));
     Term *first = term_apply(terms, FN_SUB, at, term_apply(terms, FN_REM, at, stride));
     Term *own = term_load(terms, sums, DTYPE_INT64, at);

@@ -43,6 +43,15 @@ Term *kernel_over_flat(Lowering *lowering, const Node *tensor) {
     return lowering->kernel->position;
 }
 
+Term *kernel_sweep(Lowering *lowering, Term *limit) {
+    Loops *loops = lowering->loops;
+    Term *stride = term_symbol(lowering->terms, NULL, -1);
+    if (!term_is(lowering->kernel->count, 0))
+        loops->steps[loops->step_count - 1] =
+            (Step){STEP_SWEEP, .value = limit, .symbol = stride, .kernel = lowering->kernel};
+    return stride;
+}
+
 static void add_line(Lowering *lowering, Line line) {
     block_add(lowering->terms->arena, lowering->block, line);
 }

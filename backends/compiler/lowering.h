@@ -32,6 +32,9 @@ Point kernel_begin(Lowering *lowering, Term *const *extents, int rank);
 // A kernel with a point for each element of a tensor: by coordinates, or by position alone.
 Point kernel_over(Lowering *lowering, const Node *tensor);
 Term *kernel_over_flat(Lowering *lowering, const Node *tensor);
+// Has the kernel just begun run for each stride of 1, 2, 4... below `limit`, and returns the
+// stride. The host cannot compute on it: a term made of it must also hold an index or a local.
+Term *kernel_sweep(Lowering *lowering, Term *limit);
 
 void kernel_add(Lowering *lowering, LineKind kind, Term *target, Term *value);
 Term *kernel_define(Lowering *lowering, Term *value);
@@ -80,5 +83,8 @@ LowerRule lower_runs, lower_nonzero, lower_index, lower_index_put, lower_gather,
 // lower_math.c
 LowerRule lower_full, lower_arange, lower_list, lower_map, lower_reduce, lower_arg_reduce,
     lower_cumsum, lower_matmul;
+
+// lower_sort.c
+LowerRule lower_argsort;
 
 #endif

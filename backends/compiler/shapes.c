@@ -320,6 +320,7 @@ static void (*const RULES[NODE_KIND_COUNT])(const Inference *) = {
     [NODE_MEAN] = infer_reduce,
     [NODE_ARG_REDUCE] = infer_reduce,
     [NODE_CUMSUM] = infer_same,
+    [NODE_ARGSORT] = infer_same,
     [NODE_MATMUL] = infer_matmul,
 };
 

@@ -279,12 +279,25 @@ static const Expr *bind_slot(Parser *parser, const WrittenCall *call, OpId op, i
     return param->kind == PARAM_FALSE || param->kind == PARAM_PAD_MODE ? NULL : normal;
 }
 
+// `stable` selects an overload that takes only keywords, and only sort's takes None for it.
+static bool check_sort(Parser *parser, const WrittenCall *call, OpId op, const Argument *slots) {
+    if (slots[SORT_STABLE].value && count_positional(call) > !call->self)
+        lexer_fail(&parser->lexer, slots[SORT_DIM].place,
+                   "with 'stable', PyTorch takes 'dim' and 'descending' only by keyword");
+    for (int slot = SORT_DIM; slot <= (op == OP_ARGSORT ? SORT_STABLE : SORT_DESCENDING); slot++)
+        if (slots[slot].value && slots[slot].value->type == TYPE_NONE)
+            lexer_fail(&parser->lexer, slots[slot].place, "argument '%s' of %s cannot be None",
+                       OPS[op].params[slot].name, OPS[op].name);
+    return !parser->lexer.failed;
+}
+
 static const Expr *bind_row(Parser *parser, const WrittenCall *call, OpId op, bool in_place) {
     Argument slots[MAX_PARAMS] = {0};
     if (call->self)
         slots[op_self(op)] = (Argument){call->self, call->name.start};
     if (!place_positional(parser, call, op, slots) || !place_keywords(parser, call, op, slots) ||
-        !check_order(parser, slots, OPS[op].param_count))
+        !check_order(parser, slots, OPS[op].param_count) ||
+        (op_sorts(op) && !check_sort(parser, call, op, slots)))
         return NULL;
     if (op == OP_ARANGE && !slots[1].value && count_positional(call) == 1) {
         slots[1] = slots[0];

@@ -94,6 +94,10 @@ const Expr *expr_call(Arena *arena, OpId op, Spelling spelling, bool in_place,
     return expr_with_children(arena, &call, arguments);
 }
 
+const Expr *expr_sort_indices(Arena *arena, const Expr *values) {
+    return expr_call(arena, OP_SORT_INDICES, values->spelling, false, values->children);
+}
+
 static bool literal_equal(const Expr *a, const Expr *b) {
     switch (a->type) {
     case TYPE_BOOL:
@@ -136,4 +140,12 @@ bool expr_writes(const Expr *expr) {
         if (expr_writes(expr->children[i]))
             return true;
     return expr->kind == EXPR_CALL && expr->in_place;
+}
+
+bool expr_are_sort_halves(const Expr *values, const Expr *indices) {
+    if (!expr_is_call(values, OP_SORT) || !expr_is_call(indices, OP_SORT_INDICES))
+        return false;
+    Expr other_half = *values;
+    other_half.op = OP_SORT_INDICES;
+    return expr_equal(&other_half, indices) && !expr_writes(values);
 }

@@ -72,6 +72,8 @@ const Expr *expr_call(Arena *arena, OpId op, Spelling spelling, bool in_place,
                       const Expr *const *arguments);
 // The same list, slice or call over other children.
 const Expr *expr_with_children(Arena *arena, const Expr *expr, const Expr *const *children);
+// The `.indices` of the sort whose `.values` this is.
+const Expr *expr_sort_indices(Arena *arena, const Expr *values);
 
 // The arguments of expr_call, the omitted ones filled in.
 #define ARGUMENTS(...) ((const Expr *[MAX_PARAMS]){__VA_ARGS__})
@@ -79,6 +81,8 @@ const Expr *expr_with_children(Arena *arena, const Expr *expr, const Expr *const
 bool expr_equal(const Expr *a, const Expr *b);
 // Whether an in-place call is anywhere inside.
 bool expr_writes(const Expr *expr);
+// Whether these are the values and the indices of what may be written as one sort.
+bool expr_are_sort_halves(const Expr *values, const Expr *indices);
 
 static inline bool type_is_scalar(Type type) {
     return type == TYPE_BOOL || type == TYPE_INT || type == TYPE_FLOAT;

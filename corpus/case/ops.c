@@ -14,6 +14,7 @@
 #define DIMS ONE_OR_MORE(DIMS, "dim", true)
 #define KEEPDIM OPT(FLAG, "keepdim")
 #define DTYPE KEY(DTYPE, "dtype")
+#define ORDER OPT(CONSTANT, "dim"), OPT(FLAG, "descending"), KEY(FLAG, "stable")
 
 enum {
     FUNCTION = FORM_FUNCTION,

@@ -110,6 +110,13 @@ static inline bool op_keepdim_needs_dim(OpId op) {
     return op == OP_SUM || op == OP_MEAN || op == OP_PROD;
 }
 
+// The parameters of the operators that sort.
+enum { SORT_DIM = 1, SORT_DESCENDING, SORT_STABLE };
+
+static inline bool op_sorts(OpId op) {
+    return op == OP_SORT || op == OP_SORT_INDICES || op == OP_ARGSORT;
+}
+
 // The position of the parameter that a method is called on.
 static inline int op_self(OpId op) {
     return OPS[op].forms & FORM_SECOND_IS_SELF ? 1 : 0;

@@ -62,7 +62,8 @@ static const Expr *parse_call(Parser *parser, Token name, Spelling spelling, con
     for (bool more = !token_is(parser->lexer.token, ")"); more; more = more_items(parser, ")"))
         if (!parse_argument(parser, &call))
             return NULL;
-    return lexer_expect(&parser->lexer, ")") ? bind_call(parser, &call) : NULL;
+    const Expr *bound = lexer_expect(&parser->lexer, ")") ? bind_call(parser, &call) : NULL;
+    return bound && bound->op == OP_SORT ? parse_pair(parser, name.start, bound) : bound;
 }
 
 static bool take_attribute(Lexer *lexer, Token *name) {

@@ -96,6 +96,7 @@ static bool parse_return(Parser *parser) {
     Program *program = parser->program;
     do {
         const char *place = lexer->token.start;
+        parser->takes_pair = !program->output_count;
         const Expr *value = parse_expression(parser);
         if (!value)
             return false;
@@ -145,11 +146,48 @@ static bool parse_store(Parser *parser, const Expr *target) {
                                    ARGUMENTS(value, target->children[0], target->children[1])));
 }
 
+// Takes `a, b =` or `(a, b) =`, if the line starts with names and a comma.
+static bool take_two_names(Lexer *lexer, Token names[2]) {
+    Lexer ahead = *lexer;
+    bool bracketed = lexer_accept(&ahead, "(");
+    if (ahead.token.kind != TOKEN_NAME || !token_is(lexer_peek(&ahead), ","))
+        return false;
+    *lexer = ahead;
+    names[0] = lexer_take(lexer);
+    lexer_take(lexer);
+    if (lexer->token.kind != TOKEN_NAME)
+        lexer_fail_expected(lexer, "a second name, as in v, i = x.sort()");
+    names[1] = lexer_take(lexer);
+    if (bracketed)
+        lexer_expect(lexer, ")");
+    lexer_expect(lexer, "=");
+    return true;
+}
+
+// A statement for each half. The printer joins them again.
+static bool parse_unpacking(Parser *parser, const Token names[2]) {
+    const char *place = parser->lexer.token.start;
+    if (!check_new_name(parser, names[0]) || !check_new_name(parser, names[1]))
+        return false;
+    parser->takes_pair = true;
+    const Expr *pair = parse_expression(parser);
+    parser->takes_pair = false;
+    if (!pair)
+        return false;
+    if (pair->kind != EXPR_LIST || pair->count != 2 ||
+        !expr_are_sort_halves(pair->children[0], pair->children[1]))
+        return lexer_fail(&parser->lexer, place, "only the pair that sort gives can be unpacked");
+    return add_statement(parser, token_text(parser->arena, names[0]), pair->children[0]) &&
+           add_statement(parser, token_text(parser->arena, names[1]), pair->children[1]);
+}
+
 static bool parse_statement(Parser *parser) {
     Lexer *lexer = &parser->lexer;
     if (lexer_accept(lexer, "return"))
         return parse_return(parser);
-    Token first = lexer->token;
+    Token first = lexer->token, names[2];
+    if (take_two_names(lexer, names))
+        return parse_unpacking(parser, names);
     if (first.kind == TOKEN_NAME && token_is(lexer_peek(lexer), "=")) {
         lexer_take(lexer);
         lexer_take(lexer);

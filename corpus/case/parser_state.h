@@ -1,5 +1,5 @@
-// What the parser's three files share: parser.c reads declarations and statements, parse_expr.c
-// reads expressions, and bind_call.c matches arguments to the operator table.
+// What the parser's files share: parser.c reads declarations and statements, parse_expr.c reads
+// expressions, parse_pair.c what follows a sort, and bind_call.c matches arguments to the table.
 // A function that returns an Expr returns NULL once it has reported an error.
 #ifndef EDGEWISE_PARSER_STATE_H
 #define EDGEWISE_PARSER_STATE_H
@@ -24,6 +24,7 @@ typedef struct {
     Binding *bindings;      // by variable
     int open_prefixes;      // unary operators and powers that wait for their operand
     const Expr *last_tuple; // `x[(0, 1)]` is not `x[[0, 1]]`
+    bool takes_pair;        // the line may end in a sort with both its halves
 } Parser;
 
 typedef struct {
@@ -46,6 +47,9 @@ bool parse_dtype(Parser *parser, Token name, DType *dtype);
 // `a SYMBOL b`, with `right` NULL for a unary operator.
 const Expr *apply_symbol(Parser *parser, const char *place, OpId op, bool in_place,
                          const Expr *left, const Expr *right);
+
+// After `sort(...)`, whose values are given: the half that the text picks, or else a list of both.
+const Expr *parse_pair(Parser *parser, const char *place, const Expr *values);
 
 // Reports an unknown name, so that this is said before anything about the arguments.
 bool check_call_name(Parser *parser, const WrittenCall *call);

@@ -146,6 +146,7 @@ static void print_argument(Printer *printer, const Expr *call, int slot, bool by
 
 static void print_arguments(Printer *printer, const Expr *call) {
     bool by_keyword = false, first = true;
+    bool keywords_only = op_sorts(call->op) && call->children[SORT_STABLE];
     for (int slot = 0; slot < call->count; slot++) {
         const Param *param = &OPS[call->op].params[slot];
         if (call->spelling == SPELL_METHOD && slot == op_self(call->op))
@@ -158,8 +159,8 @@ static void print_arguments(Printer *printer, const Expr *call) {
             by_keyword |= call->op != OP_ARANGE;
             continue;
         }
-        by_keyword |= param->keyword_only || param->kind == PARAM_FLAG ||
-                      (param->kind == PARAM_DTYPE && param->optional);
+        by_keyword |= param->keyword_only || (keywords_only && slot > 0) ||
+                      param->kind == PARAM_FLAG || (param->kind == PARAM_DTYPE && param->optional);
         put(printer, first ? "" : ", ");
         print_argument(printer, call, slot, by_keyword);
         first = false;
@@ -205,6 +206,9 @@ static void print_expr(Printer *printer, const Expr *expr, Level loosest) {
         break;
     case EXPR_CALL:
         (expr->spelling == SPELL_SYMBOL ? print_symbol_call : print_named_call)(printer, expr);
+        put(printer, expr->op == OP_SORT           ? ".values"
+                     : expr->op == OP_SORT_INDICES ? ".indices"
+                                                   : "");
     }
     put(printer, parenthesized ? ")" : "");
 }
@@ -222,6 +226,22 @@ const char *program_print_statement(Arena *arena, const Program *program, int st
         put(&printer, " = ");
     }
     print_any(&printer, printed->value);
+    return text_string(&printer.text);
+}
+
+// `v, i = x.sort()`, so that a backend meets one call with two results; NULL if this statement and
+// the next are not that.
+static const char *print_unpacking(Arena *arena, const Program *program, int statement) {
+    if (statement + 1 >= program->statement_count)
+        return NULL;
+    const Statement *values = &program->statements[statement], *indices = values + 1;
+    if (!expr_are_sort_halves(values->value, indices->value) || values->variable == NO_VARIABLE ||
+        indices->variable == NO_VARIABLE)
+        return NULL;
+    Printer printer = {{arena}, program};
+    text_printf(&printer.text, "%s, %s = ", program->names[values->variable],
+                program->names[indices->variable]);
+    print_named_call(&printer, values->value);
     return text_string(&printer.text);
 }
 
@@ -243,12 +263,15 @@ static const char *print_declaration(Arena *arena, const Program *program, const
 }
 
 Source program_print(Arena *arena, const Program *program) {
-    int line_count = program->statement_count + 1;
     Source source = {{program->input_count, ARENA_ARRAY(arena, const char *, program->input_count)},
-                     {line_count, ARENA_ARRAY(arena, const char *, line_count)}};
+                     {0, ARENA_ARRAY(arena, const char *, program->statement_count + 1)}};
     for (int i = 0; i < program->input_count; i++)
         source.inputs.lines[i] = print_declaration(arena, program, &program->inputs[i]);
-    for (int i = 0; i < line_count; i++)
-        source.program.lines[i] = program_print_statement(arena, program, i);
+    for (int i = 0; i <= program->statement_count; i++) {
+        const char *unpacking = print_unpacking(arena, program, i);
+        source.program.lines[source.program.count++] =
+            unpacking ? unpacking : program_print_statement(arena, program, i);
+        i += unpacking != NULL;
+    }
     return source;
 }

@@ -1,4 +1,4 @@
-// Rules for casts, arithmetic, logic and reductions.
+// Rules for casts, arithmetic, logic, reductions and sorts.
 #include "generators/generate/calls.h"
 #include "generators/generate/integers.h"
 #include "generators/generate/operands.h"
@@ -108,4 +108,22 @@ void complete_matmul(Builder *builder, Sketch *sketch) {
     sketch->args[!self_first] = self->expr;
     sketch->args[self_first] =
         operand_fitting(builder, dtype_bit(self->dtype), FIT_EXACT, &other, ROLE_DATA, self)->expr;
+}
+
+// The reference refuses the indices of an unstable sort that meets a tie, so those are tried
+// seldom.
+void complete_sort(Builder *builder, Sketch *sketch) {
+    if (chance(builder, 70))
+        sketch->args[SORT_DIM] = dim_list(builder, 1, sketch->self->form.rank)->children[0];
+    if (chance(builder, 55))
+        sketch->args[SORT_DESCENDING] = expr_bool(builder->arena, chance(builder, 85));
+    if (chance(builder, sketch->op == OP_SORT ? 70 : 90))
+        sketch->args[SORT_STABLE] = expr_bool(builder->arena, chance(builder, 95));
+}
+
+void maybe_add_sort_indices(Builder *builder, const Expr *values) {
+    const Expr *stable = values->children[SORT_STABLE];
+    if (stable && stable->integer && builder_allows(builder, OP_SORT_INDICES) &&
+        chance(builder, 50))
+        builder_define(builder, expr_sort_indices(builder->arena, values));
 }

@@ -190,6 +190,11 @@ Rule rule_of(OpId op) {
         return (Rule){complete_scan, 2, ALL_DTYPES};
     case OP_MATMUL:
         return (Rule){complete_matmul, 3, NUMBERS, 1};
+    case OP_SORT:
+        return (Rule){complete_sort, 2, ALL_DTYPES};
+    case OP_SORT_INDICES:
+    case OP_ARGSORT:
+        return (Rule){complete_sort, 1, ALL_DTYPES};
     }
     bug("operator %d is not in the table", op);
 }
@@ -265,4 +270,6 @@ void rules_apply(Builder *builder, OpId op, const Operand *preferred) {
         builder_write(builder, call, self);
     else
         builder_define(builder, call);
+    if (op == OP_SORT)
+        maybe_add_sort_indices(builder, call);
 }

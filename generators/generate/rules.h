@@ -44,6 +44,8 @@ Completer complete_reshape, complete_flatten, complete_transpose, complete_permu
     complete_repeat, complete_repeat_interleave, complete_join, complete_pad;
 // rule_math.c
 Completer complete_to, complete_view_dtype, complete_binary, complete_clamp, complete_round,
-    complete_reduction, complete_scan, complete_matmul;
+    complete_reduction, complete_scan, complete_matmul, complete_sort;
+// After the values of a sort have been defined: at times its indices too, `v, i = x.sort()`.
+void maybe_add_sort_indices(Builder *builder, const Expr *values);
 
 #endif

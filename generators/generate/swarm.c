@@ -33,7 +33,7 @@ static bool is_favoured(Profile profile, OpId op) {
 static bool meets_feature(const Swarm *swarm, OpId op) {
     bool reduces = OPS[op].group == GROUP_REDUCE;
     bool orders = op == OP_AMAX || op == OP_AMIN || op == OP_ARGMAX || op == OP_ARGMIN ||
-                  op == OP_MAXIMUM || op == OP_MINIMUM || op == OP_CLAMP;
+                  op == OP_MAXIMUM || op == OP_MINIMUM || op == OP_CLAMP || op_sorts(op);
     bool regroups = op == OP_RESHAPE || op == OP_VIEW || op == OP_CAT;
     return (swarm->special && (orders || op == OP_TO)) || (swarm->empty && (reduces || regroups));
 }

@@ -11,9 +11,9 @@ const DType DTYPES_BY_COST[DTYPE_COUNT] = {
 
 // The operators that others are rewritten to, the plainest first.
 static const OpId OPS_BY_COST[] = {
-    OP_CLONE,  OP_GETITEM, OP_SETITEM,     OP_ADD,          OP_TO,        OP_GT,      OP_SUM,
-    OP_ZEROS,  OP_RESHAPE, OP_CAT,         OP_TRIL,         OP_TRANSPOSE, OP_MAXIMUM, OP_AMAX,
-    OP_ARGMAX, OP_ANY,     OP_BITWISE_AND, OP_FLOOR_DIVIDE, OP_SIZE,
+    OP_CLONE,  OP_GETITEM, OP_SETITEM,     OP_ADD,          OP_TO,        OP_GT,           OP_SUM,
+    OP_ZEROS,  OP_RESHAPE, OP_CAT,         OP_TRIL,         OP_TRANSPOSE, OP_MAXIMUM,      OP_AMAX,
+    OP_ARGMAX, OP_ANY,     OP_BITWISE_AND, OP_FLOOR_DIVIDE, OP_SIZE,      OP_SORT_INDICES,
 };
 
 enum {

@@ -40,6 +40,9 @@ Evaluator evaluate_elementwise;
 // eval_reduce.c
 Evaluator evaluate_reduction, evaluate_cumsum, evaluate_softmax, evaluate_matmul;
 
+// eval_sort.c
+Evaluator evaluate_sort;
+
 // write.c
 Evaluator evaluate_copy, evaluate_fill;
 

@@ -9,10 +9,14 @@
 #include "oracles/floats/interval.h"
 #include "oracles/reference.h"
 
+// Why a position that sort gives has no right answer. It matters only if the element is read.
+typedef enum { DOUBT_NONE, DOUBT_TIE = 1 + DTYPE_COUNT, DOUBT_OVERLAP } Doubt;
+
 typedef struct {
     void *data;
     int64_t length; // in elements
-    // Both NULL until an inexact float is stored. A mark is 0, or 1 + the dtype of that bound.
+    // Both NULL until an inexact float or a Doubt is stored. A mark is 0, 1 + the dtype of that
+    // bound, or the Doubt.
     uint8_t *marks;
     Bound *bounds;
     bool constant;

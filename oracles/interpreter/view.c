@@ -143,12 +143,21 @@ static bool is_plain_nan(const View *view, int64_t at) {
     return memcmp(address_of(view, at), (char *)&plain, dtype_size(view->dtype)) == 0;
 }
 
+static _Noreturn void give_up_on_doubt(Machine *machine, Doubt doubt) {
+    if (doubt == DOUBT_TIE)
+        machine_give_up(machine, "a sort without stable=True may put equal elements in any order");
+    machine_give_up(machine, "inexact floats lie too near each other for a sort to have one order: "
+                             "their intervals straddle the jump");
+}
+
 Element view_load(Machine *machine, const View *view, int64_t at) {
     const Storage *storage = view->storage;
     if (view->share->writes_seen != *view->share->family_writes)
         machine_give_up(machine, "the effect of a write depends on whether reshape, flatten, "
                                  "contiguous or a cast made a copy");
     int mark = storage->marks ? storage->marks[at] : 0;
+    if (mark > DTYPE_COUNT)
+        give_up_on_doubt(machine, (Doubt)mark);
     if (mark && mark != 1 + (int)view->dtype)
         machine_give_up(machine, "view(dtype) shows the bits of an inexact float, a computed NaN "
                                  "or a zero of unspecified sign");
@@ -180,17 +189,26 @@ static double vagueness_of(DType dtype, Real x) {
     return x.nan || isinf(x.value) ? INFINITY : (x.high - x.low) / fmax(fabs(x.value), 1);
 }
 
-static void put_bound(Machine *machine, View *view, int64_t at, Real x) {
-    if (x.low == -INFINITY && x.high == INFINITY)
-        machine_give_up(machine, "a float result could be anything: it hangs on the order of an "
-                                 "overflow, or on an inexact operand at a jump or a pole");
-    Storage *storage = view->storage;
+static void put_mark(Machine *machine, Storage *storage, int64_t at, int mark) {
     if (!storage->marks) {
         storage->marks = ARENA_ARRAY(machine->arena, uint8_t, storage->length);
         storage->bounds = ARENA_ARRAY(machine->arena, Bound, storage->length);
     }
-    storage->marks[at] = (uint8_t)(1 + view->dtype);
-    storage->bounds[at] = (Bound){x.low, x.high, x.nan, x.loose_sign};
+    storage->marks[at] = (uint8_t)mark;
+}
+
+void view_put_doubt(Machine *machine, View *view, int64_t at, Doubt doubt) {
+    if (machine->exploring)
+        give_up_on_doubt(machine, doubt);
+    put_mark(machine, view->storage, at, (int)doubt);
+}
+
+static void put_bound(Machine *machine, View *view, int64_t at, Real x) {
+    if (x.low == -INFINITY && x.high == INFINITY)
+        machine_give_up(machine, "a float result could be anything: it hangs on the order of an "
+                                 "overflow, or on an inexact operand at a jump or a pole");
+    put_mark(machine, view->storage, at, 1 + (int)view->dtype);
+    view->storage->bounds[at] = (Bound){x.low, x.high, x.nan, x.loose_sign};
     machine->vagueness = fmax(machine->vagueness, vagueness_of(view->dtype, x));
 }
 

@@ -42,6 +42,8 @@ void view_narrow(View *view, int axis, int64_t start, int64_t count, int64_t ste
 Element view_load(Machine *machine, const View *view, int64_t at);
 // Into a result that is being made.
 void view_put(Machine *machine, View *view, int64_t at, Element element);
+// After view_put: reading that element gives up. A generator gives up at once.
+void view_put_doubt(Machine *machine, View *view, int64_t at, Doubt doubt);
 // Into a tensor that the program can see.
 void view_overwrite(Machine *machine, View *view, int64_t at, Element element);
 // view_put of each element of `source`, which has the same shape, cast to the result's dtype.

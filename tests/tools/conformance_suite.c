@@ -1,19 +1,15 @@
 // Usage: conformance_suite FOLDER. Writes the programs and inputs of the conformance suite; `make
-// conformance` then records their outputs. Each cell gets the plainest generated case that fills
-// it.
+// conformance` then records their outputs. A cell keeps its case in corpus/conformance, and one
+// that has none there gets the plainest generated case that fills it.
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "corpus/case/case_file.h"
 #include "generators/generate.h"
 #include "tests/support/conformance.h"
 
 enum { SEED = 1, CANDIDATES = 6000, BEST_ELEMENT_COUNT = 12 };
-
-typedef struct {
-    int index;
-    int64_t flaws;
-} Best;
 
 static GeneratorOptions options_for(OpId op) {
     GeneratorOptions options = {.steps = 1};
@@ -71,34 +67,48 @@ static int64_t count_flaws(const Case *subject, const Survey *survey, int column
     return flaws + llabs(tensor_count(main_tensor) - BEST_ELEMENT_COUNT);
 }
 
-static void search(OpId op, Best *best) {
+// -1 if no candidate fills the cell.
+static int plainest_candidate(OpId op, int column) {
     Arena arena = {0};
+    int best = -1;
+    int64_t fewest_flaws = INT64_MAX;
     for (int index = 0; index < CANDIDATES; index++, arena_reset(&arena)) {
         Case subject = candidate(&arena, op, index);
         Survey survey = survey_case(&arena, &subject);
-        for (int column = 0; column < COLUMN_COUNT; column++) {
-            if (!conformance_fills(&survey, op, column))
-                continue;
-            int64_t flaws = 1 + count_flaws(&subject, &survey, column);
-            if (!best[column].flaws || flaws < best[column].flaws)
-                best[column] = (Best){index, flaws};
+        if (!conformance_fills(&survey, op, column))
+            continue;
+        int64_t flaws = count_flaws(&subject, &survey, column);
+        if (flaws < fewest_flaws) {
+            fewest_flaws = flaws;
+            best = index;
         }
     }
     arena_free(&arena);
+    return best;
 }
 
-static bool write_cell(const char *folder, OpId op, int column, Best best) {
+static bool find_case(Arena *arena, OpId op, int column, Case *subject, Diagnostic *diagnostic) {
+    const char *name = conformance_name(arena, op, column);
+    const char *stored = arena_printf(arena, "corpus/conformance/%s", name);
+    if (access(stored, F_OK) == 0)
+        return case_load(arena, stored, subject, diagnostic);
+    int index = plainest_candidate(op, column);
+    if (index < 0)
+        return diagnose(diagnostic, "no generated case fills %s", name);
+    *subject = candidate(arena, op, index);
+    return true;
+}
+
+static bool write_cell(const char *folder, OpId op, int column) {
     Arena arena = {0};
-    const char *name = conformance_name(&arena, op, column);
+    const char *path = arena_printf(&arena, "%s/%s", folder, conformance_name(&arena, op, column));
+    Case subject = {0};
     Diagnostic diagnostic;
-    bool written = best.flaws || diagnose(&diagnostic, "no generated case fills %s", name);
-    if (written) {
-        Case subject = candidate(&arena, op, best.index);
-        for (int run = 0; run < subject.run_count; run++)
-            subject.runs[run] = (Run){subject.runs[run].inputs};
-        written =
-            case_save(&arena, &subject, arena_printf(&arena, "%s/%s", folder, name), &diagnostic);
-    }
+    bool written = find_case(&arena, op, column, &subject, &diagnostic);
+    for (int run = 0; written && run < subject.run_count; run++)
+        subject.runs[run] = (Run){subject.runs[run].inputs};
+    subject.recorded_by = NULL;
+    written = written && case_save(&arena, &subject, path, &diagnostic);
     if (!written)
         fprintf(stderr, "%s\n", diagnostic.message);
     arena_free(&arena);
@@ -111,13 +121,9 @@ int main(int argc, char **argv) {
         return EXIT_FAILURE;
     }
     bool complete = true;
-    for (OpId op = 0; op < (OpId)OP_COUNT; op++) {
-        Best best[COLUMN_COUNT] = {0};
-        if (conformance_applies(op, COLUMN_PLAIN))
-            search(op, best);
+    for (OpId op = 0; op < (OpId)OP_COUNT; op++)
         for (int column = 0; column < COLUMN_COUNT; column++)
             if (conformance_applies(op, column))
-                complete &= write_cell(argv[1], op, column, best[column]);
-    }
+                complete &= write_cell(argv[1], op, column);
     return complete ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -128,6 +128,16 @@ static void a_long_axis_of_an_empty_tensor_is_repeated_without_a_table(void **st
         "[0, 2199023255552]");
 }
 
+// With a comparison for each pair of elements, the first would take minutes.
+static void a_sort_takes_long_rows_and_skips_empty_ones(void **state) {
+    assert_string_equal(
+        output_of(*state, "`k = (torch.arange(70001) % 3).argsort(descending=True, stable=True)`,"
+                          "`return torch.cat((k[:2], k[23332:23334], k[-1:]))`"),
+        "[5] 2 5 69998 1 69999");
+    assert_string_equal(output_of(*state, "`return x[9:, :1].expand(-1, 1099511627776).argsort()`"),
+                        "[0, 1099511627776]");
+}
+
 static size_t text_length(Arena *arena, const char *const pieces[2], int times) {
     return strlen(
         show(arena,
@@ -257,6 +267,7 @@ int main(void) {
         ARENA_TEST(squeeze_takes_its_rank_from_the_data),
         ARENA_TEST(a_write_passes_through_views_of_any_depth),
         ARENA_TEST(a_long_axis_of_an_empty_tensor_is_repeated_without_a_table),
+        ARENA_TEST(a_sort_takes_long_rows_and_skips_empty_ones),
         ARENA_TEST(the_text_grows_linearly),
         ARENA_TEST(half_floats_convert_exactly),
         ARENA_TEST(each_verifier_stops_a_broken_pass),

@@ -128,9 +128,9 @@ static void float32_intermediates_pass_for_half_types(void **state) {
 
 static void one_element_wrong_by_a_thousandth_fails(void **state) {
     static const char *const RESULTS[] = {
-        "a * b + c",   "a / b",    "a.sqrt()",    "a.exp()",     "(a + 1).log()",
-        "a.tanh()",    "a ** b",   "a.sigmoid()", "a.sum()",     "a.softmax(0)",
-        "a.cumsum(0)", "a.mean()", "a @ b",       "a[:9].prod()"};
+        "a * b + c",   "a / b",    "a.sqrt()",    "a.exp()",      "(a + 1).log()",
+        "a.tanh()",    "a ** b",   "a.sigmoid()", "a.sum()",      "a.softmax(0)",
+        "a.cumsum(0)", "a.mean()", "a @ b",       "a[:9].prod()", "a.exp().sort().values"};
     Random random = random_seeded(4, 0);
     for (int i = 0; i < COUNT_OF(RESULTS); i++) {
         Vectors data;
@@ -194,6 +194,17 @@ static void an_uncertain_float_at_a_jump_is_inconclusive(void **state) {
     }
 }
 
+// The root of 4 may come out above that of the next float, and a subnormal may tie with 0.
+static void sorted_values_pass_in_any_order_that_their_intervals_allow(void **state) {
+    Vectors data = {{4, 4 + 0x1p-21, 9}, {0x1p-140, 0, 1}};
+    Probe roots = probe_of(*state, DTYPE_FLOAT32, "a[:3].sqrt().sort(stable=True).values", data);
+    assert_true(accepts(&roots, 0, 2 + 0x1p-22) && accepts(&roots, 1, 2));
+    assert_false(accepts(&roots, 1, 3) || accepts(&roots, 2, 2));
+    Probe tiny = probe_of(*state, DTYPE_FLOAT32, "b[:3].sort(stable=True).values", data);
+    assert_true(accepts(&tiny, 0, 0x1p-140) && accepts(&tiny, 1, 0));
+    assert_false(accepts(&tiny, 2, 0));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(any_order_of_summation_passes),
@@ -204,6 +215,7 @@ int main(void) {
         ARENA_TEST(a_lost_or_invented_nan_fails),
         ARENA_TEST(subnormals_may_be_flushed_and_zeros_are_alike),
         ARENA_TEST(an_uncertain_float_at_a_jump_is_inconclusive),
+        ARENA_TEST(sorted_values_pass_in_any_order_that_their_intervals_allow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

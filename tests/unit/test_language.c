@@ -49,12 +49,40 @@ static void precedence_and_spellings_read_as_in_python(void **state) {
         {"return x[..., None, ::2,]  # why", "return x[..., None, ::2]"},
         {"return x.sum(axis=-1, keepdims=True)", "return x.sum(-1, keepdim=True)"},
         {"return x[:i[0]]", "return x[:i[0].item()]"},
+        {"return x.sort()[0], x.sort(0, True)[1]",
+         "return x.sort().values, x.sort(0, descending=True).indices"},
+        {"return x.sort()[-2][0], x.sort()[-1]", "return x.sort().values[0], x.sort().indices"},
+        {"return torch.sort(x, stable=True, axis=0)",
+         "return torch.sort(x, dim=0, stable=True).values, "
+         "torch.sort(x, dim=0, stable=True).indices"},
+        {"return x.sort(stable=None).values", "return x.sort().values"},
+        {"return x.argsort(dim=0, stable=False)", "return x.argsort(dim=0, stable=False)"},
     };
     for (int k = 0; k < COUNT_OF(EXAMPLES); k++) {
         Program program;
         Diagnostic diagnostic;
         assert_ok(parse(*state, EXAMPLES[k].program, &program, &diagnostic), &diagnostic);
         assert_string_equal(program_print_statement(*state, &program, 0), EXAMPLES[k].wanted);
+    }
+}
+
+static void a_sort_is_unpacked_on_one_line(void **state) {
+    static const Example EXAMPLES[] = {
+        {"x, k = x.sort(0);return x, k", "x, k = x.sort(0)"},
+        {"(v, _) = torch.sort(x);return v", "v, _ = torch.sort(x)"},
+        {"v = x.sort().values;k = x.sort().indices;return v, k", "v, k = x.sort()"},
+        {"x = x.sort().values;k = x.sort().indices;return x, k", "x = x.sort().values"},
+        {"v = x.sort().values;k = x.sort(0).indices;return v, k", "v = x.sort().values"},
+        {"v = x.neg_().sort()[0];k = x.neg_().sort()[1];return v, k", "v = x.neg_().sort().values"},
+    };
+    for (int k = 0; k < COUNT_OF(EXAMPLES); k++) {
+        Program program, again;
+        Diagnostic diagnostic;
+        assert_ok(parse(*state, EXAMPLES[k].program, &program, &diagnostic), &diagnostic);
+        Source printed = program_print(*state, &program);
+        assert_string_equal(printed.program.lines[0], EXAMPLES[k].wanted);
+        assert_ok(program_parse(*state, &printed, &again, &diagnostic), &diagnostic);
+        assert_true(program_equal(&program, &again));
     }
 }
 
@@ -77,6 +105,23 @@ static void bad_text_is_refused_with_a_caret(void **state) {
         {"return __import__('os')", "__import__"},
         {"return x.shape[0]", "tensor"},
         {"return x;t = x", "return"},
+        {"t = x.sort();return t", "sort gives a pair"},
+        {"return x.sort() + 1", "sort gives a pair"},
+        {"return x, x.sort()", "sort gives a pair"},
+        {"return x.sort().sum()", "'values' or 'indices'"},
+        {"return x.sort()[2]", "only [0] and [1]"},
+        {"return x.sort()[0:1]", "only [0] and [1]"},
+        {"return x.sort(0, stable=True)", "only by keyword"},
+        {"return torch.argsort(x, 0, stable=True)", "only by keyword"},
+        {"return x.argsort(0, True, True)", "too many positional"},
+        {"return x.argsort(dim=None)", "cannot be None"},
+        {"return x.argsort(stable=None)", "cannot be None"},
+        {"return x.argsort(descending=1)", "True or False"},
+        {"v, k = x.argsort();return v", "can be unpacked"},
+        {"v, k = (x, x);return v", "can be unpacked"},
+        {"v, k, j = x.sort();return v", "'='"},
+        {"v, torch = x.sort();return v", "reserved"},
+        {"v, k = x.neg_().sort();return v", "a statement of its own"},
     };
     for (int k = 0; k < COUNT_OF(EXAMPLES); k++) {
         Program program;
@@ -123,6 +168,7 @@ static void what_pytorch_rejects_names_the_statement_and_the_run(void **state) {
         {"return i.squeeze()", "another rank"},
         {"i += x[0, 0];return i", "in place"},
         {"return m - m", "bool"},
+        {"return x.argsort(2)", "out of range"},
         {"return x.t().view(6)", "use reshape"},
         {"return x.index_put((m[0],), x)", "mask of rank 0"},
         {"return x[None, None, None, None, None, None, None]", "limit of 8"},
@@ -151,6 +197,12 @@ static void what_has_no_right_answer_is_inconclusive(void **state) {
         {"t = x + 1;t.reshape(6)[0] = 9;return t", "made a copy"},
         {"return 1 / torch.maximum(x * 0, -(x * 0))", "zero"},
         {"return x.exp().view(torch.int32)", "inexact"},
+        {"return i.argsort()", "stable=True"},
+        {"return (x * 0).sort(stable=False).indices", "stable=True"},
+        {"return (x * float('nan')).sort().indices", "stable=True"},
+        {"return (x * 0 + 1).exp().argsort(stable=True)", "straddle"},
+        {"return torch.tensor([1e-40, 0.0]).argsort(stable=True)", "straddle"},
+        {"return 1 / torch.tensor([0.0, -0.0]).sort().values", "zero"},
         {"b = (i * 0 + 32704).to(torch.int16).view(torch.bfloat16);"
          "return b.gather(0, i * 0).view(torch.int16)",
          "NaN"},
@@ -165,6 +217,26 @@ static void what_has_no_right_answer_is_inconclusive(void **state) {
         assert_ok(reference_expect(*state, &subject, &expectation, &diagnostic), &diagnostic);
         const char *reason = expectation_inconclusive(&subject, &expectation);
         assert_contains(reason ? reason : EXAMPLES[k].program, EXAMPLES[k].wanted);
+    }
+}
+
+static void a_sort_is_open_only_where_its_order_shows(void **state) {
+    static const char *const PROGRAMS[] = {
+        "v, _ = i.sort();return v",
+        "return x.argsort(), x.exp().argsort()",
+        "return torch.tensor([1, 0, 1]).argsort()[0]",
+        "return (x * 0 + 1).exp().sort().values",
+        "return 1 / torch.tensor([0.0, -0.0]).sort(stable=True).values",
+        "return 1 / torch.tensor([-0.0, -0.0]).sort().values",
+    };
+    for (int k = 0; k < COUNT_OF(PROGRAMS); k++) {
+        Case subject = case_of(*state, PROGRAMS[k]);
+        Expectation expectation;
+        Diagnostic diagnostic;
+        assert_ok(reference_expect(*state, &subject, &expectation, &diagnostic), &diagnostic);
+        const char *reason = expectation_inconclusive(&subject, &expectation);
+        if (reason)
+            test_fail("%s: %s", PROGRAMS[k], reason);
     }
 }
 
@@ -187,11 +259,13 @@ static void the_reference_gives_every_stored_output(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(precedence_and_spellings_read_as_in_python),
+        ARENA_TEST(a_sort_is_unpacked_on_one_line),
         ARENA_TEST(an_overload_that_fits_leaves_no_complaint),
         ARENA_TEST(bad_text_is_refused_with_a_caret),
         ARENA_TEST(the_limits_hold_exactly),
         ARENA_TEST(what_pytorch_rejects_names_the_statement_and_the_run),
         ARENA_TEST(what_has_no_right_answer_is_inconclusive),
+        ARENA_TEST(a_sort_is_open_only_where_its_order_shows),
         ARENA_TEST(the_reference_has_every_operator),
         ARENA_TEST(the_reference_gives_every_stored_output),
     };
