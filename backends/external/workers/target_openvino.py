@@ -17,6 +17,8 @@ from .hooks import phase  # noqa: E402
 TAKES = "onnx"
 OPTIONS = {"device": "CPU"}
 CORE = ov.Core()
+# With no stream the caller's thread does the work, so a worker can fork, and report a crash.
+ON_ONE_THREAD = {"NUM_STREAMS": 0, "INFERENCE_NUM_THREADS": 1, "ENABLE_CPU_PINNING": False}
 
 UNSUPPORTED = (
     # The front end lists the operators that it lacks.
@@ -25,7 +27,13 @@ UNSUPPORTED = (
 
 
 def start(device: str) -> str | None:
-    if device.upper() not in CORE.available_devices:
+    if device.upper() == "CPU":
+        # Loads the libraries once for all forks. Listing the devices would start threads.
+        probe = '<ir_version: 9, opset_import: ["" : 20]> g (float x) => (float y) {y = Neg(x)}'
+        CORE.compile_model(
+            CORE.read_model(onnx.parser.parse_model(probe).SerializeToString()), "CPU", ON_ONE_THREAD
+        )
+    elif device.upper() not in CORE.available_devices:
         return f"OpenVINO has the devices {', '.join(CORE.available_devices)}, not {device}"
     return None
 
@@ -45,7 +53,7 @@ def compile(model: Any, device: str) -> Any:
     phase("import")
     converted = CORE.read_model(model.SerializeToString())
     phase("compile")
-    config = {"INFERENCE_PRECISION_HINT": "f32"}
+    config = {"INFERENCE_PRECISION_HINT": "f32", **(ON_ONE_THREAD if device.upper() == "CPU" else {})}
     return CORE.compile_model(converted, device.upper(), config)
 
 
