@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import os
 import re
+from collections.abc import Sequence
 from typing import Any
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -34,37 +35,49 @@ def provider_for(provider: str, device: str) -> str:
     return name if name.endswith("ExecutionProvider") else f"{name}ExecutionProvider"
 
 
+def trivial_model() -> Any:
+    text = '<ir_version: 9, opset_import: ["" : 20]> g (float x) => (float y) {y = Neg(x)}'
+    return onnx.parser.parse_model(text)
+
+
 def start(level: str, device: str, provider: str = "") -> str | None:
     wanted, available = provider_for(provider, device), ort.get_available_providers()
     if wanted not in available:
         cure = "--python PATH names an environment with another build"
         return f"this ONNX Runtime has {', '.join(available)}, but not {wanted}; {cure}"
     # Where a provider cannot start, ONNX Runtime only warns, and runs on the CPU.
-    probe = '<ir_version: 9, opset_import: ["" : 20]> g (float x) => (float y) {y = Neg(x)}'
-    if wanted not in open_session(onnx.parser.parse_model(probe), level, wanted).get_providers():
+    if wanted not in open_session(trivial_model(), level, wanted).get_providers():
         return f"{wanted} does not start on this machine"
     return None
 
 
 def gist(text: str) -> str | None:
-    """The failing operator and the reason, without the status code and the C++ signature."""
+    """The failing operator and the reason, without the status code, names and C++ signature."""
     if "[ONNXRuntimeError]" not in text:
         return None
     line = re.sub(r"\[ONNXRuntimeError\] : \d+ : \w+ : ", "", text.partition("\n")[0])
     line = re.sub(
         r"Non-zero status code returned while running|Name:'[^']*' Status Message:", "", line
     )
+    # What a model calls its nodes and values differs from case to case.
+    line = re.sub(r"\b([Nn]ode|parameter|arg) \(\w*\)", r"\1", line)
+    line = re.sub(r"\bwith name '\w*'|(?<=Node):\w*", "", line)
     line = re.sub(r"\S*/(\w+\.(?:cc|h)):\d+ .*?\)(?: const)?(?: \[with .*?\])? ", r"\1: ", line)
     return " ".join(line.split())
 
 
-def open_session(model: Any, level: str, provider: str) -> Any:
+def open_session(
+    model: Any, level: str, provider: str, off: Sequence[str] = (), log_level: int = 4
+) -> Any:
+    """`off` names optimizers to leave out. By default, only what is fatal is logged."""
     options = ort.SessionOptions()
     options.intra_op_num_threads = 1
-    options.log_severity_level = 4
+    options.log_severity_level = log_level
     name = "ORT_DISABLE_ALL" if level == "disable" else f"ORT_ENABLE_{level.upper()}"
     options.graph_optimization_level = getattr(ort.GraphOptimizationLevel, name)
-    return ort.InferenceSession(model.SerializeToString(), options, [provider], enable_fallback=0)
+    return ort.InferenceSession(
+        model.SerializeToString(), options, [provider], enable_fallback=0, disabled_optimizers=off
+    )
 
 
 def to_value(array: Any) -> Any:

@@ -5,7 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from . import ort_common
+from .culprit import Inquiry
+from .host_onnx import checked_model, feeds
 from .ort_common import call, open_session, provider_for
+from .ort_optimizers import guilty_optimizer
 
 TAKES = "onnx"
 OPTIONS = {"provider": "", "level": ort_common.LEVELS, "device": ("cpu", "cuda")}
@@ -19,6 +22,13 @@ gist = ort_common.gist
 
 def version() -> str:
     return ort_common.version()
+
+
+def culprit(inquiry: Inquiry) -> str | None:
+    case, options = inquiry.case, inquiry.target.options
+    runs = [feeds(case, run) for run in range(len(case.runs))]
+    provider = provider_for(options["provider"], options["device"])
+    return guilty_optimizer(checked_model(case), runs, options["level"], provider)
 
 
 def compile(model: Any, provider: str, level: str, device: str) -> Any:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
+import functools
+import importlib
 from typing import Any
 
 import onnx
@@ -17,6 +20,7 @@ TAKES = "export"
 ARRAYS = True
 OPTIONS = {"level": ort_common.LEVELS, "device": ("cpu", "cuda")}
 PACK = 8
+REGISTRATION = "torch.onnx._internal.exporter._registration"
 
 UNSUPPORTED = (
     *ort_common.UNSUPPORTED,
@@ -26,8 +30,19 @@ UNSUPPORTED = (
 )
 
 
-start = ort_common.start
 gist = ort_common.gist
+
+
+def start(level: str, device: str) -> str | None:
+    """Each export would build the same table of translations anew: three quarters of a small one.
+
+    It is built here, so that forked workers find that done.
+    """
+    with contextlib.suppress(ImportError, AttributeError):
+        registry = importlib.import_module(REGISTRATION).ONNXRegistry
+        registry.from_torchlib = staticmethod(functools.cache(registry.from_torchlib))
+    torch.onnx.export(torch.nn.ReLU().eval(), (torch.ones(2),), dynamo=True, verbose=False)
+    return ort_common.start(level, device)
 
 
 def version() -> str:
