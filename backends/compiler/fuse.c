@@ -30,7 +30,9 @@ static Term *spelt_out(Terms *terms, const Kernel *kernel, Term *position) {
     return position;
 }
 
-Term *fuse_element(Terms *terms, const Kernel *producer, const Kernel *consumer, Term *position) {
+// What `producer`, a kernel that is a lone store, stores at `position`, a term of `consumer`.
+static Term *fuse_element(Terms *terms, const Kernel *producer, const Kernel *consumer,
+                          Term *position) {
     Substitution substitution = {producer, position, {position}};
     if (producer->rank > 1)
         substitution.point[0] = spelt_out(terms, consumer, position);

@@ -7,7 +7,4 @@
 
 void fuse_loops(Loops *loops);
 
-// What `producer`, a kernel that is a lone store, stores at `position`, a term of `consumer`.
-Term *fuse_element(Terms *terms, const Kernel *producer, const Kernel *consumer, Term *position);
-
 #endif

@@ -68,9 +68,12 @@ bool drop_arguments(Reducer *reducer, const Site *site);
 bool shrink_literal(Reducer *reducer, const Site *site);
 bool respell_all(Reducer *reducer);
 bool respell(Reducer *reducer, const Site *site);
-// operators.c
+// writes.c
+bool try_store(Reducer *reducer, const Site *site, const Expr *target, const Expr *index,
+               const Expr *value);
 bool simplify_write(Reducer *reducer, const Site *site);
 bool simplify_write_over_new_data(Reducer *reducer, const Site *site);
+// operators.c
 bool simplify_operator(Reducer *reducer, const Site *site);
 // sizes.c and ranks.c
 bool make_static(Reducer *reducer, int input);

@@ -30,7 +30,8 @@ static void check_divisor(Machine *machine, Real dividend, Real divisor) {
                                  "inexact float that may be zero");
 }
 
-Real real_checked_div(Machine *machine, DType dtype, Real a, Real b) {
+// Gives up on a divisor whose sign is open.
+static Real real_checked_div(Machine *machine, DType dtype, Real a, Real b) {
     check_divisor(machine, a, b);
     return real_div(dtype, a, b);
 }

@@ -20,7 +20,5 @@ Element pointwise_apply(const Pointwise *how, const Element *operands);
 
 // The order of two floats, neither NaN; gives up if their intervals leave `op` open.
 bool real_compare(Machine *machine, OpId op, Real a, Real b);
-// Division that gives up on a divisor whose sign is open.
-Real real_checked_div(Machine *machine, DType dtype, Real a, Real b);
 
 #endif
