@@ -10,11 +10,13 @@ from typing import Any
 import iree.compiler
 import iree.runtime
 import onnx
-import onnx.numpy_helper
 from iree.compiler.extras import onnx_importer
 from iree.compiler.ir import Context
 
+from .culprit import Inquiry
+from .culprit_onnx import isolate
 from .hooks import keep, phase
+from .onnx_halves import store_halves_as_bytes
 
 TAKES = "onnx"
 OPTIONS = {"device": ("cpu", "cuda")}
@@ -56,19 +58,14 @@ def version() -> str:
     return f"iree {package_version('iree-base-compiler')}, onnx {onnx.__version__}"
 
 
-def store_halves_as_bytes(graph: Any) -> None:
-    """As exporters do. The importer reads 16-bit floats in no other form."""
-    attributes = [each.t for node in graph.node for each in node.attribute]
-    for tensor in (*graph.initializer, *attributes):
-        if tensor.data_type in (onnx.TensorProto.FLOAT16, onnx.TensorProto.BFLOAT16):
-            tensor.raw_data = onnx.numpy_helper.to_array(tensor).tobytes()
-            tensor.ClearField("int32_data")
+def culprit(inquiry: Inquiry) -> str | None:
+    return isolate(inquiry, {})
 
 
 def compile(model: Any, device: str) -> Any:
     phase("import")
     model = onnx.shape_inference.infer_shapes(model, data_prop=True)
-    store_halves_as_bytes(model.graph)
+    store_halves_as_bytes(model.graph)  # the importer reads them in no other form
     info = onnx_importer.ModelInfo(model)
     module = info.create_module(context=Context()).operation
     onnx_importer.NodeImporter.define_function(info.main_graph, module).import_all()

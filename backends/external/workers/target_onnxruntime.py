@@ -6,6 +6,7 @@ from typing import Any
 
 from . import ort_common
 from .culprit import Inquiry
+from .culprit_onnx import isolate
 from .host_onnx import checked_model, feeds
 from .ort_common import call, open_session, provider_for
 from .ort_optimizers import guilty_optimizer
@@ -14,6 +15,7 @@ TAKES = "onnx"
 OPTIONS = {"provider": "", "level": ort_common.LEVELS, "device": ("cpu", "cuda")}
 LAYERS = {"unoptimized": {"level": "disable"}}
 UNSUPPORTED = ort_common.UNSUPPORTED
+FAMILIES = dict.fromkeys(("ReduceMax", "ReduceMin"), "ReduceMax or ReduceMin")
 
 
 start = ort_common.start
@@ -28,7 +30,8 @@ def culprit(inquiry: Inquiry) -> str | None:
     case, options = inquiry.case, inquiry.target.options
     runs = [feeds(case, run) for run in range(len(case.runs))]
     provider = provider_for(options["provider"], options["device"])
-    return guilty_optimizer(checked_model(case), runs, options["level"], provider)
+    optimizer = guilty_optimizer(checked_model(case), runs, options["level"], provider)
+    return optimizer or isolate(inquiry, FAMILIES)
 
 
 def compile(model: Any, provider: str, level: str, device: str) -> Any:

@@ -12,6 +12,8 @@ sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
 import onnx  # noqa: E402
 import openvino as ov  # noqa: E402
 
+from .culprit import Inquiry  # noqa: E402
+from .culprit_onnx import isolate  # noqa: E402
 from .hooks import phase  # noqa: E402
 
 TAKES = "onnx"
@@ -47,6 +49,10 @@ def gist(text: str) -> str | None:
 
 def version() -> str:
     return f"openvino {ov.get_version().partition('-')[0]}, onnx {onnx.__version__}"
+
+
+def culprit(inquiry: Inquiry) -> str | None:
+    return isolate(inquiry, {})
 
 
 def compile(model: Any, device: str) -> Any:

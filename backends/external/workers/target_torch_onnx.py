@@ -12,6 +12,8 @@ import onnxscript
 import torch
 
 from . import ort_common
+from .culprit import Inquiry
+from .culprit_fx import isolate
 from .hooks import keep, phase
 from .ort_common import call, open_session, provider_for
 from .tensors import release
@@ -47,6 +49,10 @@ def start(level: str, device: str) -> str | None:
 
 def version() -> str:
     return f"{release()}, onnxscript {onnxscript.__version__}, {ort_common.version()}"
+
+
+def culprit(inquiry: Inquiry) -> str | None:
+    return isolate(inquiry, lambda exported: exported.run_decompositions({}))
 
 
 def compile(exported: Any, level: str, device: str) -> Any:

@@ -8,6 +8,8 @@ import tvm
 from tvm.relax.frontend.torch import from_exported_program
 
 from . import tvm_common
+from .culprit import Inquiry
+from .culprit_fx import isolate
 from .hooks import phase
 from .tensors import release
 from .tvm_common import build, call
@@ -24,6 +26,10 @@ gist = tvm_common.gist
 
 def version() -> str:
     return f"tvm {tvm.__version__}, {release()}"
+
+
+def culprit(inquiry: Inquiry) -> str | None:
+    return isolate(inquiry, lambda exported: exported.run_decompositions())
 
 
 def compile(exported: Any, pipeline: str, device: str) -> Any:

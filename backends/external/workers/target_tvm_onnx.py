@@ -9,6 +9,8 @@ import tvm
 from tvm.relax.frontend.onnx import from_onnx
 
 from . import tvm_common
+from .culprit import Inquiry
+from .culprit_onnx import isolate
 from .hooks import phase
 from .tvm_common import build, call
 
@@ -23,6 +25,10 @@ gist = tvm_common.gist
 
 def version() -> str:
     return f"tvm {tvm.__version__}, onnx {onnx.__version__}"
+
+
+def culprit(inquiry: Inquiry) -> str | None:
+    return isolate(inquiry, {})
 
 
 def compile(model: Any, pipeline: str, device: str) -> Any:

@@ -1,0 +1,91 @@
+"""How a part of a program fails, and whether that explains the failure of the whole."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .culprit import Inquiry
+from .protocol import TargetError
+
+# The gap between 1 and the next float.
+STEPS = {"float16": 2.0**-10, "bfloat16": 2.0**-7, "float32": 2.0**-23, "float64": 2.0**-52}
+
+
+@dataclass(frozen=True)
+class Symptom:
+    kind: str  # "error", "crash", "shape", "dtype", "value", "zero" (its sign) or "rounding"
+    message: str = ""
+
+    @property
+    def is_slight(self) -> bool:
+        return self.kind in ("zero", "rounding")
+
+
+def difference(got: Any, wanted: Any) -> str | None:
+    if got.shape != wanted.shape:
+        return "shape"
+    if got.dtype != wanted.dtype:
+        return "dtype"
+    step = STEPS.get(wanted.dtype.name)
+    if not step:
+        return None if got.tobytes() == wanted.tobytes() else "value"
+    got, wanted = got.astype("float64"), wanted.astype("float64")
+    least = np.finfo("float32").tiny
+    if not np.allclose(got, wanted, step**0.5, least, equal_nan=True):
+        return "value"
+    if np.any((wanted == 0) & (np.signbit(got) != np.signbit(wanted))):
+        return "zero"
+    return None if np.allclose(got, wanted, 2 * step, 0, equal_nan=True) else "rounding"
+
+
+def symptom_of(execute: Callable[[], Sequence[Any]], wanted: Sequence[Any]) -> Symptom | None:
+    """The gravest. None also where the target lacks the part, which then says nothing."""
+    try:
+        got = execute()
+    except TargetError as error:
+        return None if error.verdict == "unsupported" else Symptom(error.verdict, str(error))
+    if len(got) != len(wanted):
+        return Symptom("shape")
+    found = [Symptom(kind) for kind in map(difference, map(np.asarray, got), wanted) if kind]
+    return min(found, key=lambda each: each.is_slight, default=None)
+
+
+def wording(message: str) -> list[str]:
+    """An error's first line, without the numbers and names that differ in a smaller program."""
+    return re.findall(r"\b[A-Za-z]{3,}\b", message.partition("\n")[0])
+
+
+def explains(symptom: Symptom, inquiry: Inquiry) -> bool:
+    """A wrong shape or dtype may show further on as anything."""
+    if symptom.kind in ("shape", "dtype"):
+        return True
+    if "error" in (symptom.kind, inquiry.verdict):
+        return wording(symptom.message) == wording(inquiry.message)
+    return not symptom.is_slight
+
+
+def size_edge(operands: Sequence[Any], others: Sequence[Any]) -> str:
+    """`others` are the results, and the operands that only say where."""
+    if any(each.size == 0 for each in (*operands, *others)):
+        return "empty"
+    return "rank 0" if operands and all(each.ndim == 0 for each in operands) else ""
+
+
+def dtype_edge(operands: Sequence[Any]) -> str:
+    """The reducer has made float32 of what it could, so another dtype matters."""
+    names = {each.dtype.name for each in operands}
+    edges = {
+        "mixed dtypes": len(names) > 1,
+        "bool": names == {"bool"},
+        "integer": bool(names - STEPS.keys()),
+    }
+    return next((name for name, holds in edges.items() if holds), "")
+
+
+def with_edge(operator: str, edge: str) -> str:
+    return f"{operator} ({edge})" if edge else operator
