@@ -28,6 +28,7 @@ from .torch_model import tensors_of
 MOST_NODES = 32
 # Arguments that say where, and so have a dtype and values of their own.
 POSITIONS = ("index", "indices", "mask", "condition")
+BY_MASK = "by a mask"
 IN_CONTEXT = "after other operators"
 
 
@@ -38,13 +39,15 @@ class Suspect:
     symptom: Symptom
 
     @property
-    def operator(self) -> str:
-        """Such as "aten.add", whatever the overload."""
-        return str(getattr(self.node.target, "overloadpacket", self.node.target))
+    def name(self) -> str:
+        """Such as "aten.add (empty)", whatever the overload."""
+        target = self.node.target
+        return with_edge(str(getattr(target, "overloadpacket", target)), self.edge)
 
-
-def plain_name(suspect: Suspect) -> str:
-    return with_edge(suspect.operator, suspect.edge)
+    @property
+    def is_told_by_message(self) -> bool:
+        """Many operators share the code that raises. But a mask taken for positions fails anywhere."""
+        return self.symptom.kind == "error" and self.edge != BY_MASK
 
 
 def arguments_of(node: Node) -> dict[str, Any]:
@@ -66,7 +69,7 @@ def data_operands(node: Node, runs: Sequence[Values]) -> list[Any]:
 def shape_edge(node: Node, runs: Sequence[Values]) -> str:
     indices = arguments_of(node).get("indices") or ()
     if any(each and runs[0][each].dtype == torch.bool for each in indices):
-        return "by a mask"
+        return BY_MASK
     nodes = [*node.all_input_nodes, node]
     others = [each for run in runs for at in nodes for each in arrays_in(run[at])]
     return size_edge(data_operands(node, runs), others)
@@ -101,7 +104,6 @@ def try_part(target: Target, part: Part, runs: Sequence[Values], dynamic: bool) 
 @dataclass
 class Search:
     inquiry: Inquiry
-    name: Callable[[Suspect], str | None]
     program: Any
     runs: Sequence[Values]
 
@@ -117,7 +119,7 @@ class Search:
     def attempt(self, node: Node, edge: str, part: Part, dynamic: bool) -> Suspect | None:
         """A part that kills the worker explains anything but an error."""
         fatal = Suspect(node, edge, Symptom("crash"))
-        self.inquiry.suspect(None if self.inquiry.verdict == "error" else self.name(fatal))
+        self.inquiry.suspect(None if self.inquiry.verdict == "error" else fatal.name)
         symptom = try_part(self.inquiry.target, part, self.runs, dynamic)
         return replace(fatal, symptom=symptom) if symptom else None
 
@@ -161,11 +163,7 @@ def suspects(searches: Sequence[Search]) -> Iterator[Suspect]:
         yield from slight
 
 
-def isolate(
-    inquiry: Inquiry,
-    decompose: Callable[[Any], Any],
-    name: Callable[[Suspect], str | None] = plain_name,
-) -> str | None:
+def isolate(inquiry: Inquiry, decompose: Callable[[Any], Any]) -> str | None:
     """`decompose` turns an exported program into the functional one that the target converts."""
     searches = []
     try:
@@ -173,8 +171,8 @@ def isolate(
             with inquiry.target.blamed("inquiry"):
                 program = decompose(unit.detail.program)
                 runs = [evaluate(program, tensors_of(unit.case, run)) for run in unit.runs]
-            searches.append(Search(inquiry, name, program, runs))
+            searches.append(Search(inquiry, program, runs))
     except TargetError:  # PyTorch's own failure
         return None
     found = next(suspects(searches), None)
-    return name(found) if found else None
+    return found.name if found and not found.is_told_by_message else None

@@ -17,6 +17,9 @@ from .onnx_halves import store_halves_as_bytes
 from .onnx_part import Dissection
 from .symptoms import Symptom, dtype_edge, explains, size_edge, symptom_of, with_edge
 
+# Among the operands and then the results, the one that has the dtype, where it is not the first.
+DATA_PLACES = {"Where": 1, "ConstantOfShape": 1}
+
 
 @dataclass
 class Search:
@@ -27,9 +30,11 @@ class Search:
 
     def name(self, at: int) -> str:
         node, runs = self.whole.nodes[at], self.whole.runs
-        data = node.input[1] if node.op_type == "Where" else next(iter(node.input), None)
-        operands = [run[data] for run in runs if data]
-        others = [run[name] for run in runs for name in (*node.input, *node.output) if name]
+        names = [*node.input, *node.output]
+        data = names[DATA_PLACES.get(node.op_type, 0)]
+        varying = [name for name in node.input if name and name not in self.whole.fixed]
+        operands = [run[data] for run in runs]
+        others = [run[name] for run in runs for name in (*varying, *node.output)]
         edge = size_edge(operands, others) or dtype_edge(operands)
         return with_edge(self.families.get(node.op_type, node.op_type), edge)
 
@@ -76,6 +81,8 @@ class Search:
         starts = [at for at in self.whole.needed_by(last)[:-1] if not self.whole.is_fixed(at)]
         if not starts or self.fails(self.whole.needed_by(last, last)):
             return self.name(last)
+        if self.inquiry.verdict == "error":  # its message says more
+            return None
         for first in reversed(starts):
             self.inquiry.suspect(self.name(first))
             if self.fails(self.whole.needed_by(last, first)):

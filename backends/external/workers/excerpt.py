@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 
 PACKAGE = str(__package__)
 # What a target may define for edgewise alone, beside names in capitals.
-SETTINGS = ("start", "gist", "culprit", "version", "version_for")
+SETTINGS = ("start", "gist", "culprit", "limit_met", "version", "version_for")
 
 
 class Tidier(ast.NodeTransformer):

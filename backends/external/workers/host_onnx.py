@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,7 +14,7 @@ import onnx.parser
 from .arrays import from_numpy, to_numpy
 from .hooks import keep
 from .host import Runner, Unit, deal
-from .protocol import Case, Result
+from .protocol import Case, Result, TargetError
 from .script import Script, keywords, literal
 from .target import Target
 
@@ -79,13 +80,26 @@ def build_pack(target: Target, units: Sequence[Unit]) -> Runner:
     return run
 
 
+def excused(error: TargetError, target: Target, model: Any, inputs: dict[str, Any]) -> TargetError:
+    """A built-in target's `limit_met` knows the limits that no message tells from a bug."""
+    if target.is_built_in and error.verdict == "error":
+        with contextlib.suppress(Exception):  # then nothing shows that a limit was met
+            limit = target.setting("limit_met", lambda *_: None)(model, inputs)
+            if limit:
+                return TargetError("unsupported", f"{limit}\n{error}")
+    return error
+
+
 def build_alone(target: Target, case: Case, model: Any) -> Runner:
     counts = [len(model.graph.output)]
     compiled = target.compile(model)
 
     def run(step: int) -> list[Result]:
         inputs = feeds(case, step)
-        [outputs] = deal(list(map(from_numpy, target.run(compiled, dict(inputs)))), counts)
+        try:
+            [outputs] = deal(list(map(from_numpy, target.run(compiled, dict(inputs)))), counts)
+        except TargetError as error:
+            raise excused(error, target, model, feeds(case, step)) from None
         return [Result(outputs, case.inputs_after(step, map(from_numpy, inputs.values())))]
 
     return run

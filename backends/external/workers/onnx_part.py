@@ -20,6 +20,10 @@ def evaluate(model: Any, runs: Sequence[Values]) -> list[Values]:
     return [{name: np.asarray(each) for name, each in run.items() if name} for run in results]
 
 
+def broadcasts(node: Any) -> bool:
+    return node.op_type == "Expand" or "multidirectional" in onnx.defs.get_schema(node.op_type).doc
+
+
 class Dissection:
     """Nodes go by their place in the model."""
 
@@ -55,6 +59,18 @@ class Dissection:
             dims[axis] = dim.dim_value if dim.HasField("dim_value") else dim.dim_param or dims[axis]
         dtype = onnx.helper.np_dtype_to_tensor_dtype(value.dtype)
         return onnx.helper.make_tensor_value_info(name, dtype, dims)
+
+    def broadcasts_dynamic_size(self) -> bool:
+        """Whether in the first run a dynamic size turns out to be 1, and is stretched."""
+        values = self.runs[0]
+        for node in filter(broadcasts, self.nodes):
+            result = values[node.output[0]].shape
+            for name in node.input[:1] if node.op_type == "Expand" else node.input:
+                dims = self.port(name).type.tensor_type.shape.dim
+                axes = zip(dims[::-1], values[name].shape[::-1], result[::-1], strict=False)
+                if any(dim.dim_param and size == 1 != wide for dim, size, wide in axes):
+                    return True
+        return False
 
     def part(self, places: Sequence[int]) -> Any:
         """It takes what these nodes need, and returns what none of them uses, or the model did."""

@@ -29,16 +29,21 @@ UNSUPPORTED = (
     r"(?i)unsupported ATen op",
     r"The coreai dialect does not support",
     r"index_put currently only supports",
+    # The runtime has no kernel for an operator with this type.
+    r"kind: unsupportedType\(",
 )
 
 
 def gist(text: str) -> str | None:
-    """The complaint, without its long location, its types or the name of an output."""
+    """The complaint, without its long location, its types or the number of a node."""
     line = text.partition("\n")[0]
     for noise in (
         r"^.*#(aicode\.)?debuginfo\.location.*>: ",
         r"tensor<[^>]*>",
         r"^\w+(?= has an invalid shape)",
+        r"(_\d+)?\[\d+\](?=: )",
+        r"'[\w.]+' (?=op operand #)|(?<=must be tensor of).*values(?=, but got)",
+        r"!aicode\.tensor_v1<\[[^]]*\] : ",
         r"\(loc: unknown, error: |StaticCoreAIRuntime[.\w]*\.",
     ):
         line = re.sub(noise, "", line).strip()

@@ -17,6 +17,7 @@ from .culprit import Inquiry
 from .culprit_onnx import isolate
 from .hooks import keep, phase
 from .onnx_halves import store_halves_as_bytes
+from .onnx_part import Dissection
 
 TAKES = "onnx"
 OPTIONS = {"device": ("cpu", "cuda")}
@@ -58,6 +59,12 @@ def version() -> str:
     return f"iree {package_version('iree-base-compiler')}, onnx {onnx.__version__}"
 
 
+def limit_met(model: Any, inputs: dict[str, Any]) -> str | None:
+    """It refuses such a run by design: https://github.com/iree-org/iree/pull/15107."""
+    is_met = Dissection(model, [inputs]).broadcasts_dynamic_size()
+    return "IREE does not broadcast a dynamic size of 1" if is_met else None
+
+
 def culprit(inquiry: Inquiry) -> str | None:
     return isolate(inquiry, {})
 
@@ -71,7 +78,12 @@ def compile(model: Any, device: str) -> Any:
     onnx_importer.NodeImporter.define_function(info.main_graph, module).import_all()
     keep("module.mlir", module.get_asm)
     phase("compile")
-    flags = ["--iree-input-demote-f64-to-f32=false", "--iree-llvmcpu-target-cpu=host"]
+    flags = [
+        "--iree-input-demote-f64-to-f32=false",
+        # Or it would not even check that no dynamic size broadcasts.
+        "--iree-torch-use-strict-symbolic-shapes=false",
+        "--iree-llvmcpu-target-cpu=host",
+    ]
     binary = iree.compiler.compile_str(
         module.get_asm(),
         input_type="onnx",
