@@ -13,6 +13,8 @@ from .protocol import TargetError
 
 LONGEST_HEADLINE = 150
 LONGEST_DETAIL = 2000
+# Where a first line ends, or goes on to what differs from case to case.
+PARTICULARS = r"\n|\[?FakeTensor\(|(?<=not in returned outputs)|Signature: "
 
 # The telling line of an exception's text, or None to take its first and where it was raised.
 Gist = Callable[[str], "str | None"]
@@ -45,7 +47,7 @@ def report(chain: Sequence[BaseException], gist: Gist | None) -> str:
     told = [(each, gist(str(each).strip())) for each in reversed(chain)] if gist else []
     root, telling = next(((each, line) for each, line in told if line), (chain[-1], None))
     text = str(root).strip()
-    first_line = re.split(r"\n|\[?FakeTensor\(", text)[0][:LONGEST_HEADLINE].rstrip()
+    first_line = re.split(PARTICULARS, text)[0][:LONGEST_HEADLINE].rstrip()
     headline = f"{type(root).__name__}: {telling or first_line + raised_in(root)}"
     return headline if text in headline else f"{headline}\n{text[:LONGEST_DETAIL]}"
 

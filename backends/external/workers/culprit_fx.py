@@ -20,7 +20,7 @@ from .culprit import Inquiry
 from .fx_part import Part, Values, constant_nodes, dynamic_axes, evaluate, is_tensor, tensors_in
 from .host_export import plan, succeeds
 from .protocol import TargetError
-from .symptoms import Symptom, dtype_edge, explains, size_edge, symptom_of, with_edge
+from .symptoms import Symptom, culprit_name, dtype_edge, explains, size_edge, symptom_of
 from .target import Target
 from .tensors import to_array
 from .torch_model import tensors_of
@@ -42,11 +42,11 @@ class Suspect:
     def name(self) -> str:
         """Such as "aten.add (empty)", whatever the overload."""
         target = self.node.target
-        return with_edge(str(getattr(target, "overloadpacket", target)), self.edge)
+        return culprit_name(str(getattr(target, "overloadpacket", target)), self.edge)
 
     @property
     def is_told_by_message(self) -> bool:
-        """Many operators share the code that raises. But a mask taken for positions fails anywhere."""
+        """Operators share the code that raises. But a mask taken for positions fails anywhere."""
         return self.symptom.kind == "error" and self.edge != BY_MASK
 
 

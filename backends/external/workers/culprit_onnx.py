@@ -7,7 +7,7 @@ still does. ONNX's reference evaluator gives the values at the cuts.
 from __future__ import annotations
 
 import bisect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,7 +15,7 @@ from .culprit import Inquiry
 from .host_onnx import checked_model, feeds
 from .onnx_halves import store_halves_as_bytes
 from .onnx_part import Dissection
-from .symptoms import Symptom, dtype_edge, explains, size_edge, symptom_of, with_edge
+from .symptoms import Symptom, culprit_name, dtype_edge, explains, size_edge, symptom_of
 
 # Among the operands and then the results, the one that has the dtype, where it is not the first.
 DATA_PLACES = {"Where": 1, "ConstantOfShape": 1}
@@ -25,7 +25,6 @@ DATA_PLACES = {"Where": 1, "ConstantOfShape": 1}
 class Search:
     inquiry: Inquiry
     whole: Dissection
-    families: Mapping[str, str]
     counts: Callable[[Symptom], bool]
 
     def name(self, at: int) -> str:
@@ -36,7 +35,7 @@ class Search:
         operands = [run[data] for run in runs]
         others = [run[name] for run in runs for name in (*varying, *node.output)]
         edge = size_edge(operands, others) or dtype_edge(operands)
-        return with_edge(self.families.get(node.op_type, node.op_type), edge)
+        return culprit_name(node.op_type, edge)
 
     def fails(self, places: Sequence[int]) -> bool:
         return self.shows_in(self.whole.part(places))
@@ -46,10 +45,14 @@ class Search:
 
         def execute() -> list[Any]:
             compiled = target.compile(model)
-            given = [{port.name: run[port.name].copy() for port in model.graph.input} for run in runs]
+            given = [
+                {port.name: run[port.name].copy() for port in model.graph.input} for run in runs
+            ]
             return [each for inputs in given for each in target.run(compiled, inputs)]
 
-        symptom = symptom_of(execute, [run[port.name] for run in runs for port in model.graph.output])
+        symptom = symptom_of(
+            execute, [run[port.name] for run in runs for port in model.graph.output]
+        )
         return symptom is not None and self.counts(symptom)
 
     def misreads_halves(self) -> bool:
@@ -90,15 +93,14 @@ class Search:
         return None
 
 
-def isolate(inquiry: Inquiry, families: Mapping[str, str]) -> str | None:
-    """`families` gives one name to operators that share their code in the target."""
+def isolate(inquiry: Inquiry) -> str | None:
     case = inquiry.case
     model, runs = checked_model(case), [feeds(case, run) for run in range(len(case.runs))]
     try:
         whole = Dissection(model, runs)
     except Exception:  # the reference evaluator has its own faults
         return None
-    search = Search(inquiry, whole, families, lambda each: explains(each, inquiry))
+    search = Search(inquiry, whole, lambda each: explains(each, inquiry))
     if inquiry.verdict == "wrong-value" and search.misreads_halves():
         return "the reading of 16-bit float constants"
     found = search.culprit()

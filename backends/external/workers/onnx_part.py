@@ -32,7 +32,9 @@ class Dissection:
         self.runs = evaluate(model, runs)
         graph = self.model.graph
         self.nodes = list(graph.node)
-        self.declared = {each.name: each for each in (*graph.value_info, *graph.input, *graph.output)}
+        self.declared = {
+            each.name: each for each in (*graph.value_info, *graph.input, *graph.output)
+        }
         # What does not hang on the elements of an input: constants, and sums on sizes.
         self.fixed = {each.name for each in graph.initializer}
         for node in self.nodes:

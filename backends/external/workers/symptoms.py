@@ -1,4 +1,4 @@
-"""How a part of a program fails, and whether that explains the failure of the whole."""
+"""How a part of a program fails, whether that explains the whole, and what to call it."""
 
 from __future__ import annotations
 
@@ -14,6 +14,20 @@ from .protocol import TargetError
 
 # The gap between 1 and the next float.
 STEPS = {"float16": 2.0**-10, "bfloat16": 2.0**-7, "float32": 2.0**-23, "float64": 2.0**-52}
+# Mirror images, which a compiler nearly always makes from one piece of code.
+TWINS = (
+    ("ArgMax", "ArgMin"),
+    ("Greater", "Less"),
+    ("GreaterOrEqual", "LessOrEqual"),
+    ("Max", "Min"),
+    ("ReduceMax", "ReduceMin"),
+    ("aten.amax", "aten.amin"),
+    ("aten.argmax", "aten.argmin"),
+    ("aten.ge", "aten.le"),
+    ("aten.gt", "aten.lt"),
+    ("aten.maximum", "aten.minimum"),
+    ("aten.tril", "aten.triu"),
+)
 
 
 @dataclass(frozen=True)
@@ -87,5 +101,6 @@ def dtype_edge(operands: Sequence[Any]) -> str:
     return next((name for name, holds in edges.items() if holds), "")
 
 
-def with_edge(operator: str, edge: str) -> str:
-    return f"{operator} ({edge})" if edge else operator
+def culprit_name(operator: str, edge: str) -> str:
+    name = next((" or ".join(each) for each in TWINS if operator in each), operator)
+    return f"{name} ({edge})" if edge else name

@@ -36,14 +36,14 @@ UNSUPPORTED = (
 
 def gist(text: str) -> str | None:
     """The complaint, without its long location, its types or the number of a node."""
-    line = text.partition("\n")[0]
+    line = re.sub(r"\bdtype ui", "dtype i", text.partition("\n")[0])
     for noise in (
         r"^.*#(aicode\.)?debuginfo\.location.*>: ",
         r"tensor<[^>]*>",
         r"^\w+(?= has an invalid shape)",
         r"(_\d+)?\[\d+\](?=: )",
-        r"'[\w.]+' (?=op operand #)|(?<=must be tensor of).*values(?=, but got)",
-        r"!aicode\.tensor_v1<\[[^]]*\] : ",
+        r"'[\w.]+' (?=op operand #)|(?<=op operand #\d must be) .*",
+        r"^\w+: (?=dtype i\d+ vs f)",
         r"\(loc: unknown, error: |StaticCoreAIRuntime[.\w]*\.",
     ):
         line = re.sub(noise, "", line).strip()

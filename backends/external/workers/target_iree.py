@@ -66,7 +66,7 @@ def limit_met(model: Any, inputs: dict[str, Any]) -> str | None:
 
 
 def culprit(inquiry: Inquiry) -> str | None:
-    return isolate(inquiry, {})
+    return isolate(inquiry)
 
 
 def compile(model: Any, device: str) -> Any:

@@ -15,7 +15,6 @@ TAKES = "onnx"
 OPTIONS = {"provider": "", "level": ort_common.LEVELS, "device": ("cpu", "cuda")}
 LAYERS = {"unoptimized": {"level": "disable"}}
 UNSUPPORTED = ort_common.UNSUPPORTED
-FAMILIES = dict.fromkeys(("ReduceMax", "ReduceMin"), "ReduceMax or ReduceMin")
 
 
 start = ort_common.start
@@ -31,7 +30,7 @@ def culprit(inquiry: Inquiry) -> str | None:
     runs = [feeds(case, run) for run in range(len(case.runs))]
     provider = provider_for(options["provider"], options["device"])
     optimizer = guilty_optimizer(checked_model(case), runs, options["level"], provider)
-    return optimizer or isolate(inquiry, FAMILIES)
+    return optimizer or isolate(inquiry)
 
 
 def compile(model: Any, provider: str, level: str, device: str) -> Any:

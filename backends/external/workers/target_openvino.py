@@ -33,7 +33,9 @@ def start(device: str) -> str | None:
         # Loads the libraries once for all forks. Listing the devices would start threads.
         probe = '<ir_version: 9, opset_import: ["" : 20]> g (float x) => (float y) {y = Neg(x)}'
         CORE.compile_model(
-            CORE.read_model(onnx.parser.parse_model(probe).SerializeToString()), "CPU", ON_ONE_THREAD
+            CORE.read_model(onnx.parser.parse_model(probe).SerializeToString()),
+            "CPU",
+            ON_ONE_THREAD,
         )
     elif device.upper() not in CORE.available_devices:
         return f"OpenVINO has the devices {', '.join(CORE.available_devices)}, not {device}"
@@ -52,14 +54,17 @@ def version() -> str:
 
 
 def culprit(inquiry: Inquiry) -> str | None:
-    return isolate(inquiry, {})
+    return isolate(inquiry)
 
 
 def compile(model: Any, device: str) -> Any:
     phase("import")
     converted = CORE.read_model(model.SerializeToString())
     phase("compile")
-    config = {"INFERENCE_PRECISION_HINT": "f32", **(ON_ONE_THREAD if device.upper() == "CPU" else {})}
+    config = {
+        "INFERENCE_PRECISION_HINT": "f32",
+        **(ON_ONE_THREAD if device.upper() == "CPU" else {}),
+    }
     return CORE.compile_model(converted, device.upper(), config)
 
 

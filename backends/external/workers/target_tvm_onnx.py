@@ -28,7 +28,7 @@ def version() -> str:
 
 
 def culprit(inquiry: Inquiry) -> str | None:
-    return isolate(inquiry, {})
+    return isolate(inquiry)
 
 
 def compile(model: Any, pipeline: str, device: str) -> Any:

@@ -20,6 +20,8 @@ UNSUPPORTED = (
     # A Relax operator that has no lowering for these shapes.
     r"CodeGenVM cannot (handle this intrinsic|emit this Relax operator directly)",
     r"Dynamic pads are not supported yet",
+    # An operator that lacks a type.
+    r"Data type \S+ not supported for \w+ op",
 )
 
 
@@ -34,7 +36,9 @@ def gist(text: str) -> str | None:
     line = re.sub(
         r'ir\.Op\(span=.*?name="([\w.]+)".*?support_level=\d+\)', r"\1", text.partition("\n")[0]
     )
-    line = re.sub(r"^In relax\.\S+, |Check failed: .* is false: (?=\S)", "", line)
+    line = re.sub(
+        r"^In relax\.\S+, |^relax\.\S+ (?=requires)|Check failed: .* is false: (?=\S)", "", line
+    )
     rule = re.split(r" However,|, but got", line)[0]
     return rule if rule != text.partition("\n")[0] else None
 
