@@ -71,8 +71,7 @@ def shape_edge(node: Node, runs: Sequence[Values]) -> str:
     if any(each and runs[0][each].dtype == torch.bool for each in indices):
         return BY_MASK
     nodes = [*node.all_input_nodes, node]
-    others = [each for run in runs for at in nodes for each in arrays_in(run[at])]
-    return size_edge(data_operands(node, runs), others)
+    return size_edge([each for run in runs for at in nodes for each in arrays_in(run[at])])
 
 
 def edge_of(node: Node, runs: Sequence[Values]) -> str:

@@ -69,7 +69,8 @@ class Part(torch.nn.Module):
         self, last: Node, is_given: Callable[[Node], bool], constants: set[Node], first: Values
     ) -> None:
         super().__init__()
-        needed, steps, given = set(last.all_input_nodes), [last], []
+        needed, steps = set(last.all_input_nodes), [last]
+        given: list[Node] = []
         for node in reversed(last.graph.nodes):
             if node in needed and is_given(node):
                 given.insert(0, node)

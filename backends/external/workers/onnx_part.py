@@ -1,4 +1,4 @@
-"""Some nodes of an ONNX model as a model of their own, with the values that they meet."""
+"""The start of an ONNX model as a model of its own, and the values that it should give."""
 
 from __future__ import annotations
 
@@ -25,42 +25,23 @@ def broadcasts(node: Any) -> bool:
 
 
 class Dissection:
-    """Nodes go by their place in the model."""
-
     def __init__(self, model: Any, runs: Sequence[Values]) -> None:
-        self.model = onnx.shape_inference.infer_shapes(model, data_prop=True)
+        self.model = model
+        self.nodes = list(model.graph.node)
         self.runs = evaluate(model, runs)
-        graph = self.model.graph
-        self.nodes = list(graph.node)
-        self.declared = {
-            each.name: each for each in (*graph.value_info, *graph.input, *graph.output)
-        }
-        # What does not hang on the elements of an input: constants, and sums on sizes.
-        self.fixed = {each.name for each in graph.initializer}
-        for node in self.nodes:
-            if node.op_type in ("Shape", "Size") or self.fixed.issuperset(filter(None, node.input)):
-                self.fixed.update(node.output)
+        inferred = onnx.shape_inference.infer_shapes(model, data_prop=True).graph
+        ports = (*inferred.value_info, *inferred.input, *inferred.output)
+        self.dims = {each.name: each.type.tensor_type.shape.dim for each in ports}
+        self.dims |= {each.name: None for each in model.graph.initializer}
 
-    def is_fixed(self, at: int) -> bool:
-        return self.nodes[at].output[0] in self.fixed
-
-    def needed_by(self, last: int, first: int = 0) -> list[int]:
-        """`last` and what it needs, but before `first` only what is fixed."""
-        kept, needed = [last], set(self.nodes[last].input)
-        for at in reversed(range(last)):
-            if needed & set(self.nodes[at].output) and (at >= first or self.is_fixed(at)):
-                kept.insert(0, at)
-                needed.update(self.nodes[at].input)
-        return kept
-
-    def port(self, name: str) -> Any:
-        value = self.runs[0][name]
-        known = self.declared[name].type.tensor_type.shape.dim if name in self.declared else ()
-        dims: list[Any] = [f"{name}_{axis}" for axis in range(value.ndim)]
-        for axis, dim in enumerate(known if len(known) == value.ndim else ()):
-            dims[axis] = dim.dim_value if dim.HasField("dim_value") else dim.dim_param or dims[axis]
-        dtype = onnx.helper.np_dtype_to_tensor_dtype(value.dtype)
-        return onnx.helper.make_tensor_value_info(name, dtype, dims)
+    def sizes(self, name: str) -> list[Any]:
+        """None for each that is dynamic."""
+        shape, dims = self.runs[0][name].shape, self.dims.get(name, ())
+        if dims is None:
+            return list(shape)
+        if len(dims) != len(shape):
+            return [None] * len(shape)
+        return [dim.dim_value if dim.HasField("dim_value") else None for dim in dims]
 
     def broadcasts_dynamic_size(self) -> bool:
         """Whether in the first run a dynamic size turns out to be 1, and is stretched."""
@@ -68,22 +49,29 @@ class Dissection:
         for node in filter(broadcasts, self.nodes):
             result = values[node.output[0]].shape
             for name in node.input[:1] if node.op_type == "Expand" else node.input:
-                dims = self.port(name).type.tensor_type.shape.dim
-                axes = zip(dims[::-1], values[name].shape[::-1], result[::-1], strict=False)
-                if any(dim.dim_param and size == 1 != wide for dim, size, wide in axes):
+                shapes = self.sizes(name), values[name].shape, result
+                axes = zip(*map(reversed, shapes), strict=False)
+                if any(known is None and size == 1 != wide for known, size, wide in axes):
                     return True
         return False
 
-    def part(self, places: Sequence[int]) -> Any:
-        """It takes what these nodes need, and returns what none of them uses, or the model did."""
-        nodes, graph = [self.nodes[at] for at in places], self.model.graph
-        used = dict.fromkeys(name for node in nodes for name in node.input if name)
-        made = [name for node in nodes if node.op_type != "Constant" for name in node.output]
+    def port(self, name: str) -> Any:
+        dtype = onnx.helper.np_dtype_to_tensor_dtype(self.runs[0][name].dtype)
+        return onnx.helper.make_tensor_value_info(name, dtype, self.sizes(name))
+
+    def up_to(self, last: int) -> Any:
+        """It returns what the model did, and what no node that is left uses."""
+        nodes, graph = self.nodes[: last + 1], self.model.graph
+        used = {name for node in nodes for name in node.input}
+        returned = {each.name: each for each in graph.output}
+        outputs = [
+            returned.get(name) or self.port(name)
+            for node in nodes
+            for name in node.output
+            if name in returned or (name not in used and node.op_type != "Constant")
+        ]
+        inputs = [each for each in graph.input if each.name in used]
         stored = [each for each in graph.initializer if each.name in used]
-        own = {name for node in nodes for name in node.output} | {each.name for each in stored}
-        returned = {each.name for each in graph.output}
-        inputs = [self.port(name) for name in used if name not in own]
-        outputs = [self.port(name) for name in made if name not in used or name in returned]
         return onnx.helper.make_model(
             onnx.helper.make_graph(nodes, graph.name, inputs, outputs, stored),
             ir_version=self.model.ir_version,

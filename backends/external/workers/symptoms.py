@@ -75,19 +75,14 @@ def wording(message: str) -> list[str]:
 
 
 def explains(symptom: Symptom, inquiry: Inquiry) -> bool:
-    """A wrong shape or dtype may show further on as anything."""
-    if symptom.kind in ("shape", "dtype"):
-        return True
-    if "error" in (symptom.kind, inquiry.verdict):
+    """A wrong result may show further on as anything."""
+    if symptom.kind == "error":
         return wording(symptom.message) == wording(inquiry.message)
-    return not symptom.is_slight
+    return inquiry.verdict == "crash" if symptom.kind == "crash" else not symptom.is_slight
 
 
-def size_edge(operands: Sequence[Any], others: Sequence[Any]) -> str:
-    """`others` are the results, and the operands that only say where."""
-    if any(each.size == 0 for each in (*operands, *others)):
-        return "empty"
-    return "rank 0" if operands and all(each.ndim == 0 for each in operands) else ""
+def size_edge(arrays: Sequence[Any]) -> str:
+    return "empty" if any(each.size == 0 for each in arrays) else ""
 
 
 def dtype_edge(operands: Sequence[Any]) -> str:
