@@ -15,7 +15,11 @@ from . import ort_common
 from .culprit import Inquiry
 from .culprit_fx import isolate
 from .hooks import keep, phase
+from .host_export import plan
+from .host_onnx import feeds
 from .ort_common import call, open_session, provider_for
+from .ort_optimizers import guilty_optimizer
+from .protocol import TargetError
 from .tensors import release
 
 TAKES = "export"
@@ -51,13 +55,34 @@ def version() -> str:
     return f"{release()}, onnxscript {onnxscript.__version__}, {ort_common.version()}"
 
 
+def convert(exported: Any) -> Any:
+    return torch.onnx.export(exported, dynamo=True, verbose=False).model_proto
+
+
+def optimizer_to_blame(inquiry: Inquiry) -> str | None:
+    options = inquiry.target.options
+    for unit in plan(inquiry.target, inquiry.case, False):
+        with inquiry.target.blamed("inquiry"):
+            model = convert(unit.detail.program)
+        names = [each.name for each in model.graph.input]
+        runs = [dict(zip(names, feeds(unit.case, run).values(), strict=True)) for run in unit.runs]
+        name = guilty_optimizer(model, runs, options["level"], provider_for("", options["device"]))
+        if name:
+            return name
+    return None
+
+
 def culprit(inquiry: Inquiry) -> str | None:
+    with contextlib.suppress(TargetError):  # then no model reaches ONNX Runtime
+        optimizer = optimizer_to_blame(inquiry)
+        if optimizer:
+            return optimizer
     return isolate(inquiry, lambda exported: exported.run_decompositions({}))
 
 
 def compile(exported: Any, level: str, device: str) -> Any:
     phase("convert")
-    model = torch.onnx.export(exported, dynamo=True, verbose=False).model_proto
+    model = convert(exported)
     keep("model.onnxtxt", lambda: onnx.printer.to_text(model))
     phase("compile")
     return open_session(model, level, provider_for("", device))
