@@ -71,6 +71,8 @@ typedef struct {
     // The compiler lives in a process of its own, which the backend replaces by itself: after
     // VERDICT_CRASH, and for a job that is `fresh`.
     bool renews;
+    // It has been seen to corrupt its heap in silence, for which a later case would be blamed.
+    bool needs_fresh_jobs;
     // Set for a backend that `-b` names by a path with this ending, such as ".py".
     const char *suffix;
 

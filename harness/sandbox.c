@@ -183,6 +183,7 @@ static Lines copy_texts(Arena *arena, const Progress *progress) {
 }
 
 static bool prepare(Sandbox *sandbox, Request *request, Diagnostic *diagnostic) {
+    sandbox->fresh |= sandbox->target->backend->needs_fresh_jobs;
     if (sandbox->fresh && !sandbox->target->backend->renews)
         sandbox_stop(sandbox);
     request->fresh = sandbox->fresh && sandbox->link.pid;

@@ -17,11 +17,14 @@ typedef struct {
 } Subject;
 
 static bool float_accepted(const Expected *expected, int64_t at, double got) {
+    double wanted = tensor_float(&expected->tensor, at);
+    // Even one that was only moved: a compiler may flush its constants, or convert on the way.
+    if (got == 0 && fabs(wanted) < DTYPES[expected->tensor.dtype].smallest_normal)
+        return true;
     if (expected->bounds) {
         const Bound *bound = &expected->bounds[at];
         return isnan(got) ? bound->nan : bound->low <= got && got <= bound->high;
     }
-    double wanted = tensor_float(&expected->tensor, at);
     return got == wanted || (isnan(got) && isnan(wanted));
 }
 

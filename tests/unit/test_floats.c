@@ -178,6 +178,11 @@ static void subnormals_may_be_flushed_and_zeros_are_alike(void **state) {
     assert_true(accepts(&probe, 0, 0x1p-140) && accepts(&probe, 0, 0));
     assert_false(accepts(&probe, 1, 0));
     assert_true(accepts(&probe, 2, 0.0));
+
+    Vectors moved = {{0x1p-140, 0x1p-126}};
+    probe = probe_of(*state, DTYPE_FLOAT32, "a.clone()", moved);
+    assert_true(accepts(&probe, 0, 0x1p-140) && accepts(&probe, 0, 0));
+    assert_false(accepts(&probe, 0, 0x1p-141) || accepts(&probe, 1, 0));
 }
 
 static void an_uncertain_float_at_a_jump_is_inconclusive(void **state) {

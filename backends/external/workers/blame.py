@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import tempfile
 import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from .protocol import TargetError
 
 LONGEST_HEADLINE = 150
 LONGEST_DETAIL = 2000
+IN_GENERATED_CODE = " (in generated code)"
 # Where a first line ends, or goes on to what differs from case to case.
 PARTICULARS = r"\n|\[?FakeTensor\(|(?<=not in returned outputs)|Signature: "
 
@@ -37,8 +39,11 @@ def describe(error: BaseException) -> str:
 def raised_in(error: BaseException) -> str:
     """The innermost Python function that is not ours, such as " (in lowering.py: cat)"."""
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        if frame.filename.endswith(".py") and frame.name.isidentifier():
-            return f" (in {PurePath(frame.filename).name}: {frame.name})"
+        file = PurePath(frame.filename)
+        if PurePath(tempfile.gettempdir()) in file.parents:  # its name differs with every compile
+            return IN_GENERATED_CODE
+        if file.suffix == ".py" and frame.name.isidentifier():
+            return f" (in {file.name}: {frame.name})"
     return ""
 
 

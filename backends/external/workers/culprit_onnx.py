@@ -34,7 +34,7 @@ class Search:
         edge = size_edge([*operands, *(run[node.output[0]] for run in runs)])
         return culprit_name(node.op_type, edge or dtype_edge(operands))
 
-    def shows_in(self, model: Any) -> bool:
+    def symptom_in(self, model: Any) -> Symptom | None:
         target, runs, graph = self.inquiry.target, self.whole.runs, model.graph
 
         def execute() -> list[Any]:
@@ -42,7 +42,10 @@ class Search:
             given = [{port.name: run[port.name].copy() for port in graph.input} for run in runs]
             return [each for inputs in given for each in target.run(compiled, inputs)]
 
-        symptom = symptom_of(execute, [run[port.name] for run in runs for port in graph.output])
+        return symptom_of(execute, [run[port.name] for run in runs for port in graph.output])
+
+    def shows_in(self, model: Any) -> bool:
+        symptom = self.symptom_in(model)
         return symptom is not None and self.counts(symptom)
 
     def misreads_halves(self) -> bool:
@@ -59,7 +62,12 @@ class Search:
         if self.inquiry.verdict == "crash":  # the first failure may be the worker's last act
             return next((self.name(end) for end in ends if self.fails_up_to(end)), None)
         first = bisect.bisect_left(ends, True, key=self.fails_up_to)
-        return self.name(ends[first]) if first < len(ends) else None
+        if first == len(ends):
+            return None
+        loses_digits = self.symptom_in(self.whole.up_to(ends[first])) == Symptom("digits")
+        return (
+            "integer arithmetic that is done in floats" if loses_digits else self.name(ends[first])
+        )
 
 
 def isolate(inquiry: Inquiry) -> str | None:
@@ -71,8 +79,8 @@ def isolate(inquiry: Inquiry) -> str | None:
     except Exception:  # the reference evaluator has its own faults
         return None
     search = Search(inquiry, whole, lambda each: explains(each, inquiry))
+    if inquiry.verdict != "crash" and search.misreads_halves():
+        return "the reading of 16-bit float constants"
     if inquiry.verdict != "wrong-value":
         return search.culprit()
-    if search.misreads_halves():
-        return "the reading of 16-bit float constants"
     return search.culprit() or replace(search, counts=lambda each: each.is_slight).culprit()

@@ -8,6 +8,9 @@ import shutil
 import torch._functorch.config
 import torch._inductor.config
 
+# Generated code raises the bare condition, such as "2 <= 3*u0 + u1" or "Eq(u0, 1)".
+FAILED_ASSERTION = r"(?=.*\bu\d)(?:[A-Z]\w*\(|[su]\d+|[^A-Za-z\n])+"
+
 
 def start(**_: str) -> str | None:
     # A rerun must really compile. Only the C++ compiler's output is reused.
@@ -25,6 +28,8 @@ def gist(text: str) -> str | None:
     complaint = re.search(r"\berror: (.*)", text)
     if text.startswith("C++ compile error") and complaint:
         return re.sub(r"<.*>", "<...>", complaint[1])
+    if re.fullmatch(FAILED_ASSERTION, text):
+        return "an assertion on a data-dependent size fails at run time"
     traced = re.search(r"FX node with fake tensors: call_\w+ (.*?)\(\*.*: got (.*)", text)
     if traced:
         return f"{traced[1]}: {traced[2]}"

@@ -17,8 +17,7 @@ STEPS = {"float16": 2.0**-10, "bfloat16": 2.0**-7, "float32": 2.0**-23, "float64
 # Mirror images, which a compiler nearly always makes from one piece of code.
 TWINS = (
     ("ArgMax", "ArgMin"),
-    ("Greater", "Less"),
-    ("GreaterOrEqual", "LessOrEqual"),
+    ("Greater", "GreaterOrEqual", "Less", "LessOrEqual"),
     ("Max", "Min"),
     ("ReduceMax", "ReduceMin"),
     ("aten.amax", "aten.amin"),
@@ -32,12 +31,22 @@ TWINS = (
 
 @dataclass(frozen=True)
 class Symptom:
-    kind: str  # "error", "crash", "shape", "dtype", "value", "zero" (its sign) or "rounding"
+    # "error", "crash", "shape", "dtype" or "value"; "digits" for the last of a large integer,
+    # "rounding" for those of a float, and "zero" for its sign.
+    kind: str
     message: str = ""
 
     @property
     def is_slight(self) -> bool:
         return self.kind in ("zero", "rounding")
+
+
+def integer_difference(got: Any, wanted: Any) -> str:
+    """Without the sign, since the largest integer rounds up, and then wraps."""
+    sizes = [np.abs(each[got != wanted].astype("float64")) for each in (got, wanted)]
+    step = STEPS["float32"]
+    is_rounded = np.all(sizes[1] * step > 1) and np.allclose(sizes[0], sizes[1], 4 * step, 0)
+    return "digits" if sizes[1].size and is_rounded else "value"
 
 
 def difference(got: Any, wanted: Any) -> str | None:
@@ -47,7 +56,7 @@ def difference(got: Any, wanted: Any) -> str | None:
         return "dtype"
     step = STEPS.get(wanted.dtype.name)
     if not step:
-        return None if got.tobytes() == wanted.tobytes() else "value"
+        return None if got.tobytes() == wanted.tobytes() else integer_difference(got, wanted)
     got, wanted = got.astype("float64"), wanted.astype("float64")
     least = np.finfo("float32").tiny
     if not np.allclose(got, wanted, step**0.5, least, equal_nan=True):
