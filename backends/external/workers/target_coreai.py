@@ -30,13 +30,13 @@ UNSUPPORTED = (
     r"The coreai dialect does not support",
     r"index_put currently only supports",
     # The runtime has no kernel for an operator with this type.
-    r"kind: unsupportedType\(",
+    r"\bunsupportedType\(",
 )
 
 
 def gist(text: str) -> str | None:
     """The complaint, without its long location, its types or the number of a node."""
-    line = re.sub(r"\bdtype ui", "dtype i", text.partition("\n")[0])
+    line = re.sub(r"\bdtype [su]i", "dtype i", text.partition("\n")[0])
     for noise in (
         r"^.*#(aicode\.)?debuginfo\.location.*>: ",
         r"tensor<[^>]*>",

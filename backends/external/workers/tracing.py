@@ -6,4 +6,6 @@ TRACING_LIMITS = (
     r"Could not extract specialized integer from data-dependent expression",
     # A declared range of sizes that the program does not hold to.
     r"Constraints violated",
+    # An exported program that changes the shape or strides of an input.
+    r"(?s)received a metadata mutation.*currently banned",
 )
