@@ -1,5 +1,6 @@
 #include "harness/filing.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -20,8 +21,9 @@ static uint64_t hash_of(const char *text) {
     return text_hash(text, strlen(text));
 }
 
-static uint64_t culprit_symptom(Arena *arena, const char *culprit) {
-    return hash_of(arena_printf(arena, "culprit %s", culprit));
+// With the symptom, or a known wrong value early in a case would excuse any crash after it.
+static uint64_t culprit_symptom(Arena *arena, const Suspect *suspect, const char *culprit) {
+    return hash_of(arena_printf(arena, "%" PRIx64 " in %s", suspect->pattern.symptom, culprit));
 }
 
 static Finding describe(Arena *arena, Suspect *suspect) {
@@ -71,9 +73,11 @@ static FileState examine_file(const Triage *triage, const Suspect *suspect,
         return FILE_STANDS; // the new case is no better
     if (!record.reduced || !reference_expect(arena, &stored.subject, &stored.expectation, &unused))
         return FILE_STALE;
-    bool stands = !judge_backend(suspect->sandbox, arena, &stored, &execution, &unused) ||
-                  strcmp(signature_symptom(arena, &execution.outcome),
-                         signature_symptom(arena, &finding->outcome)) == 0;
+    // One culprit may have several symptoms.
+    const Outcome *wanted = finding->outcome.culprit ? &record.outcome : &finding->outcome;
+    bool stands =
+        !judge_backend(suspect->sandbox, arena, &stored, &execution, &unused) ||
+        strcmp(signature_symptom(arena, &execution.outcome), signature_symptom(arena, wanted)) == 0;
     return stands ? FILE_STANDS : FILE_STALE;
 }
 
@@ -113,7 +117,7 @@ static bool count_finding(const Triage *triage, Suspect *suspect, const Finding 
     const char *culprit = finding->outcome.culprit;
     if (culprit)
         patterns_learn(&board->patterns,
-                       &(Pattern){triage->target, culprit_symptom(triage->arena, culprit),
+                       &(Pattern){triage->target, culprit_symptom(triage->arena, suspect, culprit),
                                   .sighting = suspect->pattern.sighting, .certain = true});
     return true;
 }
@@ -153,8 +157,9 @@ bool filing_knows_culprit(const Triage *triage, const Suspect *suspect, const ch
     Board *board = triage->campaign->board;
     Pattern *known;
     board_lock(board);
-    bool is_known = patterns_presume(&board->patterns, triage->target,
-                                     culprit_symptom(triage->arena, culprit), &(Traits){0}, &known);
+    bool is_known =
+        patterns_presume(&board->patterns, triage->target,
+                         culprit_symptom(triage->arena, suspect, culprit), &(Traits){0}, &known);
     if (is_known)
         board->sightings[known->sighting].count++;
     if (is_known && suspect->checked)

@@ -1,17 +1,26 @@
 #include "harness/wanted.h"
 
+#include "oracles/floats/interval.h"
+
 static Wanted want(Arena *arena, const Expected *expected) {
-    if (!expected->bounds)
-        return (Wanted){expected->tensor};
-    int64_t count = tensor_count(&expected->tensor);
+    const Tensor *tensor = &expected->tensor;
+    if (!dtype_is_float(tensor->dtype))
+        return (Wanted){*tensor};
+    int64_t count = tensor_count(tensor);
     double *low = ARENA_ARRAY(arena, double, count), *high = ARENA_ARRAY(arena, double, count);
     bool *nan = ARENA_ARRAY(arena, bool, count);
     for (int64_t at = 0; at < count; at++) {
-        low[at] = expected->bounds[at].low;
-        high[at] = expected->bounds[at].high;
-        nan[at] = expected->bounds[at].nan;
+        Real right = real_exact(tensor_float(tensor, at));
+        if (expected->bounds) {
+            const Bound *bound = &expected->bounds[at];
+            right = (Real){right.value, bound->low, bound->high, bound->nan};
+        }
+        right = real_flushed(tensor->dtype, right);
+        low[at] = right.low;
+        high[at] = right.high;
+        nan[at] = right.nan;
     }
-    return (Wanted){expected->tensor, low, high, nan};
+    return (Wanted){*tensor, low, high, nan};
 }
 
 static Wanted *want_each(Arena *arena, const Expected *expected, int count) {

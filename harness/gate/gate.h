@@ -22,9 +22,9 @@ void gate_add_summary(Gate *gate, const char *line);
 bool gate_check_stored(Gate *gate);
 // Runs a campaign, and adds a check for each finding.
 bool gate_check_fresh(Gate *gate);
-// What has been learnt of a stored case's bug; NULL until it is needed.
+// The ids that a stored case's bug may have as a finding; each is NULL until it is needed.
 typedef struct {
-    const char *id, *culprit;
+    const char *by_symptom, *by_culprit;
 } Identity;
 
 // The entry of a stored case that failed as it is listed, and that shows this finding; or NULL.

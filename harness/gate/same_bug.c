@@ -52,40 +52,43 @@ static const char *identify(Gate *gate, const Result *result, const Traits *need
     return id;
 }
 
-// Empty if the backend names none. The search needs no reduction.
-static const char *culprit_of(Gate *gate, Sandbox *sandbox, const Result *result) {
+// Empty if the backend names no culprit. The search needs no reduction.
+static const char *identify_by_culprit(Gate *gate, Sandbox *sandbox, const Result *result) {
     Arena scratch = {0};
     Trial trial;
     Outcome outcome = result->outcome;
     Diagnostic unused;
-    bool named = trial_load(&scratch, result->path, &trial, &unused) &&
-                 judge_culprit(sandbox, &scratch, &trial, &outcome, NULL, &unused) &&
-                 outcome.culprit;
-    const char *culprit = arena_printf(gate->invocation->arena, "%s", named ? outcome.culprit : "");
+    const char *id = "";
+    if (trial_load(&scratch, result->path, &trial, &unused) &&
+        judge_layers(sandbox, &scratch, &trial, &outcome, &unused) &&
+        judge_culprit(sandbox, &scratch, &trial, &outcome, NULL, &unused) && outcome.culprit)
+        id = signature_make(gate->invocation->arena, result->backend, result->planted != NULL,
+                            &outcome, NULL)
+                 .id;
     arena_free(&scratch);
-    return culprit;
+    return id;
 }
 
-static bool is_known_bug_of(const Check *check, const char *backend) {
+// Under another verdict it would be new: a known error must not excuse a silent wrong value.
+static bool may_be_same_bug(const Check *check, const Finding *finding) {
     const Result *result = &check->result;
-    return check->standing == STANDING_KNOWN && verdict_is_divergence(result->outcome.verdict) &&
-           !result->outcome.reference_disagrees && strcmp(result->backend, backend) == 0;
+    return check->standing == STANDING_KNOWN && !result->outcome.reference_disagrees &&
+           result->outcome.verdict == finding->outcome.verdict &&
+           strcmp(result->backend, finding->backend) == 0;
 }
 
-// One culprit may show under several verdicts, but most often under one, so that is tried first.
 static const KnownEntry *find_by_culprit(Gate *gate, const Finding *finding, Identity *identities,
                                          int stored_count) {
     Sandbox sandbox = {find_target(gate, finding->backend)};
     const KnownEntry *found = NULL;
-    for (int turn = 0; turn < 2 * stored_count && !found && !process_interrupted(); turn++) {
-        const Check *check = &gate->decision.checks[turn % stored_count];
-        Identity *identity = &identities[turn % stored_count];
-        if (!is_known_bug_of(check, finding->backend) ||
-            (turn < stored_count && check->result.outcome.verdict != finding->outcome.verdict))
+    for (int i = 0; i < stored_count && !found && !process_interrupted(); i++) {
+        const Check *check = &gate->decision.checks[i];
+        Identity *identity = &identities[i];
+        if (!may_be_same_bug(check, finding))
             continue;
-        if (!identity->culprit)
-            identity->culprit = culprit_of(gate, &sandbox, &check->result);
-        if (strcmp(identity->culprit, finding->outcome.culprit) == 0)
+        if (!identity->by_culprit)
+            identity->by_culprit = identify_by_culprit(gate, &sandbox, &check->result);
+        if (strcmp(identity->by_culprit, finding->signature.id) == 0)
             found = check->entry;
     }
     sandbox_stop(&sandbox);
@@ -99,12 +102,12 @@ const KnownEntry *gate_find_same_bug(Gate *gate, const Case *reduced, const Find
     Traits needed = traits_essential(gate->invocation->arena, reduced);
     for (int i = 0; i < stored_count && !process_interrupted(); i++) {
         const Check *check = &gate->decision.checks[i];
-        if (!is_known_bug_of(check, finding->backend) ||
-            check->result.outcome.verdict != finding->outcome.verdict)
+        if (!may_be_same_bug(check, finding))
             continue;
-        if (!identities[i].id)
-            identities[i].id = identify(gate, &check->result, &needed);
-        if (identities[i].id && strcmp(identities[i].id, finding->signature.id) == 0)
+        if (!identities[i].by_symptom)
+            identities[i].by_symptom = identify(gate, &check->result, &needed);
+        if (identities[i].by_symptom &&
+            strcmp(identities[i].by_symptom, finding->signature.id) == 0)
             return check->entry;
     }
     return NULL;

@@ -12,4 +12,19 @@ test_a_finding_keeps_the_script_that_export_writes() {
     has campaign/report.html "Script that runs without edgewise" " export $file"
 }
 
+test_a_script_accepts_a_flushed_subnormal_as_edgewise_does() {
+    cat >flushing.py <<'END'
+TAKES = "onnx"
+def compile(model): return None
+def run(compiled, inputs): return [each * (abs(each) > 1e-30) for each in inputs.values()]
+END
+    local flushing=(./flushing.py --python "$(python_of onnxruntime)") value
+    for value in 1e-40:0 1e-35:1; do
+        jq -n "{edgewise: 1, inputs: [\"x: float32[1]\"], program: [\"return x.clone()\"],
+            runs: [{inputs: {x: {shape: [1], data: [${value%:*}]}}}]}" >tiny.json
+        ew "${value#*:}" replay tiny.json -b "${flushing[@]}"
+        script_exits "${value#*:}" tiny.json "${flushing[@]}"
+    done
+}
+
 run_tests

@@ -157,7 +157,7 @@ def suspects(searches: Sequence[Search]) -> Iterator[Suspect]:
                 found = method(search, node)
                 if found and explains(found.symptom, search.inquiry):
                     yield found
-                elif found and found.symptom.is_slight and search.inquiry.verdict != "error":
+                elif found and found.symptom.is_slight and search.inquiry.verdict == "wrong-value":
                     slight.append(found)
         yield from slight
 

@@ -84,7 +84,7 @@ def excused(error: TargetError, target: Target, model: Any, inputs: dict[str, An
     """A built-in target's `limit_met` knows the limits that no message tells from a bug."""
     if target.is_built_in and error.verdict == "error":
         with contextlib.suppress(Exception):  # then nothing shows that a limit was met
-            limit = target.setting("limit_met", lambda *_: None)(model, inputs)
+            limit = target.setting("limit_met", lambda *_: None)(str(error), model, inputs)
             if limit:
                 return TargetError("unsupported", f"{limit}\n{error}")
     return error
@@ -97,9 +97,10 @@ def build_alone(target: Target, case: Case, model: Any) -> Runner:
     def run(step: int) -> list[Result]:
         inputs = feeds(case, step)
         try:
-            [outputs] = deal(list(map(from_numpy, target.run(compiled, dict(inputs)))), counts)
+            returned = target.run(compiled, dict(inputs))
         except TargetError as error:
             raise excused(error, target, model, feeds(case, step)) from None
+        [outputs] = deal(list(map(from_numpy, returned)), counts)
         return [Result(outputs, case.inputs_after(step, map(from_numpy, inputs.values())))]
 
     return run

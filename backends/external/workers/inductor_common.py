@@ -9,7 +9,7 @@ import torch._functorch.config
 import torch._inductor.config
 
 # Generated code raises the bare condition, such as "2 <= 3*u0 + u1" or "Eq(u0, 1)".
-FAILED_ASSERTION = r"(?=.*\bu\d)(?:[A-Z]\w*\(|[su]\d+|[^A-Za-z\n])+"
+FAILED_ASSERTION = r"(?=.*\bu\d)(?=.*(?:[<>=]|\w\())(?:[A-Z][A-Za-z]*\(|[su]\d|[^A-Za-z\n])+"
 
 
 def start(**_: str) -> str | None:

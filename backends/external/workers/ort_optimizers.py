@@ -9,9 +9,8 @@ import tempfile
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from .ort_common import call, gist, open_session, trivial_model
+from .symptoms import Symptom, difference
 
 LOG_INFO = 1
 STDERR = 2
@@ -73,9 +72,9 @@ def behaviour(
 
 
 def same_array(a: Any, b: Any) -> bool:
-    if (a.dtype, a.shape) != (b.dtype, b.shape):
-        return False
-    return bool(np.all((a == b) | ((a != a) & (b != b))))
+    """An optimizer is free to round in another way."""
+    kind = difference(a, b)
+    return kind is None or Symptom(kind).is_slight
 
 
 def alike(a: Behaviour, b: Behaviour) -> bool:
@@ -90,7 +89,9 @@ def guilty_optimizer(
 ) -> str | None:
     """They are switched on one after another, until the model does what it does with all."""
     optimized = behaviour(model, runs, level, provider)
-    if alike(optimized, behaviour(model, runs, "disable", provider)):
+    plain = behaviour(model, runs, "disable", provider)
+    only_removes_error = isinstance(plain, str) and not isinstance(optimized, str)
+    if only_removes_error or alike(optimized, plain):
         return None
     names = suspects(level, provider)
 

@@ -27,6 +27,8 @@ UNSUPPORTED = (
     r"failed to legalize operation 'torch\.operator'",
 )
 
+# What a module's own checks say of a size.
+SIZE_CHECKS = r"mismatched size for broadcast|tensor shape dimension|onnx\.Expand input has a dim"
 
 # The compiler is a process of its own.
 CRASHES = (r"Error code: -\d+",)
@@ -59,9 +61,10 @@ def version() -> str:
     return f"iree {package_version('iree-base-compiler')}, onnx {onnx.__version__}"
 
 
-def limit_met(model: Any, inputs: dict[str, Any]) -> str | None:
+def limit_met(message: str, model: Any, inputs: dict[str, Any]) -> str | None:
     """It refuses such a run by design: https://github.com/iree-org/iree/pull/15107."""
-    is_met = Dissection(model, [inputs]).broadcasts_dynamic_size()
+    is_about_sizes = re.search(SIZE_CHECKS, message)
+    is_met = is_about_sizes and Dissection(model, [inputs]).broadcasts_dynamic_size()
     return "IREE does not broadcast a dynamic size of 1" if is_met else None
 
 
