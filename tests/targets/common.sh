@@ -30,3 +30,17 @@ conformance=$root/corpus/conformance
 # Between them: a dynamic size, an empty tensor, a layout, a write, bools and an inexact float.
 # shellcheck disable=SC2034 # for the tests
 sample=("$conformance"/{add.dynamic,neg.empty,mul.strided,abs.write,logical_not.bool,exp.plain}.json.gz)
+
+# Usage: culprit_is CASE BACKEND NAME; NAME is JSON, so null if the backend should name none.
+culprit_is() {
+    ew 0 reduce "$1" -b "$2" -o reduced.json --json
+    json ".culprit == $3"
+}
+
+# Usage: known_bugs_stand BACKEND [FLAG]...; each of its recorded bugs is there, and fails as listed.
+known_bugs_stand() {
+    local findings=$root/corpus/findings
+    local cases=("$findings/$1".*.json)
+    ew 0 gate "${sample[0]}" "${cases[@]}" -b "$1" --known "$findings/$1.known" --json "${@:2}"
+    json ".verdicts.pass == 1 and .verdicts.unsupported == 0 and (.results | length) == ${#cases[@]} + 1"
+}

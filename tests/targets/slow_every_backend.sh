@@ -13,13 +13,19 @@ works() {
 
 test_aoti() {
     works aoti
+    known_bugs_stand aoti
     verdict_is "$live/aoti.write-fixes-dynamic-size.json" aoti error "expected: 8, but got: 33"
     script_exits 1 "$live/aoti.write-fixes-dynamic-size.json" aoti
     has err "expected: 8, but got: 33"
 }
 
+test_inductor() {
+    known_bugs_stand inductor
+}
+
 test_coreai() {
     works coreai
+    known_bugs_stand coreai
     verdict_is "$founding/empty-write.json" coreai crash SIGSEGV
     script_exits 139 "$founding/empty-write.json" coreai
     write_case wide.json '["9007199254740993"]' 'return x + 1'
@@ -28,6 +34,7 @@ test_coreai() {
 
 test_torch_onnx() {
     works torch-onnx
+    known_bugs_stand torch-onnx
 }
 
 test_tvm_onnx() {
@@ -36,10 +43,19 @@ test_tvm_onnx() {
 
 test_iree() {
     works iree
+    known_bugs_stand iree
+    # A limit that IREE has declared; the same program with sizes that match is no problem.
+    jq -n '{edgewise: 1, inputs: ["x: float32[2]", "y: float32[n]"], program: ["return x + y"],
+        runs: [{inputs: {x: {shape: [2], data: [1, 2]}, y: {shape: [1], data: [3]}}}]}' >stretched.json
+    verdict_is stretched.json iree unsupported "dynamic size of 1"
+    jq '.runs[0].inputs.y = .runs[0].inputs.x' stretched.json >matched.json
+    verdict_is matched.json iree pass
 }
 
 test_openvino() {
     works openvino
+    known_bugs_stand openvino
+    culprit_is "$conformance/select.empty.json.gz" openvino '"Gather (empty)"'
 }
 
 # Both are fixed in the pinned release, so this also tries an environment of the user's own.

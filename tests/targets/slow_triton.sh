@@ -4,7 +4,7 @@ source tests/targets/common.sh
 source tests/targets/triton_cases.sh
 
 test_the_corpus_passes() {
-    ew 0 gate "$root"/corpus/{founding,language,live,reports,regressions,conformance} \
+    ew 0 gate --corpus \
         -b triton:arch=none
 }
 

@@ -3,7 +3,7 @@
 source tests/targets/common.sh
 
 test_the_corpus_passes() {
-    ew 0 gate "$root"/corpus/{founding,language,live,reports,regressions,conformance} -b torch-eager
+    ew 0 gate --corpus -b torch-eager
 }
 
 test_generated_cases_agree() {

@@ -17,7 +17,8 @@ test_every_model_passes_the_checker() {
 
 # The emitter's meaning is held against the outputs that PyTorch recorded.
 test_the_stored_cases_give_no_wrong_result() {
-    "$edgewise" replay "$root/corpus" -b onnxruntime:level=disable --json >out 2>err || true
+    "$edgewise" replay "$root"/corpus/{founding,language,live,reports,regressions,conformance} \
+        -b onnxruntime:level=disable --json >out 2>err || true
     json '.verdicts.pass > 800 and .errors == [] and
         all(.results[]; .verdict == "pass" or .verdict == "unsupported" or
             (.message | contains("not defined for empty set with bool")) or
@@ -45,6 +46,29 @@ test_a_bug_of_the_optimizer_is_found_named_and_exported() {
 onnx.checker.check_model("exported/model.onnx", full_check=True)
 assert onnx.load_tensor("exported/test_data_set_0/output_0.pb").dims == [0]'
     script_exits 0 bug.json onnxruntime:level=disable
+}
+
+test_the_culprit_is_an_optimizer_or_a_node() {
+    write_case case.json '[1]' 'return (x + 1).expand(0) + 1'
+    culprit_is case.json onnxruntime '"the optimizer ExpandElimination"'
+    write_case case.json '[-16]' 'return x.float().sigmoid()'
+    culprit_is case.json onnxruntime '"Sigmoid"'
+    culprit_is "$conformance/all.empty.json.gz" onnxruntime '"ReduceMax or ReduceMin (empty)"'
+}
+
+# `any` and `all` fail with different messages.
+test_the_gate_knows_a_fresh_failure_by_its_culprit() {
+    local gate=(gate "${sample[0]}" -b onnxruntime --known a.known)
+    local fresh=(--fuzz 5m --cases 300 --seed 1 -j 1 --ops any --dtypes bool --json)
+    ew 0 "${gate[@]}" --update-known
+    ew 1 "${gate[@]}" "${fresh[@]}"
+    has out "ReduceMax or ReduceMin (empty)"
+    ew 0 "${gate[@]}" "$conformance/all.empty.json.gz" --update-known
+    ew 0 "${gate[@]}" "$conformance/all.empty.json.gz" "${fresh[@]}"
+}
+
+test_the_recorded_bugs() {
+    known_bugs_stand onnxruntime
 }
 
 test_scripts_pass_where_the_backend_is_right() {

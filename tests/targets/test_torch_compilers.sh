@@ -27,6 +27,17 @@ test_the_founding_bug_of_tvm() {
     has err "Take op requires the input indices"
 }
 
+test_the_culprit_is_an_aten_operator_unless_the_message_tells() {
+    write_case case.json '[1, 2]' 'return (x + 1)[-1] * 2'
+    culprit_is case.json tvm '"aten.select"'
+    culprit_is "$founding/mask-read.json" tvm '"aten.index (by a mask)"'
+    culprit_is "$conformance/flip.rank0.json.gz" tvm null
+}
+
+test_the_recorded_bugs_of_tvm() {
+    known_bugs_stand tvm
+}
+
 test_a_tvm_report_keeps_the_relax_module() {
     ew 0 export "$founding/empty-write-at-run-time.json" -b tvm -o exported
     has exported/module.relax.py "R.function"
