@@ -100,7 +100,7 @@ static bool write_up(const Triage *triage, Suspect *suspect, const Failure *orig
 static bool reduce_soundly(const Triage *triage, Suspect *suspect, Diagnostic *diagnostic) {
     Failure original = suspect->failure;
     // What an earlier case has left behind may be what makes a failure flaky, or a reduction slip.
-    for (int distrust = original.outcome.flaky; distrust < 2; distrust++) {
+    for (int distrust = original.outcome.flaky || original.needs_fresh; distrust < 2; distrust++) {
         suspect->failure.needs_fresh = distrust;
         reduce(triage, suspect);
         if (!write_up(triage, suspect, &original, diagnostic))
@@ -132,8 +132,7 @@ static bool ask_for_known_culprit(const Triage *triage, const Trial *trial, cons
     return true;
 }
 
-// These two leave an outcome that is no divergence where the backend is not to blame after all.
-
+// This and `confirm` leave an outcome that is no divergence where the backend is not to blame.
 static bool see_alone(const Triage *triage, const Trial *trial, Outcome *outcome,
                       Diagnostic *diagnostic) {
     Execution alone;
@@ -143,6 +142,30 @@ static bool see_alone(const Triage *triage, const Trial *trial, Outcome *outcome
     return true;
 }
 
+static bool count_repeats(const Triage *triage, const Trial *trial, Suspect *suspect,
+                          Diagnostic *diagnostic) {
+    bool slow = suspect->sandbox->target->backend->slow;
+    suspect->confirmation =
+        (Confirmation){slow ? SLOW_CONFIRMATIONS : CONFIRMATIONS, CONFIRMATIONS_IF_FLAKY};
+    return judge_confirm(suspect->sandbox, triage->arena, trial, &suspect->failure.outcome,
+                         &suspect->confirmation, diagnostic);
+}
+
+// A bug that reads stale memory shows differently in a used process. Only what a fresh one shows
+// can be reduced and grouped.
+static bool follow_fresh_failure(const Triage *triage, const Trial *trial, Suspect *suspect,
+                                 Diagnostic *diagnostic) {
+    Execution fresh;
+    suspect->sandbox->fresh = true;
+    if (!judge_backend(suspect->sandbox, triage->arena, trial, &fresh, diagnostic))
+        return false;
+    if (!verdict_is_divergence(fresh.outcome.verdict))
+        return true;
+    suspect->failure.outcome = fresh.outcome;
+    suspect->failure.needs_fresh = true;
+    return count_repeats(triage, trial, suspect, diagnostic);
+}
+
 static bool confirm(const Triage *triage, const Trial *trial, Suspect *suspect,
                     Diagnostic *diagnostic) {
     Outcome *outcome = &suspect->failure.outcome;
@@ -150,10 +173,10 @@ static bool confirm(const Triage *triage, const Trial *trial, Suspect *suspect,
     check_generator(triage->arena, trial, outcome);
     if (outcome->verdict == VERDICT_INTERNAL)
         return true;
-    bool slow = suspect->sandbox->target->backend->slow;
-    *confirmation =
-        (Confirmation){slow ? SLOW_CONFIRMATIONS : CONFIRMATIONS, CONFIRMATIONS_IF_FLAKY};
-    if (!judge_confirm(suspect->sandbox, triage->arena, trial, outcome, confirmation, diagnostic))
+    if (!count_repeats(triage, trial, suspect, diagnostic))
+        return false;
+    if (confirmation->repeats == 0 && confirmation->passes == 0 &&
+        !follow_fresh_failure(triage, trial, suspect, diagnostic))
         return false;
     // A time limit that is missed once and never again speaks of the machine's load.
     if (outcome->verdict == VERDICT_TIMEOUT && confirmation->passes == confirmation->attempts) {

@@ -61,9 +61,12 @@ static bool has_two_wrong_operators(const Buggy *buggy) {
 static bool buggy_run(void *session, Job *job, int run, RunResult *result) {
     Buggy *buggy = session;
     buggy->spoilt |= has_bug(buggy, "spoils its process") && uses(job, OP_CUMSUM);
+    bool reads_stale_memory = has_bug(buggy, "reads stale memory") && uses(job, OP_CUMSUM);
+    if (reads_stale_memory && mock_first_time(buggy->bug.value))
+        return job_fail(job, VERDICT_ERROR, "a position is out of range");
     if (!REFERENCE_BACKEND.run(buggy->reference, job, run, result))
         return false;
-    if (buggy->spoilt ||
+    if (buggy->spoilt || reads_stale_memory ||
         (has_two_wrong_operators(buggy) && (uses(job, OP_CUMSUM) || uses(job, OP_TRIL))) ||
         (has_bug(buggy, "wrong once") && mock_first_time(buggy->bug.value))) {
         Shape shape = {MAX_RANK};
@@ -179,6 +182,13 @@ static void a_bug_that_spoils_its_process_is_not_reduced_to_an_innocent_case(voi
     assert_string_equal(night.findings[0].signature.title, "wrong-shape: cumsum");
 }
 
+static void a_failure_that_differs_in_a_fresh_process_is_followed_there(void **state) {
+    Night night = run_night(state, "reads stale memory", 60, 60);
+    assert_int_equal(night.finding_count, 1);
+    assert_string_equal(night.findings[0].signature.title, "wrong-shape: cumsum");
+    assert_true(night.findings[0].reduced && !night.findings[0].outcome.flaky);
+}
+
 static void the_folder_counts_by_operator_and_by_reason(void **state) {
     Night night = run_night(state, "lacks an operator", 100, 60);
     Folder folder;
@@ -252,6 +262,7 @@ int main(void) {
         ARENA_TEST(messages_that_differ_in_their_numbers_are_one_finding),
         ARENA_TEST(a_failure_that_never_repeats_is_kept_whole_and_flaky),
         ARENA_TEST(a_bug_that_spoils_its_process_is_not_reduced_to_an_innocent_case),
+        ARENA_TEST(a_failure_that_differs_in_a_fresh_process_is_followed_there),
         ARENA_TEST(the_folder_counts_by_operator_and_by_reason),
         ARENA_TEST(one_slow_moment_is_no_finding),
         ARENA_TEST(our_own_failure_is_counted_and_is_no_finding),
