@@ -54,6 +54,14 @@ test_the_culprit_is_an_optimizer_or_a_node() {
     write_case case.json '[-16]' 'return x.float().sigmoid()'
     culprit_is case.json onnxruntime '"Sigmoid"'
     culprit_is "$conformance/all.empty.json.gz" onnxruntime '"ReduceMax or ReduceMin (empty)"'
+    culprit_is "$root/corpus/findings/onnxruntime.tiny-addend-dropped.json" onnxruntime \
+        '"the optimizer NoopElimination"'
+}
+
+test_a_lost_sign_of_zero_is_blamed_on_the_node_that_lost_it() {
+    culprit_is "$root/corpus/findings/onnxruntime.where-loses-sign-of-zero.json" onnxruntime '"Where"'
+    write_case case.json '[-1]' 'return (x / 2).trunc().view(torch.int32)'
+    culprit_is case.json onnxruntime '"Where"'
 }
 
 # `any` and `all` fail with different messages.

@@ -19,6 +19,8 @@ from .symptoms import Symptom, culprit_name, dtype_edge, explains, size_edge, sy
 
 # Among the operands and then the results, the one that has the data, where it is not the first.
 DATA_PLACES = {"Where": 1, "ConstantOfShape": 1}
+# These make a plainly wrong value of a zero whose sign an earlier node has lost.
+SHOW_SIGN_OF_ZERO = ("BitCast", "Div", "Pow", "Reciprocal")
 
 
 @dataclass
@@ -64,6 +66,10 @@ class Search:
         first = bisect.bisect_left(ends, True, key=self.fails_up_to)
         if first == len(ends):
             return None
+        if first and self.whole.nodes[ends[first]].op_type in SHOW_SIGN_OF_ZERO:
+            losing = replace(self, counts=lambda each: each.kind == "zero")
+            if losing.fails_up_to(ends[first - 1]):
+                first = bisect.bisect_left(ends, True, hi=first - 1, key=losing.fails_up_to)
         loses_digits = self.symptom_in(self.whole.up_to(ends[first])) == Symptom("digits")
         return (
             "integer arithmetic that is done in floats" if loses_digits else self.name(ends[first])

@@ -87,7 +87,7 @@ def alike(a: Behaviour, b: Behaviour) -> bool:
 def guilty_optimizer(
     model: Any, runs: Sequence[dict[str, Any]], level: str, provider: str
 ) -> str | None:
-    """They are switched on one after another, until the model does what it does with all."""
+    """They are switched on one after another, until the model goes wrong."""
     optimized = behaviour(model, runs, level, provider)
     plain = behaviour(model, runs, "disable", provider)
     only_removes_error = isinstance(plain, str) and not isinstance(optimized, str)
@@ -96,7 +96,9 @@ def guilty_optimizer(
     names = suspects(level, provider)
 
     def shows_with(count: int) -> bool:
-        return alike(optimized, behaviour(model, runs, level, provider, names[count:]))
+        partly = behaviour(model, runs, level, provider, names[count:])
+        # A broken graph may read stale memory, and so fail in another way each time.
+        return alike(optimized, partly) if isinstance(plain, str) else not alike(plain, partly)
 
     count = bisect.bisect_left(range(len(names)), True, key=shows_with)
     return f"the optimizer {names[count - 1]}" if count else None

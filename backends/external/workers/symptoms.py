@@ -57,9 +57,10 @@ def difference(got: Any, wanted: Any) -> str | None:
     step = STEPS.get(wanted.dtype.name)
     if not step:
         return None if got.tobytes() == wanted.tobytes() else integer_difference(got, wanted)
+    least_normal = np.finfo("float64" if wanted.dtype.name == "float64" else "float32").tiny
     got, wanted = got.astype("float64"), wanted.astype("float64")
-    least = np.finfo("float32").tiny
-    if not np.allclose(got, wanted, step**0.5, least, equal_nan=True):
+    may_be_flushed = np.maximum(np.abs(got), np.abs(wanted)) < least_normal
+    if not np.all(np.isclose(got, wanted, step**0.5, 0, equal_nan=True) | may_be_flushed):
         return "value"
     if np.any((wanted == 0) & (np.signbit(got) != np.signbit(wanted))):
         return "zero"
