@@ -1,6 +1,6 @@
 # The goals that need an outside compiler. The Makefile includes this.
 
-.PHONY: targets-ready test-targets test-targets-all bench conformance
+.PHONY: targets-ready test-targets test-targets-all bench conformance findings
 
 $(BUILD)/backends/external/embedded.o: $(wildcard backends/external/workers/*.py \
                                                   backends/external/workers/*.txt)
@@ -35,3 +35,7 @@ conformance: targets-ready
 	@$(BUILD)/edgewise record $(BUILD)/conformance -b torch-eager >$(BUILD)/conformance.log || \
 	    { cat $(BUILD)/conformance.log; exit 1; }
 	@rm -rf corpus/conformance && mv $(BUILD)/conformance corpus/conformance
+
+findings: targets-ready
+	@$(BUILD)/edgewise setup inductor aoti torch-onnx onnxruntime tvm coreai iree openvino
+	@python3 scripts/findings_table.py $(BUILD)/edgewise
