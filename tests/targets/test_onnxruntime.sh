@@ -119,6 +119,16 @@ test_a_worker_that_dies_or_hangs_in_mid_case() {
     own segfault.py 'import ctypes; ctypes.CDLL("libz.so.1").adler32(1, 8, 64)'
     ew 1 replay "$case" -b ./segfault.py "${python[@]}"
     has out "killed by SIGSEGV in adler32"
+    # With a second thread, malloc holds its lock as it aborts, and the report of the crash waits for it.
+    own frees_twice.py 'free_twice()' 'import ctypes, threading
+def free_twice():
+    threading.Thread().start()
+    libc = ctypes.CDLL(None)
+    libc.malloc.restype = ctypes.c_void_p
+    blocks = [ctypes.c_void_p(libc.malloc(50000)) for _ in range(20)]
+    libc.free(blocks[10]), libc.free(blocks[10])'
+    ew 1 replay "$case" -b ./frees_twice.py "${python[@]}" --timeout 60 --json
+    json '.results[0] | .verdict == "crash" and (.message | contains("SIGABRT"))'
     own hangs.py 'time.sleep(1000)'
     ew 1 replay "$case" -b ./hangs.py "${python[@]}" --timeout 2 --json
     json '.results[0].verdict == "timeout"'

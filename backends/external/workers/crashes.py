@@ -6,6 +6,7 @@ import ctypes
 import os
 import re
 import signal
+import time
 from pathlib import Path
 
 from .protocol import Channel
@@ -14,6 +15,8 @@ from .zygote import make_way
 FATAL = (signal.SIGSEGV, signal.SIGBUS, signal.SIGFPE, signal.SIGILL, signal.SIGABRT)
 DEEPEST = 48
 FRAMES_SHOWN = 2
+SECONDS_TO_REPORT = 5
+SIGEV_SIGNAL = 0
 # edgewise then tells crashes apart by their reduced programs: see reports/signature.c.
 NO_SYMBOL = "(no symbol)"
 GENERATED = f"generated code {NO_SYMBOL}"
@@ -22,6 +25,7 @@ BYSTANDERS = re.compile(r"lib(c|m|pthread|ffi|gcc_s|stdc\+\+|c\+\+(abi)?)[-.]|_c
 
 Handler = ctypes.CFUNCTYPE(None, ctypes.c_int)
 LIBC = ctypes.CDLL(None)
+NEEDED = ("backtrace", "timer_create", "timer_settime", "sigrelse")
 HANDLERS: list[object] = []  # C holds only their addresses
 
 
@@ -32,6 +36,27 @@ class Place(ctypes.Structure):
         ("symbol", ctypes.c_char_p),
         ("address", ctypes.c_void_p),
     )
+
+
+class TimerEvent(ctypes.Structure):
+    _fields_ = (
+        ("value", ctypes.c_void_p),
+        ("signal", ctypes.c_int),
+        ("notify", ctypes.c_int),
+        ("rest", ctypes.c_char * 52),
+    )
+
+
+TimerSetting = ctypes.c_long * 4  # the interval, then the delay; each in seconds and nanoseconds
+
+
+def die_soon_of(number: int) -> None:
+    """A crash may leave a lock held, such as malloc's, on which its report would wait for ever."""
+    timer = ctypes.c_void_p()
+    event = TimerEvent(signal=number, notify=SIGEV_SIGNAL)
+    if LIBC.timer_create(time.CLOCK_MONOTONIC, ctypes.byref(event), ctypes.byref(timer)) == 0:
+        LIBC.timer_settime(timer, 0, TimerSetting(0, 0, SECONDS_TO_REPORT, 0), None)
+    LIBC.sigrelse(number)
 
 
 def readable(symbol: str) -> str:
@@ -68,13 +93,15 @@ def top_frames(workspace: Path) -> list[str]:
 
 def report_to(channel: Channel, workspace: Path) -> None:
     """Should the report itself fail, the worker dies of the signal, which edgewise sees too."""
-    if not hasattr(LIBC, "backtrace"):
+    # Neither looking up a function nor loading the unwinder is safe in a handler.
+    if not all(hasattr(LIBC, name) for name in NEEDED):
         return
-    top_frames(workspace)  # loads the unwinder, which is not safe in a handler
+    top_frames(workspace)
 
     def handle(number: int) -> None:
         for each in FATAL:
             LIBC.signal(each, None)
+        die_soon_of(number)
         message = f"killed by {signal.Signals(number).name}"
         frames = top_frames(workspace)
         place = f" in {' from '.join(frames)}" if frames else ""
