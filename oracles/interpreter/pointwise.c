@@ -101,11 +101,12 @@ static Real sign_of(Machine *machine, Real x) {
     return sign;
 }
 
-// PyTorch multiplies for `x ** 2`, but calls pow where the 2 is in a tensor.
+// PyTorch multiplies for `x ** 2`, unless the 2 is in a tensor. A compiler may call pow for both.
 static Real raised(const Pointwise *how, Real base, Real exponent) {
+    Real power = real_pow(how->dtype, base, exponent);
     if (how->scalar_exponent && real_is_point(exponent) && exponent.value == 2)
-        return real_mul(how->dtype, real_abs(base), real_abs(base));
-    return real_pow(how->dtype, base, exponent);
+        return real_hull(real_mul(how->dtype, real_abs(base), real_abs(base)), power);
+    return power;
 }
 
 static Real float_arithmetic(const Pointwise *how, Real a, Real b, Real c) {

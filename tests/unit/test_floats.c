@@ -155,6 +155,14 @@ static void dyadic_results_must_be_exact(void **state) {
     assert_false(accepts(&probe, 0, nextafterf(right, -INFINITY)));
 }
 
+static void a_square_may_be_a_product_or_a_power(void **state) {
+    Vectors data = {{264.0625}}; // its square lies halfway between two floats
+    Probe probe = probe_of(*state, DTYPE_FLOAT32, "a ** 2", data);
+    assert_true(tensor_float(wanted(&probe), 0) == 69729);
+    assert_true(accepts(&probe, 0, nextafterf(69729, INFINITY)));
+    assert_false(accepts(&probe, 0, 69730));
+}
+
 static void a_lost_or_invented_nan_fails(void **state) {
     static const char *const RESULTS[] = {"a.maximum(b)", "a.relu()", "a.clamp(0, 1)", "a.amax()",
                                           "a.sum()",      "a * 0",    "a.exp()"};
@@ -217,6 +225,7 @@ int main(void) {
         ARENA_TEST(float32_intermediates_pass_for_half_types),
         ARENA_TEST(one_element_wrong_by_a_thousandth_fails),
         ARENA_TEST(dyadic_results_must_be_exact),
+        ARENA_TEST(a_square_may_be_a_product_or_a_power),
         ARENA_TEST(a_lost_or_invented_nan_fails),
         ARENA_TEST(subnormals_may_be_flushed_and_zeros_are_alike),
         ARENA_TEST(an_uncertain_float_at_a_jump_is_inconclusive),
