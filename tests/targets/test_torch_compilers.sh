@@ -16,6 +16,11 @@ test_inductor_never_passes_without_compiling() {
     has err "has no backend 'inductr'"
 }
 
+test_what_inductor_may_do_is_no_divergence() {
+    verdict_is "$root/corpus/regressions/square-is-a-product.json" inductor pass
+    verdict_is "$conformance/t.write.json.gz" inductor unsupported "inplace view on a graph input"
+}
+
 test_tvm_passes_with_each_pipeline() {
     ew 0 gate "${sample[@]}" -b tvm -b tvm:pipeline=fusing
     script_exits 0 "$conformance/abs.write.json.gz" tvm

@@ -6,6 +6,7 @@ TRACING_LIMITS = (
     r"Could not extract specialized integer from data-dependent expression",
     # A declared range of sizes that the program does not hold to.
     r"Constraints violated",
-    # An exported program that changes the shape or strides of an input.
+    # A program that changes the shape or strides of an input: in export, and in Dynamo.
     r"(?s)received a metadata mutation.*currently banned",
+    r"Getting an inplace view on a graph input is not supported",
 )
