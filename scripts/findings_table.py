@@ -1,6 +1,7 @@
-"""Usage: findings_table.py EDGEWISE
+"""Usage: findings_table.py EDGEWISE [BACKEND]...
 
-Replays corpus/findings/ on the pinned compilers, and rewrites the table that ends docs/findings.md.
+Replays corpus/findings/ on the pinned compilers, and rewrites their rows in the table that ends
+docs/findings.md. Without a BACKEND, on all of them.
 """
 
 import json
@@ -104,13 +105,23 @@ def replay(edgewise: Path, backend: str) -> list[Json]:
     return results
 
 
+def replace_rows(backend: str, new_rows: list[str]) -> None:
+    text, _, table = PAGE.read_text().partition(HEADER)
+    old_rows = table.splitlines(keepends=True)
+    rows = {name: [r for r in old_rows if r.startswith(f"| `{name}`")] for name in PACKAGES}
+    rows[backend] = new_rows
+    PAGE.write_text(text + HEADER + "".join(map("".join, rows.values())))
+
+
 def main() -> None:
-    if len(sys.argv) != 2:
+    backends = sys.argv[2:] or list(PACKAGES)
+    if len(sys.argv) < 2 or not set(backends) <= set(PACKAGES):
         sys.exit(__doc__)
     edgewise = Path(sys.argv[1]).resolve()
-    rows = [row(backend, result) for backend in PACKAGES for result in replay(edgewise, backend)]
-    PAGE.write_text(PAGE.read_text().partition(HEADER)[0] + HEADER + "".join(rows))
-    print(f"{len(rows)} bugs are in {PAGE.relative_to(ROOT)}")
+    for backend in backends:
+        rows = [row(backend, result) for result in replay(edgewise, backend)]
+        replace_rows(backend, rows)
+        print(f"{len(rows)} bugs of {backend} are in {PAGE.relative_to(ROOT)}", flush=True)
 
 
 if __name__ == "__main__":
