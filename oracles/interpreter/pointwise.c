@@ -51,7 +51,9 @@ static Real singular_division(Machine *machine, OpId op, Real a, Real b) {
     if (b.value == 0 || isinf(a.value))
         return real_computed_nan();
     bool opposite = a.value != 0 && (a.value < 0) != (b.value < 0);
-    return real_exact(op == OP_FLOOR_DIVIDE ? -(double)opposite : opposite ? b.value : a.value);
+    if (op == OP_FLOOR_DIVIDE)
+        return real_exact(opposite ? -1 : a.value / b.value);
+    return real_exact(opposite ? b.value : a.value);
 }
 
 static Real floored_division(Machine *machine, OpId op, DType dtype, Real a, Real b) {

@@ -163,6 +163,14 @@ static void a_square_may_be_a_product_or_a_power(void **state) {
     assert_false(accepts(&probe, 0, 69730));
 }
 
+// Either zero would pass, but a report shows this one as expected.
+static void a_floored_quotient_of_infinity_has_the_sign_that_pytorch_gives(void **state) {
+    Vectors data = {{1, -1, 0, 1}, {INFINITY, -INFINITY, -INFINITY, -INFINITY}};
+    Probe probe = probe_of(*state, DTYPE_FLOAT32, "a // b", data);
+    static const float RIGHT[] = {0.0F, 0.0F, -0.0F, -1.0F};
+    assert_memory_equal(wanted(&probe)->data, RIGHT, sizeof RIGHT);
+}
+
 static void a_lost_or_invented_nan_fails(void **state) {
     static const char *const RESULTS[] = {"a.maximum(b)", "a.relu()", "a.clamp(0, 1)", "a.amax()",
                                           "a.sum()",      "a * 0",    "a.exp()"};
@@ -226,6 +234,7 @@ int main(void) {
         ARENA_TEST(one_element_wrong_by_a_thousandth_fails),
         ARENA_TEST(dyadic_results_must_be_exact),
         ARENA_TEST(a_square_may_be_a_product_or_a_power),
+        ARENA_TEST(a_floored_quotient_of_infinity_has_the_sign_that_pytorch_gives),
         ARENA_TEST(a_lost_or_invented_nan_fails),
         ARENA_TEST(subnormals_may_be_flushed_and_zeros_are_alike),
         ARENA_TEST(an_uncertain_float_at_a_jump_is_inconclusive),
