@@ -47,11 +47,17 @@ def elements(tensor: Json) -> str:
     return " = " + ", ".join(map(str, data)) if 0 < len(data) <= MOST_ELEMENTS else ""
 
 
+def described(declaration: str, run: Json, is_silent: bool) -> str:
+    """With its dynamic sizes, and its values if they may matter: floats seldom cause an error."""
+    name, _, kind = declaration.partition(": ")
+    tensor = run["inputs"][name]
+    sizes = "" if kind.endswith(str(tensor["shape"])) else f" as {tensor['shape']}"
+    return declaration + sizes + (elements(tensor) if is_silent or "float" not in kind else "")
+
+
 def program(case: Json, result: Json) -> str:
-    inputs = case["inputs"]
-    if result["verdict"] == "wrong-value":
-        values = failing_run(case, result)["inputs"]
-        inputs = [line + elements(values[line.partition(":")[0]]) for line in inputs]
+    run, is_silent = failing_run(case, result), result["verdict"].startswith("wrong-")
+    inputs = [described(declaration, run, is_silent) for declaration in case["inputs"]]
     return "<br>".join(map(code, inputs + case["program"]))
 
 
