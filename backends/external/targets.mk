@@ -7,7 +7,7 @@ $(BUILD)/backends/external/embedded.o: $(wildcard backends/external/workers/*.py
 
 TARGET_TESTS := $(wildcard tests/targets/test_*.sh) $(filter $(BUILD)/tests/targets/%,$(TESTS))
 SLOW_TARGET_TESTS := $(wildcard tests/targets/slow_*.sh)
-RUN_TARGET_TESTS = EDGEWISE=$(BUILD)/edgewise TEST_TIMEOUT=1800 scripts/run-tests
+RUN_TARGET_TESTS = EDGEWISE=$(BUILD)/edgewise TEST_TIMEOUT=3600 scripts/run-tests
 
 targets-ready:
 	@$(PACKAGES) install build test python targets

@@ -16,14 +16,20 @@ verdict_is() {
     has out "${4:-}"
 }
 
-# Usage: script_exits CODE CASE BACKEND [FLAG]...; exports the case, and runs its script elsewhere.
-script_exits() {
-    local code=0
+# Usage: run_script CASE BACKEND [FLAG]...; exports the case, and runs its script elsewhere. Leaves
+# what export said in `out`, the script's errors in `err`, and its exit code in $script_code.
+run_script() {
+    script_code=0
     rm -rf exported
-    ew 0 export "$2" -b "$3" -o exported --json "${@:4}"
+    ew 0 export "$1" -b "$2" -o exported --json "${@:3}"
     lacks exported/repro.py edgewise
-    (cd / && "$(jq -r .python "$OLDPWD/out")" -I "$OLDPWD/exported/repro.py") >script.out 2>err || code=$?
-    [[ $code == "$1" ]] || fail "the script for $2 on $3 exited $code, not $1"
+    (cd / && "$(jq -r .python "$OLDPWD/out")" -I "$OLDPWD/exported/repro.py") >script.out 2>err || script_code=$?
+}
+
+# Usage: script_exits CODE CASE BACKEND [FLAG]...
+script_exits() {
+    run_script "${@:2}"
+    [[ $script_code == "$1" ]] || fail "the script for $2 on $3 exited $script_code, not $1"
 }
 
 conformance=$root/corpus/conformance

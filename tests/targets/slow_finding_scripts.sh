@@ -1,0 +1,37 @@
+#!/bin/bash
+# The exported script of each recorded bug fails without edgewise, and for the same reason.
+source tests/targets/common.sh
+
+# After run_script.
+script_shows_the_verdict() {
+    case $(jq -r .verdict out) in
+    crash) ((script_code > 128)) || grep -q '^Error code: -' err ;; # of IREE's own child process
+    wrong-*) ((script_code == 1)) && grep -q '^AssertionError: expected ' err ;;
+    error) ((script_code == 1)) && grep -qF -- "$(jq -r '.message | split(":")[0]' out)" err ;;
+    *) false ;;
+    esac
+}
+
+# Usage: scripts_show_the_bugs BACKEND
+scripts_show_the_bugs() {
+    local file misses=0
+    for file in "$root/corpus/findings/$1".*.json; do
+        run_script "$file" "$1"
+        script_shows_the_verdict && continue
+        misses=$((misses + 1))
+        echo "${file##*/}: the script exited $script_code after $(jq -c '[.verdict, .message]' out)"
+        tail -n 5 err
+    done
+    ((misses == 0))
+}
+
+test_aoti() { scripts_show_the_bugs aoti; }
+test_coreai() { scripts_show_the_bugs coreai; }
+test_inductor() { scripts_show_the_bugs inductor; }
+test_iree() { scripts_show_the_bugs iree; }
+test_onnxruntime() { scripts_show_the_bugs onnxruntime; }
+test_openvino() { scripts_show_the_bugs openvino; }
+test_torch_onnx() { scripts_show_the_bugs torch-onnx; }
+test_tvm() { scripts_show_the_bugs tvm; }
+
+run_tests
