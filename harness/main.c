@@ -1,6 +1,7 @@
 // Finds the command, prints help, and does what every command does last.
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -102,8 +103,16 @@ static void fill_standard_streams(void) {
             _exit(EXIT_TROUBLE);
 }
 
+// Signatures and known issues quote the compilers that we start, whose words and quotation marks
+// follow the locale.
+static void pin_locale_of_children(void) {
+    setenv("LC_ALL", "C.UTF-8", 1);
+    unsetenv("LANGUAGE");
+}
+
 int main(int argc, char **argv) {
     fill_standard_streams();
+    pin_locale_of_children();
     Arena arena = {0};
     Lines words = {argc - 1, (const char **)argv + 1};
     bool json = arguments_mention(&words, FLAG_JSON);

@@ -28,4 +28,22 @@ test_a_toolchain_that_does_not_work_is_no_finding() {
     has err 'cannot build a library'
 }
 
+test_what_a_compiler_says_does_not_depend_on_the_locale() {
+    echo 'int value = missing;' >broken.c
+    cat >compiler <<'END'
+#!/bin/sh
+# Builds the library that tries the toolchain, and then only broken.c.
+for word; do
+    case $word in *.c) grep -q 'run0(void)' "$word" || exec gcc -fsyntax-only broken.c ;; esac
+done
+exec gcc "$@"
+END
+    chmod +x compiler
+    write_program a.json 'return i // 2'
+    LC_ALL=C.UTF-8 ew 1 gate a.json -b "cpu-cc:cc=$PWD/compiler" --known known --update-known
+    has known missing
+    LC_ALL=C LANGUAGE=de ew 1 gate a.json -b "cpu-cc:cc=$PWD/compiler" --known known --json
+    json '.results[0].standing == "known"'
+}
+
 run_tests
