@@ -43,10 +43,11 @@ culprit_is() {
     json ".culprit == $3"
 }
 
-# Usage: known_bugs_stand BACKEND [FLAG]...; each of its recorded bugs is there, and fails as listed.
+# Usage: known_bugs_stand BACKEND [FLAG]...; each of its recorded bugs is listed, and ends as listed.
 known_bugs_stand() {
     local findings=$root/corpus/findings
     local cases=("$findings/$1".*.json)
     ew 0 gate "${sample[0]}" "${cases[@]}" -b "$1" --known "$findings/$1.known" --json "${@:2}"
-    json ".verdicts.pass == 1 and .verdicts.unsupported == 0 and (.results | length) == ${#cases[@]} + 1"
+    json ".verdicts.unsupported == 0 and (.results | length) == ${#cases[@]} + 1"
+    json '[.results[] | select(.known == null)] | length == 1'
 }

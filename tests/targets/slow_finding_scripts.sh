@@ -2,12 +2,19 @@
 # The exported script of each recorded bug fails without edgewise, and for the same reason.
 source tests/targets/common.sh
 
-# After run_script.
+# Usage: needs_another_processor CASE; its own backend's entry then allows a pass.
+needs_another_processor() {
+    local name=${1##*/}
+    grep -F "@corpus/findings/$name" "$root/corpus/findings/${name%%.*}.known" | grep -qF '|pass'
+}
+
+# Usage: script_shows_the_verdict CASE; after run_script.
 script_shows_the_verdict() {
     case $(jq -r .verdict out) in
     crash) ((script_code > 128)) || grep -q '^Error code: -' err ;; # of IREE's own child process
     wrong-*) ((script_code == 1)) && grep -q '^AssertionError: expected ' err ;;
     error) ((script_code == 1)) && grep -qF -- "$(jq -r '.message | split(":")[0]' out)" err ;;
+    pass) ((script_code == 0)) && needs_another_processor "$1" ;;
     *) false ;;
     esac
 }
@@ -17,7 +24,7 @@ scripts_show_the_bugs() {
     local file misses=0
     for file in "$root/corpus/findings/$1".*.json; do
         run_script "$file" "$1"
-        script_shows_the_verdict && continue
+        script_shows_the_verdict "$file" && continue
         misses=$((misses + 1))
         echo "${file##*/}: the script exited $script_code after $(jq -c '[.verdict, .message]' out)"
         tail -n 5 err
