@@ -23,8 +23,8 @@ static bool run(const char *const *command, Text *output, Diagnostic *diagnostic
     if (pipe2(ends, O_CLOEXEC) != 0)
         return diagnose(diagnostic, "cannot make a pipe: %s", strerror(errno));
     pid_t child;
-    bool started =
-        spawn_start(command, (int[]){STDIN_FILENO, ends[1], ends[1]}, 3, &child, diagnostic);
+    bool started = spawn_start(command, environ, (int[]){STDIN_FILENO, ends[1], ends[1]}, 3, &child,
+                               diagnostic);
     close(ends[1]);
     char chunk[4096];
     for (ssize_t got; (got = TEMP_FAILURE_RETRY(read(ends[0], chunk, sizeof chunk))) > 0;)

@@ -158,4 +158,22 @@ def note(): print(os.getpid(), file=open("workers", "a"))'
     [[ $(sort -u workers | wc -l) == 3 ]] || fail "workers: $(cat workers)"
 }
 
+test_every_worker_orders_a_set_alike() {
+    own sets.py 'raise ValueError(set("abcdefghijklmnop"))'
+    local seed
+    for seed in 1 2; do
+        PYTHONHASHSEED=$seed ew 1 replay "${sample[0]}" -b ./sets.py --python "$(python_of onnxruntime)" --json
+        jq -r '.results[0].message' out >"message$seed"
+    done
+    has message1 "'p'"
+    cmp message1 message2
+}
+
+test_a_pinned_compiler_ignores_the_settings_of_python() {
+    mkdir modules
+    echo 'raise ImportError("shadowed")' >modules/onnxruntime.py
+    cp modules/onnxruntime.py .
+    PYTHONPATH=$PWD/modules PYTHONHOME=$PWD/absent ew 0 gate "${sample[0]}" -b onnxruntime
+}
+
 run_tests
