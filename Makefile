@@ -38,8 +38,8 @@ SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-ca
 FOLDERS := corpus oracles generators backends reports harness
 C_FILES := $(sort $(shell find $(FOLDERS) tests docs -name '*.[ch]'))
 # What has a `main`, or an engine's entry point, stays out of the library.
-MANUAL_SOURCES := $(wildcard harness/manuals/*.c)
-SOURCES := $(filter-out harness/main.c harness/engines/entry/% $(MANUAL_SOURCES) tests/% docs/% \
+MANUAL_SOURCES := $(wildcard harness/cli/manuals/*.c)
+SOURCES := $(filter-out harness/cli/main.c harness/engines/entry/% $(MANUAL_SOURCES) tests/% docs/% \
                         $(LEFT_OUT_$(WITH_TCC)),$(filter %.c,$(C_FILES)))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 LIBRARY := $(BUILD)/libedgewise.a
@@ -62,7 +62,7 @@ MAKEFLAGS += --no-print-directory
 
 all: $(BUILD)/edgewise
 
-$(BUILD)/edgewise: $(BUILD)/harness/main.o $(LIBRARY)
+$(BUILD)/edgewise: $(BUILD)/harness/cli/main.o $(LIBRARY)
 	@echo "LD $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 	@ln -sfnr corpus $(BUILD)/stored-corpus

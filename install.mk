@@ -5,14 +5,14 @@
 PREFIX ?= /usr/local
 # The engines fuzz the included compiler, which needs libtcc.
 WITH_ENGINES ?= $(WITH_TCC)
-VERSION = $(shell sed -n 's/.*define EDGEWISE_VERSION "\(.*\)"/\1/p' harness/version.h)
+VERSION = $(shell sed -n 's/.*define EDGEWISE_VERSION "\(.*\)"/\1/p' harness/support/version.h)
 MANUALS := $(addprefix $(BUILD)/manuals/edgewise.,1 bash zsh fish)
 STORED_CASES := $(filter-out corpus/case/,$(wildcard corpus/*/))
 
 $(BUILD)/fill-template: $(MANUAL_SOURCES:%.c=$(BUILD)/%.o) $(LIBRARY)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
-$(BUILD)/manuals/%: harness/manuals/%.in $(BUILD)/fill-template
+$(BUILD)/manuals/%: harness/cli/manuals/%.in $(BUILD)/fill-template
 	@mkdir -p $(@D)
 	@$(BUILD)/fill-template $< >$@
 

@@ -96,10 +96,10 @@ Entry *catalog_rename(Arena *arena, Catalog *catalog, Entry *entry, const Outcom
     return catalog_add(arena, catalog, &renamed);
 }
 
-int64_t entry_sightings(const Entry *entry, const Counts *sightings) {
+int64_t entry_hits(const Entry *entry, const Counts *hits) {
     int64_t total = 0;
-    for (int i = 0; i < sightings->count; i++)
-        if (finding_answers_to(&entry->finding, sightings->items[i].name))
-            total += sightings->items[i].count;
+    for (int i = 0; i < hits->count; i++)
+        if (finding_answers_to(&entry->finding, hits->items[i].name))
+            total += hits->items[i].count;
     return total;
 }

@@ -10,8 +10,8 @@ typedef struct {
     Case subject;
     Finding finding;
     Track track;
-    bool unsaved;    // it differs from its file
-    int64_t sighted; // how often in the present run
+    bool unsaved;      // it differs from its file
+    int64_t hit_count; // how often in the present run
 } Entry;
 
 typedef struct {
@@ -31,6 +31,6 @@ Entry *catalog_rename(Arena *arena, Catalog *catalog, Entry *entry, const Outcom
                       const Signature *signature);
 
 // Under all of its ids.
-int64_t entry_sightings(const Entry *entry, const Counts *sightings);
+int64_t entry_hits(const Entry *entry, const Counts *hits);
 
 #endif

@@ -136,15 +136,15 @@ static void add_run(RunRecord *sum, NameTable *positions, const RunRecord *run) 
     sum->ended = run->ended > sum->ended ? run->ended : sum->ended;
     for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
         sum->verdicts[verdict] = sum_of(sum->verdicts[verdict], run->verdicts[verdict]);
-    Counts *totals = &sum->sightings;
-    for (int i = 0; i < run->sightings.count; i++) {
-        const Counted *sighting = &run->sightings.items[i];
-        if (name_table_get(positions, sighting->name) < 0) {
-            name_table_set(positions, sighting->name, totals->count);
-            ARENA_PUSH(positions->arena, totals->items, totals->count, (Counted){sighting->name});
+    Counts *totals = &sum->hits;
+    for (int i = 0; i < run->hits.count; i++) {
+        const Counted *hit = &run->hits.items[i];
+        if (name_table_get(positions, hit->name) < 0) {
+            name_table_set(positions, hit->name, totals->count);
+            ARENA_PUSH(positions->arena, totals->items, totals->count, (Counted){hit->name});
         }
-        Counted *total = &totals->items[name_table_get(positions, sighting->name)];
-        total->count = sum_of(total->count, sighting->count);
+        Counted *total = &totals->items[name_table_get(positions, hit->name)];
+        total->count = sum_of(total->count, hit->count);
     }
 }
 

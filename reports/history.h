@@ -42,7 +42,7 @@ typedef struct {
     bool finished; // false while it runs, and if it was killed
     int64_t cases, milliseconds;
     int64_t verdicts[VERDICT_COUNT];
-    Counts sightings; // by the id that the finding had then
+    Counts hits; // by the id that the finding had then
     int backend_count;
     BackendRecord *backends;
 } RunRecord;

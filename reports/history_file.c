@@ -50,7 +50,7 @@ static void write_run(Arena *scratch, cJSON *object, const RunRecord *run) {
     document_set_count(object, "cases", run->cases);
     document_set_count(object, "milliseconds", run->milliseconds);
     write_verdicts(object, run->verdicts);
-    write_counts(object, "counts", &run->sightings);
+    write_counts(object, "counts", &run->hits);
     cJSON *backends = document_list(object, "backends");
     for (int i = 0; i < run->backend_count; i++)
         write_backend(scratch, document_append(backends), &run->backends[i]);
@@ -76,7 +76,7 @@ cJSON *history_write(const History *history) {
     // These two are for other readers, as version 1 had them.
     RunRecord total = history_sum(&scratch, history, 0);
     document_set_count(document, "cases", total.cases);
-    write_counts(document, "counts", &total.sightings);
+    write_counts(document, "counts", &total.hits);
 
     write_counts(document, "next", &history->next);
     document_set_count(document, "since", history->since);
@@ -149,7 +149,7 @@ static RunRecord read_run(Arena *arena, const cJSON *object) {
                      .finished = document_flag(object, "finished"),
                      .cases = count_or_zero(object, "cases"),
                      .milliseconds = count_or_zero(object, "milliseconds"),
-                     .sightings = read_counts(arena, object, "counts")};
+                     .hits = read_counts(arena, object, "counts")};
     read_verdicts(object, run.verdicts);
     for (const cJSON *item = document_first_item(object, "backends"); item; item = item->next)
         ARENA_PUSH(arena, run.backends, run.backend_count, read_backend(arena, item));

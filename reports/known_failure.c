@@ -31,13 +31,13 @@ const char *known_says_for(Arena *arena, const Outcome *outcome) {
     if (!has_own_words(outcome) || outcome->flaky || signature_is_miscompilation(outcome))
         return NULL;
     const char *line = outcome->message + strspn(outcome->message, " \t\r\n");
-    const char *gist = signature_normalize(arena, line);
+    const char *normalized = signature_normalize(arena, line);
     size_t whole = strcspn(line, "\n");
     // A cut within a word or a shape would no longer match once the numbers differ.
     for (size_t length = whole < LONGEST_SAYING ? whole : LONGEST_SAYING; length > 0; length--) {
         const char *part =
             length == whole || line[length] == ' ' ? arena_string(arena, line, length) : NULL;
-        if (part && strstr(gist, signature_normalize(arena, part)))
+        if (part && strstr(normalized, signature_normalize(arena, part)))
             return part;
     }
     return NULL;

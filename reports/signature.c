@@ -1,4 +1,4 @@
-// Signatures, and the stable gist of a noisy message.
+// Signatures, and the stable normalized message of a noisy message.
 #include "reports/signature.h"
 
 #include <ctype.h>
@@ -6,7 +6,7 @@
 
 #include "oracles/survey.h"
 
-enum { LONGEST_GIST = 200, LONGEST_QUOTED_NAME = 40 };
+enum { LONGEST_NORMALIZED = 200, LONGEST_QUOTED_NAME = 40 };
 
 static bool is_word_character(char character) {
     return isalnum((unsigned char)character) || character == '_';
@@ -41,33 +41,33 @@ static size_t numbered_name_length(const char *at) {
     return numbered && at[length] == *at ? length + 1 : 0;
 }
 
-static size_t add_word(Text *gist, const char *at) {
+static size_t add_word(Text *normalized, const char *at) {
     size_t length = 0;
     bool number = isdigit((unsigned char)*at);
     while (is_word_character(at[length]) || (number && at[length] == '.' && at[length + 1] > ' '))
         length++;
     DType dtype;
     if (number)
-        text_add_char(gist, 'N');
+        text_add_char(normalized, 'N');
     else if (dtype_parse(at, length, &dtype) && strncmp(at, "int", length) != 0)
-        text_add(gist, "DTYPE");
+        text_add(normalized, "DTYPE");
     else
         for (size_t i = 0; i < length; i++)
             if (!isdigit((unsigned char)at[i]))
-                text_add_char(gist, at[i]);
+                text_add_char(normalized, at[i]);
     return length;
 }
 
 // Adds what stands for the token at `at`, and returns that token's length.
-static size_t add_token(Text *gist, const char *at) {
+static size_t add_token(Text *normalized, const char *at) {
     size_t length = shape_length(at);
     if (length) {
-        text_add(gist, "[SHAPE]");
+        text_add(normalized, "[SHAPE]");
         return length;
     }
     length = numbered_name_length(at);
     if (length) {
-        text_add(gist, "NAME");
+        text_add(normalized, "NAME");
         return length;
     }
     length = folder_length(at);
@@ -76,22 +76,22 @@ static size_t add_token(Text *gist, const char *at) {
     if (*at == '-' && isdigit((unsigned char)at[1]))
         return 1;
     if (is_word_character(*at))
-        return add_word(gist, at);
+        return add_word(normalized, at);
     if (isgraph((unsigned char)*at))
-        text_add_char(gist, *at);
-    else if (gist->length > 0 && gist->bytes[gist->length - 1] != ' ')
-        text_add_char(gist, ' ');
+        text_add_char(normalized, *at);
+    else if (normalized->length > 0 && normalized->bytes[normalized->length - 1] != ' ')
+        text_add_char(normalized, ' ');
     return 1;
 }
 
 const char *signature_normalize(Arena *arena, const char *message) {
-    Text gist = {arena};
+    Text normalized = {arena};
     const char *at = message + strspn(message, " \t\r\n");
-    while (*at && *at != '\n' && gist.length < LONGEST_GIST)
-        at += add_token(&gist, at);
-    if (gist.length > 0 && gist.bytes[gist.length - 1] == ' ')
-        gist.bytes[--gist.length] = '\0';
-    return text_string(&gist);
+    while (*at && *at != '\n' && normalized.length < LONGEST_NORMALIZED)
+        at += add_token(&normalized, at);
+    if (normalized.length > 0 && normalized.bytes[normalized.length - 1] == ' ')
+        normalized.bytes[--normalized.length] = '\0';
+    return text_string(&normalized);
 }
 
 const char *signature_symptom(Arena *arena, const Outcome *outcome) {

@@ -8,8 +8,8 @@
 // Raise it whenever the same failure would get another signature.
 enum { SIGNATURE_VERSION = 2, ID_LENGTH = 12 };
 
-// The gist of a message, without what varies from case to case: numbers, addresses, shapes, dtypes,
-// quoted names and folders.
+// The normalized message of a message, without what varies from case to case: numbers, addresses,
+// shapes, dtypes, quoted names and folders.
 const char *signature_normalize(Arena *arena, const char *message);
 
 // All that can be said of a failure without reducing it: verdict, phase and normalized message.

@@ -45,9 +45,9 @@ static Bytes write_case(Arena *arena, Case *subject) {
 
 Bytes breed(Breeder *breeder, Bytes parent_bytes, Bytes donor, size_t room, uint64_t seed) {
     static const GeneratorOptions EVERYTHING;
-    Hatch *hatch = breeder->hatch;
-    Nursery nursery = {&breeder->arena, random_seeded(seed, hatch ? hatch->salt++ : 0),
-                       hatch ? &hatch->options : &EVERYTHING};
+    EngineChannel *channel = breeder->channel;
+    Nursery nursery = {&breeder->arena, random_seeded(seed, channel ? channel->salt++ : 0),
+                       channel ? &channel->options : &EVERYTHING};
     arena_reset(nursery.arena);
     Case parent;
     bool has_parent = !random_percent(&nursery.random, FRESH_PERCENT) &&

@@ -2,7 +2,7 @@
 #ifndef EDGEWISE_ENGINES_BREED_H
 #define EDGEWISE_ENGINES_BREED_H
 
-#include "harness/engines/hatch.h"
+#include "harness/engines/engine_channel.h"
 
 typedef struct {
     const void *start;
@@ -11,7 +11,7 @@ typedef struct {
 
 // Start with a zeroed one.
 typedef struct {
-    Hatch *hatch; // NULL outside a campaign
+    EngineChannel *channel; // NULL outside a campaign
     Arena arena;
 } Breeder;
 

@@ -2,8 +2,8 @@
 
 #include <signal.h>
 
-#include "harness/engines/shelves.h"
-#include "harness/search.h"
+#include "harness/store/corpus_store.h"
+#include "harness/support/search.h"
 
 void command_quieten_libfuzzer(Command *command) {
     COMMAND_ADD(command, "-verbosity=0", "-timeout=0", "-report_slow_units=1000000000",
@@ -19,7 +19,7 @@ static void call_libfuzzer(Command *command, const Engine *engine, const char *s
                 arena_printf(arena, "-artifact_prefix=%s/", engine->work), "-print_funcs=0",
                 "-entropic=0"); // its bookkeeping took a sixth of the time
     command_quieten_libfuzzer(command);
-    COMMAND_ADD(command, engine->corpus, search_join(arena, engine->work, SHELF_SEEDS));
+    COMMAND_ADD(command, engine->corpus, search_join(arena, engine->work, STORE_SEEDS));
 }
 
 static void call_afl(Command *command, const Engine *engine, int instance, int instances,
@@ -31,8 +31,8 @@ static void call_afl(Command *command, const Engine *engine, int instance, int i
                 "AFL_CUSTOM_MUTATOR_ONLY=1", "AFL_DISABLE_TRIM=1", "AFL_FAST_CAL=1", "AFL_NO_UI=1",
                 "AFL_NO_AFFINITY=1", "AFL_SKIP_CPUFREQ=1", "AFL_AUTORESUME=1",
                 "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1", "AFL_FORKSRV_INIT_TMOUT=60000");
-    COMMAND_ADD(command, "afl-fuzz", "-i", search_join(arena, engine->work, SHELF_SEEDS), "-o",
-                search_join(arena, engine->work, SHELF_AFL),
+    COMMAND_ADD(command, "afl-fuzz", "-i", search_join(arena, engine->work, STORE_SEEDS), "-o",
+                search_join(arena, engine->work, STORE_AFL),
                 instance == 0 && instances > 1 ? "-M" : "-S",
                 arena_printf(arena, "worker%d", instance), "-s", seed, "-t", DAY_IN_MILLISECONDS,
                 "--", engine->fuzz_target);

@@ -9,7 +9,7 @@
 Command engine_command(Arena *arena, const Engine *engine, int instance, int instances,
                        uint64_t seed);
 
-// Keeps libFuzzer's clock, thread and handlers out of the way of a target that has a hatch.
+// Keeps libFuzzer's clock, thread and handlers out of the way of a target that has a channel.
 void command_quieten_libfuzzer(Command *command);
 
 #endif

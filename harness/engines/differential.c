@@ -6,11 +6,11 @@
 // Beyond what the generator makes. A size with a digit more would only use up the time.
 enum { MOST_ELEMENTS = 1 << 17 };
 
-static bool has_right_answers(Arena *arena, const Trial *trial) {
-    if (expectation_inconclusive(&trial->subject, &trial->expectation))
+static bool has_right_answers(Arena *arena, const CheckedCase *checked) {
+    if (expectation_inconclusive(&checked->subject, &checked->expectation))
         return false;
-    for (int run = 0; run < trial->subject.run_count; run++)
-        if (compare_stored(arena, &trial->subject, &trial->expectation, run).verdict !=
+    for (int run = 0; run < checked->subject.run_count; run++)
+        if (compare_stored(arena, &checked->subject, &checked->expectation, run).verdict !=
             VERDICT_PASS)
             return false;
     return true;
@@ -28,15 +28,15 @@ static bool keeps_to(const GeneratorOptions *options, const Program *program,
 }
 
 bool differential_read(Arena *arena, const void *bytes, size_t length,
-                       const GeneratorOptions *options, Trial *trial, Survey *survey) {
+                       const GeneratorOptions *options, CheckedCase *checked, Survey *survey) {
     Diagnostic unused;
-    if (!case_decode(arena, bytes, length, &trial->subject, &unused) ||
-        !reference_expect_within(arena, &trial->subject, MOST_ELEMENTS, &trial->expectation,
+    if (!case_decode(arena, bytes, length, &checked->subject, &unused) ||
+        !reference_expect_within(arena, &checked->subject, MOST_ELEMENTS, &checked->expectation,
                                  &unused) ||
-        !has_right_answers(arena, trial))
+        !has_right_answers(arena, checked))
         return false;
-    *survey = survey_case(arena, &trial->subject);
-    return keeps_to(options, &trial->subject.program, survey);
+    *survey = survey_case(arena, &checked->subject);
+    return keeps_to(options, &checked->subject.program, survey);
 }
 
 typedef struct {
@@ -58,9 +58,9 @@ static Case without_outputs(Arena *arena, const Case *subject) {
     return bare;
 }
 
-Outcome differential_judge(Arena *arena, const Contestant *contestant, const Trial *trial) {
+Outcome differential_judge(Arena *arena, const Contestant *contestant, const CheckedCase *checked) {
     const Backend *backend = contestant->backend;
-    Case bare = without_outputs(arena, &trial->subject);
+    Case bare = without_outputs(arena, &checked->subject);
     Host host = {contestant};
     Job job = {arena, &bare, enter, &host};
     enter(&job, "compile");
@@ -71,7 +71,7 @@ Outcome differential_judge(Arena *arena, const Contestant *contestant, const Tri
         if (!(going = backend->run(contestant->session, &job, run, &result)))
             break;
         Difference difference =
-            compare_result(arena, &trial->subject, &trial->expectation, run, &result);
+            compare_result(arena, &checked->subject, &checked->expectation, run, &result);
         if (difference.verdict != VERDICT_PASS)
             return (Outcome){difference.verdict, .message = difference.message};
     }

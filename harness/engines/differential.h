@@ -3,13 +3,13 @@
 #define EDGEWISE_ENGINES_DIFFERENTIAL_H
 
 #include "generators/options.h"
-#include "harness/judge.h"
+#include "harness/exec/judge.h"
 #include "oracles/survey.h"
 
 // False for what is no fair test: bytes that are no valid case, a case without one right answer, or
 // one that the options rule out.
 bool differential_read(Arena *arena, const void *bytes, size_t length,
-                       const GeneratorOptions *options, Trial *trial, Survey *survey);
+                       const GeneratorOptions *options, CheckedCase *checked, Survey *survey);
 
 typedef struct {
     const Backend *backend;
@@ -17,6 +17,6 @@ typedef struct {
     void (*announce)(const char *phase); // told each phase before it is entered
 } Contestant;
 
-Outcome differential_judge(Arena *arena, const Contestant *contestant, const Trial *trial);
+Outcome differential_judge(Arena *arena, const Contestant *contestant, const CheckedCase *checked);
 
 #endif

@@ -5,8 +5,8 @@
 
 #include "corpus/case/files.h"
 #include "harness/engines/launch.h"
-#include "harness/process.h"
-#include "harness/search.h"
+#include "harness/support/process.h"
+#include "harness/support/search.h"
 
 enum { LONGEST_EXCERPT = 700 };
 

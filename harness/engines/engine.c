@@ -10,10 +10,10 @@
 #include "backends/cuda/cuda.h"
 #include "backends/plugin/plugin.h"
 #include "corpus/case/files.h"
-#include "harness/engines/installed.h"
-#include "harness/engines/shelves.h"
-#include "harness/names.h"
-#include "harness/search.h"
+#include "harness/store/corpus_store.h"
+#include "harness/support/installed.h"
+#include "harness/support/names.h"
+#include "harness/support/search.h"
 
 static const char *const NAMES[] = {"random", "libfuzzer", "afl"};
 
@@ -88,8 +88,8 @@ bool engine_choose(Arena *arena, const char *spec, bool no_corpus, const Targets
 
 // A run that was killed has left its finds in the work folder.
 static bool clear_work(const Engine *engine, Diagnostic *diagnostic) {
-    return shelf_add_queues(engine->corpus, engine->work, diagnostic) &&
-           shelf_remove(engine->work, diagnostic);
+    return corpus_store_add_queues(engine->corpus, engine->work, diagnostic) &&
+           corpus_store_remove(engine->work, diagnostic);
 }
 
 // libFuzzer reads the kept corpus where it lies. AFL++ takes one folder, which may not be empty.
@@ -97,13 +97,13 @@ static bool lay_seeds(Arena *arena, const Engine *engine, Diagnostic *diagnostic
     static const char LEAST_CASE[] =
         "{\"edgewise\": 1, \"inputs\": [\"x: float32[1]\"], \"program\": [\"return x\"], "
         "\"runs\": [{\"inputs\": {\"x\": {\"shape\": [1], \"data\": [0]}}}]}\n";
-    const char *seeds = search_join(arena, engine->work, SHELF_SEEDS);
+    const char *seeds = search_join(arena, engine->work, STORE_SEEDS);
     if (!folder_make(seeds, diagnostic) ||
-        (engine->stored_corpus && !shelf_add_all(seeds, engine->stored_corpus, diagnostic)))
+        (engine->stored_corpus && !corpus_store_add_all(seeds, engine->stored_corpus, diagnostic)))
         return false;
     return engine->kind != ENGINE_AFL ||
-           (shelf_add(seeds, LEAST_CASE, strlen(LEAST_CASE), diagnostic) &&
-            shelf_link_all(seeds, engine->corpus, diagnostic));
+           (corpus_store_add(seeds, LEAST_CASE, strlen(LEAST_CASE), diagnostic) &&
+            corpus_store_link_all(seeds, engine->corpus, diagnostic));
 }
 
 bool engine_begin(Arena *arena, Engine *engine, const char *folder, uint64_t history,
@@ -113,8 +113,8 @@ bool engine_begin(Arena *arena, Engine *engine, const char *folder, uint64_t his
     folder = absolute(arena, folder, diagnostic);
     if (!folder)
         return false;
-    engine->corpus = search_join(arena, folder, SHELF_CORPUS);
-    engine->work = search_join(arena, folder, SHELF_WORK);
+    engine->corpus = search_join(arena, folder, STORE_CORPUS);
+    engine->work = search_join(arena, folder, STORE_WORK);
     engine->history = history;
     return folder_make(engine->corpus, diagnostic) && clear_work(engine, diagnostic) &&
            lay_seeds(arena, engine, diagnostic);

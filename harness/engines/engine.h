@@ -2,7 +2,7 @@
 #ifndef EDGEWISE_ENGINES_ENGINE_H
 #define EDGEWISE_ENGINES_ENGINE_H
 
-#include "harness/target.h"
+#include "harness/exec/target.h"
 
 typedef enum { ENGINE_RANDOM, ENGINE_LIBFUZZER, ENGINE_AFL } EngineKind;
 

@@ -44,7 +44,7 @@ $(BUILD)/fuzz-compiler-afl: $(BUILD)/$(ENTRY)/compiler.o $(call flavoured,afl,ba
 
 $(BUILD)/afl-mutator.so: $(FLAVOURS)/shared/$(ENTRY)/afl_mutator.o \
     $(call flavoured,shared,corpus/% oracles/% generators/generate% generators/mutate% generators/random.c \
-                            generators/reduce/draft.c harness/engines/breed.c harness/engines/hatch.c)
+                            generators/reduce/draft.c harness/engines/breed.c harness/engines/engine_channel.c)
 	@echo "LD $@"
 	@$(CLANG) -shared -Wl,--no-undefined $(LDFLAGS) -o $@ $^ -lcjson -lz -lm
 
@@ -55,7 +55,7 @@ $(BUILD)/edgewise-fuzz.o: $(BUILD)/$(ENTRY)/compiler.o $(LIBRARY)
 	@objcopy --strip-debug --wildcard --keep-global-symbol='LLVMFuzzer*' $@
 
 $(PARSER_TARGETS): $(BUILD)/fuzz-%: $(BUILD)/$(ENTRY)/%.o \
-    $(call flavoured,parsing,corpus/% oracles/% harness/wire.c harness/engines/parse_% \
+    $(call flavoured,parsing,corpus/% oracles/% harness/exec/wire.c harness/engines/parse_% \
                              backends/external/messages.c backends/external/worker.c) $(LIBRARY)
 	@echo "LD $@"
 	@$(CLANG) $(SANITIZE) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LDLIBS)
@@ -98,7 +98,7 @@ bench-stages:
 	@$(MAKE) -s $(JOBS) all $(BUILD)/tests/tools/bench_stages
 	@scripts/bench-stages $(BUILD)
 
-$(BUILD)/edgewise-counted: $(BUILD)/harness/main.o $(call flavoured,counted,backends/compiler/%) $(LIBRARY)
+$(BUILD)/edgewise-counted: $(BUILD)/harness/cli/main.o $(call flavoured,counted,backends/compiler/%) $(LIBRARY)
 	@$(CLANG) -fprofile-instr-generate $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
 coverage:

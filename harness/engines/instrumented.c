@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "corpus/case/case_file.h"
-#include "harness/child.h"
 #include "harness/engines/command_lines.h"
+#include "harness/exec/child.h"
 #include "oracles/reference.h"
 #include "reports/escape.h"
 
@@ -62,7 +62,8 @@ static bool fail_as(Job *job, const BackendConfig *config, Outcome outcome, cons
                     escape_shell(arena, backend_option(config, "program")));
 }
 
-static bool run_program(Job *job, const BackendConfig *config, Hatch *hatch, int memory, int file) {
+static bool run_program(Job *job, const BackendConfig *config, EngineChannel *channel, int memory,
+                        int file) {
     Command command = {job->arena, .orphan_signal = SIGKILL};
     COMMAND_ADD(&command, backend_option(config, "program"));
     if (strcmp(backend_option(config, "engine"), "libfuzzer") == 0)
@@ -70,9 +71,9 @@ static bool run_program(Job *job, const BackendConfig *config, Hatch *hatch, int
     COMMAND_ADD(&command, arena_printf(job->arena, "/proc/self/fd/%d", file));
     command_pass(&command, file);
     command_aim(&command, backend_option(config, "backend"), config->fault, true);
-    command_tether(&command, memory, NO_BELL);
-    hatch->allowance = INT32_MAX;
-    hatch->timeout_seconds = strtod(backend_option(config, "timeout"), NULL);
+    command_attach_channel(&command, memory, NO_BELL);
+    channel->allowance = INT32_MAX;
+    channel->timeout_seconds = strtod(backend_option(config, "timeout"), NULL);
 
     Launched launched;
     Diagnostic diagnostic;
@@ -81,8 +82,8 @@ static bool run_program(Job *job, const BackendConfig *config, Hatch *hatch, int
     int status = launched_wait(&launched);
     const char *report = launched_output(job->arena, &launched, LONGEST_REPORT);
     launched_close(&launched);
-    if (hatch->turn != TURN_ENGINE)
-        return fail_as(job, config, hatch_outcome(job->arena, hatch), report);
+    if (channel->turn != TURN_ENGINE)
+        return fail_as(job, config, engine_channel_outcome(job->arena, channel), report);
     return status == 0 || job_fail(job, VERDICT_INTERNAL, "the fuzz target failed: %s", report);
 }
 
@@ -91,18 +92,19 @@ static bool instrumented_compile(void *opened, Job *job) {
     Diagnostic diagnostic;
     int memory;
     job->enter(job, PHASE_START);
-    Hatch *hatch = reference_expect(job->arena, job->subject, &session->expectation, &diagnostic)
-                       ? hatch_new(&memory, &diagnostic)
-                       : NULL;
-    if (!hatch)
+    EngineChannel *channel =
+        reference_expect(job->arena, job->subject, &session->expectation, &diagnostic)
+            ? engine_channel_new(&memory, &diagnostic)
+            : NULL;
+    if (!channel)
         return job_fail(job, VERDICT_INTERNAL, "%s", diagnostic.message);
     const char *text = case_encode(job->arena, job->subject);
     int file = memfd_create("edgewise-case", MFD_CLOEXEC);
     bool passed = file >= 0 && write(file, text, strlen(text)) == (ssize_t)strlen(text)
-                      ? run_program(job, session->config, hatch, memory, file)
+                      ? run_program(job, session->config, channel, memory, file)
                       : job_fail(job, VERDICT_INTERNAL, "cannot pass a case: %s", strerror(errno));
     close(file);
-    hatch_free(hatch, memory);
+    engine_channel_free(channel, memory);
     return passed;
 }
 

@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "harness/process.h"
+#include "harness/support/process.h"
 
 static void add_all(Arena *arena, Lines *lines, const char *const *texts) {
     for (; *texts; texts++)
@@ -45,11 +45,11 @@ void command_aim(Command *command, const char *backend, const char *fault, bool 
                 arena_printf(arena, "UBSAN_OPTIONS=halt_on_error=1:%s", options));
 }
 
-void command_tether(Command *command, int hatch, int bell) {
-    command_pass(command, hatch);
+void command_attach_channel(Command *command, int channel, int bell) {
+    command_pass(command, channel);
     if (bell != NO_BELL)
         command_pass(command, bell);
-    COMMAND_SET(command, arena_printf(command->arena, ENV_HATCH "=%d %d", hatch, bell));
+    COMMAND_SET(command, arena_printf(command->arena, ENV_CHANNEL "=%d %d", channel, bell));
 }
 
 static _Noreturn void become(const Command *command, int log) {

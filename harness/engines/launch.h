@@ -4,8 +4,8 @@
 
 #include <sys/types.h>
 
-#include "harness/engines/hatch.h"
-#include "harness/target.h"
+#include "harness/engines/engine_channel.h"
+#include "harness/exec/target.h"
 
 // Start with `Command command = {arena}`.
 typedef struct {
@@ -27,7 +27,7 @@ void command_pass(Command *command, int descriptor);
 // What a fuzz target needs to test this backend with this fault, which may be NULL. Without
 // `explains`, the sanitizers save the time that a good report costs.
 void command_aim(Command *command, const char *backend, const char *fault, bool explains);
-void command_tether(Command *command, int hatch, int bell);
+void command_attach_channel(Command *command, int channel, int bell);
 
 typedef struct {
     pid_t pid;

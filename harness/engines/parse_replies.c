@@ -5,7 +5,7 @@
 #include "backends/external/messages.h"
 #include "corpus/case/case_file.h"
 #include "harness/engines/parsers.h"
-#include "harness/wire.h"
+#include "harness/exec/wire.h"
 #include "oracles/compare.h"
 
 // What every reply is taken to answer.

@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "harness/process.h"
+#include "harness/support/process.h"
 
 // In cases. Snapshots come close together after a failure, since the next may not be far.
 enum { SHORTEST_INTERVAL = 16, LONGEST_INTERVAL = 2048 };
@@ -22,28 +22,28 @@ static bool can_be_copied(void) {
            waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) != 0;
 }
 
-static void retire_if_bloated(Hatch *hatch) {
+static void retire_if_bloated(EngineChannel *channel) {
     struct rusage usage;
     if (getrusage(RUSAGE_SELF, &usage) != 0 || usage.ru_maxrss < MOST_KILOBYTES)
         return;
-    hatch->retired = true;
+    channel->retired = true;
     _exit(EXIT_CLEAN);
 }
 
 // Returns only in a child.
-static void sleep_until_needed(Snapshots *snapshots, const Hatch *hatch) {
+static void sleep_until_needed(Snapshots *snapshots, const EngineChannel *channel) {
     for (pid_t child; (child = fork()) != 0; snapshots->interval = SHORTEST_INTERVAL) {
         while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
             continue;
-        if (child < 0 || hatch->turn == TURN_ENGINE)
+        if (child < 0 || channel->turn == TURN_ENGINE)
             _exit(EXIT_TROUBLE);
     }
 }
 
-void snapshots_tick(Snapshots *snapshots, Hatch *hatch) {
+void snapshots_tick(Snapshots *snapshots, EngineChannel *channel) {
     if (snapshots->countdown-- > 0)
         return;
-    retire_if_bloated(hatch);
+    retire_if_bloated(channel);
     snapshots->interval = !snapshots->interval                     ? SHORTEST_INTERVAL
                           : snapshots->interval < LONGEST_INTERVAL ? 2 * snapshots->interval
                                                                    : LONGEST_INTERVAL;
@@ -51,7 +51,7 @@ void snapshots_tick(Snapshots *snapshots, Hatch *hatch) {
         if (snapshots->sleeper == getppid())
             kill(snapshots->sleeper, SIGKILL);
         snapshots->sleeper = getpid();
-        sleep_until_needed(snapshots, hatch);
+        sleep_until_needed(snapshots, channel);
     }
     snapshots->countdown = snapshots->interval;
 }

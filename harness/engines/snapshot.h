@@ -5,7 +5,7 @@
 
 #include <sys/types.h>
 
-#include "harness/engines/hatch.h"
+#include "harness/engines/engine_channel.h"
 
 // Start with a zeroed one.
 typedef struct {
@@ -15,6 +15,6 @@ typedef struct {
 
 // Call before each case. It may return again, in another process, after that case or a later one
 // has failed.
-void snapshots_tick(Snapshots *snapshots, Hatch *hatch);
+void snapshots_tick(Snapshots *snapshots, EngineChannel *channel);
 
 #endif

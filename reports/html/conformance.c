@@ -180,7 +180,8 @@ static void add_unsupported(Text *page, Sheet *sheet) {
                  "first of each kind</th></tr>\n");
     for (const Counted *reason = reasons->items; reason < reasons->items + reasons->count;
          reason++) {
-        // A message as it was reads better than its gist, from which the numbers are gone.
+        // A message as it was reads better than its normalized message, from which the numbers are
+        // gone.
         const char *text = reason->example ? reason->example : reason->name;
         markup(page, "<tr><td class='number'>%s</td><td>%s</td></tr>\n",
                markup_number(arena, reason->count), arena_string(arena, text, strcspn(text, "\n")));

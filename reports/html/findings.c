@@ -147,8 +147,7 @@ static void add_facts(Text *page, const Entry *entry, const RunRecord *total) {
     else
         add_fact(page, "Guilty pass or layer", layer);
     add_fact(page, "Culprit", finding->outcome.culprit);
-    add_fact(page, "Count",
-             markup_amount(arena, entry_sightings(entry, &total->sightings), "failing case"));
+    add_fact(page, "Count", markup_amount(arena, entry_hits(entry, &total->hits), "failing case"));
     if (finding->outcome.flaky)
         add_fact(
             page, "Flaky",

@@ -25,7 +25,7 @@ test_includes_run_one_way() {
     mkdir backends
     printf '#include <stdio.h>\n#include "corpus/case/case.h"\n' >backends/a.c
     exits 0 "$root/scripts/check-includes" .
-    for header in '"oracles/reference.h"' '<harness/judge.h>' '"corpus/../oracles/compare.h"'; do
+    for header in '"oracles/reference.h"' '<harness/exec/judge.h>' '"corpus/../oracles/compare.h"'; do
         echo "#include $header" >backends/b.h
         exits 1 "$root/scripts/check-includes" .
         has err "backends/b.h:1"

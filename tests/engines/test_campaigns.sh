@@ -6,7 +6,7 @@
 # The engines of this test have its cache folder and a hatch in their environment.
 engine_is_running() {
     grep -lsaF -- "XDG_CACHE_HOME=$PWD/" /proc/[0-9]*/environ |
-        xargs -r grep -lsaF EDGEWISE_HATCH= | grep -q .
+        xargs -r grep -lsaF EDGEWISE_CHANNEL= | grep -q .
 }
 
 no_engine_is_left() {

@@ -3,7 +3,7 @@
 #ifndef EDGEWISE_MOCK_BACKEND_H
 #define EDGEWISE_MOCK_BACKEND_H
 
-#include "harness/target.h"
+#include "harness/exec/target.h"
 
 typedef enum {
     MOCK_BEHAVE = 1000,

@@ -11,7 +11,7 @@
 #include "backends/cpu/jit.h"
 #include "backends/cpu/launch.h"
 #include "generators/generate.h"
-#include "harness/wire.h"
+#include "harness/exec/wire.h"
 #include "oracles/compare.h"
 
 enum { USUAL_CASES = 20000, ROW = 20 };
@@ -32,68 +32,68 @@ typedef struct {
     Pool pool;
     Diagnostic diagnostic;
     int64_t runs, operators;
-} Bench;
+} SandboxPair;
 
 static void enter_unheard(Job *job, const char *phase) {
     (void)job, (void)phase;
 }
 
-static bool generate(Bench *bench, Item *item) {
+static bool generate(SandboxPair *pair, Item *item) {
     arena_reset(&item->arena);
     return generate_case(&item->arena, &(GeneratorOptions){0}, 0, item->index, &item->generated,
-                         &bench->diagnostic);
+                         &pair->diagnostic);
 }
 
-static bool send_case(Bench *bench, Item *item) {
+static bool send_case(SandboxPair *pair, Item *item) {
     Request request = {.count = 1, .subjects = &item->generated.subject};
     Text message = wire_write_request(&item->arena, &request);
     return wire_read_request(&item->arena, message.bytes + sizeof(WireHeader),
-                             message.length - sizeof(WireHeader), &request, &bench->diagnostic);
+                             message.length - sizeof(WireHeader), &request, &pair->diagnostic);
 }
 
-static bool run_passes(Bench *bench, Item *item) {
+static bool run_passes(SandboxPair *pair, Item *item) {
     item->job = (Job){&item->arena, &item->generated.subject, enter_unheard};
-    item->loops = driver_compile(bench->driver, &item->job);
-    return item->loops || diagnose(&bench->diagnostic, "%s", item->job.message);
+    item->loops = driver_compile(pair->driver, &item->job);
+    return item->loops || diagnose(&pair->diagnostic, "%s", item->job.message);
 }
 
-static bool write_c(Bench *bench, Item *item) {
-    (void)bench;
+static bool write_c(SandboxPair *pair, Item *item) {
+    (void)pair;
     item->text = emit_c(item->loops);
     return true;
 }
 
-static bool compile_c(Bench *bench, Item *item) {
+static bool compile_c(SandboxPair *pair, Item *item) {
     jit_free(&item->jit);
-    return jit_compile(&item->jit, item->text, &bench->diagnostic);
+    return jit_compile(&item->jit, item->text, &pair->diagnostic);
 }
 
-static bool execute(Bench *bench, Item *item) {
+static bool execute(SandboxPair *pair, Item *item) {
     int runs = item->generated.subject.run_count;
     item->results = ARENA_ARRAY(&item->arena, RunResult, runs);
     for (int run = 0; run < runs; run++)
-        if (!launch_run(&item->job, &bench->pool, &(Executable){item->loops, item->jit.entry}, run,
+        if (!launch_run(&item->job, &pair->pool, &(Executable){item->loops, item->jit.entry}, run,
                         &item->results[run]))
-            return diagnose(&bench->diagnostic, "%s", item->job.message);
+            return diagnose(&pair->diagnostic, "%s", item->job.message);
     return true;
 }
 
-static bool compare(Bench *bench, Item *item) {
+static bool compare(SandboxPair *pair, Item *item) {
     const Case *subject = &item->generated.subject;
-    bench->runs += subject->run_count;
-    bench->operators += program_operator_count(&subject->program);
+    pair->runs += subject->run_count;
+    pair->operators += program_operator_count(&subject->program);
     for (int run = 0; run < subject->run_count; run++) {
         Difference difference = compare_result(&item->arena, subject, &item->generated.expectation,
                                                run, &item->results[run]);
         if (difference.verdict != VERDICT_PASS)
-            return diagnose(&bench->diagnostic, "%s", difference.message);
+            return diagnose(&pair->diagnostic, "%s", difference.message);
     }
     return true;
 }
 
 static const struct {
     const char *name;
-    bool (*take)(Bench *bench, Item *item);
+    bool (*take)(SandboxPair *pair, Item *item);
 } STAGES[] = {
     {"generate, with reference outputs", generate},
     {"write and read the request", send_case},
@@ -110,23 +110,23 @@ static double cpu_seconds(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-static bool time_row(Bench *bench, Item *row, uint64_t first, double *seconds) {
+static bool time_row(SandboxPair *pair, Item *row, uint64_t first, double *seconds) {
     for (int i = 0; i < ROW; i++)
         row[i].index = first + (uint64_t)i;
     for (int stage = 0; stage < COUNT_OF(STAGES); stage++) {
         double started = cpu_seconds();
         for (Item *item = row; item < row + ROW; item++)
-            if (!STAGES[stage].take(bench, item))
-                return diagnose_within(&bench->diagnostic, "case %llu: %s",
+            if (!STAGES[stage].take(pair, item))
+                return diagnose_within(&pair->diagnostic, "case %llu: %s",
                                        (unsigned long long)item->index, STAGES[stage].name);
         seconds[stage] += cpu_seconds() - started;
     }
     return true;
 }
 
-static void print_rates(const Bench *bench, const double *seconds, double cases) {
+static void print_rates(const SandboxPair *pair, const double *seconds, double cases) {
     printf("%.0f default cases, of %.1f operators and %.1f runs on average\n", cases,
-           (double)bench->operators / cases, (double)bench->runs / cases);
+           (double)pair->operators / cases, (double)pair->runs / cases);
     for (int stage = 0; stage < COUNT_OF(STAGES); stage++)
         printf("%-36s %8.1f us %9.0f cases/s\n", STAGES[stage].name, 1e6 * seconds[stage] / cases,
                cases / seconds[stage]);
@@ -134,18 +134,17 @@ static void print_rates(const Bench *bench, const double *seconds, double cases)
 
 int main(int argc, char **argv) {
     static Item row[ROW];
-    static Bench bench;
+    static SandboxPair pair;
     long wanted = argc > 1 ? strtol(argv[1], NULL, 10) : USUAL_CASES, done = 0;
     double seconds[COUNT_OF(STAGES)] = {0};
-    bench.driver =
-        driver_new_session(sizeof(Driver), &(BackendConfig){0}, false, &bench.diagnostic);
+    pair.driver = driver_new_session(sizeof(Driver), &(BackendConfig){0}, false, &pair.diagnostic);
     bool going =
-        bench.driver && (wanted > 0 || diagnose(&bench.diagnostic, "usage: bench_stages [CASES]"));
+        pair.driver && (wanted > 0 || diagnose(&pair.diagnostic, "usage: bench_stages [CASES]"));
     for (; going && done < wanted; done += ROW)
-        going = time_row(&bench, row, (uint64_t)done, seconds);
+        going = time_row(&pair, row, (uint64_t)done, seconds);
     if (going)
-        print_rates(&bench, seconds, (double)done);
+        print_rates(&pair, seconds, (double)done);
     else
-        fprintf(stderr, "bench_stages: %s\n", bench.diagnostic.message);
+        fprintf(stderr, "bench_stages: %s\n", pair.diagnostic.message);
     return going ? 0 : 2;
 }

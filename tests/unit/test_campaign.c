@@ -4,8 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "harness/campaign.h"
-#include "harness/reference_backend.h"
+#include "harness/campaign/campaign.h"
+#include "harness/exec/reference_backend.h"
 #include "oracles/survey.h"
 #include "tests/support/mock_backend.h"
 #include "tests/support/testing.h"
@@ -144,7 +144,7 @@ static void one_culprit_is_one_finding_whatever_the_symptom(void **state) {
     assert_true(night.tally.verdicts[VERDICT_ERROR] && night.tally.verdicts[VERDICT_WRONG_SHAPE]);
     assert_int_equal(night.finding_count, 1);
     assert_string_equal(night.findings[0].signature.title, "fault in the scan");
-    assert_int_equal(night.tally.checkpoint.sightings[0].count,
+    assert_int_equal(night.tally.checkpoint.hits[0].count,
                      night.tally.verdicts[VERDICT_ERROR] +
                          night.tally.verdicts[VERDICT_WRONG_SHAPE]);
     Night next = run_night(state, "one culprit", 0, 60);
@@ -165,8 +165,7 @@ static void messages_that_differ_in_their_numbers_are_one_finding(void **state) 
     assert_string_equal(night.findings[0].signature.title,
                         "error in compile: no index on %t of [SHAPE]");
     assert_true(night.findings[0].reduced && !night.findings[0].outcome.flaky);
-    assert_int_equal(night.tally.checkpoint.sightings[0].count,
-                     night.tally.verdicts[VERDICT_ERROR]);
+    assert_int_equal(night.tally.checkpoint.hits[0].count, night.tally.verdicts[VERDICT_ERROR]);
 }
 
 static void a_failure_that_never_repeats_is_kept_whole_and_flaky(void **state) {

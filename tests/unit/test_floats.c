@@ -73,8 +73,8 @@ static double in_lanes(DType dtype, const double *terms, int lanes, bool backwar
 
 static void any_order_of_summation_passes(void **state) {
     Random random = random_seeded(1, 0);
-    for (int trial = 0; trial < TRIALS; trial++) {
-        DType dtype = DTYPE_FLOAT16 + trial % 4;
+    for (int checked = 0; checked < TRIALS; checked++) {
+        DType dtype = DTYPE_FLOAT16 + checked % 4;
         Vectors data;
         draw(&random, data, -10, 10);
         Probe probe = probe_of(*state, dtype, "a.sum()", data);
@@ -89,7 +89,7 @@ static void any_order_of_summation_passes(void **state) {
 static void fused_multiply_add_passes(void **state) {
     Random random = random_seeded(2, 0);
     int differing = 0;
-    for (int trial = 0; trial < TRIALS; trial++) {
+    for (int checked = 0; checked < TRIALS; checked++) {
         Vectors data;
         draw(&random, data, -4, 4);
         for (int at = 0; at < LENGTH; at += 2) // cancellation, where fusing shows most
@@ -111,10 +111,10 @@ static void fused_multiply_add_passes(void **state) {
 static void float32_intermediates_pass_for_half_types(void **state) {
     Random random = random_seeded(3, 0);
     int differing = 0;
-    for (int trial = 0; trial < TRIALS; trial++) {
+    for (int checked = 0; checked < TRIALS; checked++) {
         Vectors data;
         draw(&random, data, 0.5, 4);
-        DType dtype = trial % 2 ? DTYPE_FLOAT16 : DTYPE_BFLOAT16;
+        DType dtype = checked % 2 ? DTYPE_FLOAT16 : DTYPE_BFLOAT16;
         Probe probe = probe_of(*state, dtype, "((a * b - c) / b).tanh() + a.sqrt()", data);
         for (int at = 0; at < LENGTH; at++) {
             float a = (float)data[0][at], b = (float)data[1][at], c = (float)data[2][at];

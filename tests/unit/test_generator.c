@@ -13,78 +13,83 @@ typedef struct {
     int by_edge[EDGE_COUNT], by_op[OP_COUNT], in_place[OP_COUNT], by_dtype[DTYPE_COUNT];
     int by_rank[MAX_RANK + 1], by_size[LARGEST_SIZE_COUNTED + 1];
     int extreme_bounds;
-} Census;
+} BackendStats;
 
 static void count_call(void *context, const Expr *call) {
-    Census *census = context;
-    census->by_op[call->op] += call->type == TYPE_TENSOR || OPS[call->op].group == GROUP_SCALAR;
-    census->in_place[call->op] += call->in_place;
+    BackendStats *backend_stats = context;
+    backend_stats->by_op[call->op] +=
+        call->type == TYPE_TENSOR || OPS[call->op].group == GROUP_SCALAR;
+    backend_stats->in_place[call->op] += call->in_place;
     for (int i = 0; call->op == OP_GETITEM && i < call->children[1]->count; i++) {
         const Expr *item = call->children[1]->children[i];
         const Expr *stop = item->kind == EXPR_SLICE ? item->children[1] : NULL;
-        census->extreme_bounds += stop && stop->kind == EXPR_LITERAL && stop->integer == INT64_MAX;
+        backend_stats->extreme_bounds +=
+            stop && stop->kind == EXPR_LITERAL && stop->integer == INT64_MAX;
     }
 }
 
-static void count_input(Census *census, const Input *input, const Tensor *tensor) {
-    census->by_dtype[input->dtype]++;
-    census->by_rank[input->rank]++;
-    census->layouts += input->layout != NULL;
-    census->constants += input->constant;
+static void count_input(BackendStats *backend_stats, const Input *input, const Tensor *tensor) {
+    backend_stats->by_dtype[input->dtype]++;
+    backend_stats->by_rank[input->rank]++;
+    backend_stats->layouts += input->layout != NULL;
+    backend_stats->constants += input->constant;
     for (int axis = 0; axis < input->rank; axis++)
         if (tensor->shape.dims[axis] <= LARGEST_SIZE_COUNTED)
-            census->by_size[tensor->shape.dims[axis]]++;
+            backend_stats->by_size[tensor->shape.dims[axis]]++;
 }
 
-static Census *take_census(Arena *arena, GeneratorFlags flags, int cases) {
+static BackendStats *take_backend_stats(Arena *arena, GeneratorFlags flags, int cases) {
     GeneratorOptions options = test_options(flags);
-    Census *census = ARENA_NEW(arena, Census);
+    BackendStats *backend_stats = ARENA_NEW(arena, BackendStats);
     Arena scratch = {0};
     for (int index = 0; index < cases; index++, arena_reset(&scratch)) {
         Case subject = test_generate(&scratch, &options, 1, index).subject;
         Survey survey = survey_case(&scratch, &subject);
-        census->operators += program_operator_count(&subject.program);
-        census->runs += subject.run_count;
-        census->bool_boundaries += survey.bool_boundary;
-        census->only_empty += survey.only_empty_outputs;
+        backend_stats->operators += program_operator_count(&subject.program);
+        backend_stats->runs += subject.run_count;
+        backend_stats->bool_boundaries += survey.bool_boundary;
+        backend_stats->only_empty += survey.only_empty_outputs;
         for (int edge = 0; edge < EDGE_COUNT; edge++)
-            census->by_edge[edge] += (int)(survey.edges >> edge & 1);
+            backend_stats->by_edge[edge] += (int)(survey.edges >> edge & 1);
         for (int i = 0; i < survey.use_count; i++)
-            census->by_dtype[survey.uses[i].dtype]++;
+            backend_stats->by_dtype[survey.uses[i].dtype]++;
         for (int i = 0; i < subject.program.input_count; i++)
             for (int run = 0; run < subject.run_count; run++)
-                count_input(census, &subject.program.inputs[i], &subject.runs[run].inputs[i]);
-        test_visit_calls(&subject.program, count_call, census);
+                count_input(backend_stats, &subject.program.inputs[i],
+                            &subject.runs[run].inputs[i]);
+        test_visit_calls(&subject.program, count_call, backend_stats);
     }
     arena_free(&scratch);
-    return census;
+    return backend_stats;
 }
 
 static void default_cases_live_on_the_edges(void **state) {
-    const Census *census = take_census(*state, (GeneratorFlags){0}, SAMPLE);
-    assert_true(census->operators >= 6 * SAMPLE);
-    assert_true(census->runs >= 3 * SAMPLE);
+    const BackendStats *backend_stats = take_backend_stats(*state, (GeneratorFlags){0}, SAMPLE);
+    assert_true(backend_stats->operators >= 6 * SAMPLE);
+    assert_true(backend_stats->runs >= 3 * SAMPLE);
     static const Edge WANTED[] = {EDGE_MASK, EDGE_EMPTY, EDGE_DYNAMIC, EDGE_WRITE};
     for (int i = 0; i < COUNT_OF(WANTED); i++)
-        assert_in_range(100 * census->by_edge[WANTED[i]] / SAMPLE, 25, 90);
-    assert_in_range(100 * census->bool_boundaries / SAMPLE, 25, 90);
-    assert_in_range(census->only_empty, 1, SAMPLE * 15 / 100);
+        assert_in_range(100 * backend_stats->by_edge[WANTED[i]] / SAMPLE, 25, 90);
+    assert_in_range(100 * backend_stats->bool_boundaries / SAMPLE, 25, 90);
+    assert_in_range(backend_stats->only_empty, 1, SAMPLE * 15 / 100);
 }
 
 static void default_cases_use_the_whole_language(void **state) {
-    const Census *census = take_census(*state, (GeneratorFlags){0}, 3 * SAMPLE);
+    const BackendStats *backend_stats = take_backend_stats(*state, (GeneratorFlags){0}, 3 * SAMPLE);
     for (int op = 0; op < OP_COUNT; op++)
-        if (!census->by_op[op] || (OPS[op].forms & FORM_IN_PLACE && !census->in_place[op]))
+        if (!backend_stats->by_op[op] ||
+            (OPS[op].forms & FORM_IN_PLACE && !backend_stats->in_place[op]))
             test_fail("%s is never generated, or never in place", OPS[op].name);
     for (int dtype = 0; dtype < DTYPE_COUNT; dtype++)
-        assert_true(census->by_dtype[dtype] > 0);
+        assert_true(backend_stats->by_dtype[dtype] > 0);
     for (int rank = 0; rank <= 5; rank++)
-        assert_true(census->by_rank[rank] > 0);
+        assert_true(backend_stats->by_rank[rank] > 0);
     static const int SIZES[] = {0, 1, 7, 8, 9, 15, 16, 17, 31, 33, 256, 4097};
     for (int i = 0; i < COUNT_OF(SIZES); i++)
-        if (!census->by_size[SIZES[i]])
+        if (!backend_stats->by_size[SIZES[i]])
             test_fail("no input has size %d", SIZES[i]);
-    assert_true(census->layouts > 0 && census->constants > 0 && census->extreme_bounds > 0);
+    assert_true(backend_stats->layouts > 0 && backend_stats->constants > 0 &&
+                backend_stats->extreme_bounds > 0);
 }
 
 static bool expected_equal(const Expected *a, const Expected *b) {
@@ -144,28 +149,33 @@ static void each_operator_can_be_generated_alone(void **state) {
     for (int op = 0; op < OP_COUNT; op++) {
         if (OPS[op].group == GROUP_SCALAR)
             continue;
-        const Census *census = take_census(*state, (GeneratorFlags){.ops = OPS[op].name}, 20);
+        const BackendStats *backend_stats =
+            take_backend_stats(*state, (GeneratorFlags){.ops = OPS[op].name}, 20);
         for (int other = 0; other < OP_COUNT; other++) {
             bool reads_size = OPS[other].group == GROUP_SCALAR && other != OP_ITEM;
-            if (census->by_op[other] && !reads_size && strcmp(OPS[other].name, OPS[op].name) != 0)
+            if (backend_stats->by_op[other] && !reads_size &&
+                strcmp(OPS[other].name, OPS[op].name) != 0)
                 test_fail("--ops %s gave %s", OPS[op].name, OPS[other].name);
         }
-        assert_true(census->by_op[op] > 0);
+        assert_true(backend_stats->by_op[op] > 0);
     }
 }
 
 static void skipped_operators_and_dtypes_never_appear(void **state) {
     GeneratorFlags flags = {.skip_ops = "getitem, torch.cat,item", .dtypes = "Half,bool"};
-    const Census *census = take_census(*state, flags, 4 * NARROW_SAMPLE);
-    assert_int_equal(census->by_op[OP_GETITEM] + census->by_op[OP_CAT] + census->by_op[OP_ITEM], 0);
+    const BackendStats *backend_stats = take_backend_stats(*state, flags, 4 * NARROW_SAMPLE);
+    assert_int_equal(backend_stats->by_op[OP_GETITEM] + backend_stats->by_op[OP_CAT] +
+                         backend_stats->by_op[OP_ITEM],
+                     0);
     for (int dtype = 0; dtype < DTYPE_COUNT; dtype++)
-        assert_int_equal(census->by_dtype[dtype] > 0,
+        assert_int_equal(backend_stats->by_dtype[dtype] > 0,
                          dtype == DTYPE_FLOAT16 || dtype == DTYPE_BOOL);
 }
 
 static void a_profile_fills_the_cases_with_its_feature(void **state) {
-    const Census *plain = take_census(*state, (GeneratorFlags){0}, NARROW_SAMPLE);
-#define PROFILED(name) take_census(*state, (GeneratorFlags){.profile = (name)}, NARROW_SAMPLE)
+    const BackendStats *plain = take_backend_stats(*state, (GeneratorFlags){0}, NARROW_SAMPLE);
+#define PROFILED(name)                                                                             \
+    take_backend_stats(*state, (GeneratorFlags){.profile = (name)}, NARROW_SAMPLE)
     assert_int_equal(PROFILED("mutation")->by_edge[EDGE_WRITE], NARROW_SAMPLE);
     assert_int_equal(PROFILED("bool")->bool_boundaries, NARROW_SAMPLE);
     assert_true(PROFILED("dynamic")->by_edge[EDGE_DYNAMIC] > NARROW_SAMPLE * 9 / 10);

@@ -1,5 +1,5 @@
 // Which failures count as one finding.
-#include "harness/patterns.h"
+#include "harness/triage/duplicate_filter.h"
 #include "oracles/survey.h"
 #include "reports/signature.h"
 #include "tests/support/testing.h"

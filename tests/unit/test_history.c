@@ -1,8 +1,8 @@
 // A campaign's memory over more runs, turns and files than an end-to-end test has time for.
 #include <string.h>
 
-#include "harness/folder.h"
-#include "harness/search.h"
+#include "harness/store/folder.h"
+#include "harness/support/search.h"
 #include "reports/html/sections.h"
 #include "tests/support/cases.h"
 #include "tests/support/testing.h"
@@ -15,7 +15,7 @@ static History make_history(Arena *arena, const char *machine, int runs) {
     for (int i = 1; i <= runs; i++) {
         RunRecord run = {arena_printf(arena, "%s %d", machine, i), .started = (Moment)i * 1000,
                          .finished = true, .cases = 1};
-        counts_add(arena, &run.sightings, (Counted){ID, 1});
+        counts_add(arena, &run.hits, (Counted){ID, 1});
         ARENA_PUSH(
             arena, run.backends, run.backend_count,
             (BackendRecord){"cpu", "1", .cells = ARENA_ARRAY(arena, CellCounts, MATRIX_CELLS)});
@@ -52,7 +52,7 @@ static void old_runs_are_folded_and_still_count_once(void **state) {
     for (int i = 0; i < COUNT_OF(both); i++) {
         RunRecord sum = history_sum(arena, both[i], 0);
         assert_int_equal(sum.cases, RUNS);
-        assert_int_equal(sum.sightings.items[0].count, RUNS);
+        assert_int_equal(sum.hits.items[0].count, RUNS);
     }
 }
 

@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "corpus/case/files.h"
-#include "harness/judge.h"
-#include "harness/process.h"
+#include "harness/exec/judge.h"
+#include "harness/support/process.h"
 #include "reports/signature.h"
 #include "tests/support/cases.h"
 #include "tests/support/mock_backend.h"
@@ -17,8 +17,8 @@
 static const double PATIENT = 60, IMPATIENT = 0.3;
 
 // Two runs. A divisor of 0 makes the first inconclusive.
-static Trial trial_of(Arena *arena, MockDeed first, int divisor, MockDeed second) {
-    Trial trial = {
+static CheckedCase checked_case_of(Arena *arena, MockDeed first, int divisor, MockDeed second) {
+    CheckedCase checked = {
         test_case(arena, arena_printf(arena,
                                       "{`edgewise`: 1, `inputs`: [`x: int64[1]`, `d: int64[]`],"
                                       " `program`: [`return x // d`], `runs`: ["
@@ -28,20 +28,20 @@ static Trial trial_of(Arena *arena, MockDeed first, int divisor, MockDeed second
                                       "            `d`: {`shape`: [], `data`: [1]}}}]}",
                                       first, divisor, second))};
     Diagnostic diagnostic;
-    assert_ok(reference_expect(arena, &trial.subject, &trial.expectation, &diagnostic),
+    assert_ok(reference_expect(arena, &checked.subject, &checked.expectation, &diagnostic),
               &diagnostic);
-    return trial;
+    return checked;
 }
 
-static Outcome judge(Sandbox *sandbox, Arena *arena, Trial trial) {
+static Outcome judge(Sandbox *sandbox, Arena *arena, CheckedCase checked) {
     Outcome outcome;
     Diagnostic diagnostic;
-    assert_ok(judge_case(sandbox, arena, &trial, &outcome, &diagnostic), &diagnostic);
+    assert_ok(judge_case(sandbox, arena, &checked, &outcome, &diagnostic), &diagnostic);
     return outcome;
 }
 
 static Outcome provoke(Sandbox *sandbox, Arena *arena, MockDeed deed) {
-    return judge(sandbox, arena, trial_of(arena, MOCK_BEHAVE, 1, deed));
+    return judge(sandbox, arena, checked_case_of(arena, MOCK_BEHAVE, 1, deed));
 }
 
 static void stop_and_leave_nothing(Sandbox *sandbox) {
@@ -65,11 +65,11 @@ static Outcome survive(Arena *arena, double timeout, MockDeed deed, Verdict verd
 static void one_child_serves_many_cases(void **state) {
     Sandbox sandbox = {mock_target(*state, PATIENT, NULL, NULL)};
     assert_int_equal(provoke(&sandbox, *state, MOCK_BEHAVE).verdict, VERDICT_PASS);
-    pid_t child = sandbox.link.pid;
+    pid_t child = sandbox.child.pid;
     assert_int_equal(provoke(&sandbox, *state, MOCK_WRONG).verdict, VERDICT_WRONG_VALUE);
     assert_int_equal(provoke(&sandbox, *state, MOCK_REFUSE).verdict, VERDICT_ERROR);
     assert_int_equal(provoke(&sandbox, *state, MOCK_UNSUPPORTED).verdict, VERDICT_UNSUPPORTED);
-    assert_int_equal(sandbox.link.pid, child);
+    assert_int_equal(sandbox.child.pid, child);
     assert_string_equal(sandbox.version, "mock 1.0");
     stop_and_leave_nothing(&sandbox);
 }
@@ -115,7 +115,7 @@ static void a_garbled_reply_is_a_crash(void **state) {
 static void a_child_killed_between_cases_costs_no_verdict(void **state) {
     Sandbox sandbox = {mock_target(*state, PATIENT, NULL, NULL)};
     provoke(&sandbox, *state, MOCK_BEHAVE);
-    assert_int_equal(kill(sandbox.link.pid, SIGKILL), 0);
+    assert_int_equal(kill(sandbox.child.pid, SIGKILL), 0);
     assert_int_equal(provoke(&sandbox, *state, MOCK_BEHAVE).verdict, VERDICT_PASS);
     stop_and_leave_nothing(&sandbox);
 }
@@ -124,9 +124,9 @@ static void a_backend_that_cannot_start_gives_no_verdict(void **state) {
     static const char *const WAYS[][2] = {{"refuse", "no licence; buy one"}, {"crash", "SIGSEGV"}};
     for (int i = 0; i < COUNT_OF(WAYS); i++) {
         Sandbox sandbox = {mock_target(*state, PATIENT, "start", WAYS[i][0])};
-        Trial trial = trial_of(*state, MOCK_BEHAVE, 1, MOCK_BEHAVE);
+        CheckedCase checked = checked_case_of(*state, MOCK_BEHAVE, 1, MOCK_BEHAVE);
         Diagnostic diagnostic;
-        assert_false(judge_case(&sandbox, *state, &trial, &(Outcome){0}, &diagnostic));
+        assert_false(judge_case(&sandbox, *state, &checked, &(Outcome){0}, &diagnostic));
         assert_contains(diagnostic.message, "backend mock cannot start");
         assert_contains(diagnostic.message, WAYS[i][1]);
         stop_and_leave_nothing(&sandbox);
@@ -170,12 +170,12 @@ static void killing_the_harness_leaves_no_orphan(void **state) {
 static void only_conclusive_runs_are_sent_and_a_divergence_wins(void **state) {
     Arena *arena = *state;
     Sandbox sandbox = {mock_target(arena, PATIENT, NULL, NULL)};
-    Outcome outcome = judge(&sandbox, arena, trial_of(arena, MOCK_SEGFAULT, 0, MOCK_BEHAVE));
+    Outcome outcome = judge(&sandbox, arena, checked_case_of(arena, MOCK_SEGFAULT, 0, MOCK_BEHAVE));
     assert_int_equal(outcome.verdict, VERDICT_INCONCLUSIVE);
     assert_contains(outcome.message, "zero");
-    outcome = judge(&sandbox, arena, trial_of(arena, MOCK_BEHAVE, 0, MOCK_WRONG));
+    outcome = judge(&sandbox, arena, checked_case_of(arena, MOCK_BEHAVE, 0, MOCK_WRONG));
     assert_int_equal(outcome.verdict, VERDICT_WRONG_VALUE);
-    outcome = judge(&sandbox, arena, trial_of(arena, MOCK_WRONG, 1, MOCK_UNSUPPORTED));
+    outcome = judge(&sandbox, arena, checked_case_of(arena, MOCK_WRONG, 1, MOCK_UNSUPPORTED));
     assert_int_equal(outcome.verdict, VERDICT_WRONG_VALUE);
     stop_and_leave_nothing(&sandbox);
 }
@@ -184,13 +184,13 @@ static void a_failure_that_does_not_repeat_is_flaky(void **state) {
     Arena *arena = *state;
     Sandbox sandbox = {mock_target(arena, PATIENT, "file", test_path(state, "once"))};
     for (MockDeed deed = MOCK_WRONG; deed <= MOCK_WRONG_ONCE; deed++) {
-        Trial trial = trial_of(arena, MOCK_BEHAVE, 1, deed);
-        Outcome outcome = judge(&sandbox, arena, trial);
-        pid_t first_child = sandbox.link.pid;
+        CheckedCase checked = checked_case_of(arena, MOCK_BEHAVE, 1, deed);
+        Outcome outcome = judge(&sandbox, arena, checked);
+        pid_t first_child = sandbox.child.pid;
         Confirmation confirmation = {.attempts = 2};
         assert_true(
-            judge_confirm(&sandbox, arena, &trial, &outcome, &confirmation, &(Diagnostic){0}));
-        assert_int_not_equal(sandbox.link.pid, first_child);
+            judge_confirm(&sandbox, arena, &checked, &outcome, &confirmation, &(Diagnostic){0}));
+        assert_int_not_equal(sandbox.child.pid, first_child);
         assert_int_equal(outcome.verdict, VERDICT_WRONG_VALUE);
         assert_int_equal(outcome.flaky, deed == MOCK_WRONG_ONCE);
         assert_int_equal(confirmation.repeats, deed == MOCK_WRONG ? 2 : 0);
@@ -200,16 +200,17 @@ static void a_failure_that_does_not_repeat_is_flaky(void **state) {
 
 static void a_case_larger_than_any_socket_buffer_goes_through(void **state) {
     Arena *arena = *state;
-    Trial trial = {test_case(arena, "{`edgewise`: 1, `inputs`: [`x: int64[n]`], `program`: "
-                                    "[`return x`], `runs`: [{`inputs`: {`x`: {`shape`: [1], "
-                                    "`data`: [0]}}}]}")};
-    Tensor *input = &trial.subject.runs[0].inputs[0];
+    CheckedCase checked = {test_case(arena,
+                                     "{`edgewise`: 1, `inputs`: [`x: int64[n]`], `program`: "
+                                     "[`return x`], `runs`: [{`inputs`: {`x`: {`shape`: [1], "
+                                     "`data`: [0]}}}]}")};
+    Tensor *input = &checked.subject.runs[0].inputs[0];
     *input = tensor_new(arena, DTYPE_INT64, &(Shape){1, {300000}});
     for (int64_t i = 0; i < tensor_count(input); i++)
         tensor_set_int(input, i, i);
-    assert_true(reference_expect(arena, &trial.subject, &trial.expectation, &(Diagnostic){0}));
+    assert_true(reference_expect(arena, &checked.subject, &checked.expectation, &(Diagnostic){0}));
     Sandbox sandbox = {mock_target(arena, PATIENT, NULL, NULL)};
-    assert_int_equal(judge(&sandbox, arena, trial).verdict, VERDICT_PASS);
+    assert_int_equal(judge(&sandbox, arena, checked).verdict, VERDICT_PASS);
     stop_and_leave_nothing(&sandbox);
 }
 

@@ -5,10 +5,10 @@
 #include <string.h>
 
 #include "corpus/case/printer.h"
-#include "harness/campaign.h"
-#include "harness/pack.h"
-#include "harness/process.h"
-#include "harness/shrink.h"
+#include "harness/campaign/campaign.h"
+#include "harness/exec/pack.h"
+#include "harness/support/process.h"
+#include "harness/triage/reduction.h"
 #include "tests/support/cases.h"
 #include "tests/support/generating.h"
 #include "tests/support/testing.h"
@@ -105,24 +105,24 @@ static Target target_with(Habits chosen) {
     return (Target){&PACKER, .label = "packer", 60, PACK_SIZE};
 }
 
-static Trial trial_of(Arena *arena, const char *method) {
-    Trial trial = {test_case(
+static CheckedCase checked_case_of(Arena *arena, const char *method) {
+    CheckedCase checked = {test_case(
         arena,
         arena_printf(arena,
                      "{`edgewise`: 1, `inputs`: [`x: float32[2]`], `program`: [`return "
                      "x.%s()`], `runs`: [{`inputs`: {`x`: {`shape`: [2], `data`: [1, 2]}}}]}",
                      method))};
-    trial.expectation = test_expect(arena, &trial.subject);
-    return trial;
+    checked.expectation = test_expect(arena, &checked.subject);
+    return checked;
 }
 
 // Judges a row of harmless cases with one `odd` among them; returns its verdict.
 static Verdict judge_row(Arena *arena, const Target *target, const char *odd, int place) {
-    Trial *trials = ARENA_ARRAY(arena, Trial, ROW);
+    CheckedCase *checked_cases = ARENA_ARRAY(arena, CheckedCase, ROW);
     for (int at = 0; at < ROW; at++)
-        trials[at] = trial_of(arena, at == place ? odd : "abs");
+        checked_cases[at] = checked_case_of(arena, at == place ? odd : "abs");
     Sandbox sandbox = {target};
-    Pack pack = pack_make(&sandbox, arena, trials, ROW);
+    Pack pack = pack_make(&sandbox, arena, checked_cases, ROW);
     Diagnostic diagnostic;
     for (int at = 0; at < ROW; at++) {
         assert_ok(pack_judge(&pack, at, &diagnostic), &diagnostic);
@@ -164,7 +164,7 @@ static const char *reduced_text(Arena *arena, const Case *subject, int pack_size
     Sandbox sandbox = {&target};
     Failure failure = {*subject, {VERDICT_WRONG_SHAPE}};
     assert_true(sandbox_start(&sandbox, &(Diagnostic){0}));
-    shrink_failure(arena, &sandbox, NULL, "wrong-shape", INFINITY, &failure);
+    reduction_run(arena, &sandbox, NULL, "wrong-shape", INFINITY, &failure);
     sandbox_stop(&sandbox);
     assert_true(failure.finished);
     *compiles += habits->compiles;
@@ -239,14 +239,16 @@ static void steering_stops_spending_on_what_is_wasted(void **state) {
 }
 
 static void a_case_with_untried_features_is_worth_more(void **state) {
-    Ledger *ledger = ARENA_NEW(*state, Ledger);
-    Trial often = trial_of(*state, "abs"), never = trial_of(*state, "neg");
+    FeatureStats *feature_stats = ARENA_NEW(*state, FeatureStats);
+    CheckedCase often = checked_case_of(*state, "abs"), never = checked_case_of(*state, "neg");
     Features tried = steering_features(*state, &often.subject);
     Features untried = steering_features(*state, &never.subject);
-    assert_true(steering_novelty(ledger, &tried) == steering_novelty(ledger, &untried));
+    assert_true(steering_novelty(feature_stats, &tried) ==
+                steering_novelty(feature_stats, &untried));
     for (int times = 0; times < 5; times++)
-        steering_note_passed(ledger, &tried);
-    assert_true(steering_novelty(ledger, &untried) > 3 * steering_novelty(ledger, &tried));
+        steering_note_passed(feature_stats, &tried);
+    assert_true(steering_novelty(feature_stats, &untried) >
+                3 * steering_novelty(feature_stats, &tried));
 }
 
 int main(void) {

@@ -1,6 +1,6 @@
 // The messages to and from a backend's child process.
 #include "generators/random.h"
-#include "harness/wire.h"
+#include "harness/exec/wire.h"
 #include "tests/support/cases.h"
 #include "tests/support/testing.h"
 

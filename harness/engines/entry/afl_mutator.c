@@ -28,7 +28,7 @@ void *afl_custom_init(void *afl, unsigned seed) {
     int bell;
     Mutator *mutator = malloc(sizeof *mutator);
     if (mutator)
-        *mutator = (Mutator){{hatch_attach(&bell)}, random_seeded(seed, 0)};
+        *mutator = (Mutator){{engine_channel_attach(&bell)}, random_seeded(seed, 0)};
     return mutator;
 }
 

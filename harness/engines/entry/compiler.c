@@ -9,21 +9,21 @@
 #include "harness/engines/breed.h"
 #include "harness/engines/counters.h"
 #include "harness/engines/differential.h"
+#include "harness/engines/engine_client.h"
 #include "harness/engines/entry/entry.h"
-#include "harness/engines/tether.h"
-#include "harness/process.h"
+#include "harness/support/process.h"
 
 static struct {
     Arena lasting, arena;
     Targets targets;
     Contestant contestant;
-    Tether tether; // without a hatch under a plain command line
+    EngineClient client; // without a channel under a plain command line
     Breeder breeder;
 } fuzzer;
 
 static void announce(const char *phase) {
-    if (fuzzer.tether.hatch)
-        tether_enter(&fuzzer.tether, phase);
+    if (fuzzer.client.channel)
+        engine_client_enter(&fuzzer.client, phase);
 }
 
 static const char *setting(const char *name, const char *fallback) {
@@ -41,8 +41,8 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
         _exit(EXIT_TROUBLE);
     }
     fuzzer.contestant = (Contestant){fuzzer.targets.items[0].backend, .announce = announce};
-    if (tether_attach(&fuzzer.tether))
-        fuzzer.breeder.hatch = fuzzer.tether.hatch;
+    if (engine_client_attach(&fuzzer.client))
+        fuzzer.breeder.channel = fuzzer.client.channel;
     return 0;
 }
 
@@ -58,18 +58,18 @@ static bool open_session(Diagnostic *diagnostic) {
 
 static bool judge(const uint8_t *bytes, size_t length, Outcome *outcome) {
     static const GeneratorOptions EVERYTHING;
-    const Hatch *hatch = fuzzer.tether.hatch;
+    const EngineChannel *channel = fuzzer.client.channel;
     Arena *arena = &fuzzer.arena;
-    Trial trial;
+    CheckedCase checked;
     Survey survey;
     Diagnostic diagnostic;
     arena_reset(arena);
-    if (!differential_read(arena, bytes, length, hatch ? &hatch->options : &EVERYTHING, &trial,
-                           &survey))
+    if (!differential_read(arena, bytes, length, channel ? &channel->options : &EVERYTHING,
+                           &checked, &survey))
         return false;
     counters_mark_case(&survey);
     if (open_session(&diagnostic))
-        *outcome = differential_judge(arena, &fuzzer.contestant, &trial);
+        *outcome = differential_judge(arena, &fuzzer.contestant, &checked);
     else
         *outcome =
             (Outcome){VERDICT_INTERNAL, PHASE_START, arena_printf(arena, "%s", diagnostic.message)};
@@ -88,11 +88,11 @@ static void stop_at_failure(const Outcome *outcome) {
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     Outcome outcome;
     counters_mark_alive();
-    if (!fuzzer.tether.hatch) {
+    if (!fuzzer.client.channel) {
         if (judge(bytes, length, &outcome))
             stop_at_failure(&outcome);
-    } else if (tether_begin(&fuzzer.tether, bytes, length)) {
-        tether_end(&fuzzer.tether, judge(bytes, length, &outcome) ? &outcome : NULL);
+    } else if (engine_client_begin(&fuzzer.client, bytes, length)) {
+        engine_client_end(&fuzzer.client, judge(bytes, length, &outcome) ? &outcome : NULL);
     }
     return 0;
 }

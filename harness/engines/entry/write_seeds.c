@@ -7,7 +7,7 @@
 #include "corpus/case/files.h"
 #include "generators/generate.h"
 #include "harness/engines/parsers.h"
-#include "harness/process.h"
+#include "harness/support/process.h"
 
 // Byte-level mutation gets nowhere in a long file.
 enum { SEEDS = 300, LONGEST_SEED = 4000 };

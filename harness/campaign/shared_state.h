@@ -1,0 +1,63 @@
+// What the processes of a campaign share: a block of memory that they all have mapped.
+#ifndef EDGEWISE_CAMPAIGN_SHARED_STATE_H
+#define EDGEWISE_CAMPAIGN_SHARED_STATE_H
+
+#include <pthread.h>
+#include <stdalign.h>
+#include <stdatomic.h>
+
+#include "harness/store/folder.h"
+#include "harness/triage/duplicate_filter.h"
+
+enum { MOST_WORKERS = 1024, MOST_FINDINGS = 1 << 14 };
+
+#define NO_CASE UINT64_MAX
+
+typedef struct {
+    char id[ID_LENGTH + 1];
+    int64_t count;
+    bool is_new; // the folder did not have it
+} Hit;
+
+// Written by one worker only, on cache lines of its own.
+typedef struct {
+    alignas(128) _Atomic uint64_t unfinished; // no case of its own below this is unfinished
+    _Atomic int64_t cases;
+    _Atomic int64_t verdicts[VERDICT_COUNT];
+    atomic_bool reducing;
+    atomic_int target; // that it is working on
+} WorkerStats;
+
+typedef struct {
+    _Atomic uint64_t next_case;
+    _Atomic uint64_t reserved; // how many cases workers have asked to run
+    atomic_bool stopping;
+    WorkerStats workers[MOST_WORKERS];
+    atomic_bool has_evidence[MOST_FINDINGS]; // by hit: a worker has taken it on
+
+    pthread_mutex_t lock;      // guards all below
+    Diagnostic failure;        // why the campaign cannot go on, or empty
+    Diagnostic first_internal; // or empty
+    int hit_count;
+    Hit hits[MOST_FINDINGS]; // each has its file before it is here
+    Patterns patterns;
+} SharedState;
+
+SharedState *shared_state_new(void);
+void shared_state_free(SharedState *shared);
+
+// The lock outlives a process that dies holding it.
+void shared_state_lock(SharedState *shared);
+void shared_state_unlock(SharedState *shared);
+
+// These take the lock themselves. Of each kind, the first message is kept.
+void shared_state_fail(SharedState *shared, const Diagnostic *cause);
+void shared_state_note_internal(SharedState *shared, const Diagnostic *cause);
+
+// The findings of this run so far, in the order of their first hit.
+Hit *shared_state_copy_sightings(Arena *arena, SharedState *shared, int *count);
+
+// With the lock held. -1 if this run has not seen the finding.
+int shared_state_find_sighting(const SharedState *shared, const char *id);
+
+#endif

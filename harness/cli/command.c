@@ -1,0 +1,111 @@
+// The helpers of command.h.
+#include "harness/cli/command.h"
+
+#include "harness/support/installed.h"
+#include "reports/escape.h"
+#include "reports/paths.h"
+
+enum { LARGEST_PACK = 256 };
+
+bool invocation_targets(Invocation *invocation, const char *fallback, Targets *targets) {
+    const Arguments *arguments = &invocation->arguments;
+    Diagnostic *trouble = &invocation->trouble;
+    Lines specs = arguments->backends.count ? arguments->backends : (Lines){1, &fallback};
+    double timeout = 0;
+    if (!arguments_seconds(arguments, FLAG_TIMEOUT, &timeout, trouble) ||
+        !targets_parse(invocation->arena, &specs, arguments->values[FLAG_INJECT], timeout, targets,
+                       trouble))
+        return false;
+    const char *python = arguments->values[FLAG_PYTHON];
+    if (python)
+        targets_use_python(invocation->arena, targets, python);
+    uint64_t pack_size = 0;
+    if (!arguments_number(arguments, FLAG_PACK, 1, LARGEST_PACK, &pack_size, trouble))
+        return false;
+    for (int i = 0; i < targets->count; i++) {
+        targets->items[i].pack_size = (int)pack_size;
+        Diagnostic cause;
+        if (!target_available(&targets->items[i], &cause))
+            return diagnose(trouble, "backend %s cannot run here: %s", targets->items[i].label,
+                            cause.message);
+    }
+    return true;
+}
+
+bool invocation_target(Invocation *invocation, const char *fallback, Target *target) {
+    if (invocation->arguments.backends.count > 1)
+        return diagnose(&invocation->trouble, "this command takes one backend");
+    Targets targets;
+    if (!invocation_targets(invocation, fallback, &targets))
+        return false;
+    *target = targets.items[0];
+    return true;
+}
+
+bool invocation_generator(Invocation *invocation, GeneratorOptions *options) {
+    const char *const *values = invocation->arguments.values;
+    GeneratorFlags flags = {.ops = values[FLAG_OPS],
+                            .skip_ops = values[FLAG_SKIP_OPS],
+                            .dtypes = values[FLAG_DTYPES],
+                            .profile = values[FLAG_PROFILE]};
+    uint64_t runs = 0;
+    if (!generator_options_parse(&flags, options, &invocation->trouble) ||
+        !arguments_number(&invocation->arguments, FLAG_RUNS, 1, MOST_GENERATED_RUNS, &runs,
+                          &invocation->trouble))
+        return false;
+    options->runs = (int)runs;
+    return true;
+}
+
+const char *invocation_corpus(const Invocation *invocation) {
+    Diagnostic unused;
+    const char *corpus = installed_corpus(invocation->arena, &unused);
+    return corpus ? path_real(invocation->arena, corpus) : NULL;
+}
+
+bool invocation_add_corpus(Invocation *invocation) {
+    Lines *operands = &invocation->arguments.operands;
+    if (!invocation->arguments.values[FLAG_CORPUS])
+        return operands->count > 0 ||
+               diagnose(&invocation->trouble, "no cases: name files or folders, or give --corpus");
+    if (!installed_corpus(invocation->arena, &invocation->trouble))
+        return diagnose_within(&invocation->trouble, "--corpus");
+    const char *corpus = invocation_corpus(invocation);
+    ARENA_PUSH(invocation->arena, operands->lines, operands->count, corpus);
+    return true;
+}
+
+const char *invocation_replay_command(const Invocation *invocation, const char *path,
+                                      const char *backend, const char *planted) {
+    Arena *arena = invocation->arena;
+    const char *timeout = invocation->arguments.values[FLAG_TIMEOUT];
+    if (path[0] == '-')
+        path = arena_printf(arena, "./%s", path);
+    Text command = {arena};
+    text_printf(&command, "%s replay %s -b %s", escape_shell(arena, invocation->program),
+                escape_shell(arena, path), escape_shell(arena, backend));
+    if (planted)
+        text_printf(&command, " --inject %s", escape_shell(arena, planted));
+    if (timeout)
+        text_printf(&command, " --timeout %s", escape_shell(arena, timeout));
+    const char *python = invocation->arguments.values[FLAG_PYTHON];
+    if (python)
+        text_printf(&command, " --python %s", escape_shell(arena, python));
+    return text_string(&command);
+}
+
+void document_set_outcome(cJSON *object, const Outcome *outcome) {
+    document_set_text(object, "verdict", verdict_name(outcome->verdict));
+    document_set_text(object, "phase", outcome->phase);
+    document_set_text(object, "layer", outcome->layer);
+    document_set_text(object, "culprit", outcome->culprit);
+    document_set_text(object, "message", outcome->message);
+    if (outcome->flaky)
+        document_set_flag(object, "flaky", true);
+}
+
+void document_set_tally(cJSON *object, const int64_t counts[VERDICT_COUNT]) {
+    cJSON *tally = document_section(object, "verdicts");
+    for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        document_set_count(tally, verdict_name((Verdict)verdict), counts[verdict]);
+}

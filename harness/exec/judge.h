@@ -1,0 +1,69 @@
+// The one place where a case gets its verdict. A function that takes a sandbox fails only if the
+// backend cannot start, or on an interrupt.
+#ifndef EDGEWISE_EXEC_JUDGE_H
+#define EDGEWISE_EXEC_JUDGE_H
+
+#include "harness/exec/sandbox.h"
+#include "oracles/reference.h"
+
+// A valid case, and what the reference expects of it.
+typedef struct {
+    Case subject;
+    Expectation expectation;
+} CheckedCase;
+
+// The diagnostic names the file, and for an invalid case the statement and the run.
+bool checked_case_load(Arena *arena, const char *path, CheckedCase *checked,
+                       Diagnostic *diagnostic);
+
+// The inputs of the runs that have a right answer: what a backend is sent.
+Case checked_case_conclusive_part(Arena *arena, const CheckedCase *checked);
+
+// Holds the stored outputs against the reference.
+Outcome judge_stored(Arena *arena, const CheckedCase *checked);
+
+// judge_stored, and if that passes, judge_backend.
+bool judge_case(Sandbox *sandbox, Arena *arena, const CheckedCase *checked, Outcome *outcome,
+                Diagnostic *diagnostic);
+
+// Holds the backend against the reference, on the conclusive runs; a divergence in those wins over
+// `inconclusive`. After a pass, `results` has one entry per run.
+bool judge_backend(Sandbox *sandbox, Arena *arena, const CheckedCase *checked, Execution *execution,
+                   Diagnostic *diagnostic);
+
+// The same, and `texts` has what the backend offers a finding to keep.
+bool judge_with_texts(Sandbox *sandbox, Arena *arena, const CheckedCase *checked,
+                      Execution *execution, Diagnostic *diagnostic);
+
+// The comparison that judge_backend makes.
+void judge_execution(const Sandbox *sandbox, Arena *arena, const CheckedCase *checked,
+                     Execution *execution);
+
+// For a case that diverged: names the first layer that fails. If that is eager PyTorch itself, no
+// compiler is to blame, and the outcome becomes `inconclusive`. Fails also if an outside compiler
+// turns out to fail on everything.
+bool judge_layers(Sandbox *sandbox, Arena *arena, const CheckedCase *checked, Outcome *outcome,
+                  Diagnostic *diagnostic);
+
+// For a reduced case that diverged: has the backend name the culprit, if it can. Where that search
+// broke, its trace is added to `texts`, which may be NULL.
+bool judge_culprit(Sandbox *sandbox, Arena *arena, const CheckedCase *checked, Outcome *outcome,
+                   Lines *texts, Diagnostic *diagnostic);
+
+typedef struct {
+    int attempts;
+    int if_unsteady; // the attempts grow to this number once one does not repeat the failure
+    int repeats;     // how many failed the same way
+    int passes;
+} Confirmation;
+
+// Reruns a case that diverged, each attempt in a fresh child, and labels the outcome flaky unless
+// they all fail the same way.
+bool judge_confirm(Sandbox *sandbox, Arena *arena, const CheckedCase *checked, Outcome *outcome,
+                   Confirmation *confirmation, Diagnostic *diagnostic);
+
+// For a stored case that diverged: one confirmation, then judge_layers.
+bool judge_divergence(Sandbox *sandbox, Arena *arena, const CheckedCase *checked, Outcome *outcome,
+                      Diagnostic *diagnostic);
+
+#endif

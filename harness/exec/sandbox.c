@@ -1,0 +1,265 @@
+// Turns what happens to a child process into verdicts.
+#include "harness/exec/sandbox.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+
+#include "harness/exec/wire.h"
+#include "harness/support/process.h"
+#include "harness/support/version.h"
+
+static const double GRACE_SECONDS = 2;
+
+static const char OUR_ABORT[] = "edgewise: internal error: ";
+
+static const struct {
+    int number;
+    const char *name;
+} SIGNAL_NAMES[] = {
+    {SIGSEGV, "SIGSEGV"}, {SIGBUS, "SIGBUS"},   {SIGFPE, "SIGFPE"},
+    {SIGILL, "SIGILL"},   {SIGABRT, "SIGABRT"}, {SIGTRAP, "SIGTRAP"},
+    {SIGKILL, "SIGKILL"}, {SIGTERM, "SIGTERM"}, {SIGPIPE, "SIGPIPE"},
+};
+
+static const char *describe_status(Arena *arena, int status) {
+    if (!WIFSIGNALED(status))
+        return arena_printf(arena, "exited with status %d", WEXITSTATUS(status));
+    for (int i = 0; i < COUNT_OF(SIGNAL_NAMES); i++)
+        if (SIGNAL_NAMES[i].number == WTERMSIG(status))
+            return arena_printf(arena, "killed by %s", SIGNAL_NAMES[i].name);
+    return arena_printf(arena, "killed by signal %d", WTERMSIG(status));
+}
+
+// Whole lines, without the final newline.
+static const char *last_output(Arena *arena, const ChildProcess *child) {
+    size_t length = child->tail_length;
+    char *tail = arena_string(arena, child->tail, length);
+    for (size_t i = 0; i < length; i++)
+        if (tail[i] == '\0')
+            tail[i] = ' ';
+    while (length > 0 && strchr(" \r\n", tail[length - 1]))
+        tail[--length] = '\0';
+    const char *second_line = strchr(tail, '\n');
+    return child->tail_length == sizeof child->tail && second_line ? second_line + 1 : tail;
+}
+
+// An abort or an exit is deliberate, so the line before it is its reason, and joins the first line
+// of the message, which is what groups failures. The rest of the output follows.
+static const char *describe_death(Arena *arena, int status, const char *output) {
+    const char *how = describe_status(arena, status);
+    bool deliberate = !WIFSIGNALED(status) || WTERMSIG(status) == SIGABRT;
+    if (!deliberate || !*output)
+        return how;
+    const char *newline = strrchr(output, '\n');
+    return arena_printf(arena, "%s: %s", how, newline ? newline + 1 : output);
+}
+
+// Ends the child after an exchange that brought no good reply, and says what happened.
+static Outcome close_after(Sandbox *sandbox, Arena *arena, ChildEvent event, double limit) {
+    Outcome outcome = {VERDICT_CRASH, child_process_phase(arena, &sandbox->child)};
+    int status = child_process_close(&sandbox->child, 0);
+    const char *output = last_output(arena, &sandbox->child);
+    if (event == CHILD_DIED) {
+        outcome.message = describe_death(arena, status, output);
+    } else if (event == CHILD_TIMED_OUT) {
+        outcome.verdict = VERDICT_TIMEOUT;
+        outcome.message = arena_printf(arena, "no answer within %g s", limit);
+    } else {
+        outcome.message = event == CHILD_INTERRUPTED ? "interrupted" : "sent a garbled reply";
+    }
+    if (*output && !strstr(outcome.message, output))
+        outcome.message = arena_printf(arena, "%s\nits last output:\n%s", outcome.message, output);
+    // The included compiler is under test like any other; elsewhere our abort is our own affair.
+    bool is_ours = strstr(output, OUR_ABORT) && !sandbox->target->backend->takes_faults;
+    if (is_ours || strcmp(outcome.phase, PHASE_EMIT) == 0 ||
+        strcmp(outcome.phase, PHASE_START) == 0)
+        outcome.verdict = VERDICT_INTERNAL;
+    return outcome;
+}
+
+static const char *body_of(const Text *message) {
+    return message->bytes + sizeof(WireHeader);
+}
+
+static size_t length_of(const Text *message) {
+    return message->length - sizeof(WireHeader);
+}
+
+static void take_greeting(Sandbox *sandbox, const Greeting *greeting) {
+    const Target *target = sandbox->target;
+    bool is_first = !sandbox->pack_size;
+    if (*greeting->version)
+        snprintf(sandbox->version, sizeof sandbox->version, "%s", greeting->version);
+    else
+        snprintf(sandbox->version, sizeof sandbox->version, "edgewise %s %s", EDGEWISE_VERSION,
+                 target->backend->name);
+    sandbox->layer_count = greeting->layers.count <= MOST_LAYERS ? greeting->layers.count : 0;
+    for (int i = 0; i < sandbox->layer_count; i++)
+        snprintf(sandbox->layers[i], sizeof sandbox->layers[i], "%s", greeting->layers.lines[i]);
+    sandbox->pack_size = !target->backend->compile_pack ? 1
+                         : target->pack_size            ? target->pack_size
+                                                        : greeting->pack_size;
+    // A large pack that fails is dear, so it has to be earned.
+    if (is_first && !target->pack_size && sandbox->pack_size > 1)
+        sandbox->window = (sandbox->pack_size + 5) / 6;
+}
+
+static bool greet(Sandbox *sandbox, Arena *arena, Diagnostic *diagnostic) {
+    double limit = CHILD_START_SECONDS;
+    Text message = {arena};
+    Greeting greeting;
+    ChildEvent event = child_process_exchange(&sandbox->child, &(Text){0}, limit, &message);
+    if (event == CHILD_REPLIED &&
+        !wire_read_greeting(arena, body_of(&message), length_of(&message), &greeting))
+        event = CHILD_GARBLED;
+    if (event != CHILD_REPLIED)
+        return diagnose(diagnostic, "%s", close_after(sandbox, arena, event, limit).message);
+    if (*greeting.failure) {
+        child_process_close(&sandbox->child, 0);
+        const char *output = last_output(arena, &sandbox->child);
+        return diagnose(diagnostic, "%s%s%s", greeting.failure,
+                        *output ? "\nits last output:\n" : "", output);
+    }
+    take_greeting(sandbox, &greeting);
+    return true;
+}
+
+bool sandbox_start(Sandbox *sandbox, Diagnostic *diagnostic) {
+    if (sandbox->child.pid)
+        return true;
+    Arena scratch = {0};
+    bool started = child_process_open(&sandbox->child, sandbox->target, diagnostic) &&
+                   greet(sandbox, &scratch, diagnostic);
+    arena_free(&scratch);
+    return started ||
+           diagnose_within(diagnostic, "backend %s cannot start", sandbox->target->label);
+}
+
+static bool answers(const Reply *reply, const Case *subject) {
+    return reply->input_count == subject->program.input_count &&
+           (reply->verdict == VERDICT_PASS ? reply->result_count == subject->run_count
+                                           : reply->result_count < subject->run_count);
+}
+
+static ChildEvent trade(Sandbox *sandbox, Arena *arena, const Request *request, Reply *replies) {
+    Text sent = wire_write_request(arena, request), message = {arena};
+    sandbox->child.progress->texts_length = 0;
+    progress_announce(sandbox->child.progress, PHASE_RECEIVE, WHOLE_PACK, request->count);
+    ChildEvent event =
+        child_process_exchange(&sandbox->child, &sent, sandbox->target->timeout_seconds, &message);
+    int count = request->count + (request->count > 1);
+    if (event == CHILD_REPLIED &&
+        !wire_read_replies(arena, body_of(&message), length_of(&message), replies, count))
+        return CHILD_GARBLED;
+    return event;
+}
+
+static Execution execution_of(const Reply *reply) {
+    Execution execution = {{reply->verdict}, reply->result_count, reply->results};
+    if (reply->verdict != VERDICT_PASS)
+        execution.outcome = (Outcome){reply->verdict, reply->phase, reply->message};
+    return execution;
+}
+
+// A backend that has caught its own crash, or lost its worker, is no longer to be trusted.
+static void stop_if_harmed(Sandbox *sandbox, Verdict verdict) {
+    if ((verdict == VERDICT_CRASH && !sandbox->target->backend->renews) ||
+        verdict == VERDICT_INTERNAL)
+        sandbox_stop(sandbox);
+}
+
+// A wild write may have been there.
+static Lines copy_texts(Arena *arena, const Progress *progress) {
+    Lines texts = {0};
+    size_t length = progress->texts_length <= ROOM_FOR_TEXTS ? progress->texts_length : 0;
+    for (size_t at = 0, size; at < length; at += size + 1) {
+        size = strnlen(progress->texts + at, length - at);
+        ARENA_PUSH(arena, texts.lines, texts.count,
+                   arena_string(arena, progress->texts + at, size));
+    }
+    texts.count -= texts.count % 2;
+    return texts;
+}
+
+static bool prepare(Sandbox *sandbox, Request *request, Diagnostic *diagnostic) {
+    sandbox->fresh |= sandbox->target->backend->needs_fresh_jobs;
+    if (sandbox->fresh && !sandbox->target->backend->renews)
+        sandbox_stop(sandbox);
+    request->fresh = sandbox->fresh && sandbox->child.pid;
+    sandbox->fresh = false;
+    return sandbox_start(sandbox, diagnostic);
+}
+
+static bool attempt(Sandbox *sandbox, Arena *arena, const Case *subject, Execution *execution,
+                    Diagnostic *diagnostic) {
+    Request request = {sandbox->layer, sandbox->wants_texts, .count = 1, subject};
+    if (sandbox->inquiry) {
+        request.inquiry = sandbox->inquiry->verdict;
+        request.complaint = sandbox->inquiry->message;
+    }
+    if (!prepare(sandbox, &request, diagnostic))
+        return false;
+    Reply reply;
+    ChildEvent event = trade(sandbox, arena, &request, &reply);
+    Lines texts = copy_texts(arena, sandbox->child.progress);
+    if (event == CHILD_REPLIED && answers(&reply, subject)) {
+        *execution = execution_of(&reply);
+        sandbox->proven |= reply.verdict == VERDICT_PASS && !sandbox->layer;
+        stop_if_harmed(sandbox, reply.verdict);
+    } else {
+        *execution =
+            (Execution){close_after(sandbox, arena, event, sandbox->target->timeout_seconds)};
+    }
+    execution->texts = texts;
+    return event != CHILD_INTERRUPTED || diagnose(diagnostic, "interrupted");
+}
+
+bool sandbox_execute_pack(Sandbox *sandbox, Arena *arena, const Case *subjects, int count,
+                          Packed *fates, Execution *executions, Diagnostic *diagnostic) {
+    Request request = {.count = count, subjects};
+    if (!prepare(sandbox, &request, diagnostic))
+        return false;
+    Reply *replies = ARENA_ARRAY(arena, Reply, count + 1);
+    ChildEvent event = trade(sandbox, arena, &request, replies);
+    int last_at_work = sandbox->child.progress->slot;
+    bool whole = event == CHILD_REPLIED && replies[count].verdict == VERDICT_PASS;
+    for (int slot = 0; slot < count; slot++) {
+        const Reply *reply = &replies[slot];
+        bool done = event == CHILD_REPLIED && answers(reply, &subjects[slot]) &&
+                    (whole || reply->verdict != VERDICT_PASS);
+        fates[slot] = done                            ? PACKED_DONE
+                      : whole || slot == last_at_work ? PACKED_SUSPECT
+                                                      : PACKED_UNTRIED;
+        if (done)
+            executions[slot] = execution_of(reply);
+        sandbox->proven |= done && reply->verdict == VERDICT_PASS;
+    }
+    if (event == CHILD_REPLIED)
+        stop_if_harmed(sandbox, replies[count].verdict);
+    else
+        child_process_close(&sandbox->child, 0);
+    return event != CHILD_INTERRUPTED || diagnose(diagnostic, "interrupted");
+}
+
+static bool never_arrived(const Execution *execution) {
+    const Outcome *outcome = &execution->outcome;
+    return outcome->phase && strcmp(outcome->phase, PHASE_RECEIVE) == 0;
+}
+
+bool sandbox_execute(Sandbox *sandbox, Arena *arena, const Case *subject, Execution *execution,
+                     Diagnostic *diagnostic) {
+    if (!attempt(sandbox, arena, subject, execution, diagnostic))
+        return false;
+    // A child that died while it was idle says nothing about this case.
+    if (never_arrived(execution) && !attempt(sandbox, arena, subject, execution, diagnostic))
+        return false;
+    if (never_arrived(execution))
+        execution->outcome.verdict = VERDICT_INTERNAL;
+    return true;
+}
+
+void sandbox_stop(Sandbox *sandbox) {
+    if (sandbox->child.pid)
+        child_process_close(&sandbox->child, GRACE_SECONDS);
+}

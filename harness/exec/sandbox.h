@@ -1,0 +1,61 @@
+// A backend in a persistent child process. A crash, a hang or a garbled reply is a verdict, and
+// the next case starts a new child. Start with `Sandbox sandbox = {target}`.
+#ifndef EDGEWISE_EXEC_SANDBOX_H
+#define EDGEWISE_EXEC_SANDBOX_H
+
+#include "harness/exec/child_process.h"
+#include "reports/result.h"
+
+enum { MOST_LAYERS = 8 };
+
+typedef struct {
+    const Target *target;
+    ChildProcess child;
+
+    // Set by the first start.
+    char version[256]; // what is under test
+    int layer_count;
+    char layers[MOST_LAYERS][32];
+    int pack_size; // the most cases to send at once
+
+    bool proven;         // some case has run to its end
+    bool names_culprits; // some inquiry has had an answer
+
+    // For the caller to set: how the next is sent. A pack has neither layer nor texts.
+    const char *layer; // NULL for the whole backend
+    bool wants_texts;
+    const Outcome *inquiry; // NULL, or a failure of the case: see Backend.inquire
+    bool fresh;             // with nothing of earlier cases left; cleared once it is sent
+
+    int window; // pack.c's present guess at how many cases compile together without a failure
+} Sandbox;
+
+typedef struct {
+    Outcome outcome;  // a pass if every run was executed; nothing has been compared
+    int result_count; // the first runs, as far as their results came back
+    RunResult *results;
+    Lines texts; // if they were wanted: names and texts in turn
+} Execution;
+
+// What has become of a case in a pack.
+typedef enum {
+    PACKED_UNTRIED, // the pack failed, perhaps for another case
+    PACKED_SUSPECT, // the pack failed while this case alone was being worked on
+    PACKED_DONE,    // it has an execution
+} Packed;
+
+// Does nothing if the child is running. A failure is never a finding.
+bool sandbox_start(Sandbox *sandbox, Diagnostic *diagnostic);
+
+// Compiles the case and executes every run. Fails if the backend cannot start, or on an interrupt.
+bool sandbox_execute(Sandbox *sandbox, Arena *arena, const Case *subject, Execution *execution,
+                     Diagnostic *diagnostic);
+
+// The same for two cases or more at once, with an entry of `fates` and `executions` for each.
+bool sandbox_execute_pack(Sandbox *sandbox, Arena *arena, const Case *subjects, int count,
+                          Packed *fates, Execution *executions, Diagnostic *diagnostic);
+
+// Ends the child and all that it has started. The sandbox may be used again.
+void sandbox_stop(Sandbox *sandbox);
+
+#endif

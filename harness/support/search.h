@@ -1,0 +1,29 @@
+// Finds the case files that the paths on a command line stand for.
+#ifndef EDGEWISE_SUPPORT_SEARCH_H
+#define EDGEWISE_SUPPORT_SEARCH_H
+
+#include "corpus/case/parser.h"
+
+typedef struct {
+    const char *path;
+    const char *error; // NULL, or why `path` could not be searched; it starts with the path
+} Found;
+
+typedef struct {
+    int count;
+    Found *found;
+    int skipped; // files in folders that are not named like cases
+} Search;
+
+// A file stands for itself; a folder for the *.json, the *.json.gz and the files that an engine has
+// saved under it, in byte order. Links are followed, but not round a loop. A folder without any
+// case is an error.
+Search search_cases(Arena *arena, const Lines *paths);
+
+// The names in a folder, in byte order, without "." and "..".
+bool search_list(Arena *arena, const char *folder, Lines *names, Diagnostic *diagnostic);
+
+// "folder/name", with one slash.
+const char *search_join(Arena *arena, const char *folder, const char *name);
+
+#endif

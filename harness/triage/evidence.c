@@ -1,0 +1,101 @@
+#include "harness/triage/evidence.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "backends/scratch.h"
+#include "corpus/case/files.h"
+#include "harness/exec/wanted.h"
+#include "harness/support/process.h"
+#include "harness/support/search.h"
+
+enum { LONGEST_SCRIPT = 256 << 10 };
+
+// A real finding needs no planted fault.
+static Sandbox *sandbox_for(SandboxPair *pair, const Finding *finding) {
+    return !finding->planted && pair->control.target ? &pair->control : &pair->sandbox;
+}
+
+static const Contrast *see_contrast(Arena *arena, Sandbox *sandbox, const CheckedCase *checked) {
+    Execution execution;
+    Diagnostic unused;
+    sandbox->fresh = true;
+    bool judged = judge_backend(sandbox, arena, checked, &execution, &unused);
+    sandbox->fresh = true; // a wrong result may come of a wild write
+    const Contrast *contrast = NULL;
+    for (int run = 0; judged && !contrast && run < execution.result_count; run++)
+        contrast = contrast_make(arena, &checked->subject, &checked->expectation, run,
+                                 &execution.results[run]);
+    return contrast;
+}
+
+typedef struct {
+    const Target *target;
+    Reproducer *reproducer;
+    const char *result; // where to leave the script
+} Errand;
+
+static bool reproduce(void *context) {
+    const Errand *errand = context;
+    Reproducer *reproducer = errand->reproducer;
+    Diagnostic unused;
+    return errand->target->backend->reproduce(&errand->target->config, reproducer, &unused) &&
+           rename(search_join(reproducer->arena, reproducer->folder, reproducer->script),
+                  errand->result) == 0;
+}
+
+// As `export` would write it. That starts the backend's Python, which must not outlive us.
+static const char *write_script(Arena *arena, const Sandbox *sandbox, const CheckedCase *checked,
+                                Verdict verdict) {
+    const Target *target = sandbox->target;
+    Case plain = checked_case_conclusive_part(arena, checked);
+    plain.program = program_renamed(arena, &plain.program);
+    WantedRun *runs = wanted_runs(arena, checked);
+    Scratch scratch = {0};
+    Diagnostic unused;
+    if (!scratch_take(arena, &scratch, &unused))
+        return NULL;
+    Reproducer reproducer = {
+        arena, scratch.path, &plain, runs, verdict, sandbox->version, target->timeout_seconds};
+    Errand errand = {target, &reproducer, search_join(arena, scratch.path, "script")};
+    Text script = {arena};
+    bool written = process_run_apart(reproduce, &errand, CHILD_START_SECONDS) &&
+                   file_read(errand.result, LONGEST_SCRIPT, &script, &unused);
+    scratch_give_back(&scratch);
+    return written ? text_string(&script) : NULL;
+}
+
+bool evidence_add(Arena *arena, Sandbox *sandbox, const Case *subject, Finding *finding) {
+    const Finding before = *finding;
+    Verdict verdict = finding->outcome.verdict;
+    Expectation expectation;
+    Diagnostic unused;
+    if (!reference_expect(arena, subject, &expectation, &unused) ||
+        expectation_inconclusive(subject, &expectation))
+        return false;
+    const CheckedCase checked = {*subject, expectation};
+    if (!finding->contrast && verdict_is_wrong_result(verdict) && !process_interrupted())
+        finding->contrast = see_contrast(arena, sandbox, &checked);
+    if (!finding->script && sandbox->target->backend->reproduce && !process_interrupted())
+        finding->script = write_script(arena, sandbox, &checked, verdict);
+    return finding->contrast != before.contrast || finding->script != before.script;
+}
+
+void evidence_gather(Arena *arena, const Campaign *campaign, SandboxPair *pair) {
+    SharedState *shared = campaign->shared;
+    int count;
+    const Hit *hits = shared_state_copy_sightings(arena, shared, &count);
+    for (int i = 0; i < count; i++) {
+        Case subject;
+        Finding finding;
+        Diagnostic cause;
+        if (shared->has_evidence[i] ||
+            !folder_load_finding(arena, campaign->folder, hits[i].id, &subject, &finding, &cause) ||
+            strcmp(finding.backend, pair->sandbox.target->label) != 0 ||
+            atomic_exchange(&shared->has_evidence[i], true))
+            continue;
+        if (evidence_add(arena, sandbox_for(pair, &finding), &subject, &finding) &&
+            !folder_save_finding(arena, campaign->folder, &subject, &finding, &cause))
+            shared_state_fail(shared, &cause);
+    }
+}

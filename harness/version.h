@@ -1,7 +1,0 @@
-// The release. Generated cases may change with it; stored formats have versions of their own.
-#ifndef EDGEWISE_VERSION_H
-#define EDGEWISE_VERSION_H
-
-#define EDGEWISE_VERSION "0.1.0"
-
-#endif
