@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     int option_count;
     const BackendOption *options; // only keys that the backend takes
-    const char *fault;            // NULL, or a name from the fault table
+    const char *fault;            // NULL, or names from the fault table, with commas between them
     const char *path;             // of a backend with a `suffix`: as the user gave it
 } BackendConfig;
 

@@ -56,8 +56,12 @@ const char *compiler_show(Arena *arena, const Case *subject, const char *form,
     }
     Compilation unit = {arena, subject, .diagnostic = diagnostic,
                         .on_grid = found->target == FOR_ANY ? on_grid : found->target == FOR_GPU};
+    Faults faults;
     if (!compiler_options_parse(config, &unit.options, diagnostic) ||
-        !fault_find(config->fault, &unit.extra, diagnostic) || !pipeline_run(&unit))
+        !fault_find(config->fault, &faults, diagnostic))
+        return NULL;
+    unit.extra = faults.first;
+    if (!pipeline_run(&unit))
         return NULL;
     if (unit.options.dumped && !unit.dumps.length) {
         diagnose(diagnostic, "no pass that `dump` names has run");

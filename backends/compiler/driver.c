@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backends/faults/passes.h"
-
 bool driver_check_options(const BackendConfig *config, Diagnostic *diagnostic) {
     CompilerOptions options;
     return compiler_options_parse(config, &options, diagnostic);
@@ -26,7 +24,7 @@ static bool driver_open(Driver *driver, const BackendConfig *config, bool on_gri
                        .layers = {LAYER_UNOPTIMIZED},
                        .counts_path = backend_option(config, "rule-counts")};
     if (!compiler_options_parse(config, &driver->options, diagnostic) ||
-        !fault_find(config->fault, &driver->fault, diagnostic))
+        !fault_find(config->fault, &driver->faults, diagnostic))
         return false;
     for (int stage = 0, count = 1; stage < STAGE_COUNT; stage++)
         if (stages_have(OPTIMIZING_STAGES & ~driver->options.disabled, stage))
@@ -59,8 +57,8 @@ static Stages stages_beyond(const char *layer) {
 
 const Loops *driver_compile(Driver *driver, Job *job) {
     Diagnostic diagnostic;
-    Compilation unit = {job->arena,  job->subject,    driver->fault,   job,
-                        &diagnostic, driver->options, driver->on_grid, driver->rule_hits};
+    Compilation unit = {job->arena,  job->subject,    driver->faults.first, job,
+                        &diagnostic, driver->options, driver->on_grid,      driver->rule_hits};
     if (job->layer)
         unit.options.disabled |= stages_beyond(job->layer);
     bool compiled = pipeline_run(&unit);

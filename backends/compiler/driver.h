@@ -4,10 +4,11 @@
 #define EDGEWISE_DRIVER_H
 
 #include "backends/compiler/pipeline.h"
+#include "backends/faults/passes.h"
 
 typedef struct {
     CompilerOptions options;
-    const ExtraPass *fault;
+    Faults faults;
     bool on_grid;
     const char *layers[STAGE_COUNT];
     const char *counts_path; // or NULL

@@ -87,8 +87,10 @@ static void dump(Compilation *unit, Stage stage) {
 }
 
 static bool run_extra(Compilation *unit, Stage stage, bool first) {
-    const ExtraPass *extra = unit->extra;
-    return !extra || extra->stage != stage || extra->first != first || extra->run(unit);
+    for (const ExtraPass *extra = unit->extra; extra; extra = extra->next)
+        if (extra->stage == stage && extra->first == first && !extra->run(unit))
+            return false;
+    return true;
 }
 
 static bool run_stage(Compilation *unit, Stage stage) {

@@ -8,11 +8,13 @@
 typedef struct Compilation Compilation;
 
 // A pass from outside. It runs as a part of a stage: only if that does, and before the check.
-typedef struct {
+typedef struct ExtraPass ExtraPass;
+struct ExtraPass {
     Stage stage;
     bool (*run)(Compilation *compilation); // false once it has filled `diagnostic`
     bool first;                            // ahead of the stage's own work, not after it
-} ExtraPass;
+    const ExtraPass *next;                 // another one, or NULL
+};
 
 struct Compilation {
     Arena *arena;

@@ -115,10 +115,27 @@ const FaultInfo *fault_info(int i) {
     return &FAULTS[i].info;
 }
 
-bool fault_find(const char *name, const ExtraPass **pass, Diagnostic *diagnostic) {
-    *pass = NULL;
-    for (int i = 0; name && i < fault_count(); i++)
-        if (strcmp(name, FAULTS[i].info.name) == 0)
-            *pass = &FAULTS[i].pass;
-    return !name || *pass || diagnose(diagnostic, "there is no fault '%s'", name);
+static const ExtraPass *pass_named(const char *name, size_t length) {
+    for (int i = 0; i < fault_count(); i++)
+        if (strlen(FAULTS[i].info.name) == length &&
+            strncmp(name, FAULTS[i].info.name, length) == 0)
+            return &FAULTS[i].pass;
+    return NULL;
+}
+
+bool fault_find(const char *names, Faults *faults, Diagnostic *diagnostic) {
+    faults->first = NULL;
+    for (int count = 0; names; count++) {
+        size_t length = strcspn(names, ",");
+        const ExtraPass *pass = pass_named(names, length);
+        if (!pass)
+            return diagnose(diagnostic, "there is no fault '%.*s'", (int)length, names);
+        if (count == MOST_FAULTS)
+            return diagnose(diagnostic, "at most %d faults can be planted at once", MOST_FAULTS);
+        faults->passes[count] = *pass;
+        faults->passes[count].next = faults->first;
+        faults->first = &faults->passes[count];
+        names = names[length] ? names + length + 1 : NULL;
+    }
+    return true;
 }

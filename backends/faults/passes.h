@@ -4,8 +4,16 @@
 
 #include "backends/compiler/pipeline.h"
 
-// No name gives no pass; an unknown name fails.
-bool fault_find(const char *name, const ExtraPass **pass, Diagnostic *diagnostic);
+enum { MOST_FAULTS = 8 };
+
+// Points into itself, so it must stay where it was filled.
+typedef struct {
+    const ExtraPass *first; // or NULL
+    ExtraPass passes[MOST_FAULTS];
+} Faults;
+
+// `names` is NULL, or has commas between them. An unknown name fails.
+bool fault_find(const char *names, Faults *faults, Diagnostic *diagnostic);
 
 typedef bool FaultPass(Compilation *compilation);
 

@@ -17,11 +17,12 @@ static const FlagInfo FLAGS[FLAG_COUNT] = {
     [FLAG_OUTPUT] = {"--output", 'o', "PATH", "where to write"},
     [FLAG_CASES] = {"--cases", 0, "N", "how many cases"},
     [FLAG_TIME] = {"--time", 0, "T", "how long, such as 90s, 10m or 8h"},
-    [FLAG_SEED] = {"--seed", 0, "N", "which sequence of cases (default 0; for gate, a new one)"},
+    [FLAG_SEED] = {"--seed", 0, "N", "which sequence of cases (default: a random one; for gen, 0)"},
     [FLAG_JOBS] = {"--jobs", 'j', "N", "how many workers (default: the cores available)"},
     [FLAG_SHARD] = {"--shard", 0, "I/N", "run only part I of N, counting from 0"},
     [FLAG_STOP_AT_FIRST] = {"--stop-at-first", 0, NULL, "stop after the first divergence"},
     [FLAG_NO_STEER] = {"--no-steer", 0, NULL, "send every generated case to the backends"},
+    [FLAG_NO_REDUCE] = {"--no-reduce", 0, NULL, "only queue the failures, for `edgewise triage`"},
     [FLAG_ENGINE] = {"--engine", 0, "E", "what makes the cases: random, libfuzzer or afl",
                      "random libfuzzer afl"},
     [FLAG_NO_CORPUS] = {"--no-corpus", 0, NULL, "start the engine without the stored cases"},
@@ -40,7 +41,8 @@ static const FlagInfo FLAGS[FLAG_COUNT] = {
     [FLAG_KNOWN] = {"--known", 0, "FILE", "accept what this known-issues file lists"},
     [FLAG_UPDATE_KNOWN] = {"--update-known", 0, NULL, "make that file list what happens now"},
     [FLAG_FUZZ] = {"--fuzz", 0, "T", "also run fresh cases for this long"},
-    [FLAG_INJECT] = {"--inject", 0, "FAULT", "plant a bug in the included compiler"},
+    [FLAG_INJECT] = {"--inject", 0, "FAULT",
+                     "plant a bug in the included compiler, or several as A,B"},
     [FLAG_TIMEOUT] = {"--timeout", 0, "T", "the limit of each phase (default: the backend's own)"},
     [FLAG_PYTHON] = {"--python", 0, "PATH",
                      "run outside backends in this Python, with its packages"},
@@ -51,6 +53,13 @@ static const FlagInfo FLAGS[FLAG_COUNT] = {
 
 const FlagInfo *flag_info(Flag flag) {
     return &FLAGS[flag];
+}
+
+bool flag_list_has(FlagList list, Flag flag) {
+    for (int i = 0; i < list.count; i++)
+        if (list.flags[i] == flag)
+            return true;
+    return false;
 }
 
 // Whether `word` is this flag. `attached` gets the value in "--flag=value" or "-fvalue", or NULL.
@@ -74,12 +83,12 @@ bool arguments_mention(const Lines *words, Flag flag) {
     return false;
 }
 
-static bool find_flag(Arena *arena, const char *word, unsigned accepted, Flag *found,
+static bool find_flag(Arena *arena, const char *word, FlagList accepted, Flag *found,
                       const char **attached, Diagnostic *diagnostic) {
     const char *names[FLAG_COUNT];
     int count = 0;
     for (Flag flag = 0; (int)flag < FLAG_COUNT; flag++) {
-        bool taken = accepted & 1U << flag;
+        bool taken = flag_list_has(accepted, flag);
         if (taken)
             names[count++] = FLAGS[flag].name;
         if (!spells(word, flag, attached))
@@ -105,7 +114,7 @@ static bool set_flag(Arena *arena, Flag flag, const char *value, Arguments *argu
     return true;
 }
 
-bool arguments_parse(Arena *arena, const Lines *words, unsigned accepted, Arguments *arguments,
+bool arguments_parse(Arena *arena, const Lines *words, FlagList accepted, Arguments *arguments,
                      Diagnostic *diagnostic) {
     *arguments = (Arguments){0};
     bool only_operands = false;
@@ -180,9 +189,9 @@ bool arguments_shard(const Arguments *arguments, uint64_t *index, uint64_t *coun
            diagnose(diagnostic, "--shard takes I/N, with I from 0 to N - 1, not '%s'", text);
 }
 
-void arguments_print_help(FILE *stream, unsigned accepted) {
+void arguments_print_help(FILE *stream, FlagList accepted) {
     for (int flag = 0; flag < FLAG_COUNT; flag++) {
-        if (!(accepted & 1U << flag))
+        if (!flag_list_has(accepted, (Flag)flag))
             continue;
         int width = FLAGS[flag].letter ? fprintf(stream, "  -%c, ", FLAGS[flag].letter)
                                        : fprintf(stream, "      ");

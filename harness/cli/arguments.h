@@ -16,6 +16,7 @@ typedef enum {
     FLAG_SHARD,
     FLAG_STOP_AT_FIRST,
     FLAG_NO_STEER,
+    FLAG_NO_REDUCE,
     FLAG_ENGINE,
     FLAG_NO_CORPUS,
     FLAG_CORPUS,
@@ -41,9 +42,19 @@ typedef enum {
 
 enum { FLAG_COUNT = FLAG_VERSION + 1 };
 
-// A set of flags is their bits.
-#define TAKES(flag) (1U << FLAG_##flag)
-_Static_assert(FLAG_COUNT <= 32, "a set of flags needs a wider type");
+typedef struct {
+    int count;
+    const Flag *flags;
+} FlagList;
+
+#define FLAG_LIST(...)                                                                             \
+    {                                                                                              \
+        COUNT_OF(((const Flag[]){__VA_ARGS__})), (const Flag[]) {                                  \
+            __VA_ARGS__                                                                            \
+        }                                                                                          \
+    }
+
+bool flag_list_has(FlagList list, Flag flag);
 
 typedef struct {
     const char *name;
@@ -65,7 +76,7 @@ typedef struct {
 bool arguments_mention(const Lines *words, Flag flag);
 
 // Refuses a flag that is not `accepted`, and one that is given twice.
-bool arguments_parse(Arena *arena, const Lines *words, unsigned accepted, Arguments *arguments,
+bool arguments_parse(Arena *arena, const Lines *words, FlagList accepted, Arguments *arguments,
                      Diagnostic *diagnostic);
 
 // These leave the result as it is when the flag was not given.
@@ -78,6 +89,6 @@ bool arguments_seconds(const Arguments *arguments, Flag flag, double *seconds,
 bool arguments_shard(const Arguments *arguments, uint64_t *index, uint64_t *count,
                      Diagnostic *diagnostic);
 
-void arguments_print_help(FILE *stream, unsigned accepted);
+void arguments_print_help(FILE *stream, FlagList accepted);
 
 #endif

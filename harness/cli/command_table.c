@@ -2,66 +2,66 @@
 
 #include <limits.h>
 
-#define TAKES_TARGETS (TAKES(BACKEND) | TAKES(INJECT) | TAKES(TIMEOUT) | TAKES(PYTHON))
-#define TAKES_GENERATOR                                                                            \
-    (TAKES(CASES) | TAKES(SEED) | TAKES(OPS) | TAKES(SKIP_OPS) | TAKES(DTYPES) | TAKES(PROFILE) |  \
-     TAKES(RUNS))
+#define FLAGS(...) FLAG_LIST(__VA_ARGS__, FLAG_JSON, FLAG_HELP, FLAG_VERSION)
+#define NO_OWN_FLAGS FLAG_LIST(FLAG_JSON, FLAG_HELP, FLAG_VERSION)
+#define TARGET_FLAGS FLAG_BACKEND, FLAG_INJECT, FLAG_TIMEOUT, FLAG_PYTHON
+#define GENERATOR_FLAGS                                                                            \
+    FLAG_CASES, FLAG_SEED, FLAG_OPS, FLAG_SKIP_OPS, FLAG_DTYPES, FLAG_PROFILE, FLAG_RUNS
 
 const Command COMMANDS[] = {
     {"fuzz", command_fuzz, "[-b B]... [--cases N] [--time T] [-o DIR]", "run or resume a campaign",
      "Generates cases and runs them on each backend (default cpu), until a limit or Ctrl-C.\n"
      "Each distinct failure is reduced and saved in DIR (default ./campaign), whose earlier\n"
      "findings are rerun first.",
-     TAKES_TARGETS | TAKES_GENERATOR | TAKES(OUTPUT) | TAKES(TIME) | TAKES(JOBS) | TAKES(SHARD) |
-         TAKES(STOP_AT_FIRST) | TAKES(NO_STEER) | TAKES(ENGINE) | TAKES(NO_CORPUS) | TAKES(KNOWN) |
-         TAKES(PACK)},
+     FLAGS(TARGET_FLAGS, GENERATOR_FLAGS, FLAG_OUTPUT, FLAG_TIME, FLAG_JOBS, FLAG_SHARD,
+           FLAG_STOP_AT_FIRST, FLAG_NO_STEER, FLAG_ENGINE, FLAG_NO_CORPUS, FLAG_KNOWN, FLAG_PACK)},
     {"replay", command_replay, "PATH... [-b B]...", "run stored cases, and show each difference",
      "Runs case files, and the *.json and *.json.gz under folders, on each backend (default cpu).",
-     TAKES_TARGETS | TAKES(PACK) | TAKES(CORPUS), 0, INT_MAX},
+     FLAGS(TARGET_FLAGS, FLAG_PACK, FLAG_CORPUS), 0, INT_MAX},
     {"reduce", command_reduce, "CASE [-b B] -o FILE", "make a failing case as small as it gets",
      "Writes the smallest case that fails on the backend (default cpu) with the same verdict,\n"
      "phase and message.",
-     TAKES_TARGETS | TAKES(OUTPUT), 1, 1},
+     FLAGS(TARGET_FLAGS, FLAG_OUTPUT), 1, 1},
     {"gate", command_gate, "PATH... [-b B]... [--known FILE] [--junit FILE]", "decide on a release",
      "Like replay, but exits 0 only if each backend passes a case, and every other verdict is\n"
      "just what the known-issues file lists. Of fresh cases, only a new divergence fails it.",
-     TAKES_TARGETS | TAKES(JUNIT) | TAKES(MARKDOWN) | TAKES(UPDATE_KNOWN) | TAKES(FUZZ) |
-         TAKES(JOBS) | TAKES(OUTPUT) | TAKES(KNOWN) | TAKES(PACK) | TAKES(CORPUS) | TAKES_GENERATOR,
+     FLAGS(TARGET_FLAGS, FLAG_JUNIT, FLAG_MARKDOWN, FLAG_UPDATE_KNOWN, FLAG_FUZZ, FLAG_JOBS,
+           FLAG_OUTPUT, FLAG_KNOWN, FLAG_PACK, FLAG_CORPUS, GENERATOR_FLAGS),
      0, INT_MAX},
     {"gen", command_gen, "--cases N [--seed N] -o DIR", "write generated cases",
      "Writes the cases that fuzz would run, with their reference outputs, one file each.",
-     TAKES_GENERATOR | TAKES(OUTPUT)},
+     FLAGS(GENERATOR_FLAGS, FLAG_OUTPUT)},
     {"record", command_record, "PATH... [-b B]", "store outputs in written cases",
      "Stores what the backend (default reference) returns. A case on which it fails, or disagrees\n"
      "with the reference, is left as it was.",
-     TAKES_TARGETS, 1, INT_MAX},
+     FLAGS(TARGET_FLAGS), 1, INT_MAX},
     {"show", command_show, "CASE [--as FORM] [-b B]", "print a program, or what it compiles to",
      "Prints the program; a PyTorch function or an ONNX model; or what the included compiler "
      "makes\n"
      "of it, with the options of -b (such as cpu:disable=fuse) and the fault of --inject.",
-     TAKES(AS) | TAKES(BACKEND) | TAKES(INJECT), 1, 1},
+     FLAGS(FLAG_AS, FLAG_BACKEND, FLAG_INJECT), 1, 1},
     {"backends", command_backends, "", "list the backends",
-     "Lists the backends, whether each can run here, and if not, what to do."},
+     "Lists the backends, whether each can run here, and if not, what to do.", NO_OWN_FLAGS},
     {"faults", command_faults, "", "list the bugs that --inject can plant",
-     "Lists the bugs that --inject can plant in the included compiler."},
+     "Lists the bugs that --inject can plant in the included compiler.", NO_OWN_FLAGS},
     {"setup", command_setup, "B...", "install an outside compiler",
-     "Installs what each backend needs into the user's cache folder.", 0, 1, INT_MAX},
+     "Installs what each backend needs into the user's cache folder.", NO_OWN_FLAGS, 1, INT_MAX},
     {"export", command_export, "CASE -b B -o DIR", "write a reproducer and a bug report",
      "Writes a script that needs only the backend's own packages, and fails while the bug is "
      "there;\n"
      "and a report in Markdown.",
-     TAKES_TARGETS | TAKES(OUTPUT), 1, 1},
+     FLAGS(TARGET_FLAGS, FLAG_OUTPUT), 1, 1},
     {"report", command_report, "DIR", "write a campaign's report",
-     "Writes DIR/report.html, one file that works offline.", 0, 1, 1},
+     "Writes DIR/report.html, one file that works offline.", NO_OWN_FLAGS, 1, 1},
     {"merge", command_merge, "DIR... -o DIR", "join campaigns",
      "Joins campaign folders into one, with one finding for each bug. Merging a folder again "
      "counts\n"
      "nothing twice.",
-     TAKES(OUTPUT), 1, INT_MAX},
+     FLAGS(FLAG_OUTPUT), 1, INT_MAX},
     {"distill", command_distill, "DIR [-b B]", "thin out an engine's corpus",
      "Cuts the corpus that an engine grew in the campaign folder DIR down to fewer cases with\n"
      "the same coverage. With -o, writes those there, and leaves the corpus whole.",
-     TAKES(BACKEND) | TAKES(OUTPUT), 1, 1},
+     FLAGS(FLAG_BACKEND, FLAG_OUTPUT), 1, 1},
 };
 
 const int COMMAND_COUNT = COUNT_OF(COMMANDS);

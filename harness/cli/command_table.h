@@ -4,13 +4,11 @@
 
 #include "harness/cli/command.h"
 
-#define TAKES_ALWAYS (TAKES(JSON) | TAKES(HELP) | TAKES(VERSION))
-
 typedef struct {
     const char *name;
     int (*run)(Invocation *invocation);
     const char *usage, *summary, *details;
-    unsigned flags;
+    FlagList flags;
     int least_operands, most_operands;
 } Command;
 

@@ -23,7 +23,7 @@ static void print_overview(FILE *out) {
 static void print_help(FILE *out, const Command *command) {
     fprintf(out, "Usage: edgewise %s%s%s\n\n%s\n\n", command->name, *command->usage ? " " : "",
             command->usage, command->details);
-    arguments_print_help(out, command->flags | TAKES_ALWAYS);
+    arguments_print_help(out, command->flags);
     fprintf(out, "\n%s", EXIT_CODES);
 }
 
@@ -60,8 +60,8 @@ static const char *take_name(Lines *words) {
 static bool parse(Invocation *invocation, const Command *command, const Lines *words) {
     Diagnostic *trouble = &invocation->trouble;
     const Lines *operands = &invocation->arguments.operands;
-    if (arguments_parse(invocation->arena, words, command->flags | TAKES_ALWAYS,
-                        &invocation->arguments, trouble)) {
+    if (arguments_parse(invocation->arena, words, command->flags, &invocation->arguments,
+                        trouble)) {
         if (operands->count < command->least_operands)
             diagnose(trouble, "an argument is missing");
         else if (operands->count > command->most_operands)

@@ -75,12 +75,14 @@ static const Backend *take_backend(char **spec, const char **name, Diagnostic *d
     return backend;
 }
 
-static bool fault_check(const char *name, Diagnostic *diagnostic) {
+static bool fault_check(const char *list, Diagnostic *diagnostic) {
     Arena scratch = {0};
     const char **names = ARENA_ARRAY(&scratch, const char *, fault_count());
     for (int i = 0; i < fault_count(); i++)
         names[i] = fault_info(i)->name;
-    bool known = name_check("fault", name, names, fault_count(), diagnostic);
+    bool known = true;
+    for (char *rest = arena_printf(&scratch, "%s", list); known && rest;)
+        known = name_check("fault", strsep(&rest, ","), names, fault_count(), diagnostic);
     arena_free(&scratch);
     return known;
 }

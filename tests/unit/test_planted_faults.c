@@ -27,12 +27,12 @@ static Verdict verdict_of_run(Job *job, const ExtraPass *fault, int run) {
 static Verdict verdict_of(Arena *arena, const char *name, const char *fault_name) {
     Case subject = test_case_load(arena, arena_printf(arena, "corpus/founding/%s.json", name));
     Job job = test_job(arena, &subject);
-    const ExtraPass *fault;
+    Faults faults;
     Diagnostic diagnostic;
-    assert_ok(fault_find(fault_name, &fault, &diagnostic), &diagnostic);
+    assert_ok(fault_find(fault_name, &faults, &diagnostic), &diagnostic);
     Verdict verdict = VERDICT_PASS;
     for (int run = 0; run < subject.run_count && verdict == VERDICT_PASS; run++)
-        verdict = verdict_of_run(&job, fault, run);
+        verdict = verdict_of_run(&job, faults.first, run);
     return verdict;
 }
 

@@ -32,7 +32,8 @@ void man_title(Text *page) {
 static void add_flags(Text *page, const Command *command) {
     for (Flag flag = 0; (int)flag < FLAG_COUNT; flag++) {
         const FlagInfo *info = flag_info(flag);
-        if (command->flags & 1U << flag)
+        bool is_common = flag == FLAG_JSON || flag == FLAG_HELP || flag == FLAG_VERSION;
+        if (command_takes(command, flag) && !is_common)
             add_item(page,
                      info->letter ? arena_printf(page->arena, "-%c, %s", info->letter, info->name)
                                   : info->name,

@@ -14,7 +14,7 @@ void zsh_cases(Text *script);
 void fish_rules(Text *script);
 
 static inline bool command_takes(const Command *command, Flag flag) {
-    return (command->flags | TAKES_ALWAYS) & 1U << flag;
+    return flag_list_has(command->flags, flag);
 }
 
 #endif
