@@ -197,15 +197,11 @@ static bool parse_line(Arena *arena, KnownText *text, KnownLine *line, Diagnosti
 
 bool known_text_parse(Arena *arena, const void *bytes, size_t length, KnownText *text,
                       Diagnostic *diagnostic) {
-    bool marked =
-        length >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
-    const char *at = text_copy_as_utf8(arena, bytes, &length, marked ? "UTF-16" : NULL);
+    const char *at = text_copy_as_utf8(arena, bytes, &length);
     if (!at)
         return diagnose(diagnostic, "line 1: the text is not valid UTF-16: save it as UTF-8");
     const char *end = at + length;
     *text = (KnownText){.newline = strstr(at, "\r\n") ? "\r\n" : "\n"};
-    if (starts_with(at, "\ufeff"))
-        at += strlen("\ufeff");
     while (at < end) {
         size_t width = strcspn(at, "\r\n");
         if (!at[width] && at + width < end)

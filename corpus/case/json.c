@@ -67,17 +67,6 @@ bool json_refuse(Diagnostic *diagnostic, const JsonPath *path, const char *forma
     return false;
 }
 
-// JSON starts with an ASCII character, so without a byte order mark a zero byte gives it away.
-static const char *utf16_encoding(const unsigned char *bytes, size_t length) {
-    if (length < 2)
-        return NULL;
-    if ((bytes[0] == 0xff && bytes[1] == 0xfe) || (bytes[0] == '{' && bytes[1] == 0))
-        return "UTF-16LE";
-    if ((bytes[0] == 0xfe && bytes[1] == 0xff) || (bytes[0] == 0 && bytes[1] == '{'))
-        return "UTF-16BE";
-    return NULL;
-}
-
 static bool check_keys(Arena *scratch, const cJSON *value, const JsonPath *path,
                        Diagnostic *diagnostic) {
     arena_reset(scratch);
@@ -110,16 +99,14 @@ static bool build_tree(Arena *scratch, size_t length, Json *json, Diagnostic *di
 }
 
 bool json_open(Arena *arena, const void *bytes, size_t length, Json *json, Diagnostic *diagnostic) {
-    static const char MARK[] = "\xef\xbb\xbf";
-    const char *text = text_copy_as_utf8(arena, bytes, &length, utf16_encoding(bytes, length));
+    const char *text = text_copy_as_utf8(arena, bytes, &length);
     if (!text)
         return diagnose(diagnostic, "the text is not valid UTF-16: save it as UTF-8");
-    size_t skipped = strncmp(text, MARK, strlen(MARK)) == 0 ? strlen(MARK) : 0;
-    *json = (Json){.text = text + skipped};
+    *json = (Json){.text = text};
     if (json_skip_space(json->text) == text + length)
         return diagnose(diagnostic, "the file is empty");
     Arena scratch = {0};
-    bool built = build_tree(&scratch, length - skipped, json, diagnostic);
+    bool built = build_tree(&scratch, length, json, diagnostic);
     arena_free(&scratch);
     return built;
 }

@@ -122,9 +122,18 @@ uint64_t text_hash(const void *bytes, size_t length) {
     return hash;
 }
 
-char *text_copy_as_utf8(Arena *arena, const void *bytes, size_t *length, const char *encoding) {
-    if (!encoding)
-        return arena_string(arena, bytes, *length);
+// Our formats start with ASCII, so without a byte order mark a zero byte gives UTF-16 away.
+static const char *utf16_encoding(const unsigned char *bytes, size_t length) {
+    if (length < 2)
+        return NULL;
+    if ((bytes[0] == 0xff && bytes[1] == 0xfe) || (isprint(bytes[0]) && bytes[1] == 0))
+        return "UTF-16LE";
+    if ((bytes[0] == 0xfe && bytes[1] == 0xff) || (bytes[0] == 0 && isprint(bytes[1])))
+        return "UTF-16BE";
+    return NULL;
+}
+
+static char *convert(Arena *arena, const void *bytes, size_t *length, const char *encoding) {
     iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1)
         return NULL;
@@ -134,4 +143,15 @@ char *text_copy_as_utf8(Arena *arena, const void *bytes, size_t *length, const c
     iconv_close(converter);
     *length = (size_t)(out - text);
     return converted ? text : NULL;
+}
+
+char *text_copy_as_utf8(Arena *arena, const void *bytes, size_t *length) {
+    static const char MARK[] = "\xef\xbb\xbf";
+    const char *encoding = utf16_encoding(bytes, *length);
+    char *text =
+        encoding ? convert(arena, bytes, length, encoding) : arena_string(arena, bytes, *length);
+    if (!text || strncmp(text, MARK, strlen(MARK)) != 0)
+        return text;
+    *length -= strlen(MARK);
+    return text + strlen(MARK);
 }

@@ -30,9 +30,9 @@ void text_vprintf(Text *text, const char *format, va_list arguments) PRINTF_LIKE
 // NUL-terminated and never NULL.
 const char *text_string(const Text *text);
 
-// A NUL-terminated copy, whose length replaces `length`; NULL if it cannot be made. `encoding`
-// names a form of UTF-16, or is NULL for bytes that need no converting.
-char *text_copy_as_utf8(Arena *arena, const void *bytes, size_t *length, const char *encoding);
+// A NUL-terminated copy of UTF-8 or UTF-16 text, without its byte order mark. Its length replaces
+// `length`. NULL if it is UTF-16 that is not valid.
+char *text_copy_as_utf8(Arena *arena, const void *bytes, size_t *length);
 
 // The candidate that `word` most likely misspells, or NULL if none is near.
 const char *text_nearest(const char *word, const char *const *candidates, int count);
