@@ -2,8 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
@@ -11,29 +9,26 @@
 #include "backends/external/environment.h"
 #include "corpus/case/files.h"
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
-    (void)status;
-    (void)type;
-    if (walk->level > 0)
-        remove(path);
-    return 0;
-}
-
-static void empty_folder(const char *path) {
-    nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+// What the last holder has made impossible to remove should not stop this one.
+static bool make_afresh(const char *path, Diagnostic *diagnostic) {
+    folder_remove(path, &(Diagnostic){0});
+    return folder_make(path, diagnostic);
 }
 
 bool scratch_take(Arena *arena, Scratch *scratch, Diagnostic *diagnostic) {
     const char *cache = environment_cache(arena, diagnostic);
-    for (int number = 0; cache; number++) {
+    if (!cache || !folder_make(arena_printf(arena, "%s/scratch", cache), diagnostic))
+        return false;
+    for (int number = 0;; number++) {
         const char *path = arena_printf(arena, "%s/scratch/%d", cache, number);
-        if (!folder_make(path, diagnostic))
-            return false;
         int lock = open(arena_printf(arena, "%s.lock", path), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
         if (lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) == 0) {
-            empty_folder(path);
-            *scratch = (Scratch){path, lock};
-            return true;
+            if (make_afresh(path, diagnostic)) {
+                *scratch = (Scratch){path, lock};
+                return true;
+            }
+            close(lock);
+            return false;
         }
         int cause = errno;
         if (lock >= 0)
@@ -41,13 +36,12 @@ bool scratch_take(Arena *arena, Scratch *scratch, Diagnostic *diagnostic) {
         if (cause != EWOULDBLOCK)
             return diagnose(diagnostic, "%s: cannot lock: %s", path, strerror(cause));
     }
-    return false;
 }
 
 void scratch_give_back(Scratch *scratch) {
     if (!scratch->path)
         return;
-    empty_folder(scratch->path);
+    folder_remove(scratch->path, &(Diagnostic){0});
     close(scratch->lock);
     scratch->path = NULL;
 }

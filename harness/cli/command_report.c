@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "corpus/case/files.h"
 #include "harness/cli/command.h"
 #include "harness/cli/listing.h"
-#include "harness/support/durable.h"
 #include "harness/support/search.h"
 #include "harness/support/version.h"
 #include "reports/escape.h"

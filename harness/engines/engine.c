@@ -89,7 +89,7 @@ bool engine_choose(Arena *arena, const char *spec, bool no_corpus, const Targets
 // A run that was killed has left its finds in the work folder.
 static bool clear_work(const Engine *engine, Diagnostic *diagnostic) {
     return corpus_store_add_queues(engine->corpus, engine->work, diagnostic) &&
-           corpus_store_remove(engine->work, diagnostic);
+           folder_remove(engine->work, diagnostic);
 }
 
 // libFuzzer reads the kept corpus where it lies. AFL++ takes one folder, which may not be empty.

@@ -1,8 +1,5 @@
 #include "harness/store/corpus_store.h"
 
-#include <errno.h>
-#include <ftw.h>
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -90,15 +87,4 @@ bool corpus_store_add_queues(const char *folder, const char *work, Diagnostic *d
                       arena_printf(&scratch, "%s/%s/queue", afl, instances.lines[i]), diagnostic);
     arena_free(&scratch);
     return added;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
-}
-
-bool corpus_store_remove(const char *folder, Diagnostic *diagnostic) {
-    enum { MOST_OPEN = 16 };
-    return nftw(folder, remove_entry, MOST_OPEN, FTW_DEPTH | FTW_PHYS) == 0 || errno == ENOENT ||
-           diagnose(diagnostic, "%s: cannot remove: %s", folder, strerror(errno));
 }

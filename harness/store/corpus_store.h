@@ -22,7 +22,4 @@ bool corpus_store_link_all(const char *folder, const char *from, Diagnostic *dia
 // Adds what AFL++ has found, from the queues in `work`, if there are any.
 bool corpus_store_add_queues(const char *folder, const char *work, Diagnostic *diagnostic);
 
-// Removes the folder and all in it, if it exists. Links are not followed.
-bool corpus_store_remove(const char *folder, Diagnostic *diagnostic);
-
 #endif

@@ -5,7 +5,6 @@
 #include "corpus/case/case_file.h"
 #include "corpus/case/files.h"
 #include "harness/store/folder_layout.h"
-#include "harness/support/durable.h"
 
 enum { MOST_SUPERSEDED = 3 };
 

@@ -1,10 +1,11 @@
 // The assertions and fixtures of testing.h.
 #include "tests/support/testing.h"
 
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "corpus/case/files.h"
 
 typedef struct {
     Arena arena;  // first, so that a test may take the state for its arena
@@ -32,14 +33,9 @@ int test_set_up(void **state) {
     return *state ? 0 : -1;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
-}
-
 int test_tear_down(void **state) {
     Fixture *fixture = *state;
-    int failed = fixture->folder ? nftw(fixture->folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS) : 0;
+    int failed = fixture->folder && !folder_remove(fixture->folder, &(Diagnostic){0});
     arena_free(&fixture->arena);
     free(fixture);
     return failed;

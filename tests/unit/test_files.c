@@ -65,12 +65,52 @@ static void folders_are_made_with_their_parents(void **state) {
     replace(test_path(state, "a/b/c/file"));
 }
 
+static void a_durable_write_keeps_the_mode_and_leaves_no_draft(void **state) {
+    const char *file = test_path(state, "file"), *link = test_path(state, "link");
+    Diagnostic diagnostic;
+    assert_ok(durable_write(file, "old", 3, &diagnostic), &diagnostic);
+    assert_int_equal(chmod(file, 0640), 0);
+    assert_int_equal(symlink("file", link), 0);
+    assert_ok(durable_write(link, "new", 3, &diagnostic), &diagnostic);
+    assert_string_equal(contents(state, file), "new");
+    struct stat status;
+    assert_int_equal(lstat(file, &status), 0);
+    assert_int_equal(status.st_mode & 0777, 0640);
+    assert_int_equal(status.st_nlink, 1);
+    assert_false(durable_write(test_path(state, "absent/file"), "", 0, &diagnostic));
+    assert_contains(diagnostic.message, "absent/file: cannot write: No such file");
+}
+
+static void a_sweep_takes_only_drafts(void **state) {
+    const char *draft = test_write(state, ".edgewise-1-0", "{", 1),
+               *file = test_write(state, ".other", "kept", 4);
+    durable_sweep(test_path(state, "."));
+    assert_int_equal(access(draft, F_OK), -1);
+    assert_string_equal(contents(state, file), "kept");
+}
+
+static void removing_a_folder_spares_what_its_links_lead_to(void **state) {
+    Diagnostic diagnostic;
+    assert_ok(folder_make(test_path(state, "a/b"), &diagnostic), &diagnostic);
+    const char *outside = test_write(state, "outside", "kept", 4);
+    assert_int_equal(symlink("../..", test_path(state, "a/b/link")), 0);
+    for (int again = 0; again < 2; again++)
+        assert_ok(folder_remove(test_path(state, "a"), &diagnostic), &diagnostic);
+    assert_int_equal(access(test_path(state, "a"), F_OK), -1);
+    assert_string_equal(contents(state, outside), "kept");
+    assert_false(folder_remove(test_path(state, "outside/a"), &diagnostic));
+    assert_contains(diagnostic.message, "outside/a: cannot remove");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(replacing_keeps_permissions_and_follows_links),
         ARENA_TEST(a_pipe_is_written_to_and_stays_a_pipe),
         ARENA_TEST(failures_name_the_path_and_the_cause),
         ARENA_TEST(folders_are_made_with_their_parents),
+        ARENA_TEST(a_durable_write_keeps_the_mode_and_leaves_no_draft),
+        ARENA_TEST(a_sweep_takes_only_drafts),
+        ARENA_TEST(removing_a_folder_spares_what_its_links_lead_to),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
