@@ -1,5 +1,7 @@
 // The lowering pass: gives each needed tensor a buffer, calls its rule, and connects the program to
 // its inputs and results.
+#include "backends/compiler/lower.h"
+
 #include "backends/compiler/lowering.h"
 
 // A tensor whose kind has no rule is its argument's buffer under another shape or dtype.

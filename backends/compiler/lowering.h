@@ -3,8 +3,11 @@
 #ifndef EDGEWISE_LOWERING_H
 #define EDGEWISE_LOWERING_H
 
-#include "backends/compiler/lower.h"
+#include "backends/compiler/loops.h"
 #include "backends/compiler/numeric.h"
+#include "backends/compiler/shapes.h"
+
+typedef struct Lowering Lowering;
 
 struct Lowering {
     const Graph *graph;

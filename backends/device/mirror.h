@@ -2,7 +2,7 @@
 #ifndef EDGEWISE_MIRROR_H
 #define EDGEWISE_MIRROR_H
 
-#include "backends/device/device.h"
+#include "backends/device/session.h"
 
 // The machine's context is the Device. False after job_fail.
 bool mirror_execute(Machine *machine, Entry *entry, Job *job);

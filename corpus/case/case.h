@@ -4,6 +4,8 @@
 
 #include "corpus/case/parser.h"
 
+enum { CASE_FORMAT_VERSION = 1 };
+
 typedef struct {
     Tensor *inputs;   // one per input
     int output_count; // as stored, which may be wrong

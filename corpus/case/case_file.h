@@ -4,8 +4,6 @@
 
 #include "corpus/case/case.h"
 
-enum { CASE_FORMAT_VERSION = 1 };
-
 // Reads JSON, gzipped or not. Checks the runs against the declarations, but evaluates nothing.
 // A diagnostic names the place and the cause.
 bool case_decode(Arena *arena, const void *bytes, size_t length, Case *out, Diagnostic *diagnostic);

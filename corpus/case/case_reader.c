@@ -4,7 +4,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "corpus/case/case_file.h"
 #include "corpus/case/json_tensor.h"
 
 static const char *const CASE_KEYS[] = {"edgewise", "inputs",    "program", "runs",

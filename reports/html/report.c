@@ -1,4 +1,6 @@
 // The page's frame, and its table of runs.
+#include "reports/html/report.h"
+
 #include "reports/html/sections.h"
 
 // The assembler reads these two; report.mk tells make so.

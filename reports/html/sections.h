@@ -2,8 +2,8 @@
 #ifndef EDGEWISE_HTML_SECTIONS_H
 #define EDGEWISE_HTML_SECTIONS_H
 
+#include "reports/html/contents.h"
 #include "reports/html/markup.h"
-#include "reports/html/report.h"
 
 // The catalog's entries, the most pressing first.
 const Entry **findings_in_order(Arena *arena, const Catalog *catalog);
