@@ -2,13 +2,8 @@
 #ifndef EDGEWISE_GENERATE_H
 #define EDGEWISE_GENERATE_H
 
+#include "generators/generate/generated.h"
 #include "generators/options.h"
-#include "oracles/reference.h"
-
-typedef struct {
-    Case subject; // with the reference's outputs stored
-    Expectation expectation;
-} Generated;
 
 // Case `index` depends only on the version, the seed, the options and the index. Fails only when
 // the options admit no program, such as `--ops bitwise_and --dtypes float32`.

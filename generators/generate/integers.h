@@ -2,13 +2,8 @@
 #ifndef EDGEWISE_GENERATE_INTEGERS_H
 #define EDGEWISE_GENERATE_INTEGERS_H
 
-#include "generators/generate/values.h"
+#include "generators/generate/formulas.h"
 
-// An expression with this value in each run: from sizes that the case has, or else from an input.
-const Expr *integer_exactly(Builder *builder, Extent value);
-const Expr *integer_between(Builder *builder, Extent low, Extent high);
-// The sizes of `form`, as a list.
-const Expr *integer_sizes(Builder *builder, const Form *form);
 // Any integer, aimed at the ends of an axis of this size and just beyond them.
 const Expr *integer_aimed(Builder *builder, Extent size);
 // The same, and at times an int64 extreme, which only a slice can take.

@@ -1,8 +1,7 @@
 #include "generators/generate/operands.h"
 
 #include "generators/generate/calls.h"
-#include "generators/generate/integers.h"
-#include "generators/generate/rules.h"
+#include "generators/generate/formulas.h"
 #include "generators/generate/sizes.h"
 
 static bool is_writable(const Operand *operand) {
@@ -72,8 +71,7 @@ static const Expr *window_slice(Builder *builder, Extent size, Extent length) {
     return expr_slice(builder->arena, NULL, integer_exactly(builder, stop), NULL);
 }
 
-// A corner of `source` with this shape, or NULL if it has none.
-static const Operand *window_of(Builder *builder, const Operand *source, const Form *form) {
+const Operand *operand_window(Builder *builder, const Operand *source, const Form *form) {
     if (source && form_fits(&source->form, FIT_EXACT, form))
         return source;
     if (!source || !builder_allows(builder, OP_GETITEM) || !covers(&source->form, form))
@@ -93,29 +91,12 @@ const Operand *operand_fitting(Builder *builder, DTypeSet dtypes, Fit fit, const
         operand = operand_existing(builder, &need);
     if (!operand && role == ROLE_DATA && chance(builder, 30)) {
         Need larger = {dtypes, form->rank, form->rank, .rival = rival};
-        operand = window_of(builder, operand_existing(builder, &larger), form);
+        operand = operand_window(builder, operand_existing(builder, &larger), form);
     }
     if (operand)
         return operand;
     Form fitting = draw_form_fitting(builder, fit, form);
     return input_of_data(builder, draw_dtype(builder, dtypes), &fitting, role);
-}
-
-const Operand *operand_to_store(Builder *builder, DType dtype, Fit fit, const Form *form,
-                                const Operand *target) {
-    const Operand *part =
-        dtype == target->dtype && chance(builder, 35) ? window_of(builder, target, form) : NULL;
-    // Where the call is in place and the two overlap, the reference refuses the part as it is.
-    if (part)
-        return part != target && chance(builder, 50) ? part : rules_copy_changed(builder, part);
-    return operand_fitting(builder, dtype_bit(dtype), fit, form, ROLE_DATA, target);
-}
-
-const Expr *operand_or_scalar_to_fill(Builder *builder, const Operand *target) {
-    if (chance(builder, 75))
-        return scalar_for(builder, target->dtype, ROLE_DATA);
-    DTypeSet dtypes = dtypes_beside(builder, target, ALL_DTYPES);
-    return operand_fitting(builder, dtypes, FIT_EXACT, &(Form){0}, ROLE_DATA, target)->expr;
 }
 
 static const Operand *computed_mask(Builder *builder, const Operand *source) {

@@ -18,14 +18,11 @@ bool operand_meets(const Builder *builder, const Operand *operand, const Need *n
 const Operand *operand_existing(Builder *builder, const Need *need);
 // `need` has no form.
 const Operand *operand_for(Builder *builder, const Need *need);
+// A corner of `source` with this shape, or NULL if it has none.
+const Operand *operand_window(Builder *builder, const Operand *source, const Form *form);
 // A tensor to go with `rival`, which may be NULL.
 const Operand *operand_fitting(Builder *builder, DTypeSet dtypes, Fit fit, const Form *form,
                                Role role, const Operand *rival);
-// A tensor of `dtype` to be written into a part of `target`, perhaps computed from `target` itself.
-const Operand *operand_to_store(Builder *builder, DType dtype, Fit fit, const Form *form,
-                                const Operand *target);
-// One value for the elements of `target`: a scalar, or a tensor of rank 0.
-const Expr *operand_or_scalar_to_fill(Builder *builder, const Operand *target);
 const Operand *operand_mask(Builder *builder, Fit fit, const Form *form);
 // The same, but at times uint8, for the places that take that as a mask.
 const Operand *operand_mask_or_bytes(Builder *builder, Fit fit, const Form *form);

@@ -5,6 +5,7 @@
 #include "generators/generate/operands.h"
 #include "generators/generate/rules.h"
 #include "generators/generate/sizes.h"
+#include "generators/generate/stores.h"
 
 void complete_getitem(Builder *builder, Sketch *sketch) {
     sketch->args[1] = draw_index(builder, &sketch->self->form, INDEX_TO_READ);

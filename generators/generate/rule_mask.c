@@ -4,6 +4,7 @@
 #include "generators/generate/operands.h"
 #include "generators/generate/rules.h"
 #include "generators/generate/sizes.h"
+#include "generators/generate/stores.h"
 
 static const Operand *mask_for(Builder *builder, const Sketch *sketch) {
     return operand_mask(builder, sketch->in_place ? FIT_INTO : FIT_BROADCAST, &sketch->self->form);

@@ -4,6 +4,7 @@
 #include "generators/generate/operands.h"
 #include "generators/generate/rules.h"
 #include "generators/generate/sizes.h"
+#include "generators/generate/stores.h"
 
 void complete_to(Builder *builder, Sketch *sketch) {
     sketch->args[1] = expr_dtype(builder->arena, draw_any_dtype(builder, ALL_DTYPES));

@@ -5,8 +5,8 @@
 #define EDGEWISE_REDUCER_H
 
 #include "corpus/case/name_table.h"
-#include "generators/reduce.h"
 #include "generators/reduce/measure.h"
+#include "generators/reduce/predicate.h"
 
 typedef struct {
     ReducePredicate *predicate;
