@@ -32,6 +32,41 @@ test_includes_run_one_way() {
     done
 }
 
+test_a_folder_of_the_harness_includes_only_those_before_it() {
+    local order=(support exec store triage engines campaign cli cli/gate) i
+    for i in "${!order[@]}"; do
+        mkdir -p "harness/${order[i]}"
+        printf '#include "harness/%s/b.h"\n' "${order[@]:0:i+1}" >"harness/${order[i]}/a.c"
+    done
+    exits 0 "$root/scripts/check-includes" .
+    for i in {0..5}; do
+        echo "#include \"harness/${order[i + 1]}/c.h\"" >"harness/${order[i]}/d.h"
+        exits 1 "$root/scripts/check-includes" .
+        has err "harness/${order[i]}/d.h:1"
+        rm "harness/${order[i]}/d.h"
+    done
+}
+
+test_the_harness_holds_only_its_folders() {
+    mkdir -p harness/other
+    touch harness/loose.c
+    exits 1 "$root/scripts/check-includes" .
+    has err harness/loose.c harness/other
+}
+
+test_no_two_modules_include_each_other() {
+    local folder
+    for folder in corpus oracles backends generators reports harness/exec; do
+        mkdir -p "$folder"
+        printf '#include "%s"\n' "$folder"/{a,b}.h >"$folder/a.c"
+        exits 0 "$root/scripts/check-includes" .
+        echo "#include \"$folder/a.h\"" >"$folder/b.h"
+        exits 1 "$root/scripts/check-includes" .
+        has err "include each other" "$folder/a.c:2" "$folder/b.h:1"
+        rm "$folder/b.h"
+    done
+}
+
 test_missing_packages_are_named_and_installed_only_on_request() {
     mkdir bin
     ln -s "$(command -v cat)" "$(command -v env)" bin
