@@ -137,7 +137,7 @@ const char *document_print(Arena *arena, const cJSON *document) {
     char *printed = cJSON_PrintUnformatted(document);
     if (!printed)
         bug("out of memory");
-    const char *copy = arena_string(arena, printed, strlen(printed));
+    const char *copy = escape_json(arena, printed);
     cJSON_free(printed);
     return copy;
 }

@@ -42,7 +42,7 @@ bool document_flag(const cJSON *object, const char *key);
 const cJSON *document_first_item(const cJSON *object, const char *key);
 const cJSON *document_first_member(const cJSON *object, const char *key);
 
-// On one line.
+// On one line, and safe in a log.
 const char *document_print(Arena *arena, const cJSON *document);
 
 #endif

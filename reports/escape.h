@@ -10,6 +10,12 @@ const char *escape_utf8(Arena *arena, const char *string);
 const char *escape_terminal(Arena *arena, const char *string);
 // As escape_terminal, newline and tab included: for a path or a title.
 const char *escape_line(Arena *arena, const char *string);
+// As escape_terminal, and no CI system finds a command in it: "::" at the start of a line becomes
+// "\x3a:", and a tag such as "##[" becomes "\x23#[". That holds too for a line that is put together
+// from several such strings. All that follows is as safe in a log.
+const char *escape_log(Arena *arena, const char *string);
+// The same value as `json`, which is on one line.
+const char *escape_json(Arena *arena, const char *json);
 // Fit for an element's content and for an attribute's value.
 const char *escape_xml(Arena *arena, const char *string);
 // One word of a shell command, safe to print as well.

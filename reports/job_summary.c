@@ -24,7 +24,8 @@ static void add_block(Text *page, const char *language, const char *text) {
 
 static bool is_plain_link(const char *link) {
     for (const unsigned char *at = (const unsigned char *)link; *at; at++)
-        if (*at <= ' ' || *at > '~' || strchr("<>`\"\\", *at))
+        if (*at <= ' ' || *at > '~' || strchr("<>`\"\\", *at) ||
+            text_starts_ci_tag((const char *)at))
             return false;
     return strlen(link) <= LONGEST_TEXT;
 }

@@ -45,6 +45,10 @@ void device_close(Device *device) {
 
 _Noreturn static void try_opening(const Backend *backend, const BackendConfig *config, int report) {
     alarm(SECONDS_TO_OPEN);
+    // What a driver prints would reach the log unescaped.
+    int nothing = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    dup2(nothing, STDOUT_FILENO);
+    dup2(nothing, STDERR_FILENO);
     Diagnostic diagnostic;
     void *session = backend->open(config, &diagnostic);
     if (!session)

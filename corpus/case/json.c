@@ -16,7 +16,7 @@ void json_print_string(Text *text, const char *string) {
         int length = utf8_length(string);
         if (special)
             text_printf(text, "\\%c", ESCAPED[special - SPECIAL]);
-        else if (iscntrl((unsigned char)*string))
+        else if (iscntrl((unsigned char)*string) || text_starts_ci_tag(string))
             text_printf(text, "\\u%04x", (unsigned)*string);
         else if (length)
             text_add_bytes(text, string, (size_t)length);

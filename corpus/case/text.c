@@ -78,6 +78,14 @@ const char *text_string(const Text *text) {
     return text->bytes ? text->bytes : "";
 }
 
+bool text_starts_ci_tag(const char *at) {
+    if (at[0] != '#' || at[1] != '#')
+        return at[0] == '#' && !at[1];
+    for (at += 2; isalpha((unsigned char)*at);)
+        at++;
+    return *at == '[' || !*at;
+}
+
 static int smaller(int a, int b) {
     return a < b ? a : b;
 }

@@ -34,6 +34,10 @@ const char *text_string(const Text *text);
 // `length`. NULL if it is UTF-16 that is not valid.
 char *text_copy_as_utf8(Arena *arena, const void *bytes, size_t *length);
 
+// Whether "##[", "##vso[" or the like starts at `at`, or the string ends within one. CI systems
+// take such a tag for a command, wherever it stands in a line of a log.
+bool text_starts_ci_tag(const char *at);
+
 // The candidate that `word` most likely misspells, or NULL if none is near.
 const char *text_nearest(const char *word, const char *const *candidates, int count);
 

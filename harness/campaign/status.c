@@ -177,7 +177,7 @@ static void log_line(const Status *status, Arena *arena, const Tally *tally) {
     for (int target = 0; target < status->campaign->plan->targets.count; target++)
         text_printf(&line, " | %s: %s", label_of(arena, status, target),
                     describe_target(arena, status, target, tally, false));
-    fprintf(stderr, "%s\n", text_string(&line));
+    console_print(stderr, "%s\n", text_string(&line));
 }
 
 static void watch_workers(Status *status, double seconds) {

@@ -1,6 +1,7 @@
 // `backends`, `faults` and `setup`.
 #include "backends/faults/faults.h"
 #include "harness/cli/command.h"
+#include "harness/support/relay.h"
 
 // Makes the document an array. With --json, the list for people would only repeat it.
 static bool begin_list(Invocation *invocation) {
@@ -66,7 +67,7 @@ int command_faults(Invocation *invocation) {
 static bool set_up(Invocation *invocation, const Backend *backend) {
     Diagnostic cause;
     fflush(invocation->out);
-    if ((backend->setup && !backend->setup(&cause)) ||
+    if ((backend->setup && !relay_errors_of(backend->setup, &cause)) ||
         !target_available(&(Target){backend}, &cause))
         return diagnose(&invocation->trouble, "cannot set up %s: %s", backend->name, cause.message);
     console_print(invocation->out, "%s is ready%s\n", backend->name,

@@ -26,7 +26,7 @@ static void print(FILE *stream, Style style, const char *format, va_list argumen
     Arena scratch = {0};
     Text text = {&scratch};
     text_vprintf(&text, format, arguments);
-    const char *safe = escape_terminal(&scratch, text_string(&text));
+    const char *safe = escape_log(&scratch, text_string(&text));
     if (style != STYLE_PLAIN && takes_colour(stream))
         fprintf(stream, "%s%s\033[0m", COLOURS[style], safe);
     else

@@ -1,4 +1,4 @@
-// Text for people. All of it passes through escape_terminal, whoever wrote it.
+// Text for people. All of it passes through escape_log, whoever wrote it.
 #ifndef EDGEWISE_SUPPORT_CONSOLE_H
 #define EDGEWISE_SUPPORT_CONSOLE_H
 

@@ -64,6 +64,41 @@ static void markdown_code_cannot_be_closed_from_within(void **state) {
     assert_string_equal(escape_markdown_block(*state, "", "```\n<b>"), "````\n```\n<b>\n````\n");
 }
 
+static void a_log_gets_no_commands(void **state) {
+    assert_string_equal(escape_log(*state, "::error::a\n \t::b\r::c"),
+                        "\\x3a:error::a\n \t\\x3a:b\\x0d::c");
+    assert_string_equal(escape_log(*state, "a\n\u3000\u00a0::b"), "a\n\u3000\u00a0\\x3a:b");
+    assert_string_equal(escape_log(*state, "a ###[b] ##vso[c] ##teamcity[d]"),
+                        "a #\\x23#[b] \\x23#vso[c] \\x23#teamcity[d]");
+    const char *ordinary = "std::vector<int> ::size\n: x[::2] # a\n## b [c] a##b\n";
+    assert_string_equal(escape_log(*state, ordinary), ordinary);
+}
+
+static void pieces_of_a_line_make_no_command(void **state) {
+    static const char *const COMMANDS[] = {"::", "##[", "##vso[", "##teamcity["};
+    for (int i = 0; i < COUNT_OF(COMMANDS); i++) {
+        const char *line = arena_printf(*state, " %serror", COMMANDS[i]);
+        for (size_t first = 0; line[first]; first++) {
+            for (size_t second = first; line[second]; second++) {
+                Text log = {*state};
+                text_add(&log, escape_log(*state, arena_string(*state, line, first)));
+                text_add(&log,
+                         escape_log(*state, arena_string(*state, line + first, second - first)));
+                text_add(&log, escape_log(*state, line + second));
+                assert_lacks(text_string(&log), COMMANDS[i]);
+            }
+        }
+    }
+}
+
+static void formats_that_have_escapes_keep_their_value_in_a_log(void **state) {
+    assert_string_equal(escape_json(*state, "[\"##[a] \xc2\x85 é\"]"),
+                        "[\"\\u0023#[a] \\u0085 é\"]");
+    assert_string_equal(escape_xml(*state, "::a ##[b"), "&#58;:a &#35;#[b");
+    assert_string_equal(escape_shell(*state, "a##[b"), "$'a\\x23#[b'");
+    assert_string_equal(escape_shell(*state, "::a"), "$'\\x3a:a'");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(markdown_code_cannot_be_closed_from_within),
@@ -72,6 +107,9 @@ int main(void) {
         ARENA_TEST(a_shell_word_is_quoted_when_it_must_be),
         ARENA_TEST(documents_are_utf8_and_exact),
         ARENA_TEST(junit_counts_and_escapes),
+        ARENA_TEST(a_log_gets_no_commands),
+        ARENA_TEST(pieces_of_a_line_make_no_command),
+        ARENA_TEST(formats_that_have_escapes_keep_their_value_in_a_log),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,6 +11,7 @@
 #include "harness/engines/differential.h"
 #include "harness/engines/engine_client.h"
 #include "harness/engines/entry/entry.h"
+#include "harness/support/console.h"
 #include "harness/support/process.h"
 
 static struct {
@@ -37,7 +38,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
     Diagnostic diagnostic;
     if (!targets_parse(&fuzzer.lasting, &(Lines){1, &spec}, setting(ENV_INJECT, NULL), 0,
                        &fuzzer.targets, &diagnostic)) {
-        fprintf(stderr, "edgewise: %s\n", diagnostic.message);
+        console_error(diagnostic.message);
         _exit(EXIT_TROUBLE);
     }
     fuzzer.contestant = (Contestant){fuzzer.targets.items[0].backend, .announce = announce};
@@ -79,9 +80,9 @@ static bool judge(const uint8_t *bytes, size_t length, Outcome *outcome) {
 static void stop_at_failure(const Outcome *outcome) {
     if (!verdict_is_divergence(outcome->verdict) && outcome->verdict != VERDICT_INTERNAL)
         return;
-    fprintf(stderr, "edgewise: %s%s%s on %s\n%s\n", verdict_name(outcome->verdict),
-            outcome->phase ? " in " : "", outcome->phase ? outcome->phase : "",
-            fuzzer.targets.items[0].label, outcome->message);
+    console_print(stderr, "edgewise: %s%s%s on %s\n%s\n", verdict_name(outcome->verdict),
+                  outcome->phase ? " in " : "", outcome->phase ? outcome->phase : "",
+                  fuzzer.targets.items[0].label, outcome->message);
     abort();
 }
 
