@@ -2,16 +2,25 @@
 #include "corpus/case/case_file.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "corpus/case/case_reader.h"
 #include "corpus/case/files.h"
 #include "corpus/case/gzip.h"
+
+static bool is_lfs_pointer(const void *bytes, size_t length) {
+    static const char START[] = "version https://git-lfs";
+    return length >= strlen(START) && memcmp(bytes, START, strlen(START)) == 0;
+}
 
 static bool open_json(Arena *scratch, const void *bytes, size_t length, Json *json,
                       Diagnostic *diagnostic) {
     if (length > MAX_FILE_BYTES)
         return diagnose(diagnostic, "the JSON is too large: the limit is %d MiB",
                         MAX_FILE_BYTES >> 20);
+    if (is_lfs_pointer(bytes, length))
+        return diagnose(diagnostic,
+                        "a Git LFS pointer stands in place of the case: run `git lfs pull`");
     if (!gzip_detect(bytes, length))
         return json_open(scratch, bytes, length, json, diagnostic);
     Arena zip_arena = {0};
@@ -50,7 +59,7 @@ bool case_save(Arena *arena, const Case *source, const char *path, Diagnostic *d
     Case reloaded;
     if (!case_decode(arena, json, length, &reloaded, diagnostic))
         return diagnose_within(diagnostic, "%s: not written, since it could not be loaded", path);
-    if (!extension || strcmp(extension, ".gz") != 0)
+    if (!extension || strcasecmp(extension, ".gz") != 0)
         return file_replace(path, json, length, diagnostic);
     Text zipped = {arena};
     gzip_zip(json, length, &zipped);

@@ -116,7 +116,8 @@ bool engine_begin(Arena *arena, Engine *engine, const char *folder, uint64_t his
     engine->corpus = search_join(arena, folder, STORE_CORPUS);
     engine->work = search_join(arena, folder, STORE_WORK);
     engine->history = history;
-    return folder_make(engine->corpus, diagnostic) && clear_work(engine, diagnostic) &&
+    return folder_make(engine->corpus, diagnostic) &&
+           corpus_store_check(engine->corpus, diagnostic) && clear_work(engine, diagnostic) &&
            lay_seeds(arena, engine, diagnostic);
 }
 

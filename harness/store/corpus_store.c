@@ -1,5 +1,6 @@
 #include "harness/store/corpus_store.h"
 
+#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -52,11 +53,23 @@ bool corpus_store_link_all(const char *folder, const char *from, Diagnostic *dia
     bool added = search_list(&scratch, from, &names, diagnostic);
     for (int i = 0; added && i < names.count; i++) {
         const char *path = search_join(&scratch, from, names.lines[i]);
-        added = link(path, search_join(&scratch, folder, names.lines[i])) == 0 ||
+        added = linkat(AT_FDCWD, path, AT_FDCWD, search_join(&scratch, folder, names.lines[i]),
+                       AT_SYMLINK_FOLLOW) == 0 ||
                 add_file(folder, path, false, diagnostic);
     }
     arena_free(&scratch);
     return added;
+}
+
+bool corpus_store_check(const char *folder, Diagnostic *diagnostic) {
+    Arena scratch = {0};
+    Lines names;
+    struct stat status;
+    bool sound = search_list(&scratch, folder, &names, diagnostic);
+    for (int i = 0; sound && i < names.count; i++)
+        sound = search_reach(search_join(&scratch, folder, names.lines[i]), &status, diagnostic);
+    arena_free(&scratch);
+    return sound;
 }
 
 static bool list_if_present(Arena *arena, const char *folder, Lines *names,

@@ -22,4 +22,7 @@ bool corpus_store_link_all(const char *folder, const char *from, Diagnostic *dia
 // Adds what AFL++ has found, from the queues in `work`, if there are any.
 bool corpus_store_add_queues(const char *folder, const char *work, Diagnostic *diagnostic);
 
+// Fails on a link in the folder that leads nowhere, which an engine would skip without a word.
+bool corpus_store_check(const char *folder, Diagnostic *diagnostic);
+
 #endif

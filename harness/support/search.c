@@ -3,6 +3,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <limits.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,6 +45,16 @@ bool search_list(Arena *arena, const char *folder, Lines *names, Diagnostic *dia
     return true;
 }
 
+bool search_reach(const char *path, struct stat *status, Diagnostic *diagnostic) {
+    if (stat(path, status) == 0)
+        return true;
+    const char *cause = strerror(errno);
+    char target[PATH_MAX] = {0};
+    if (readlink(path, target, sizeof target - 1) < 0)
+        return diagnose(diagnostic, "%s: %s", path, cause);
+    return diagnose(diagnostic, "%s: cannot follow the link to %s: %s", path, target, cause);
+}
+
 static bool ends_with(const char *name, const char *suffix) {
     size_t length = strlen(name), suffix_length = strlen(suffix);
     return length >= suffix_length && strcasecmp(name + length - suffix_length, suffix) == 0;
@@ -74,18 +85,23 @@ static bool is_first_visit(Walk *walk, const struct stat *folder) {
     return *stored == key;
 }
 
+// As the drafts of a running campaign do.
+static bool has_vanished(const char *path) {
+    struct stat status;
+    return lstat(path, &status) != 0 && errno == ENOENT;
+}
+
 static void visit_folder(Walk *walk, const char *path, const struct stat *status);
 
 static void visit_entry(Walk *walk, const char *path) {
     bool named_as_case = ends_with(path, ".json") || ends_with(path, ".json.gz") ||
                          (!walk->in_campaign && is_saved_by_engine(path));
     struct stat status;
-    if (stat(path, &status) != 0) {
-        // A dead link that is not named like a case is one more other file.
-        if (named_as_case || (errno != ENOENT && errno != ELOOP))
-            add_error(walk, path, strerror(errno));
-        else
-            walk->search.skipped++;
+    Diagnostic cause;
+    if (!search_reach(path, &status, &cause)) {
+        // Whatever its name, a dead link may have led to a folder of cases.
+        if (named_as_case || !has_vanished(path))
+            add(walk, path, arena_printf(walk->arena, "%s", cause.message));
     } else if (S_ISDIR(status.st_mode)) {
         visit_folder(walk, path, &status);
     } else if (!named_as_case || is_engine_marker(path)) {

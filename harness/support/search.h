@@ -2,6 +2,8 @@
 #ifndef EDGEWISE_SUPPORT_SEARCH_H
 #define EDGEWISE_SUPPORT_SEARCH_H
 
+#include <sys/stat.h>
+
 #include "corpus/case/parser.h"
 
 typedef struct {
@@ -16,12 +18,15 @@ typedef struct {
 } Search;
 
 // A file stands for itself; a folder for the *.json, the *.json.gz and the files that an engine has
-// saved under it, in byte order. Links are followed, but not round a loop. A folder without any
-// case is an error.
+// saved under it, in byte order. Links are followed, but not round a loop. A link that leads
+// nowhere is an error, and so is a folder without any case.
 Search search_cases(Arena *arena, const Lines *paths);
 
 // The names in a folder, in byte order, without "." and "..".
 bool search_list(Arena *arena, const char *folder, Lines *names, Diagnostic *diagnostic);
+
+// As stat; the diagnostic tells a link that leads nowhere from a missing file.
+bool search_reach(const char *path, struct stat *status, Diagnostic *diagnostic);
 
 // "folder/name", with one slash.
 const char *search_join(Arena *arena, const char *folder, const char *name);
