@@ -36,7 +36,8 @@ SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-ca
             -fno-sanitize-recover=all
 
 FOLDERS := corpus oracles generators backends reports harness
-C_FILES := $(sort $(shell find $(FOLDERS) tests docs -name '*.[ch]'))
+# Fixtures stay as a release left them.
+C_FILES := $(sort $(filter-out tests/fixtures/%,$(shell find $(FOLDERS) tests docs -name '*.[ch]')))
 # What has a `main`, or an engine's entry point, stays out of the library.
 MANUAL_SOURCES := $(wildcard harness/cli/manuals/*.c)
 SOURCES := $(filter-out harness/cli/main.c harness/engines/entry/% $(MANUAL_SOURCES) tests/% docs/% \
