@@ -73,7 +73,7 @@ cJSON *history_write(const History *history) {
     Arena scratch = {0};
     cJSON *document = cJSON_CreateObject();
     document_set_count(document, VERSION_KEY, FOLDER_FORMAT_VERSION);
-    // These two are for other readers, as version 1 had them.
+    // These two are for other readers.
     RunRecord total = history_sum(&scratch, history, 0);
     document_set_count(document, "cases", total.cases);
     write_counts(document, "counts", &total.hits);
@@ -169,17 +169,6 @@ static void read_track(Arena *arena, const cJSON *object, History *history) {
         ARENA_PUSH(arena, history->tracks, history->track_count, track);
 }
 
-// Version 1 has only totals, which become one run. Its id hashes the text, so that the run is the
-// same one each time that the folder is read.
-static void migrate(Arena *arena, const cJSON *document, const char *text, Moment written,
-                    History *history) {
-    RunRecord run = read_run(arena, document);
-    run.id = arena_printf(arena, "%016llx", (unsigned long long)text_hash(text, strlen(text)));
-    run.started = run.ended = written;
-    run.finished = true;
-    ARENA_PUSH(arena, history->runs, history->run_count, run);
-}
-
 static void read_present(Arena *arena, const cJSON *document, History *history) {
     History listed = {0};
     for (const cJSON *item = document_first_item(document, "runs"); item; item = item->next)
@@ -192,20 +181,22 @@ static void read_present(Arena *arena, const cJSON *document, History *history) 
         read_track(arena, item, history);
 }
 
-bool history_read(Arena *arena, const char *text, Moment written, History *history,
-                  Diagnostic *diagnostic) {
+bool history_read(Arena *arena, const char *text, History *history, Diagnostic *diagnostic) {
     cJSON *document = cJSON_ParseWithOpts(text, NULL, true);
     int64_t version = document_count(document, VERSION_KEY);
     *history = (History){.next = read_counts(arena, document, "next")};
-    if (version == 1)
-        migrate(arena, document, text, written, history);
-    else if (version == FOLDER_FORMAT_VERSION)
+    if (version == FOLDER_FORMAT_VERSION)
         read_present(arena, document, history);
     cJSON_Delete(document);
     if (version < 1)
         return diagnose(diagnostic,
                         "is damaged; remove it to keep the findings and count from zero");
-    return version <= FOLDER_FORMAT_VERSION ||
+    if (version < FOLDER_FORMAT_VERSION)
+        return diagnose(diagnostic,
+                        "has format version %lld, which no release wrote; remove it to keep the "
+                        "findings and count from zero",
+                        (long long)version);
+    return version == FOLDER_FORMAT_VERSION ||
            diagnose(diagnostic,
                     "has format version %lld, and this edgewise reads up to %d; use a newer one",
                     (long long)version, FOLDER_FORMAT_VERSION);

@@ -9,9 +9,7 @@ enum { FOLDER_FORMAT_VERSION = 2 };
 
 cJSON *history_write(const History *history);
 
-// Reads every format version up to the present. Version 1 has no dates, and `written` stands in.
 // The diagnostic is worded to follow the file's name.
-bool history_read(Arena *arena, const char *text, Moment written, History *history,
-                  Diagnostic *diagnostic);
+bool history_read(Arena *arena, const char *text, History *history, Diagnostic *diagnostic);
 
 #endif

@@ -118,8 +118,7 @@ static bool load_state(Arena *scratch, Folder *folder, Diagnostic *diagnostic) {
         return true;
     if (!file_read(path, MOST_STATE_BYTES, &text, diagnostic))
         return false;
-    if (!history_read(&folder->arena, text_string(&text), written_at(path), &folder->history,
-                      &cause))
+    if (!history_read(&folder->arena, text_string(&text), &folder->history, &cause))
         return diagnose(diagnostic, "%s %s", path, cause.message);
     folder->totals = history_sum(&folder->arena, &folder->history, 0);
     return true;

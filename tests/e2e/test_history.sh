@@ -3,7 +3,6 @@
 source tests/e2e/common.sh
 
 planted=(--inject mask-as-index --no-steer -j 1 --json)
-format1=$root/tests/fixtures/campaign-format-1
 old_id=aaaaaaaaaaaa
 
 # Usage: find_it DIR [FLAG]...; leaves the finding's id in `id`.
@@ -152,23 +151,20 @@ test_only_what_the_known_file_lists_is_accepted() {
     [[ ! -e other ]]
 }
 
-test_a_folder_of_format_1_opens_whole() {
-    cp -r "$format1" night
-    ew 0 merge night night -o joined --json
-    ew 0 merge night -o joined --json
-    json '.cases == 2060 and (.findings | map(.total_count) | sort == [12, 99])'
-    diff -r "$format1" night
-
-    ew 1 fuzz "${planted[@]}" --cases 20 -o night
-    json '.total_cases == 2080 and (.findings | length == 2 and all(.new | not) and
-        (map({(.id, .aliases[]): [.status, .total_count - .count]}) | add |
-        .["4638693ee9d5"] == ["open", 12] and .["8b8e476132f1"] == ["fixed", 99]))'
-    json '.edgewise_campaign == 2 and .cases == 2080 and
-        .next == {"seed 0 shard 0/1": 80, "seed 5 shard 0/1": 2000}' night/campaign.state
-    ew 1 fuzz --inject empty-write-last-index --cases 1 --ops add -o night --json
-    json '.findings | length == 2 and (map(.status) | sort == ["come-back", "fixed"])'
-    ew 0 merge night -o joined --json
-    json '.cases == 2081 and (.findings | length == 2)'
+test_a_folder_of_format_1_is_refused_with_the_way_out() {
+    cp -r "$root/tests/fixtures/release-1/campaign" night
+    echo '{"edgewise_campaign": 1, "cases": 60}' >night/campaign.state
+    cp -r night before
+    local command
+    for command in 'fuzz --cases 1 -o night' 'report night' 'merge night -o joined'; do
+        # shellcheck disable=SC2086 # its words
+        ew 2 $command
+        has err "night/campaign.state has format version 1" "remove it"
+        diff -r before night
+    done
+    rm night/campaign.state
+    ew 0 report night --json
+    json '.findings | length == 3'
 }
 
 test_two_merged_shards_make_the_unsharded_run() {

@@ -40,13 +40,6 @@ test_text_stays_text() {
     lacks out $'\033'
 }
 
-test_a_folder_of_format_1_is_reported_and_left_as_it_is() {
-    cp -r "$root/tests/fixtures/campaign-format-1" night
-    ew 0 report night
-    has night/report.html ">2 open findings</h1>" "99 failing cases" "<b>2,060</b>"
-    diff -r -x report.html "$root/tests/fixtures/campaign-format-1" night
-}
-
 test_what_cannot_be_reported_is_an_error() {
     mkdir empty thesis
     touch thesis/draft.txt

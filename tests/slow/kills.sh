@@ -49,8 +49,8 @@ test_50_kills_leave_every_file_readable_and_every_announced_finding() {
     for ((round = 0; round < KILLS; round++)); do
         # A new folder now and then, since only a new finding is written.
         folder=night$((round / 5))
-        # Some begin in the first format, so that a kill may also fall in the conversion.
-        ((round % 10)) || cp -r "$root/tests/fixtures/campaign-format-1" "$folder"
+        # Some begin with findings, so that a kill may also fall in their rerun.
+        ((round % 10)) || cp -r "$root/tests/fixtures/release-1/campaign" "$folder"
         mkdir -p "$folder"
         kill_campaign "$folder" "$round"
         grep -oE '^(found|found again|still open|come back) [0-9a-f]{12}' log |

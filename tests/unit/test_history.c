@@ -40,7 +40,7 @@ static void old_runs_are_folded_and_still_count_once(void **state) {
     History loaded;
     Diagnostic diagnostic;
     const char *text = saved_text(arena, &history);
-    assert_ok(history_read(arena, text, 0, &loaded, &diagnostic), &diagnostic);
+    assert_ok(history_read(arena, text, &loaded, &diagnostic), &diagnostic);
     assert_int_equal(loaded.run_count, MOST_RUN_RECORDS);
     assert_null(loaded.runs[MOST_RUN_RECORDS - DETAILED_RUNS - 1].backends[0].cells);
     assert_non_null(loaded.runs[MOST_RUN_RECORDS - DETAILED_RUNS].backends[0].cells);
