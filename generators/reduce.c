@@ -11,6 +11,7 @@ typedef struct {
     bool (*on_case)(Reducer *reducer);
     bool (*on_input)(Reducer *reducer, int input);
     bool (*on_site)(Reducer *reducer, const Site *site);
+    ReduceStep step; // STEP_STRUCTURE, unless it is given
 } Pass;
 
 // Those that take most away come first, which leaves the others less to ask about.
@@ -29,21 +30,21 @@ static const Pass PASSES[] = {
     {.on_input = return_input},
     {.on_case = inline_all_variables},
     {.on_site = inline_variable},
-    {.on_site = replace_by_literal},
-    {.on_site = simplify_write},
-    {.on_site = simplify_operator},
-    {.on_site = drop_arguments},
-    {.on_input = simplify_storage},
-    {.on_input = make_static},
-    {.on_input = shrink_sizes},
-    {.on_input = shrink_rank},
-    {.on_input = simplify_dtype},
-    {.on_site = simplify_dtype_argument},
-    {.on_site = shrink_literal},
-    {.on_case = respell_all},
-    {.on_site = respell},
-    {.on_input = simplify_data},
-    {.on_site = simplify_write_over_new_data},
+    {.on_site = replace_by_literal, .step = STEP_DETAIL},
+    {.on_site = simplify_write, .step = STEP_DETAIL},
+    {.on_site = simplify_operator, .step = STEP_OPERATOR},
+    {.on_site = drop_arguments, .step = STEP_DETAIL},
+    {.on_input = simplify_storage, .step = STEP_DETAIL},
+    {.on_input = make_static, .step = STEP_DETAIL},
+    {.on_input = shrink_sizes, .step = STEP_DETAIL},
+    {.on_input = shrink_rank, .step = STEP_DETAIL},
+    {.on_input = simplify_dtype, .step = STEP_DTYPE},
+    {.on_site = simplify_dtype_argument, .step = STEP_DTYPE},
+    {.on_site = shrink_literal, .step = STEP_DETAIL},
+    {.on_case = respell_all, .step = STEP_DETAIL},
+    {.on_site = respell, .step = STEP_DETAIL},
+    {.on_input = simplify_data, .step = STEP_DETAIL},
+    {.on_site = simplify_write_over_new_data, .step = STEP_DETAIL},
 };
 
 static int place_count(const Reducer *reducer, const Pass *pass) {
@@ -62,6 +63,7 @@ static bool take_step(Reducer *reducer, const Pass *pass, int place) {
 // Stays at a place for as long as it gives way.
 static bool run_pass(Reducer *reducer, const Pass *pass) {
     bool progressed = false;
+    reducer->step = pass->step;
     for (int place = 0; place < place_count(reducer, pass) && !reducer->stopped;) {
         if (take_step(reducer, pass, place))
             progressed = true;

@@ -28,7 +28,7 @@ static bool float_accepted(const Expected *expected, int64_t at, double got) {
     return got == wanted || (isnan(got) && isnan(wanted));
 }
 
-static bool element_accepted(const Expected *expected, const Tensor *got, int64_t at) {
+bool compare_accepts(const Expected *expected, const Tensor *got, int64_t at) {
     return dtype_is_float(got->dtype) ? float_accepted(expected, at, tensor_float(got, at))
                                       : tensor_int(got, at) == tensor_int(&expected->tensor, at);
 }
@@ -80,7 +80,7 @@ static Difference compare_values(const Subject *subject, const Expected *expecte
     int64_t count = tensor_count(got), wrong = 0;
     Text lines = {subject->arena};
     for (int64_t at = 0; at < count; at++)
-        if (!element_accepted(expected, got, at) && wrong++ < SHOWN_ELEMENTS)
+        if (!compare_accepts(expected, got, at) && wrong++ < SHOWN_ELEMENTS)
             show_element(&lines, subject, expected, got, at);
     if (wrong == 0)
         return (Difference){VERDICT_PASS};

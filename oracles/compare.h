@@ -12,6 +12,9 @@ typedef struct {
     const char *message;
 } Difference;
 
+// Whether one element is acceptable, of a tensor that has the expected dtype and shape.
+bool compare_accepts(const Expected *expected, const Tensor *got, int64_t at);
+
 // Whether the reference agrees with what `run` stores; a run that stores nothing passes.
 // A case must pass this on every backend, since stored outputs bind. The run must be conclusive.
 Difference compare_stored(Arena *arena, const Case *subject, const Expectation *expectation,

@@ -2,18 +2,20 @@
 
 #include <string.h>
 
+#include "reports/identity.h"
+
 Entry *catalog_find(const Catalog *catalog, const char *id) {
     for (int i = 0; i < catalog->count; i++)
-        if (finding_answers_to(&catalog->entries[i].finding, id))
+        if (identity_has_key(&catalog->entries[i].finding, id))
             return &catalog->entries[i];
     return NULL;
 }
 
 Entry *catalog_match(const Catalog *catalog, const Finding *finding) {
-    Entry *entry = catalog_find(catalog, finding->signature.id);
-    for (int i = 0; !entry && i < finding->aliases.count; i++)
-        entry = catalog_find(catalog, finding->aliases.lines[i]);
-    return entry;
+    for (int i = 0; i < catalog->count; i++)
+        if (identity_same(&catalog->entries[i].finding, finding))
+            return &catalog->entries[i];
+    return NULL;
 }
 
 static Entry take_out(Catalog *catalog, Entry *entry) {
@@ -39,8 +41,8 @@ static Entry *put_in(Arena *arena, Catalog *catalog, const Entry *entry) {
 static int compare_worth(const Entry *a, const Entry *b) {
     const Finding *one = &a->finding, *other = &b->finding;
     const int64_t leads[] = {
-        finding_signature_version(one) - finding_signature_version(other),
-        finding_answers_to(one, other->signature.id) - finding_answers_to(other, one->signature.id),
+
+        identity_has_key(one, other->signature.id) - identity_has_key(other, one->signature.id),
         one->reduced - other->reduced,
         other->outcome.flaky - one->outcome.flaky,
         track_last_failure(&a->track)->at - track_last_failure(&b->track)->at,
@@ -51,22 +53,10 @@ static int compare_worth(const Entry *a, const Entry *b) {
     return 0;
 }
 
-static bool add_alias(Arena *arena, Finding *finding, const char *id) {
-    if (finding_answers_to(finding, id))
-        return false;
-    Lines *aliases = &finding->aliases;
-    const char **lines = ARENA_ARRAY(arena, const char *, aliases->count + 1);
-    for (int i = 0; i < aliases->count; i++)
-        lines[i] = aliases->lines[i];
-    lines[aliases->count++] = id;
-    aliases->lines = lines;
-    return true;
-}
-
 static void take_ids(Arena *arena, Entry *heir, const Finding *other) {
-    heir->unsaved |= add_alias(arena, &heir->finding, other->signature.id);
+    heir->unsaved |= identity_add_key(arena, &heir->finding, other->signature.id);
     for (int i = 0; i < other->aliases.count; i++)
-        heir->unsaved |= add_alias(arena, &heir->finding, other->aliases.lines[i]);
+        heir->unsaved |= identity_add_key(arena, &heir->finding, other->aliases.lines[i]);
 }
 
 Entry *catalog_add(Arena *arena, Catalog *catalog, const Entry *entry) {
@@ -99,7 +89,7 @@ Entry *catalog_rename(Arena *arena, Catalog *catalog, Entry *entry, const Outcom
 int64_t entry_hits(const Entry *entry, const Counts *hits) {
     int64_t total = 0;
     for (int i = 0; i < hits->count; i++)
-        if (finding_answers_to(&entry->finding, hits->items[i].name))
+        if (identity_has_key(&entry->finding, hits->items[i].name))
             total += hits->items[i].count;
     return total;
 }

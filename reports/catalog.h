@@ -10,8 +10,10 @@ typedef struct {
     Case subject;
     Finding finding;
     Track track;
-    bool unsaved;      // it differs from its file
-    int64_t hit_count; // how often in the present run
+    const char *odd_path;  // of its file, if that is gzipped or renamed; else NULL
+    bool unsaved;          // it differs from its file
+    int64_t hit_count;     // how often in the present run
+    const char *unchecked; // why the present run could not rerun it, or NULL
 } Entry;
 
 typedef struct {

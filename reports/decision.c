@@ -7,7 +7,7 @@
 static const char *const STANDING_NAMES[STANDING_COUNT] = {
     [STANDING_PASSED] = "passed",   [STANDING_KNOWN] = "known",     [STANDING_NEW] = "new",
     [STANDING_CHANGED] = "changed", [STANDING_FIXED] = "fixed",     [STANDING_GONE] = "gone",
-    [STANDING_NO_PASS] = "no-pass", [STANDING_TROUBLE] = "trouble",
+    [STANDING_NO_PASS] = "no-pass", [STANDING_PENDING] = "pending", [STANDING_TROUBLE] = "trouble",
 };
 
 Standing standing_of(const Result *result, const KnownEntry *entry) {
@@ -34,17 +34,19 @@ const char *check_remark(Arena *arena, const Check *check) {
     const Outcome *outcome = &check->result.outcome;
     const char *verdict = check->title ? check->title : verdict_name(outcome->verdict);
     const char *listed = check->entry ? known_verdicts_text(arena, check->entry->verdicts) : "";
+    if (check->remark)
+        return check->id ? arena_printf(arena, "%s, but %s", verdict, check->remark)
+                         : check->remark;
     switch (check->standing) {
     case STANDING_PASSED:
     case STANDING_KNOWN:
     case STANDING_NEW:
+    case STANDING_PENDING:
         return arena_printf(arena, "%s%s", verdict, outcome->flaky ? " (flaky)" : "");
     case STANDING_CHANGED:
     case STANDING_FIXED:
-        if (check->entry && check->entry->verdicts & known_verdict_bit(outcome->verdict))
-            return arena_printf(arena, "%s, but listed as saying \"%s\"", verdict,
-                                check->entry->says);
-        return arena_printf(arena, "%s, but listed as %s", verdict, listed);
+        return arena_printf(arena, "%s, but %s", verdict,
+                            known_objection(arena, check->entry, outcome));
     case STANDING_GONE:
         return arena_printf(arena, "listed as %s, but there is no such case", listed);
     case STANDING_NO_PASS:
@@ -70,9 +72,13 @@ int decision_count(const Decision *decision, Standing standing) {
     return count;
 }
 
+bool standings_are_fine(const Decision *decision) {
+    return decision_count(decision, STANDING_PASSED) + decision_count(decision, STANDING_KNOWN) ==
+           decision->count;
+}
+
 bool decision_passes(const Decision *decision) {
-    int passed = decision_count(decision, STANDING_PASSED);
-    return passed > 0 && passed + decision_count(decision, STANDING_KNOWN) == decision->count;
+    return decision_count(decision, STANDING_PASSED) > 0 && standings_are_fine(decision);
 }
 
 const char *decision_tally(Arena *arena, const Decision *decision) {
@@ -82,7 +88,7 @@ const char *decision_tally(Arena *arena, const Decision *decision) {
     } PARTS[] = {{STANDING_TROUBLE, "not done"}, {STANDING_NEW, "new"},
                  {STANDING_CHANGED, "changed"},  {STANDING_FIXED, "fixed but still listed"},
                  {STANDING_GONE, "gone"},        {STANDING_NO_PASS, "without a pass"},
-                 {STANDING_KNOWN, "known"}};
+                 {STANDING_PENDING, "pending"},  {STANDING_KNOWN, "known"}};
     Text text = {arena};
     for (int i = 0; i < COUNT_OF(PARTS); i++) {
         int count = decision_count(decision, PARTS[i].standing);

@@ -2,7 +2,7 @@
 #ifndef EDGEWISE_DECISION_H
 #define EDGEWISE_DECISION_H
 
-#include "corpus/case/parser.h"
+#include "corpus/case/case.h"
 #include "reports/known_syntax.h"
 #include "reports/result.h"
 
@@ -11,11 +11,12 @@ typedef enum {
     STANDING_KNOWN,
     // These fail the gate.
     STANDING_NEW,
-    STANDING_CHANGED, // listed with another verdict or message
+    STANDING_CHANGED, // listed with another verdict or message, or as wrong in another way
     STANDING_FIXED,   // listed, but it passes
     STANDING_GONE,    // listed, but there is no such case
-    STANDING_NO_PASS, // of a backend: not one stored case passes
-    // The gate could not do its job.
+    STANDING_NO_PASS, // of a backend: not one stored case passes, or not one fresh case
+    STANDING_PENDING, // a failure or an open finding that has not been judged
+                      // The gate could not do its job.
     STANDING_TROUBLE,
 } Standing;
 
@@ -26,8 +27,10 @@ typedef struct {
     Result result;
     const KnownEntry *entry; // or NULL
     const char *replay;      // a shell command, or NULL
+    const char *remark;      // NULL, or why it stands so, in words that follow "but"
     // Only of a finding among the fresh cases.
     const char *id, *title, *program;
+    const Case *subject;
 } Check;
 
 typedef struct {
@@ -52,6 +55,9 @@ const char *check_remark(Arena *arena, const Check *check);
 const char *check_reason(Arena *arena, const Check *check);
 
 int decision_count(const Decision *decision, Standing standing);
+// Whether no check fails, of which there may be none.
+bool standings_are_fine(const Decision *decision);
+// The same, and some case has passed.
 bool decision_passes(const Decision *decision);
 // "2 new, 1 fixed, 3 known"; empty if everything passed.
 const char *decision_tally(Arena *arena, const Decision *decision);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "corpus/case/attachments.h"
 #include "corpus/case/case_file.h"
 #include "reports/document.h"
 #include "reports/escape.h"
@@ -12,13 +13,35 @@
 static const char KEY[] = "finding";
 
 void finding_detach(Arena *arena, Case *subject) {
-    Attachment *kept = NULL;
-    int count = 0;
-    for (int i = 0; i < subject->attachment_count; i++)
-        if (strcmp(subject->attachments[i].key, KEY) != 0)
-            ARENA_PUSH(arena, kept, count, subject->attachments[i]);
-    subject->attachments = kept;
-    subject->attachment_count = count;
+    case_attach(arena, subject, KEY, NULL);
+}
+
+Signature finding_signature(Arena *arena, const Finding *finding, const Case *subject) {
+    Traits traits = finding->reduced ? traits_essential(arena, subject) : (Traits){0};
+    return signature_make(arena, finding->backend, finding->planted != NULL, &finding->outcome,
+                          finding->reduced ? &traits : NULL);
+}
+
+void outcome_write(cJSON *object, const Outcome *outcome) {
+    document_set_text(object, "verdict", verdict_name(outcome->verdict));
+    document_set_text(object, "phase", outcome->phase);
+    document_set_text(object, "layer", outcome->layer);
+    document_set_text(object, "culprit", outcome->culprit);
+    document_set_text(object, "message", outcome->message);
+    document_set_text(object, "got", outcome->digest);
+    if (outcome->flaky)
+        document_set_flag(object, "flaky", true);
+}
+
+bool outcome_read(Arena *arena, const cJSON *object, Outcome *outcome) {
+    *outcome = (Outcome){.phase = document_copy_text(arena, object, "phase"),
+                         .message = document_copy_text(arena, object, "message"),
+                         .layer = document_copy_text(arena, object, "layer"),
+                         .culprit = document_copy_text(arena, object, "culprit"),
+                         .digest = document_copy_text(arena, object, "got"),
+                         .flaky = document_flag(object, "flaky")};
+    const char *verdict = document_text(object, "verdict");
+    return outcome->message && verdict && verdict_parse(verdict, &outcome->verdict);
 }
 
 static const char *without_record(Arena *arena, Case subject) {
@@ -37,14 +60,11 @@ void finding_attach(Arena *arena, Case *subject, const Finding *finding) {
         document_set_lines(record, "aliases", &finding->aliases);
     document_set_text(record, "title", finding->signature.title);
     document_set_text(record, "signature", finding->signature.text);
+    document_set_text(record, "broad_id", finding->signature.broad_id);
     document_set_text(record, "backend", finding->backend);
     document_set_text(record, "version", finding->version);
     document_set_text(record, "planted", finding->planted);
-    document_set_text(record, "verdict", verdict_name(finding->outcome.verdict));
-    document_set_text(record, "phase", finding->outcome.phase);
-    document_set_text(record, "layer", finding->outcome.layer);
-    document_set_text(record, "culprit", finding->outcome.culprit);
-    document_set_text(record, "message", finding->outcome.message);
+    outcome_write(record, &finding->outcome);
     document_set_flag(record, "reduced", finding->reduced);
     document_set_flag(record, "flaky", finding->outcome.flaky);
     document_set_count(record, "repeats", finding->repeats);
@@ -55,10 +75,8 @@ void finding_attach(Arena *arena, Case *subject, const Finding *finding) {
     if (finding->contrast)
         contrast_write(document_section(record, "difference"), finding->contrast);
     document_set_text(record, "script", finding->script);
-    Attachment attachment = {KEY, document_print(arena, record)};
+    case_attach(arena, subject, KEY, document_print(arena, record));
     cJSON_Delete(record);
-    finding_detach(arena, subject);
-    ARENA_PUSH(arena, subject->attachments, subject->attachment_count, attachment);
 }
 
 static Lines read_texts(Arena *arena, const cJSON *record) {
@@ -81,15 +99,11 @@ static bool read_record(Arena *arena, const cJSON *record, Finding *finding) {
     *finding = (Finding){
         .signature = {.text = document_copy_text(arena, record, "signature"),
                       .id = document_copy_text(arena, record, "id"),
-                      .title = document_copy_text(arena, record, "title")},
+                      .title = document_copy_text(arena, record, "title"),
+                      .broad_id = document_copy_text(arena, record, "broad_id")},
         .backend = document_copy_text(arena, record, "backend"),
         .version = document_copy_text(arena, record, "version"),
         .planted = document_copy_text(arena, record, "planted"),
-        .outcome = {.phase = document_copy_text(arena, record, "phase"),
-                    .message = document_copy_text(arena, record, "message"),
-                    .layer = document_copy_text(arena, record, "layer"),
-                    .culprit = document_copy_text(arena, record, "culprit"),
-                    .flaky = document_flag(record, "flaky")},
         .reduced = document_flag(record, "reduced"),
         .repeats = small_count(record, "repeats"),
         .attempts = small_count(record, "attempts"),
@@ -101,41 +115,22 @@ static bool read_record(Arena *arena, const cJSON *record, Finding *finding) {
     for (int i = 0; i < finding->aliases.count; i++)
         if (!finding_is_id(finding->aliases.lines[i]))
             return false;
-    const char *verdict = document_text(record, "verdict");
     return finding->signature.text && finding->signature.id && finding->signature.title &&
-           finding->backend && finding->outcome.message && verdict &&
-           verdict_parse(verdict, &finding->outcome.verdict);
+           finding->backend && outcome_read(arena, record, &finding->outcome);
 }
 
 bool finding_read(Arena *arena, const Case *subject, Finding *finding) {
-    for (int i = 0; i < subject->attachment_count; i++) {
-        if (strcmp(subject->attachments[i].key, KEY) == 0) {
-            cJSON *record = cJSON_Parse(subject->attachments[i].json);
-            bool whole = read_record(arena, record, finding);
-            cJSON_Delete(record);
-            return whole;
-        }
-    }
-    return false;
+    cJSON *record = cJSON_Parse(case_attachment(subject, KEY));
+    bool whole = read_record(arena, record, finding);
+    cJSON_Delete(record);
+    return whole;
 }
 
 bool finding_is_id(const char *text) {
     return strspn(text, "0123456789abcdef") == ID_LENGTH && !text[ID_LENGTH];
 }
 
-bool finding_answers_to(const Finding *finding, const char *id) {
-    for (int i = 0; i < finding->aliases.count; i++)
-        if (strcmp(finding->aliases.lines[i], id) == 0)
-            return true;
-    return strcmp(finding->signature.id, id) == 0;
-}
-
 // harness/engines/instrumented.c writes these words.
 bool finding_needs_instrumented_build(const Finding *finding) {
     return strstr(finding->outcome.message, "Only the instrumented build shows this") != NULL;
-}
-
-int finding_signature_version(const Finding *finding) {
-    long version = strtol(finding->signature.text, NULL, 10);
-    return version > 0 && version < INT_MAX ? (int)version : 0;
 }

@@ -19,6 +19,9 @@ typedef struct {
     const char *script;       // that shows it without edgewise, or NULL
 } Finding;
 
+// What its record and its case, which must be valid, give today.
+Signature finding_signature(Arena *arena, const Finding *finding, const Case *subject);
+
 // Replaces the record that the case has, if any.
 void finding_attach(Arena *arena, Case *subject, const Finding *finding);
 void finding_detach(Arena *arena, Case *subject);
@@ -29,11 +32,13 @@ bool finding_read(Arena *arena, const Case *subject, Finding *finding);
 
 // ID_LENGTH hexadecimal digits, and so safe as the name of a file.
 bool finding_is_id(const char *text);
-// Whether that is its id, or one of its aliases.
-bool finding_answers_to(const Finding *finding, const char *id);
+
 // Whether only an engine's fuzz target shows it, so that its case passes in `replay`.
 bool finding_needs_instrumented_build(const Finding *finding);
-// The SIGNATURE_VERSION under which it got its id.
-int finding_signature_version(const Finding *finding);
+
+// The verdict, and the phase, message and labels that it has, as fields of a JSON object.
+void outcome_write(cJSON *object, const Outcome *outcome);
+// False unless there are a verdict and a message.
+bool outcome_read(Arena *arena, const cJSON *object, Outcome *outcome);
 
 #endif

@@ -50,6 +50,10 @@ static bool parse_stream(const char *text, Stream *stream) {
            take_number(&text, "/", &stream->shard_count) && stream->shard_count > 0 && !*text;
 }
 
+bool history_stream_seed(const char *stream, uint64_t *seed) {
+    return stream && take_number(&stream, "seed ", seed);
+}
+
 static uint64_t common_divisor(uint64_t a, uint64_t b) {
     return b ? common_divisor(b, a % b) : a;
 }

@@ -61,6 +61,8 @@ typedef struct {
 
 // "seed 0 shard 1/4": the cases of a seed whose number leaves that remainder.
 const char *history_stream(Arena *arena, uint64_t seed, uint64_t shard, uint64_t shard_count);
+// `stream` may be NULL.
+bool history_stream_seed(const char *stream, uint64_t *seed);
 // No case of the stream from this one on has been run, however the seed was sharded before.
 uint64_t history_next_case(const History *history, const char *stream);
 void history_advance(Arena *arena, History *history, const char *stream, uint64_t next_case);

@@ -3,9 +3,7 @@
 
 #include <string.h>
 
-#include "corpus/case/case_file.h"
 #include "corpus/case/files.h"
-#include "reports/finding.h"
 #include "reports/known_failure.h"
 #include "reports/paths.h"
 
@@ -90,6 +88,11 @@ static bool index_line(Known *known, int at, Diagnostic *diagnostic) {
                         "write both verdicts as A|B",
                         at + 1, first + 1);
     // The first decides, so the second may not ask for more.
+    const char *got = entry->pin.got, *first_got = other->pin.got;
+    if (got && first_got && strcmp(got, first_got) != 0)
+        return diagnose(diagnostic,
+                        "line %d: line %d lists the same case with another got=; keep one", at + 1,
+                        first + 1);
     return !entry->says || (other->says && strcmp(other->says, entry->says) == 0) ||
            diagnose(diagnostic, "line %d: line %d lists the same case without this says=; keep one",
                     at + 1, first + 1);
@@ -121,28 +124,8 @@ const KnownEntry *known_case(const Known *known, const char *backend, const char
     return known->path ? look_up(known, backend, path_identity(known->arena, path)) : NULL;
 }
 
-static bool holds_finding(const Known *known, const KnownEntry *entry, const char *id) {
-    const char *path = known_case_path(known, entry);
-    Arena scratch = {0};
-    Case subject;
-    Finding finding;
-    Diagnostic unreadable;
-    bool holds = path && case_load(&scratch, path, &subject, &unreadable) &&
-                 finding_read(&scratch, &subject, &finding) &&
-                 strcmp(finding.signature.id, id) == 0 &&
-                 entry->verdicts & known_verdict_bit(finding.outcome.verdict);
-    arena_free(&scratch);
-    return holds;
-}
-
 const KnownEntry *known_finding(const Known *known, const char *backend, const char *id) {
-    const KnownEntry *found = known->path ? look_up(known, backend, id) : NULL;
-    for (int at = 0; !found && at < known->text.count; at++) {
-        const KnownEntry *entry = known->text.lines[at].entry;
-        if (entry && known_is_about(known, entry, backend) && holds_finding(known, entry, id))
-            found = entry;
-    }
-    return found;
+    return known->path ? look_up(known, backend, id) : NULL;
 }
 
 static void add_entry(Known *known, const KnownEntry *entry) {
@@ -170,17 +153,17 @@ static const char *case_to_write(const Known *known, const char *path, bool by_c
 }
 
 void known_add_case(Known *known, const char *backend, const char *path, bool by_corpus,
-                    const Outcome *outcome, const char *reason) {
+                    const Outcome *outcome, const Pin *pin, const char *reason) {
     add_entry(known,
               &(KnownEntry){backend_to_write(known, backend), known_verdict_bit(outcome->verdict),
                             case_to_write(known, path, by_corpus), .reason = reason,
-                            .says = known_says_for(known->arena, outcome)});
+                            .says = known_says_for(known->arena, outcome), .pin = *pin});
 }
 
 void known_add_finding(Known *known, const char *backend, const char *id, Verdict verdict,
-                       const char *reason) {
+                       const Pin *pin, const char *reason) {
     add_entry(known, &(KnownEntry){backend_to_write(known, backend), known_verdict_bit(verdict),
-                                   .finding = id, .reason = reason});
+                                   .finding = id, .reason = reason, .pin = *pin});
 }
 
 static bool may_be_same(const KnownEntry *a, const KnownEntry *b) {
@@ -188,17 +171,39 @@ static bool may_be_same(const KnownEntry *a, const KnownEntry *b) {
                               : !a->path && !b->path;
 }
 
+// Only a person writes several digests, for results that differ between machines; or the word for
+// any.
+static Pin corrected_pin(Arena *arena, const Pin *listed, const Pin *met, bool flaky) {
+    if (!met->got)
+        return flaky ? *listed : *met;
+    if (pin_takes_any(listed))
+        return *listed;
+    Pin pin = *met;
+    if (listed->got && strchr(listed->got, '|') && !met->witness && !pin_takes_any(met)) {
+        pin.got = strstr(listed->got, met->got)
+                      ? listed->got
+                      : arena_printf(arena, "%s|%s", listed->got, met->got);
+        pin.also |= listed->also;
+    }
+    return pin;
+}
+
 // Only a person writes several verdicts, for a flaky case, and one run disproves none of them.
-static void correct_line(Arena *arena, KnownLine *line, const Outcome *outcome) {
+static void correct_line(Arena *arena, KnownLine *line, const Outcome *outcome,
+                         const Pin *met_pin) {
     unsigned listed = line->entry->verdicts, met = known_verdict_bit(outcome->verdict);
     bool flaky = __builtin_popcount(listed) > 1;
     if (!(listed & met))
         known_text_set_verdicts(arena, line, flaky ? listed | met : met);
-    if (line->entry->says && !(flaky && known_accepts(line->entry, outcome)))
-        known_text_set_says(arena, line, flaky ? NULL : known_says_for(arena, outcome));
+    const char *says = line->entry->says;
+    if (says && !(flaky && known_accepts_symptom(line->entry, outcome)))
+        says = flaky ? NULL : known_says_for(arena, outcome);
+    Pin pin = corrected_pin(arena, &line->entry->pin, met_pin, flaky);
+    if (says != line->entry->says || pin.got || line->entry->pin.got)
+        known_text_set_fields(arena, line, says, &pin);
 }
 
-void known_change(Known *known, const KnownEntry *entry, const Outcome *outcome) {
+void known_change(Known *known, const KnownEntry *entry, const Outcome *outcome, const Pin *pin) {
     const char *key = entry_key(known, entry);
     for (KnownLine *line = known->text.lines; line < known->text.lines + known->text.count;
          line++) {
@@ -208,8 +213,18 @@ void known_change(Known *known, const KnownEntry *entry, const Outcome *outcome)
         if (outcome->verdict == VERDICT_PASS)
             *line = (KnownLine){0};
         else
-            correct_line(known->arena, line, outcome);
+            correct_line(known->arena, line, outcome, pin);
     }
+}
+
+void known_rename(Known *known, const KnownEntry *entry, const char *id) {
+    KnownEntry renamed = *entry;
+    renamed.finding = id;
+    int at = name_table_get(&known->lines, entry_key(known, entry));
+    if (at < 0 || !known->text.lines[at].entry)
+        return;
+    known_text_set_id(known->arena, &known->text.lines[at], id);
+    name_table_set(&known->lines, entry_key(known, &renamed), at);
 }
 
 bool known_save(const Known *known, Diagnostic *diagnostic) {

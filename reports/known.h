@@ -24,8 +24,7 @@ bool known_load(Arena *arena, const char *path, const char *corpus, Known *known
 // For a file that is yet to be written.
 Known known_new(Arena *arena, const char *path, const char *corpus);
 
-// The entry of a campaign's finding, or NULL. It is listed as finding:ID, or by its reduced case,
-// under whatever name.
+// The entry finding:ID, or NULL.
 const KnownEntry *known_finding(const Known *known, const char *backend, const char *id);
 // The entry of a stored case, or NULL.
 const KnownEntry *known_case(const Known *known, const char *backend, const char *path);
@@ -35,13 +34,16 @@ bool known_is_about(const Known *known, const KnownEntry *entry, const char *bac
 const char *known_case_path(const Known *known, const KnownEntry *entry);
 
 // These change only what is in memory. The verdict is neither `pass` nor `internal`. With
-// `by_corpus`, a case in the stored corpus is written as @corpus/...
+// `by_corpus`, a case in the stored corpus is written as @corpus/... The pin is zeroed unless the
+// verdict is a wrong result.
 void known_add_case(Known *known, const char *backend, const char *path, bool by_corpus,
-                    const Outcome *outcome, const char *reason);
+                    const Outcome *outcome, const Pin *pin, const char *reason);
 void known_add_finding(Known *known, const char *backend, const char *id, Verdict verdict,
-                       const char *reason);
+                       const Pin *pin, const char *reason);
 // Keeps the reason and the link; with `pass`, removes the entry. `entry` itself stays as it was.
-void known_change(Known *known, const KnownEntry *entry, const Outcome *outcome);
+void known_change(Known *known, const KnownEntry *entry, const Outcome *outcome, const Pin *pin);
+// Gives the entry of a finding another id.
+void known_rename(Known *known, const KnownEntry *entry, const char *id);
 
 bool known_save(const Known *known, Diagnostic *diagnostic);
 

@@ -22,9 +22,32 @@ static bool has_own_words(const Outcome *outcome) {
            outcome->verdict == VERDICT_UNSUPPORTED;
 }
 
-bool known_accepts(const KnownEntry *entry, const Outcome *outcome) {
+bool known_accepts_symptom(const KnownEntry *entry, const Outcome *outcome) {
     return entry->verdicts & known_verdict_bit(outcome->verdict) &&
            (!entry->says || !has_own_words(outcome) || says(outcome->message, entry->says));
+}
+
+bool pin_takes_any(const Pin *pin) {
+    return pin->got && strcmp(pin->got, DIGEST_ANY) == 0;
+}
+
+bool known_accepts(const KnownEntry *entry, const Outcome *outcome) {
+    const Pin *pin = &entry->pin;
+    return known_accepts_symptom(entry, outcome) &&
+           (!verdict_is_wrong_result(outcome->verdict) || pin_takes_any(pin) ||
+            (pin->got && outcome->digest && strstr(pin->got, outcome->digest)));
+}
+
+const char *known_objection(Arena *arena, const KnownEntry *entry, const Outcome *outcome) {
+    if (!(entry->verdicts & known_verdict_bit(outcome->verdict)))
+        return arena_printf(arena, "listed as %s", known_verdicts_text(arena, entry->verdicts));
+    if (!verdict_is_wrong_result(outcome->verdict))
+        return arena_printf(arena, "listed as saying \"%s\"", entry->says);
+    if (!entry->pin.got || (entry->finding && !entry->pin.witness))
+        return "its entry does not say how it is wrong; --update-known pins that";
+    if (outcome->digest && strcmp(outcome->digest, DIGEST_ANY) == 0)
+        return "it is wrong in another way each time, which only got=any accepts";
+    return "it is wrong in another way than is listed";
 }
 
 const char *known_says_for(Arena *arena, const Outcome *outcome) {

@@ -6,6 +6,12 @@
 #include "reports/result.h"
 
 bool known_accepts(const KnownEntry *entry, const Outcome *outcome);
+// By the verdict and `says` alone, which is not enough for a wrong result.
+bool known_accepts_symptom(const KnownEntry *entry, const Outcome *outcome);
+// Why the entry does not accept the outcome, in words that follow "but".
+const char *known_objection(Arena *arena, const KnownEntry *entry, const Outcome *outcome);
+
+bool pin_takes_any(const Pin *pin);
 
 // The start of the message, for an entry's `says`. NULL where another run of the same bug may well
 // give another message.

@@ -6,11 +6,13 @@
 #include <string.h>
 #include <strings.h>
 
+#include "reports/document.h"
 #include "reports/escape.h"
 #include "reports/signature.h"
 
 static const char VERSION_WORD[] = "edgewise-known", FINDING_PREFIX[] = "finding:";
-static const char SAYS_OPENING[] = "says=\"";
+static const char SAYS_OPENING[] = "says=\"",
+                  GOT[] = "got=", ALSO[] = "also=", WITNESS[] = "case={";
 static const char LAYOUT[] = "BACKEND VERDICT CASE REASON LINK";
 static const char HEX_DIGITS[] = "0123456789abcdefABCDEF";
 
@@ -110,12 +112,13 @@ static bool parse_verdicts(Arena *arena, const char *word, unsigned *verdicts,
            diagnose(diagnostic, "a case that passes needs no entry: remove the line");
 }
 
-static bool parse_subject(Arena *arena, const char **at, KnownEntry *entry,
-                          Diagnostic *diagnostic) {
+static bool parse_subject(Arena *arena, const char **at, KnownLine *line, Diagnostic *diagnostic) {
+    KnownEntry *entry = line->entry;
     if (!starts_with(*at, FINDING_PREFIX))
         return take_name(arena, at, &entry->path, diagnostic) &&
                (*entry->path || diagnose(diagnostic, "the case is missing"));
     *at = skip_blanks(*at + strlen(FINDING_PREFIX));
+    line->id_start = (size_t)(*at - line->text);
     entry->finding = lower_case(arena, take_word(arena, at));
     return (strlen(entry->finding) == ID_LENGTH &&
             strspn(entry->finding, HEX_DIGITS) == ID_LENGTH) ||
@@ -131,14 +134,65 @@ static size_t end_of_field(const char *text, const char *at) {
     return (size_t)(end - text);
 }
 
-static bool parse_says(Arena *arena, const char **at, KnownLine *line, Diagnostic *diagnostic) {
-    line->says_start = line->says_end = end_of_field(line->text, *at);
-    if (!starts_with(*at, SAYS_OPENING))
-        return true;
-    *at = strchr(*at, '"');
-    if (!take_name(arena, at, &line->entry->says, diagnostic))
+// Any other word that starts so is a reason, as it was before there were pins.
+static bool is_got_field(const char *at) {
+    if (!starts_with(at, GOT))
         return false;
-    line->says_end = end_of_field(line->text, *at);
+    const char *end = skip_word(at);
+    at += strlen(GOT);
+    if (starts_with(at, DIGEST_ANY) && at + strlen(DIGEST_ANY) == end)
+        return true;
+    while (strspn(at, HEX_DIGITS) == ID_LENGTH && at[ID_LENGTH] == '|')
+        at += ID_LENGTH + 1;
+    return strspn(at, HEX_DIGITS) == ID_LENGTH && at + ID_LENGTH == end;
+}
+
+static bool parse_dtypes(Arena *arena, const char *word, unsigned *dtypes, Diagnostic *diagnostic) {
+    for (char *rest = lower_case(arena, word); rest;) {
+        const char *name = strsep(&rest, ",");
+        DType dtype;
+        if (!dtype_parse(name, strlen(name), &dtype))
+            return diagnose(diagnostic, "%s takes dtypes with commas between them, not '%.60s'",
+                            ALSO, name);
+        *dtypes |= 1U << dtype;
+    }
+    return true;
+}
+
+static bool take_witness(Arena *arena, const char **at, const char **witness,
+                         Diagnostic *diagnostic) {
+    const char *start = strchr(*at, '{'), *end = start;
+    cJSON *object = cJSON_ParseWithOpts(start, &end, false);
+    bool is_whole = object && skip_word(end) == end;
+    cJSON_Delete(object);
+    if (!is_whole)
+        return diagnose(diagnostic, "the JSON after case= is damaged; remove that field, and pin "
+                                    "the entry again with --update-known");
+    *witness = arena_string(arena, start, (size_t)(end - start));
+    *at = skip_blanks(end);
+    return true;
+}
+
+static bool parse_pin(Arena *arena, const char **at, Pin *pin, Diagnostic *diagnostic) {
+    if (!is_got_field(*at))
+        return true;
+    pin->got = lower_case(arena, take_word(arena, at) + strlen(GOT));
+    if (starts_with(*at, ALSO) &&
+        !parse_dtypes(arena, take_word(arena, at) + strlen(ALSO), &pin->also, diagnostic))
+        return false;
+    return !starts_with(*at, WITNESS) || take_witness(arena, at, &pin->witness, diagnostic);
+}
+
+static bool parse_fields(Arena *arena, const char **at, KnownLine *line, Diagnostic *diagnostic) {
+    line->fields_start = end_of_field(line->text, *at);
+    if (starts_with(*at, SAYS_OPENING)) {
+        *at = strchr(*at, '"');
+        if (!take_name(arena, at, &line->entry->says, diagnostic))
+            return false;
+    }
+    if (!parse_pin(arena, at, &line->entry->pin, diagnostic))
+        return false;
+    line->fields_end = end_of_field(line->text, *at);
     return true;
 }
 
@@ -168,7 +222,7 @@ static bool parse_entry(Arena *arena, KnownLine *line, Diagnostic *diagnostic) {
     line->verdicts_start = (size_t)(at - line->text);
     line->verdicts_end = (size_t)(skip_word(at) - line->text);
     if (!parse_verdicts(arena, take_word(arena, &at), &entry->verdicts, diagnostic) ||
-        !parse_subject(arena, &at, entry, diagnostic) || !parse_says(arena, &at, line, diagnostic))
+        !parse_subject(arena, &at, line, diagnostic) || !parse_fields(arena, &at, line, diagnostic))
         return false;
     parse_remark(arena, at, entry);
     return true;
@@ -268,19 +322,44 @@ static const char *quote(Arena *arena, const char *name) {
     return plain ? name : arena_printf(arena, "\"%s\"", escaped);
 }
 
-static const char *says_text(Arena *arena, const char *says) {
-    return says ? arena_printf(arena, "  %s%s\"", SAYS_OPENING, escape_in_quotes(arena, says)) : "";
+const char *known_dtypes_text(Arena *arena, unsigned dtypes) {
+    Text text = {arena};
+    for (int dtype = 0; dtype < DTYPE_COUNT; dtype++)
+        if (dtypes & 1U << dtype)
+            text_printf(&text, "%s%s", text.length ? "," : "", dtype_name((DType)dtype));
+    return text_string(&text);
 }
 
-// What starts a reason that would otherwise be read as the field before it.
+static const char *fields_text(Arena *arena, const char *says, const Pin *pin) {
+    Text text = {arena};
+    if (says)
+        text_printf(&text, "  %s%s\"", SAYS_OPENING, escape_in_quotes(arena, says));
+    if (pin->got)
+        text_printf(&text, "  %s%s", GOT, pin->got);
+    if (pin->got && pin->also)
+        text_printf(&text, " %s%s", ALSO, known_dtypes_text(arena, pin->also));
+    if (pin->got && pin->witness)
+        text_printf(&text, " %s%s", WITNESS, pin->witness + 1);
+    return text_string(&text);
+}
+
+// What starts a reason that would otherwise be read as a field before it.
 static const char *reason_mark(const char *reason) {
-    return reason && starts_with(skip_blanks(reason), SAYS_OPENING) ? "# " : "";
+    const char *at = skip_blanks(reason);
+    bool is_like_field = starts_with(at, SAYS_OPENING) || is_got_field(at) ||
+                         starts_with(at, ALSO) || starts_with(at, WITNESS);
+    return is_like_field ? "# " : "";
 }
 
-void known_text_set_says(Arena *arena, KnownLine *line, const char *says) {
-    bool exposes_reason = !says && *reason_mark(line->text + line->says_end);
-    replace_part(arena, line, line->says_start, line->says_end,
-                 exposes_reason ? "  #" : says_text(arena, says));
+void known_text_set_fields(Arena *arena, KnownLine *line, const char *says, const Pin *pin) {
+    bool exposes_reason = *reason_mark(line->text + line->fields_end);
+    replace_part(
+        arena, line, line->fields_start, line->fields_end,
+        arena_printf(arena, "%s%s", fields_text(arena, says, pin), exposes_reason ? "  #" : ""));
+}
+
+void known_text_set_id(Arena *arena, KnownLine *line, const char *id) {
+    replace_part(arena, line, line->id_start, line->id_start + ID_LENGTH, id);
 }
 
 void known_text_append(Arena *arena, KnownText *text, const KnownEntry *entry) {
@@ -288,7 +367,7 @@ void known_text_append(Arena *arena, KnownText *text, const KnownEntry *entry) {
     text_printf(&written, "%s  %-12s  %s%s", quote(arena, entry->backend),
                 known_verdicts_text(arena, entry->verdicts), entry->path ? "" : FINDING_PREFIX,
                 entry->path ? quote(arena, entry->path) : entry->finding);
-    text_add(&written, says_text(arena, entry->says));
+    text_add(&written, fields_text(arena, entry->says, &entry->pin));
     if (entry->reason)
         text_printf(&written, "  %s%s", reason_mark(entry->reason),
                     escape_line(arena, entry->reason));

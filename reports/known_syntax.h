@@ -7,7 +7,14 @@
 
 enum { KNOWN_FORMAT_VERSION = 1 };
 
-// BACKEND VERDICTS CASE says="TEXT" REASON LINK
+// How a wrong result is wrong. Zeroed, it accepts none.
+typedef struct {
+    const char *got;     // digests with | between them, or DIGEST_ANY
+    unsigned also;       // a bit for each other dtype in which the case is wrong too
+    const char *witness; // of a finding: the case that `got` is about, as JSON on one line
+} Pin;
+
+// BACKEND VERDICTS CASE says="TEXT" got=DIGEST also=DTYPES case={JSON} REASON LINK
 typedef struct {
     const char *backend;
     unsigned verdicts;   // a bit for each that is accepted
@@ -16,13 +23,15 @@ typedef struct {
     const char *reason;  // NULL if there is none
     const char *link;    // likewise
     const char *says;    // a part of the backend's message; NULL if any will do
+    Pin pin;
 } KnownEntry;
 
 typedef struct {
     const char *text;  // without its ending; NULL once the line is removed
     KnownEntry *entry; // NULL for a comment, an empty line or the version
     size_t verdicts_start, verdicts_end;
-    size_t says_start, says_end; // with the blanks before it
+    size_t id_start;                 // of a finding
+    size_t fields_start, fields_end; // `says` and the pin, with the blanks before them
 } KnownLine;
 
 // Keeps all that was written, so that an update changes only the lines that it has to.
@@ -42,7 +51,9 @@ const char *known_text_print(Arena *arena, const KnownText *text);
 // `verdicts` has no `internal`, and more than `pass`.
 void known_text_set_verdicts(Arena *arena, KnownLine *line, unsigned verdicts);
 // `says` may be NULL.
-void known_text_set_says(Arena *arena, KnownLine *line, const char *says);
+void known_text_set_fields(Arena *arena, KnownLine *line, const char *says, const Pin *pin);
+// For the entry of a finding.
+void known_text_set_id(Arena *arena, KnownLine *line, const char *id);
 void known_text_append(Arena *arena, KnownText *text, const KnownEntry *entry);
 void known_text_append_gap(Arena *arena, KnownText *text);
 
@@ -50,6 +61,8 @@ static inline unsigned known_verdict_bit(Verdict verdict) {
     return 1U << verdict;
 }
 
+// "int32,float64"
+const char *known_dtypes_text(Arena *arena, unsigned dtypes);
 // "crash|timeout"
 const char *known_verdicts_text(Arena *arena, unsigned verdicts);
 

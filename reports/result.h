@@ -10,10 +10,14 @@ typedef struct {
     const char *message;      // NULL for a pass
     bool reference_disagrees; // with the stored outputs, so that no backend was asked
     bool flaky;
-    const char *layer; // the first that fails, where the backend has several and they were tried
-    const char
-        *culprit; // the part of the compiler that is to blame, where the backend has named one
+    const char *layer;   // the first that fails, where the backend has several and they were tried
+    const char *culprit; // the part of the compiler that is to blame, where the backend names one
+    const char *digest;  // of a wrong result: how it is wrong; DIGEST_ANY if that varies
 } Outcome;
+
+#define DIGEST_ANY "any"
+// The layer of a failure that a case shows only when it is compiled together with others.
+#define LAYER_PACK "pack"
 
 // A line of what `replay` and `gate` report.
 typedef struct {

@@ -110,12 +110,34 @@ bool signature_is_miscompilation(const Outcome *outcome) {
             strcmp(outcome->phase, "run") == 0);
 }
 
-bool signature_needs_traits(const Outcome *outcome) {
+bool signature_same_symptom(Arena *arena, const Outcome *one, const Outcome *other) {
+    return strcmp(signature_symptom(arena, one), signature_symptom(arena, other)) == 0;
+}
+
+static bool crashed_without_symbol(const Outcome *outcome) {
     static const char NO_SYMBOL[] = "(no symbol)";
-    return verdict_is_wrong_result(outcome->verdict) ||
-           (outcome->verdict == VERDICT_CRASH &&
-            memmem(outcome->message, strcspn(outcome->message, "\n"), NO_SYMBOL,
-                   strlen(NO_SYMBOL)));
+    return outcome->verdict == VERDICT_CRASH &&
+           memmem(outcome->message, strcspn(outcome->message, "\n"), NO_SYMBOL, strlen(NO_SYMBOL));
+}
+
+// "killed by SIGSEGV" and no frames, from a library or from generated code. Where a backend has
+// layers, the layer and the phase of a crash at compile time name the place well enough.
+static bool crashed_without_place(const Outcome *outcome) {
+    static const char KILLED[] = "killed by SIG";
+    if (outcome->verdict != VERDICT_CRASH)
+        return false;
+    const char *message = outcome->message;
+    const char *killed = memmem(message, strcspn(message, "\n"), KILLED, strlen(KILLED));
+    if (!killed || (outcome->layer && !signature_is_miscompilation(outcome)))
+        return false;
+    const char *rest = killed + strlen(KILLED);
+    rest += strcspn(rest, " \n");
+    return *rest != ' ' || rest[1] == '(';
+}
+
+bool signature_needs_traits(const Outcome *outcome) {
+    return verdict_is_wrong_result(outcome->verdict) || outcome->verdict == VERDICT_TIMEOUT ||
+           crashed_without_symbol(outcome) || crashed_without_place(outcome);
 }
 
 // A memory planner sees buffers and knows no operators. In a case that it breaks, they are only the
@@ -125,27 +147,55 @@ static bool blames_memory_planner(const Outcome *outcome) {
            signature_is_miscompilation(outcome);
 }
 
-static const char *describe(Arena *arena, const Outcome *outcome, const Traits *traits) {
+static const char *with_traits(Arena *arena, const char *text, const Traits *traits) {
+    return arena_printf(arena, "%s: %s", text, traits ? traits_text(arena, traits) : "not reduced");
+}
+
+static const char *describe_broadly(Arena *arena, const Outcome *outcome, const Traits *traits) {
     const char *symptom = signature_symptom(arena, outcome);
     if (outcome->culprit)
         return arena_printf(arena, "fault in %s", outcome->culprit);
     if (traits && blames_memory_planner(outcome))
         return traits->edges & 1U << EDGE_BOOL ? "corrupted buffer (bool)" : "corrupted buffer";
-    if (!signature_needs_traits(outcome))
-        return symptom;
-    return arena_printf(arena, "%s: %s", symptom,
-                        traits ? traits_text(arena, traits) : "not reduced");
+    return verdict_is_wrong_result(outcome->verdict) || crashed_without_symbol(outcome)
+               ? with_traits(arena, symptom, traits)
+               : symptom;
+}
+
+// What tells apart the bugs that share a broad description.
+static const char *add_details(Arena *arena, const char *text, const Outcome *outcome,
+                               const Traits *traits) {
+    bool is_wrong = verdict_is_wrong_result(outcome->verdict);
+    if (outcome->culprit) {
+        text = arena_printf(arena, "%s: %s", text, signature_symptom(arena, outcome));
+        if (is_wrong && traits && traits->edges & 1U << EDGE_SPECIAL)
+            text = arena_printf(arena, "%s (%s)", text, EDGE_NAMES[EDGE_SPECIAL]);
+    } else if (traits && blames_memory_planner(outcome)) {
+        return is_wrong ? text : arena_printf(arena, "%s: crash", text);
+    } else if (outcome->verdict == VERDICT_TIMEOUT || crashed_without_place(outcome)) {
+        return with_traits(arena, text, traits);
+    }
+    return is_wrong && traits && traits->needs_dtype
+               ? arena_printf(arena, "%s on %s", text, dtype_name(traits->dtype))
+               : text;
+}
+
+const char *signature_hash(Arena *arena, const char *text) {
+    uint64_t hash = text_hash(text, strlen(text));
+    return arena_printf(arena, "%0*llx", ID_LENGTH,
+                        (unsigned long long)(hash >> (64 - 4 * ID_LENGTH)));
 }
 
 Signature signature_make(Arena *arena, const char *backend, bool planted, const Outcome *outcome,
                          const Traits *traits) {
-    Signature signature = {.title = describe(arena, outcome, traits)};
+    const char *start =
+        arena_printf(arena, "%d|%s|%s", SIGNATURE_VERSION, backend, planted ? "planted|" : "");
+    const char *broad = describe_broadly(arena, outcome, traits);
     if (outcome->layer && strcmp(outcome->layer, LAYER_UNOPTIMIZED) != 0)
-        signature.title = arena_printf(arena, "[%s] %s", outcome->layer, signature.title);
-    signature.text = arena_printf(arena, "%d|%s|%s%s", SIGNATURE_VERSION, backend,
-                                  planted ? "planted|" : "", signature.title);
-    uint64_t hash = text_hash(signature.text, strlen(signature.text));
-    signature.id = arena_printf(arena, "%0*llx", ID_LENGTH,
-                                (unsigned long long)(hash >> (64 - 4 * ID_LENGTH)));
+        broad = arena_printf(arena, "[%s] %s", outcome->layer, broad);
+    Signature signature = {.title = add_details(arena, broad, outcome, traits)};
+    signature.text = arena_printf(arena, "%s%s", start, signature.title);
+    signature.id = signature_hash(arena, signature.text);
+    signature.broad_id = signature_hash(arena, arena_printf(arena, "%s%s", start, broad));
     return signature;
 }

@@ -5,7 +5,7 @@
 #include "reports/result.h"
 #include "reports/traits.h"
 
-// Raise it whenever the same failure would get another signature.
+// Every id hashes it, so raising it gives every finding another id.
 enum { SIGNATURE_VERSION = 2, ID_LENGTH = 12 };
 
 // The normalized message of a message, without what varies from case to case: numbers, addresses,
@@ -16,19 +16,28 @@ const char *signature_normalize(Arena *arena, const char *message);
 // A reduction keeps it.
 const char *signature_symptom(Arena *arena, const Outcome *outcome);
 
+bool signature_same_symptom(Arena *arena, const Outcome *one, const Outcome *other);
+
 // A wrong result, or a crash at run time. Code that reads or writes the wrong place ends in the one
 // or the other by luck.
 bool signature_is_miscompilation(const Outcome *outcome);
 
 // Whether the symptom says too little to tell one bug from another, so that the reduced case has
-// to: a wrong result, or a crash at a place without a name.
+// to: a wrong result, a hang, or a crash at a place without a name.
 bool signature_needs_traits(const Outcome *outcome);
 
 typedef struct {
     const char *text;
     const char *id; // ID_LENGTH hexadecimal digits that hash the text
     const char *title;
+    // Hashes only the part of the text that says roughly where the bug is: the culprit, say,
+    // without the symptom. It may be the id itself. NULL in a file of the first release, whose ids
+    // were these.
+    const char *broad_id;
 } Signature;
+
+// ID_LENGTH hexadecimal digits.
+const char *signature_hash(Arena *arena, const char *text);
 
 // `traits` are those of the reduced case, or NULL where the reduction did not finish. They count
 // only where they are needed. `planted` keeps a planted bug from ever standing in for a real one.

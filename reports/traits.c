@@ -29,6 +29,20 @@ Traits traits_present(Arena *arena, const Case *subject) {
     return traits_of(subject, survey_case(arena, subject));
 }
 
+static int rank_as_data(DType dtype) {
+    return dtype == DTYPE_FLOAT32 ? 3 : dtype == DTYPE_BOOL ? 0 : dtype == DTYPE_INT64 ? 1 : 2;
+}
+
+DType traits_data_dtype(const Program *program) {
+    DType best = program->input_count ? program->inputs[0].dtype : DTYPE_FLOAT32;
+    for (int i = 1; i < program->input_count; i++) {
+        DType dtype = program->inputs[i].dtype;
+        int lead = rank_as_data(dtype) - rank_as_data(best);
+        best = lead > 0 || (lead == 0 && dtype < best) ? dtype : best;
+    }
+    return best;
+}
+
 Traits traits_essential(Arena *arena, const Case *reduced) {
     Survey survey = survey_case(arena, reduced);
     Traits traits = traits_of(reduced, survey);
@@ -36,6 +50,9 @@ Traits traits_essential(Arena *arena, const Case *reduced) {
     // The reducer has tried plainer inputs, but has no say in whether a result is, say, -0.0.
     if (!survey.special_inputs)
         traits.edges &= ~(1U << EDGE_SPECIAL);
+    traits.dtype = traits_data_dtype(&reduced->program);
+    traits.needs_dtype =
+        traits.dtype != DTYPE_FLOAT32 && traits.dtype != DTYPE_BOOL; // that is an edge
     return traits;
 }
 

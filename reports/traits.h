@@ -7,7 +7,9 @@
 // Plain data: it may be copied, and shared between processes. Zeroed, it is within all others.
 typedef struct {
     bool ops[OP_COUNT];
-    unsigned edges; // bit 1 << Edge
+    unsigned edges;   // bit 1 << Edge
+    bool needs_dtype; // of a reduced case: float32 would not do
+    DType dtype;
 } Traits;
 
 // All that a valid case has.
@@ -15,6 +17,11 @@ Traits traits_present(Arena *arena, const Case *subject);
 // What a reduced case cannot do without: a part of what it has.
 Traits traits_essential(Arena *arena, const Case *reduced);
 
+// The dtype that the case computes on: float32 where it has that, and that of masks and positions
+// only where it has no other.
+DType traits_data_dtype(const Program *program);
+
+// By operators and edges.
 bool traits_within(const Traits *part, const Traits *whole);
 // "cumsum, flip (empty, bool)"
 const char *traits_text(Arena *arena, const Traits *traits);

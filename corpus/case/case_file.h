@@ -12,6 +12,8 @@ bool case_load(Arena *arena, const char *path, Case *out, Diagnostic *diagnostic
 
 // The same bytes for the same case.
 const char *case_encode(Arena *arena, const Case *source);
+// The same on one line, without its ending.
+const char *case_encode_line(Arena *arena, const Case *source);
 // Replaces the file atomically; gzips if the name ends in ".gz". Refuses what could not be loaded.
 bool case_save(Arena *arena, const Case *source, const char *path, Diagnostic *diagnostic);
 

@@ -185,3 +185,14 @@ const char *case_encode(Arena *arena, const Case *source) {
     text_add_char(&text, '\n');
     return text_string(&text);
 }
+
+// No string holds a line ending as it is.
+const char *case_encode_line(Arena *arena, const Case *source) {
+    Text line = {arena};
+    for (const char *at = case_encode(arena, source); *at; at += strspn(at, "\n ")) {
+        size_t length = strcspn(at, "\n");
+        text_add_bytes(&line, at, length);
+        at += length;
+    }
+    return text_string(&line);
+}

@@ -71,3 +71,16 @@ const Expr *stored_value(const Expr *call) {
         value = argument_named(call, NAMES[i]);
     return value;
 }
+
+const Expr *call_as_operator(Arena *arena, const Expr *call, OpId op) {
+    const Expr *arguments[MAX_PARAMS] = {0};
+    for (int slot = 0; slot < OPS[op].param_count; slot++) {
+        const Param *param = &OPS[op].params[slot];
+        const Expr *argument = argument_named(call, param->name);
+        if (!argument && !param->optional)
+            return NULL;
+        bool needs_list = argument && param->kind == PARAM_DIMS && argument->type != TYPE_LIST;
+        arguments[slot] = needs_list ? expr_list(arena, &argument, 1) : argument;
+    }
+    return plain_call(arena, op, arguments);
+}

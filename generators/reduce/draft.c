@@ -3,6 +3,20 @@
 #include <math.h>
 #include <string.h>
 
+#define COPY_ARRAY(arena, items, count) arena_copy(arena, items, sizeof *(items) * (size_t)(count))
+
+Case draft_of(Arena *arena, const Case *subject) {
+    Case draft = *subject;
+    Program *program = &draft.program;
+    program->inputs = COPY_ARRAY(arena, program->inputs, program->input_count);
+    program->statements = COPY_ARRAY(arena, program->statements, program->statement_count);
+    program->outputs = COPY_ARRAY(arena, program->outputs, program->output_count);
+    draft.runs = COPY_ARRAY(arena, draft.runs, draft.run_count);
+    for (int run = 0; run < draft.run_count; run++)
+        draft.runs[run].inputs = COPY_ARRAY(arena, draft.runs[run].inputs, program->input_count);
+    return draft;
+}
+
 static Site child_site(const Site *site, int slot) {
     const Expr *parent = site->expr;
     ParamKind kind = parent->kind == EXPR_CALL ? OPS[parent->op].params[slot].kind : site->kind;
@@ -247,4 +261,32 @@ void draft_recount(Arena *arena, Case *draft, int written) {
                 element_set(tensor, at, (double)(at + 1));
         }
     }
+}
+
+static Tensor tensor_converted(Arena *arena, const Tensor *tensor, DType dtype) {
+    Tensor converted = tensor_new(arena, dtype, &tensor->shape);
+    for (int64_t at = tensor_count(tensor) - 1; at >= 0; at--)
+        element_set(&converted, at, element_value(tensor, at));
+    return converted;
+}
+
+static const Expr *map_dtype(Arena *arena, void *context, const Site *site, const Expr *mapped) {
+    (void)site;
+    const DType *change = context;
+    bool matches =
+        mapped->kind == EXPR_LITERAL && mapped->type == TYPE_DTYPE && mapped->dtype == change[0];
+    return matches ? expr_dtype(arena, change[1]) : mapped;
+}
+
+void draft_retype_input(Arena *arena, Case *draft, int input, DType to) {
+    for (int run = 0; run < draft->run_count; run++)
+        draft->runs[run].inputs[input] =
+            tensor_converted(arena, &draft->runs[run].inputs[input], to);
+}
+
+void draft_retype(Arena *arena, Case *draft, DType from, DType to) {
+    for (int input = 0; input < draft->program.input_count; input++)
+        if (draft->program.inputs[input].dtype == from)
+            draft_retype_input(arena, draft, input, to);
+    draft_map(arena, draft, 0, map_dtype, (DType[]){from, to});
 }

@@ -4,6 +4,9 @@
 
 #include "corpus/case/case.h"
 
+// A copy whose arrays may be changed; expressions and data are shared.
+Case draft_of(Arena *arena, const Case *subject);
+
 // A place in a program.
 typedef struct {
     const Expr *expr;
@@ -57,6 +60,11 @@ int *program_count_uses(Arena *arena, const Program *program);
 
 // Removes the statements and inputs that nothing needs. Writes always stay.
 void draft_prune(Arena *arena, Case *draft);
+
+// Converts the data of one input; or of every input of dtype `from`, and each argument that names
+// it.
+void draft_retype_input(Arena *arena, Case *draft, int input, DType to);
+void draft_retype(Arena *arena, Case *draft, DType from, DType to);
 
 // Fills the inputs with 1, 2, 3 and so on, but for bool ones, and int64 ones other than the
 // variable `written`: those may be indices.

@@ -46,33 +46,13 @@ static bool is_worth_trying(DType from, int place) {
     return place < CANONICAL_DTYPES || dtype_is_float(from) == dtype_is_float(to);
 }
 
-static Tensor tensor_converted(Arena *arena, const Tensor *tensor, DType dtype) {
-    Tensor converted = tensor_new(arena, dtype, &tensor->shape);
-    for (int64_t at = tensor_count(tensor) - 1; at >= 0; at--)
-        element_set(&converted, at, element_value(tensor, at));
-    return converted;
-}
-
-static const Expr *map_dtype(Arena *arena, void *context, const Site *site, const Expr *mapped) {
-    (void)site;
-    const DType *change = context;
-    bool matches =
-        mapped->kind == EXPR_LITERAL && mapped->type == TYPE_DTYPE && mapped->dtype == change[0];
-    return matches ? expr_dtype(arena, change[1]) : mapped;
-}
-
 // With `everywhere`, also other inputs and arguments of that dtype.
 static bool try_dtype(Reducer *reducer, int input, DType dtype, bool everywhere) {
     Case draft = reducer_draft(reducer);
-    DType old = draft.program.inputs[input].dtype;
-    for (int i = 0; i < draft.program.input_count; i++) {
-        bool changes = i == input || (everywhere && draft.program.inputs[i].dtype == old);
-        for (int run = 0; changes && run < draft.run_count; run++)
-            draft.runs[run].inputs[i] =
-                tensor_converted(reducer->drafts, &draft.runs[run].inputs[i], dtype);
-    }
     if (everywhere)
-        draft_map(reducer->drafts, &draft, 0, map_dtype, (DType[]){old, dtype});
+        draft_retype(reducer->drafts, &draft, draft.program.inputs[input].dtype, dtype);
+    else
+        draft_retype_input(reducer->drafts, &draft, input, dtype);
     return reducer_try(reducer, draft);
 }
 

@@ -2,19 +2,8 @@
 #include "corpus/case/printer.h"
 #include "generators/reduce/reducer.h"
 
-#define COPY_ARRAY(arena, items, count) arena_copy(arena, items, sizeof *(items) * (size_t)(count))
-
 Case reducer_draft(Reducer *reducer) {
-    Arena *arena = reducer->drafts;
-    Case draft = reducer->best;
-    Program *program = &draft.program;
-    program->inputs = COPY_ARRAY(arena, program->inputs, program->input_count);
-    program->statements = COPY_ARRAY(arena, program->statements, program->statement_count);
-    program->outputs = COPY_ARRAY(arena, program->outputs, program->output_count);
-    draft.runs = COPY_ARRAY(arena, draft.runs, draft.run_count);
-    for (int run = 0; run < draft.run_count; run++)
-        draft.runs[run].inputs = COPY_ARRAY(arena, draft.runs[run].inputs, program->input_count);
-    return draft;
+    return draft_of(reducer->drafts, &reducer->best);
 }
 
 static bool binds_what_it_reads(Arena *arena, const Program *program) {
@@ -70,7 +59,7 @@ static bool rebuild_program(Arena *arena, const Case *draft, Program *program) {
         return false;
     for (int i = 0; i < renamed.input_count; i++) {
         const Layout *layout = renamed.inputs[i].layout;
-        program->inputs[i].layout = layout ? COPY_ARRAY(arena, layout, 1) : NULL;
+        program->inputs[i].layout = layout ? arena_copy(arena, layout, sizeof *layout) : NULL;
         program->inputs[i].constant = renamed.inputs[i].constant;
     }
     return true;
@@ -124,7 +113,8 @@ static Offer ask(Reducer *reducer, Arena *scratch, const Case *candidate) {
         return OFFER_INVALID;
     name_table_set(&reducer->tried, arena_printf(reducer->tried.arena, "%llx", print), 0);
     Arena own = {0};
-    ReduceAnswer answer = reducer->predicate(reducer->context, &own, candidate, &expectation);
+    ReduceAnswer answer =
+        reducer->predicate(reducer->context, &own, candidate, &expectation, reducer->step);
     arena_free(&own);
     reducer->stopped = answer == REDUCE_STOP;
     return answer == REDUCE_KEEP ? OFFER_ACCEPTED : OFFER_DECLINED;

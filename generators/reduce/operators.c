@@ -40,26 +40,12 @@ static const struct {
 } CASTS[] = {{OP_BOOL, DTYPE_BOOL},     {OP_INT, DTYPE_INT32},    {OP_LONG, DTYPE_INT64},
              {OP_FLOAT, DTYPE_FLOAT32}, {OP_HALF, DTYPE_FLOAT16}, {OP_DOUBLE, DTYPE_FLOAT64}};
 
-// NULL where `call` lacks an argument that `op` needs.
-static const Expr *as_operator(Arena *arena, const Expr *call, OpId op) {
-    const Expr *arguments[MAX_PARAMS] = {0};
-    for (int slot = 0; slot < OPS[op].param_count; slot++) {
-        const Param *param = &OPS[op].params[slot];
-        const Expr *argument = argument_named(call, param->name);
-        if (!argument && !param->optional)
-            return NULL;
-        bool needs_list = argument && param->kind == PARAM_DIMS && argument->type != TYPE_LIST;
-        arguments[slot] = needs_list ? expr_list(arena, &argument, 1) : argument;
-    }
-    return plain_call(arena, op, arguments);
-}
-
 static bool try_call(Reducer *reducer, const Site *site, OpId op, const Expr *const *arguments) {
     return reducer_try_at(reducer, site, plain_call(reducer->drafts, op, arguments));
 }
 
 static bool try_operator(Reducer *reducer, const Site *site, OpId op) {
-    const Expr *call = as_operator(reducer->drafts, site->expr, op);
+    const Expr *call = call_as_operator(reducer->drafts, site->expr, op);
     return call && reducer_try_at(reducer, site, call);
 }
 

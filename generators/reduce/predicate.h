@@ -10,8 +10,16 @@ typedef enum {
     REDUCE_STOP,   // out of time, or interrupted: return the best so far
 } ReduceAnswer;
 
+// What a candidate changes in the best case so far.
+typedef enum {
+    STEP_STRUCTURE, // takes code away, or puts a value in its place
+    STEP_OPERATOR,  // puts a plainer operator in the place of another
+    STEP_DTYPE,
+    STEP_DETAIL, // sizes, data, arguments and spellings
+} ReduceStep;
+
 // Only ever sees valid, conclusive candidates. Its arguments and `scratch` last for the call.
 typedef ReduceAnswer ReducePredicate(void *context, Arena *scratch, const Case *candidate,
-                                     const Expectation *expectation);
+                                     const Expectation *expectation, ReduceStep step);
 
 #endif

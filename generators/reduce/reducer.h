@@ -11,6 +11,7 @@
 typedef struct {
     ReducePredicate *predicate;
     void *context;
+    ReduceStep step; // of the pass under way
     bool stopped;
     bool prunes; // offers lose their dead code, unless the failure has turned out to need it
     const Expr *recounted; // if set, offers get other data: see draft_recount
@@ -33,7 +34,7 @@ static inline bool reducer_try(Reducer *reducer, Case draft) {
     return reducer_offer(reducer, &draft) == OFFER_ACCEPTED;
 }
 
-// A copy of the best case whose arrays may be changed; expressions and data are shared.
+// Of the best case.
 Case reducer_draft(Reducer *reducer);
 
 // Offers the best case with another expression at the site.

@@ -1,77 +1,8 @@
 // Steps that put a value in the place of the code that computed it.
-#include <math.h>
-
+#include "generators/reduce/capture.h"
 #include "generators/reduce/reducer.h"
 
 enum { MOST_LITERALS = 3 }; // tried for an integer that differs between runs
-
-// What one call gives in each run.
-typedef struct {
-    Arena *arena;
-    const Expr *call;
-    int runs_seen;
-    Tensor *tensors;
-    int64_t *integers;
-} Capture;
-
-// A case file keeps no bits of a NaN, so neither may an input.
-static Tensor copy_as_input(Arena *arena, const Tensor *tensor) {
-    Tensor copy = tensor_copy(arena, tensor);
-    for (int64_t at = tensor_count(&copy) - 1; at >= 0 && dtype_is_float(copy.dtype); at--)
-        if (isnan(tensor_float(&copy, at)))
-            tensor_set_float(&copy, at, NAN);
-    return copy;
-}
-
-static void observe(void *context, const Observation *seen) {
-    Capture *capture = context;
-    if (seen->call != capture->call || seen->run != capture->runs_seen)
-        return;
-    if (seen->call->type != TYPE_TENSOR)
-        capture->integers[capture->runs_seen++] = seen->integer;
-    else if (tensor_count(seen->tensor) <= MOST_NEW_ELEMENTS)
-        capture->tensors[capture->runs_seen++] = copy_as_input(capture->arena, seen->tensor);
-}
-
-static bool capture_call(Arena *arena, const Case *subject, const Expr *call, Capture *capture) {
-    *capture = (Capture){arena, call, 0, ARENA_ARRAY(arena, Tensor, subject->run_count),
-                         ARENA_ARRAY(arena, int64_t, subject->run_count)};
-    Arena scratch = {0};
-    reference_observe(&scratch, subject, observe, capture);
-    arena_free(&scratch);
-    return capture->runs_seen == subject->run_count;
-}
-
-// The name of a dynamic size that equals the axis in every run, or NULL.
-static const char *name_of_equal_size(const Case *subject, const Tensor *values, int axis) {
-    for (int i = 0; i < subject->program.input_count; i++) {
-        const Input *input = &subject->program.inputs[i];
-        for (int other = 0; other < input->rank; other++) {
-            bool equal = input->dims[other].name;
-            for (int run = 0; equal && run < subject->run_count; run++)
-                equal =
-                    subject->runs[run].inputs[i].shape.dims[other] == values[run].shape.dims[axis];
-            if (equal)
-                return input->dims[other].name;
-        }
-    }
-    return NULL;
-}
-
-// A size is dynamic where the runs differ, or everywhere: a failure may need a size that the
-// compiler does not know, even in a single run.
-static const Expr *add_captured_input(Arena *arena, Case *draft, const Tensor *values,
-                                      bool all_dynamic) {
-    Input input = {.rank = values[0].shape.rank};
-    for (int axis = 0; axis < input.rank; axis++) {
-        bool dynamic = all_dynamic;
-        for (int run = 1; run < draft->run_count; run++)
-            dynamic |= values[run].shape.dims[axis] != values[0].shape.dims[axis];
-        const char *name = dynamic ? name_of_equal_size(draft, values, axis) : NULL;
-        input.dims[axis].name = dynamic && !name ? arena_printf(arena, "new%d", axis) : name;
-    }
-    return draft_add_input(arena, draft, input, values);
-}
 
 bool replace_by_input(Reducer *reducer, const Site *site) {
     const Expr *call = site->expr;
@@ -84,7 +15,7 @@ bool replace_by_input(Reducer *reducer, const Site *site) {
         return false;
     for (int all_dynamic = 0; all_dynamic <= 1; all_dynamic++) {
         Case draft = reducer_draft(reducer);
-        const Expr *input = add_captured_input(arena, &draft, capture.tensors, all_dynamic);
+        const Expr *input = capture_as_input(arena, &draft, capture.tensors, all_dynamic);
         int bound = site_variable(&draft.program, site);
         if (bound != NO_VARIABLE)
             draft_substitute(arena, &draft, site->statement + 1, bound, input);
@@ -110,7 +41,7 @@ bool replace_write_by_input(Reducer *reducer, const Site *site) {
     if (!capture_call(arena, &probe, copy, &capture))
         return false;
     Case draft = reducer_draft(reducer);
-    const Expr *input = add_captured_input(arena, &draft, capture.tensors, false);
+    const Expr *input = capture_as_input(arena, &draft, capture.tensors, false);
     draft.program.statements[site->statement].value = input;
     draft_substitute(arena, &draft, site->statement + 1, written->variable, input);
     return reducer_try(reducer, draft);

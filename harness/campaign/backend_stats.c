@@ -117,6 +117,11 @@ void backend_stats_count(BackendStats *backend_stats, Arena *arena, const Case *
     backend_stats->survey_microseconds += (int64_t)((process_clock() - before) * 1e6);
 }
 
+void backend_stats_amend(BackendStats *backend_stats, Verdict counted, Verdict right) {
+    backend_stats->verdicts[counted]--;
+    backend_stats->verdicts[right]++;
+}
+
 void backend_stats_verdicts(const BackendStats *backend_stats, int64_t verdicts[VERDICT_COUNT]) {
     for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
         verdicts[verdict] = backend_stats->verdicts[verdict];

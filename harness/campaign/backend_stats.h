@@ -16,6 +16,9 @@ void backend_stats_count(BackendStats *backend_stats, Arena *arena, const Case *
                          const Outcome *outcome, const char *version, Moment started,
                          double seconds);
 
+// Triage has found that a verdict should have been another.
+void backend_stats_amend(BackendStats *backend_stats, Verdict counted, Verdict right);
+
 void backend_stats_verdicts(const BackendStats *backend_stats, int64_t verdicts[VERDICT_COUNT]);
 // Copies for the folder. The record has no verdicts, and until one is counted, an empty version.
 BackendRecord backend_stats_record(Arena *arena, BackendStats *backend_stats, const char *backend);

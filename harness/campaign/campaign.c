@@ -14,12 +14,12 @@
 #include "harness/campaign/rerun.h"
 #include "harness/campaign/status.h"
 #include "harness/campaign/worker.h"
+#include "harness/store/queue.h"
 #include "harness/support/process.h"
-#include "harness/triage/evidence.h"
 
 // A folder with a long history is saved less often, so that saving takes no more than this share.
 static const double SAVE_SECONDS = 5, LONGEST_SAVE_SECONDS = 60, SAVING_SHARE = 0.01;
-enum { TICK_NANOSECONDS = 100 * 1000 * 1000, MOST_WORKER_DEATHS = 20 };
+enum { TICK_NANOSECONDS = 100 * 1000 * 1000 };
 
 typedef struct {
     Campaign campaign;
@@ -27,35 +27,16 @@ typedef struct {
     pid_t *workers; // by worker; 0 where there is none
     int running, deaths;
     bool told_to_stop;
+    double rerun_seconds;
 } Supervisor;
 
-Moment campaign_now(const Campaign *campaign) {
-    return campaign->date + (Moment)((process_clock() - campaign->started) * 1000);
-}
-
-// An engine has one target, and its cases pass no backend stats.
-void campaign_verdicts(const Campaign *campaign, const Tally *tally, int target,
-                       int64_t verdicts[VERDICT_COUNT]) {
-    if (campaign->plan->targets.count == 1)
-        memcpy(verdicts, tally->verdicts, sizeof tally->verdicts);
-    else
-        backend_stats_verdicts(campaign->backend_stats[target], verdicts);
-}
-
-const char *campaign_case_name(Arena *arena, const Campaign *campaign, uint64_t index) {
-    if (campaign->plan->engine.kind != ENGINE_RANDOM)
-        return arena_printf(arena, "a case of %s", engine_name(&campaign->plan->engine));
-    return arena_printf(arena, "case %llu of seed %llu", (unsigned long long)index,
-                        (unsigned long long)campaign->plan->seed);
-}
-
-static void start_worker(Supervisor *supervisor, int stats) {
+static void start_worker(Supervisor *supervisor, int number) {
     const Campaign *campaign = &supervisor->campaign;
-    campaign->shared->workers[stats].unfinished = campaign->shared->next_case;
+    campaign->shared->workers[number].unfinished = campaign->shared->next_case;
     pid_t pid = process_fork(SIGKILL);
     if (pid == 0) {
         close(campaign->folder->lock); // so that it is free the moment the supervisor dies
-        worker_run(campaign, &campaign->shared->workers[stats]);
+        worker_run(campaign, &campaign->shared->workers[number]);
         _exit(EXIT_CLEAN);
     }
     if (pid < 0) {
@@ -64,21 +45,28 @@ static void start_worker(Supervisor *supervisor, int stats) {
         shared_state_fail(campaign->shared, &cause);
         return;
     }
-    supervisor->workers[stats] = pid;
+    supervisor->workers[number] = pid;
     supervisor->running++;
 }
 
-// A worker runs only our own code, so its death is our bug. That should not end the night.
-static void replace_worker(Supervisor *supervisor, Arena *scratch, int number) {
+// A worker runs only our own code, so its death is our bug or a kill from outside. Neither should
+// end the night.
+static void replace_worker(Supervisor *supervisor, Arena *scratch, int number, int status) {
     SharedState *shared = supervisor->campaign.shared;
     WorkerStats *stats = &shared->workers[number];
+    bool was_killed = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
     Diagnostic cause;
-    diagnose(&cause, "%s: a worker of edgewise died",
-             campaign_case_name(scratch, &supervisor->campaign, stats->unfinished));
+    diagnose(&cause, "%s: a worker of edgewise died%s",
+             *stats->claim ? queue_path(scratch, supervisor->campaign.folder, stats->claim)
+                           : campaign_case_name(scratch, &supervisor->campaign, stats->unfinished),
+             was_killed ? ", killed from outside or for memory" : "");
     shared_state_note_internal(shared, &cause);
-    stats->cases++;
-    stats->verdicts[VERDICT_INTERNAL] += supervisor->campaign.plan->targets.count;
-    stats->reducing = false;
+    if (!*stats->claim) {
+        stats->cases++;
+        stats->verdicts[VERDICT_INTERNAL] += supervisor->campaign.plan->targets.count;
+    }
+    shared_state_abandon_claim(shared, stats);
+    time_log_stop(&stats->time);
     stats->unfinished = NO_CASE;
     if (++supervisor->deaths == MOST_WORKER_DEATHS) {
         diagnose(&cause, "stopped after %d workers died", MOST_WORKER_DEATHS);
@@ -92,13 +80,13 @@ static void replace_worker(Supervisor *supervisor, Arena *scratch, int number) {
 static void reap(Supervisor *supervisor, Arena *scratch) {
     int status;
     for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
-        for (int stats = 0; stats < supervisor->campaign.plan->jobs; stats++) {
-            if (supervisor->workers[stats] != pid)
+        for (int number = 0; number < supervisor->campaign.plan->jobs; number++) {
+            if (supervisor->workers[number] != pid)
                 continue;
-            supervisor->workers[stats] = 0;
+            supervisor->workers[number] = 0;
             supervisor->running--;
             if (status != 0)
-                replace_worker(supervisor, scratch, stats);
+                replace_worker(supervisor, scratch, number, status);
             break;
         }
     }
@@ -110,9 +98,9 @@ static void pass_on_interrupt(Supervisor *supervisor) {
         return;
     supervisor->told_to_stop = true;
     supervisor->campaign.shared->stopping = true;
-    for (int stats = 0; stats < supervisor->campaign.plan->jobs; stats++)
-        if (supervisor->workers[stats])
-            kill(supervisor->workers[stats], SIGTERM);
+    for (int number = 0; number < supervisor->campaign.plan->jobs; number++)
+        if (supervisor->workers[number])
+            kill(supervisor->workers[number], SIGTERM);
 }
 
 static uint64_t lesser(uint64_t a, uint64_t b) {
@@ -127,17 +115,26 @@ static Tally take_tally(Arena *arena, const Supervisor *supervisor) {
     Tally tally = {
         {supervisor->stream, next > end && next - end < campaign->plan->shard_count ? end : next},
         .seconds = process_clock() - campaign->started,
+        {[ACTIVITY_RERUN] = supervisor->rerun_seconds},
+        shared->queued,
+        ARENA_ARRAY(arena, int64_t, campaign->plan->targets.count),
         .started = campaign->date};
     Checkpoint *checkpoint = &tally.checkpoint;
     for (const WorkerStats *stats = shared->workers; stats < shared->workers + campaign->plan->jobs;
          stats++) {
         checkpoint->next_case = lesser(checkpoint->next_case, stats->unfinished);
         checkpoint->cases += stats->cases;
-        tally.reducing += stats->reducing;
+        for (int activity = 0; activity < ACTIVITY_COUNT; activity++)
+            tally.activities[activity] += time_log_seconds(&stats->time, (Activity)activity);
         for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
             tally.verdicts[verdict] += stats->verdicts[verdict];
     }
-    checkpoint->hits = shared_state_copy_sightings(arena, shared, &checkpoint->hit_count);
+    checkpoint->hits = shared_state_copy_hits(arena, shared, &checkpoint->hit_count);
+    for (int target = 0; target < campaign->plan->targets.count; target++) {
+        int64_t verdicts[VERDICT_COUNT];
+        campaign_verdicts(campaign, &tally, target, verdicts);
+        tally.passes[target] = verdicts[VERDICT_PASS];
+    }
     return tally;
 }
 
@@ -158,8 +155,8 @@ static void supervise(Supervisor *supervisor) {
     sigaddset(&deaths, SIGCHLD);
     sigprocmask(SIG_BLOCK, &deaths, &before);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    for (int stats = 0; stats < campaign->plan->jobs && !campaign->shared->stopping; stats++)
-        start_worker(supervisor, stats);
+    for (int number = 0; number < campaign->plan->jobs && !campaign->shared->stopping; number++)
+        start_worker(supervisor, number);
 
     Arena lasting = {0}, scratch = {0};
     Status status = {campaign, &lasting};
@@ -201,8 +198,9 @@ static Campaign lay_out(Arena *arena, const Plan *plan, Folder *folder, const ch
     campaign.backend_stats = ARENA_ARRAY(arena, BackendStats *, plan->targets.count);
     for (int target = 0; target < plan->targets.count; target++)
         campaign.backend_stats[target] = backend_stats_new(campaign.shared);
-    for (int stats = 0; stats < plan->jobs; stats++)
-        campaign.shared->workers[stats].unfinished = NO_CASE;
+    for (int number = 0; number < plan->jobs; number++)
+        campaign.shared->workers[number].unfinished = NO_CASE;
+    campaign.repeats = repeats_new();
     journal_begin(&campaign);
     return campaign;
 }
@@ -213,25 +211,26 @@ static void save_now(Arena *arena, const Supervisor *supervisor, bool is_last, T
 }
 
 // Workers find the files as the rerun has left them.
-static void rerun(Arena *arena, const Supervisor *supervisor, Tally *tally) {
+static void rerun(Arena *arena, Supervisor *supervisor, Tally *tally) {
     const Campaign *campaign = &supervisor->campaign;
     Diagnostic cause;
-    if (campaign->shared->stopping || campaign->folder->catalog.count == 0)
+    if (campaign->shared->stopping || campaign->plan->only_triages ||
+        campaign->folder->catalog.count == 0)
         return;
     if (!rerun_findings(campaign, tally, &cause))
         shared_state_fail(campaign->shared, &cause);
+    supervisor->rerun_seconds = process_clock() - campaign->started;
     save_now(arena, supervisor, false, tally);
 }
 
-// For the findings that no worker has seen to, such as an engine's.
-static void complete_findings(const Campaign *campaign) {
-    const Targets *targets = &campaign->plan->targets;
+static void count_queued(const Campaign *campaign) {
     Arena scratch = {0};
-    for (int target = 0; target < targets->count; target++) {
-        SandboxPair pair = sandbox_pair_make(&scratch, &targets->items[target]);
-        evidence_gather(&scratch, campaign, &pair);
-        sandbox_pair_stop(&pair);
-    }
+    Backlog backlog;
+    Diagnostic cause;
+    if (!backlog_read(&scratch, campaign->folder, &backlog, &cause))
+        shared_state_fail(campaign->shared, &cause);
+    for (int i = 0; i < backlog.count; i++)
+        campaign->shared->queued += plan_find_target(campaign->plan, backlog.items[i].backend) >= 0;
     arena_free(&scratch);
 }
 
@@ -242,9 +241,10 @@ bool campaign_run(Arena *arena, const Plan *plan, Folder *folder, Tally *tally,
                              ARENA_ARRAY(arena, pid_t, plan->jobs)};
     SharedState *shared = supervisor.campaign.shared;
     save_now(arena, &supervisor, false, tally); // a folder that cannot be written should say so now
+    count_queued(&supervisor.campaign);
     rerun(arena, &supervisor, tally);
     supervise(&supervisor);
-    complete_findings(&supervisor.campaign);
+
     save_now(arena, &supervisor, true, tally);
 
     if (shared->first_internal.message[0])
@@ -252,6 +252,7 @@ bool campaign_run(Arena *arena, const Plan *plan, Folder *folder, Tally *tally,
     bool done = !shared->failure.message[0] || diagnose(diagnostic, "%s", shared->failure.message);
     for (int target = 0; target < plan->targets.count; target++)
         backend_stats_free(supervisor.campaign.backend_stats[target]);
+    repeats_free(supervisor.campaign.repeats);
     shared_state_free(shared);
     munmap(supervisor.campaign.feature_stats, feature_stats_bytes(plan));
     return done;

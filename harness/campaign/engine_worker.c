@@ -17,11 +17,9 @@
 #include "harness/campaign/scheduler.h"
 #include "harness/engines/command_lines.h"
 #include "harness/engines/differential.h"
-#include "harness/engines/instrumented.h"
+
 #include "harness/store/corpus_store.h"
 #include "harness/support/process.h"
-#include "harness/triage/evidence.h"
-#include "harness/triage/triage.h"
 
 enum { CASES_PER_RING = 32, GLANCE_MILLISECONDS = 50, MOST_DEATHS = 5, LONGEST_EXCERPT = 700 };
 static const double GRACE_SECONDS = 5;
@@ -30,7 +28,8 @@ typedef struct {
     const Campaign *campaign;
     WorkerStats *stats;
     Arena *arena; // reset after each ring
-    SandboxPair plain, instrumented;
+    TriageBudget *budget;
+    SandboxPair *plain, *instrumented;
     Random random;
     EngineChannel *channel;
     int memory, bell;
@@ -61,7 +60,7 @@ static void add_to_backend_stats(const EngineWorker *worker, const Case *subject
                                  const Outcome *outcome) {
     const Campaign *campaign = worker->campaign;
     backend_stats_count(campaign->backend_stats[0], worker->arena, subject, outcome,
-                        worker->plain.sandbox.version, campaign->date,
+                        worker->plain->sandbox.version, campaign->date,
                         process_clock() - campaign->started);
 }
 
@@ -90,8 +89,8 @@ static void note_internal(const EngineWorker *worker, Text input, const char *me
 // process of its own, `outcome` stays as the engine saw it, for triage to call flaky.
 static bool choose_pair(EngineWorker *worker, const CheckedCase *checked, Outcome *outcome,
                         SandboxPair **chosen, Diagnostic *diagnostic) {
-    SandboxPair *pairs[] = {&worker->plain, &worker->instrumented};
-    *chosen = &worker->instrumented;
+    SandboxPair *pairs[] = {worker->plain, worker->instrumented};
+    *chosen = worker->instrumented;
     for (int i = 0; i < COUNT_OF(pairs); i++) {
         Execution execution;
         if (!judge_backend(&pairs[i]->sandbox, worker->arena, checked, &execution, diagnostic))
@@ -114,16 +113,20 @@ static bool follow_up(EngineWorker *worker, Text input, Outcome *outcome, Diagno
         *outcome = (Outcome){VERDICT_INTERNAL, .message = "the fuzz target failed on no case"};
         return true;
     }
-    Triage triage = {worker->campaign, worker->stats, .arena = worker->arena};
-    bool is_first = false;
-    if (!choose_pair(worker, &checked, outcome, &triage.pair, diagnostic) ||
-        (verdict_is_divergence(outcome->verdict) &&
-         !triage_failure(&triage, &checked, outcome, &is_first, diagnostic)))
+    SandboxPair *pair;
+    // After an interrupt, it is queued as the engine saw it.
+    if (!choose_pair(worker, &checked, outcome, &pair, diagnostic) && !process_interrupted())
+        return false;
+    Pending pending = {.subject = checked.subject,
+                       *outcome,
+                       .instrumented = pair == worker->instrumented,
+                       .counted = verdict_name(outcome->verdict)};
+    if (verdict_is_divergence(outcome->verdict) &&
+        !queued_failure_add(worker->budget->triager, worker->arena, 0, &worker->plain->sandbox,
+                            &pending, diagnostic))
         return false;
     // A wrong result may come of a wild write, for which the next case should not be blamed.
-    triage.pair->sandbox.fresh |= verdict_is_wrong_result(outcome->verdict);
-    if (is_first)
-        evidence_gather(worker->arena, worker->campaign, &worker->plain);
+    pair->sandbox.fresh |= verdict_is_wrong_result(outcome->verdict);
     if (engine_channel_is_sample(text_hash(input.bytes, input.length)))
         add_to_backend_stats(worker, &checked.subject, outcome);
     return true;
@@ -141,7 +144,7 @@ static bool take_failure(EngineWorker *worker, Diagnostic *diagnostic) {
     channel->turn = TURN_ENGINE;
     if (outcome.phase && strcmp(outcome.phase, PHASE_START) == 0)
         return diagnose(diagnostic, "backend %s cannot start in the fuzz target: %s",
-                        worker->plain.sandbox.target->label, outcome.message);
+                        worker->plain->sandbox.target->label, outcome.message);
     if (outcome.verdict != VERDICT_INTERNAL && !follow_up(worker, input, &outcome, diagnostic))
         return false;
     if (outcome.verdict == VERDICT_INTERNAL)
@@ -154,6 +157,7 @@ static bool take_failure(EngineWorker *worker, Diagnostic *diagnostic) {
 static bool is_over(const EngineWorker *worker) {
     const Campaign *campaign = worker->campaign;
     return campaign->shared->stopping || process_interrupted() ||
+           !triage_budget_allows_cases(worker->budget) ||
            process_clock() >= campaign->deadline + (worker->stats->cases ? 0 : GRACE_SECONDS);
 }
 
@@ -169,7 +173,7 @@ static bool grant_cases(const EngineWorker *worker) {
 
 static bool start_engine(EngineWorker *worker, Diagnostic *diagnostic) {
     const Plan *plan = worker->campaign->plan;
-    const Target *target = worker->plain.sandbox.target;
+    const Target *target = worker->plain->sandbox.target;
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return diagnose(diagnostic, "cannot make a socket: %s", strerror(errno));
@@ -246,8 +250,9 @@ static bool answer(EngineWorker *worker, bool *wanted, Diagnostic *diagnostic) {
     if (worker->channel->has_sample)
         take_sample(worker);
     bool on_case = worker->channel->turn != TURN_ENGINE;
-    if (!take_failure(worker, diagnostic))
+    if (!take_failure(worker, diagnostic) || !triage_budget_catch_up(worker->budget, diagnostic))
         return false;
+    time_log_enter(&worker->stats->time, ACTIVITY_RUN);
     if (!(*wanted = !is_over(worker) && grant_cases(worker)))
         return true;
     if (!rung)
@@ -263,8 +268,8 @@ static bool run_engine(EngineWorker *worker, Diagnostic *diagnostic) {
     Generated proof;
     // The mutator could not say that the options admit no program.
     if (!generate_case(worker->arena, &plan->generator, plan->seed, 0, &proof, diagnostic) ||
-        !sandbox_start(&worker->plain.sandbox, diagnostic))
-        return false;
+        !sandbox_start(&worker->plain->sandbox, diagnostic))
+        return process_interrupted();
     bool wanted = scheduler_reserve(worker->campaign), going = true;
     if (!wanted)
         return true;
@@ -278,11 +283,19 @@ static bool run_engine(EngineWorker *worker, Diagnostic *diagnostic) {
     return going;
 }
 
-bool engine_worker_run(const Campaign *campaign, WorkerStats *stats, Diagnostic *diagnostic) {
+bool engine_worker_run(TriageBudget *budget, Diagnostic *diagnostic) {
+    const Campaign *campaign = budget->triager->campaign;
+    const Builds *builds = &budget->triager->builds;
+    WorkerStats *stats = budget->triager->stats;
     const Plan *plan = campaign->plan;
     const Target *target = &plan->targets.items[0];
-    Arena lasting = {0}, arena = {0};
-    EngineWorker worker = {campaign, stats, &arena};
+    Arena arena = {0};
+    EngineWorker worker = {campaign,
+                           stats,
+                           &arena,
+                           budget,
+                           builds_pair(builds, 0, false),
+                           builds_pair(builds, 0, true)};
     EngineChannel *channel = worker.channel = engine_channel_new(&worker.memory, diagnostic);
     if (!channel)
         return false;
@@ -292,16 +305,12 @@ bool engine_worker_run(const Campaign *campaign, WorkerStats *stats, Diagnostic 
     channel->options = plan->generator;
     channel->timeout_seconds = target->timeout_seconds;
     channel->keeps_snapshots = plan->engine.kind == ENGINE_LIBFUZZER;
-    Target instrumented = instrumented_target(&lasting, &plan->engine, target);
-    worker.plain = sandbox_pair_make(&lasting, target);
-    worker.instrumented = sandbox_pair_make(&lasting, &instrumented);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 
     bool done = run_engine(&worker, diagnostic);
-    sandbox_pair_stop(&worker.plain);
-    sandbox_pair_stop(&worker.instrumented);
+
     engine_channel_free(channel, worker.memory);
     arena_free(&arena);
-    arena_free(&lasting);
+
     return done;
 }

@@ -3,9 +3,9 @@
 #ifndef EDGEWISE_CAMPAIGN_ENGINE_WORKER_H
 #define EDGEWISE_CAMPAIGN_ENGINE_WORKER_H
 
-#include "harness/campaign/campaign.h"
+#include "harness/campaign/triage_budget.h"
 
-// Until the campaign is over. Fails if the engine cannot go on, or on an interrupt.
-bool engine_worker_run(const Campaign *campaign, WorkerStats *stats, Diagnostic *diagnostic);
+// Until the campaign is over. Fails if the engine cannot go on.
+bool engine_worker_run(TriageBudget *budget, Diagnostic *diagnostic);
 
 #endif

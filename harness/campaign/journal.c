@@ -3,8 +3,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/random.h>
-#include <unistd.h>
 
 #include "harness/support/process.h"
 #include "harness/support/version.h"
@@ -32,11 +30,8 @@ static bool carries_on(const History *history, Moment date) {
 void journal_begin(Campaign *campaign) {
     Folder *folder = campaign->folder;
     campaign->date = date_after_all(folder);
-    uint64_t id;
-    if (getrandom(&id, sizeof id, 0) != sizeof id)
-        id = (uint64_t)campaign->date << 22 ^ (uint64_t)getpid();
-    snprintf(campaign->id, sizeof campaign->id, "%016llx", (unsigned long long)id);
-    if (carries_on(&folder->history, campaign->date))
+    snprintf(campaign->id, sizeof campaign->id, "%016llx", (unsigned long long)process_random());
+    if (campaign->plan->only_triages || carries_on(&folder->history, campaign->date))
         return;
     folder->history.since = campaign->date;
     for (int i = 0; i < folder->catalog.count; i++)
@@ -48,7 +43,7 @@ static RunRecord describe_run(Arena *arena, const Campaign *campaign, const Tall
     const Checkpoint *checkpoint = &tally->checkpoint;
     RunRecord run = {campaign->id,
                      EDGEWISE_VERSION,
-                     checkpoint->stream,
+                     campaign->plan->only_triages ? NULL : checkpoint->stream,
                      .started = campaign->date,
                      .ended = campaign_now(campaign),
                      .cases = checkpoint->cases,
@@ -87,7 +82,8 @@ static void note_hits(const Campaign *campaign, const RunRecord *run, bool is_la
         Entry *read = is_new || is_last ? folder_take_in(folder, id, run->ended) : NULL;
         entry = read ? read : entry;
         int64_t count = entry ? entry_hits(entry, &run->hits) : 0;
-        if (!entry || count == entry->hit_count)
+        if (!entry ||
+            (count == entry->hit_count && track_last_failure(&entry->track)->at >= run->started))
             continue;
         entry->hit_count = count;
         if (!is_new || track_latest(&entry->track)->at < run->started)
@@ -105,7 +101,8 @@ bool journal_save(const Campaign *campaign, const Tally *tally, bool is_last,
     RunRecord run = describe_run(&scratch, campaign, tally);
     run.finished = is_last && !campaign->shared->failure.message[0];
     note_hits(campaign, &run, is_last);
-    history_advance(&folder->arena, &folder->history, run.stream, tally->checkpoint.next_case);
+    if (run.stream)
+        history_advance(&folder->arena, &folder->history, run.stream, tally->checkpoint.next_case);
     for (int i = 0; i < targets->count; i++)
         coverage_add(&folder->arena, &folder->coverage, targets->items[i].label,
                      backend_stats_coverage(&scratch, campaign->backend_stats[i]));

@@ -2,7 +2,7 @@
 #ifndef EDGEWISE_CAMPAIGN_JOURNAL_H
 #define EDGEWISE_CAMPAIGN_JOURNAL_H
 
-#include "harness/campaign/campaign.h"
+#include "harness/campaign/context.h"
 
 // Gives the campaign its id and its date, and clears the news of the run before.
 void journal_begin(Campaign *campaign);

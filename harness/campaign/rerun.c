@@ -6,15 +6,17 @@
 #include <string.h>
 
 #include "harness/campaign/journal.h"
-#include "harness/engines/instrumented.h"
+
+#include "harness/campaign/builds.h"
 #include "harness/support/console.h"
 #include "harness/support/process.h"
 #include "harness/triage/evidence.h"
 #include "harness/triage/recheck.h"
+#include "harness/triage/triage.h"
 #include "reports/escape.h"
 
-// Reruns get half of a campaign's time, and at least this.
-static const double LEAST_SECONDS = 20;
+// Reruns get half of a campaign's time; of a short one, up to this, and a little more than it has.
+static const double LEAST_SECONDS = 20, OVERTIME_SECONDS = 3;
 
 static void tell(Arena *arena, const Entry *entry, Style style, const char *what) {
     const Finding *finding = &entry->finding;
@@ -73,12 +75,21 @@ static bool note_other_bug(const Campaign *campaign, const Tally *tally, Sandbox
                        catalog_add(&folder->arena, &folder->catalog, &entry), diagnostic);
 }
 
-static bool rerun_one(const Campaign *campaign, const Tally *tally, SandboxPair *pair, Entry *entry,
-                      Diagnostic *diagnostic) {
+static void note_unchecked(Arena *arena, Entry *entry, const Recheck *recheck) {
+    const Outcome *outcome = &recheck->outcome;
+    entry->unchecked =
+        verdict_is_divergence(outcome->verdict) && !outcome->reference_disagrees
+            ? "its case now fails in another way, which may hide it"
+            : arena_printf(arena, "its case is now %s", verdict_name(outcome->verdict));
+    if (!track_is_fixed(&entry->track))
+        tell(arena, entry, STYLE_NOTICE, "cannot tell about");
+}
+
+static bool rerun_one(const Campaign *campaign, const Tally *tally, int target, Sandbox *sandbox,
+                      Entry *entry, Diagnostic *diagnostic) {
     Folder *folder = campaign->folder;
-    Sandbox *sandbox = &pair->sandbox;
     Recheck recheck;
-    if (!recheck_run(&folder->arena, pair, entry, &recheck, diagnostic))
+    if (!recheck_run(&folder->arena, sandbox, entry, &recheck, diagnostic))
         return false;
     if (recheck.outcome.verdict == VERDICT_INTERNAL) {
         Diagnostic cause;
@@ -86,11 +97,15 @@ static bool rerun_one(const Campaign *campaign, const Tally *tally, SandboxPair 
                  sandbox->target->label, recheck.outcome.message);
         shared_state_note_internal(campaign->shared, &cause);
     }
+    entry->unchecked = NULL;
     if (recheck.result == SHOWS_SOME_BUG && track_is_fixed(&entry->track))
         recheck.result = SHOWS_UNCLEAR;
     switch (recheck.result) {
     case SHOWS_SOME_BUG:
         break;
+    case SHOWS_NO_RESULT:
+        note_unchecked(&folder->arena, entry, &recheck);
+        return true;
     case SHOWS_UNCLEAR:
         tell(&folder->arena, entry, STYLE_NOTICE, "cannot tell about");
         return true;
@@ -98,78 +113,52 @@ static bool rerun_one(const Campaign *campaign, const Tally *tally, SandboxPair 
         note_passed(campaign, sandbox, entry);
         return true;
     case SHOWS_SAME_BUG:
-        entry = recheck_rename(&folder->arena, &folder->catalog, entry, &recheck);
+        entry = recheck_update(&folder->arena, &folder->catalog, entry, &recheck);
+        triage_learn_stored(&folder->arena, campaign->repeats, target, sandbox, &entry->subject,
+                            &entry->finding);
         break;
     case SHOWS_BUG_BEHIND:
         note_passed(campaign, sandbox, entry);
         return note_other_bug(campaign, tally, sandbox, entry, &recheck, diagnostic);
     case SHOWS_BUG_IN_FRONT:
-        if (!track_is_fixed(&entry->track))
-            tell(&folder->arena, entry, STYLE_NOTICE, "cannot tell about");
+        note_unchecked(&folder->arena, entry, &recheck);
         return note_other_bug(campaign, tally, sandbox, entry, &recheck, diagnostic);
     }
     return note_failed(campaign, tally, sandbox, entry, diagnostic);
 }
 
-// The builds in which a target is tried: a real finding without the planted fault, and one that
-// only an engine's build shows in that build.
-enum { BUILD_SOUND = 1, BUILD_INSTRUMENTED = 2, BUILD_COUNT = 4 };
-
 typedef struct {
     const char *id;
+    int target;
     SandboxPair *pair;
-    bool is_of_old, is_fixed;
+    bool is_fixed;
     Moment checked;
 } Turn;
 
 // Where time is short, each gets its turn within a few runs.
 static int compare_turns(const void *one, const void *other) {
     const Turn *a = one, *b = other;
-    if (a->is_of_old != b->is_of_old)
-        return b->is_of_old - a->is_of_old;
     if (a->is_fixed != b->is_fixed)
         return a->is_fixed - b->is_fixed;
     return a->checked != b->checked ? (a->checked < b->checked ? -1 : 1) : strcmp(a->id, b->id);
 }
 
-static SandboxPair *make_pairs(Arena *arena, const Plan *plan) {
-    SandboxPair *pairs = ARENA_ARRAY(arena, SandboxPair, BUILD_COUNT * plan->targets.count);
-    for (int at = 0; at < BUILD_COUNT * plan->targets.count; at++) {
-        Target target = plan->targets.items[at / BUILD_COUNT];
-        if (at & BUILD_INSTRUMENTED && plan->engine.kind == ENGINE_RANDOM)
-            continue;
-        if (at & BUILD_SOUND)
-            target = target_without_fault(&target);
-        if (at & BUILD_INSTRUMENTED)
-            target = instrumented_target(arena, &plan->engine, &target);
-        pairs[at] = sandbox_pair_make(arena, arena_copy(arena, &target, sizeof target));
-    }
-    return pairs;
-}
-
-// NULL if this campaign cannot tell.
-static SandboxPair *pair_for(const Targets *targets, SandboxPair *pairs, const Finding *finding) {
-    for (int i = 0; i < targets->count; i++) {
-        const Target *target = &targets->items[i];
-        int build = (target->config.fault && !finding->planted ? BUILD_SOUND : 0) |
-                    (finding_needs_instrumented_build(finding) ? BUILD_INSTRUMENTED : 0);
-        SandboxPair *pair = &pairs[i * BUILD_COUNT + build];
-        if (strcmp(finding->backend, target->label) == 0 && pair->sandbox.target)
-            return pair;
-    }
-    return NULL;
-}
-
-static Turn *list_turns(Arena *arena, const Campaign *campaign, SandboxPair *pairs, int *count) {
+// Each finding on the campaign's targets counts as unchecked until it has had its turn.
+static Turn *list_turns(Arena *arena, const Campaign *campaign, const Builds *builds, int *count) {
     const Catalog *catalog = &campaign->folder->catalog;
     Turn *turns = NULL;
     *count = 0;
-    for (int i = 0; i < catalog->count; i++) {
-        const Entry *entry = &catalog->entries[i];
-        SandboxPair *pair = pair_for(&campaign->plan->targets, pairs, &entry->finding);
+    for (Entry *entry = catalog->entries; entry < catalog->entries + catalog->count; entry++) {
+        int target = plan_find_target(campaign->plan, entry->finding.backend);
+        if (target < 0)
+            continue;
+        SandboxPair *pair =
+            builds_pair(builds, target, finding_needs_instrumented_build(&entry->finding));
+        entry->unchecked = pair ? "there was no time to rerun it"
+                                : "only a campaign with its --engine can rerun it";
         if (pair)
             ARENA_PUSH(arena, turns, *count,
-                       (Turn){entry->finding.signature.id, pair, entry_is_of_old(entry),
+                       (Turn){entry->finding.signature.id, target, pair,
                               track_is_fixed(&entry->track), track_latest(&entry->track)->at});
     }
     if (turns)
@@ -177,45 +166,61 @@ static Turn *list_turns(Arena *arena, const Campaign *campaign, SandboxPair *pai
     return turns;
 }
 
-// Or a campaign that was stopped at once would exit 0 for want of looking.
-static bool check_none_open(const Turn *next, const Turn *end, Diagnostic *diagnostic) {
-    for (const Turn *turn = next; turn < end; turn++)
-        if (!turn->is_fixed)
-            return diagnose(diagnostic, "interrupted before every open finding was rerun");
+static bool take_turns(const Campaign *campaign, const Tally *tally, const Turn *turns, int count,
+                       Diagnostic *diagnostic) {
+    int done = 0;
+    for (; done < count && !process_interrupted(); done++) {
+        const Turn *turn = &turns[done];
+        Entry *entry = catalog_find(&campaign->folder->catalog, turn->id);
+        Sandbox *sandbox = sandbox_pair_choose(turn->pair, entry->finding.planted != NULL);
+        if (track_latest(&entry->track)->at >= campaign->date ||
+            rerun_one(campaign, tally, turn->target, sandbox, entry, diagnostic))
+            continue;
+        if (!process_interrupted())
+            return false;
+        break;
+    }
+    if (done < count && !turns[done].is_fixed && process_was_signalled())
+        return diagnose(diagnostic, "interrupted before every open finding was rerun");
+    if (done < count && !process_was_signalled())
+        console_print(stderr, "No time to rerun %d more; they come first in the next run\n",
+                      count - done);
     return true;
 }
 
-// An open finding of an earlier grouping is rerun however late it is, or it would be found as new.
-static bool take_turns(const Campaign *campaign, const Tally *tally, const Turn *turns, int count,
-                       Diagnostic *diagnostic) {
-    double deadline =
-        campaign->started + fmax((campaign->deadline - campaign->started) / 2, LEAST_SECONDS);
-    int left = 0;
-    for (const Turn *turn = turns; turn < turns + count; turn++) {
-        if (process_interrupted())
-            return check_none_open(turn, turns + count, diagnostic);
-        Entry *entry = catalog_find(&campaign->folder->catalog, turn->id);
-        if (process_clock() > deadline && (!turn->is_of_old || turn->is_fixed))
-            left++;
-        else if (track_latest(&entry->track)->at < campaign->date &&
-                 !rerun_one(campaign, tally, turn->pair, entry, diagnostic))
-            return process_interrupted() && check_none_open(turn, turns + count, diagnostic);
+// Now, so that the answers are remembered by the end of the campaign.
+static bool consult_known_issues(const Campaign *campaign, Arena *arena, const Builds *builds,
+                                 Diagnostic *diagnostic) {
+    const Catalog *catalog = &campaign->folder->catalog;
+    for (const Entry *entry = catalog->entries; entry < catalog->entries + catalog->count;
+         entry++) {
+        KnownMatch match;
+        if (track_last_failure(&entry->track)->at >= campaign->date &&
+            !known_match(&campaign->plan->known,
+                         builds_pair(builds,
+                                     plan_find_target(campaign->plan, entry->finding.backend),
+                                     false),
+                         arena, &entry->subject, &entry->finding, &match, diagnostic))
+            return false;
     }
-    if (left > 0)
-        console_print(stderr, "No time to rerun %d more; they come first in the next run\n", left);
     return true;
 }
 
 bool rerun_findings(const Campaign *campaign, const Tally *tally, Diagnostic *diagnostic) {
     Arena scratch = {0};
     int count;
-    SandboxPair *pairs = make_pairs(&scratch, campaign->plan);
-    const Turn *turns = list_turns(&scratch, campaign, pairs, &count);
+    Builds builds = builds_make(&scratch, campaign->plan);
+    const Turn *turns = list_turns(&scratch, campaign, &builds, &count);
     if (count > 0)
         console_print(stderr, "Rerunning %s\n", console_amount(&scratch, count, "earlier finding"));
-    bool done = count == 0 || take_turns(campaign, tally, turns, count, diagnostic);
-    for (int at = 0; at < BUILD_COUNT * campaign->plan->targets.count; at++)
-        sandbox_pair_stop(&pairs[at]);
+    double whole = campaign->deadline - campaign->started;
+    process_set_cutoff(campaign->started +
+                       fmax(whole / 2, fmin(LEAST_SECONDS, whole + OVERTIME_SECONDS)));
+    bool done = take_turns(campaign, tally, turns, count, diagnostic);
+    process_set_cutoff(campaign->deadline + OVERTIME_SECONDS);
+    done = done && consult_known_issues(campaign, &scratch, &builds, diagnostic);
+    process_set_cutoff(INFINITY);
+    builds_stop(&builds);
     arena_free(&scratch);
     return done;
 }

@@ -2,7 +2,7 @@
 #ifndef EDGEWISE_CAMPAIGN_RERUN_H
 #define EDGEWISE_CAMPAIGN_RERUN_H
 
-#include "harness/campaign/campaign.h"
+#include "harness/campaign/context.h"
 
 // The first thing that a campaign does, for the findings on its targets. It changes the catalog,
 // and tells of each on standard error. Fails if a backend cannot run, the folder cannot be

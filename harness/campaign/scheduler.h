@@ -2,7 +2,7 @@
 #ifndef EDGEWISE_CAMPAIGN_SCHEDULER_H
 #define EDGEWISE_CAMPAIGN_SCHEDULER_H
 
-#include "harness/campaign/campaign.h"
+#include "harness/campaign/context.h"
 #include "harness/exec/judge.h"
 
 typedef struct {

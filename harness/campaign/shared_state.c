@@ -1,6 +1,6 @@
 #include "harness/campaign/shared_state.h"
 
-#include <errno.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -8,13 +8,7 @@
 
 SharedState *shared_state_new(void) {
     SharedState *shared = process_share(sizeof(SharedState));
-    pthread_mutexattr_t attributes;
-    pthread_mutexattr_init(&attributes);
-    pthread_mutexattr_setpshared(&attributes, PTHREAD_PROCESS_SHARED);
-    pthread_mutexattr_setrobust(&attributes, PTHREAD_MUTEX_ROBUST);
-    if (pthread_mutex_init(&shared->lock, &attributes) != 0)
-        bug("cannot make the campaign's lock");
-    pthread_mutexattr_destroy(&attributes);
+    process_make_lock(&shared->lock);
     return shared;
 }
 
@@ -23,13 +17,11 @@ void shared_state_free(SharedState *shared) {
 }
 
 void shared_state_lock(SharedState *shared) {
-    // An entry is counted only once it is whole, so a holder's death leaves nothing to repair.
-    if (pthread_mutex_lock(&shared->lock) == EOWNERDEAD)
-        pthread_mutex_consistent(&shared->lock);
+    process_lock(&shared->lock);
 }
 
 void shared_state_unlock(SharedState *shared) {
-    pthread_mutex_unlock(&shared->lock);
+    process_unlock(&shared->lock);
 }
 
 static void keep_first(SharedState *shared, Diagnostic *kept, const Diagnostic *cause) {
@@ -48,7 +40,34 @@ void shared_state_note_internal(SharedState *shared, const Diagnostic *cause) {
     keep_first(shared, &shared->first_internal, cause);
 }
 
-Hit *shared_state_copy_sightings(Arena *arena, SharedState *shared, int *count) {
+bool shared_state_claim(SharedState *shared, int jobs, WorkerStats *stats, const char *name) {
+    bool is_free = true;
+    shared_state_lock(shared);
+    for (int i = 0; i < jobs; i++)
+        is_free = is_free && strcmp(shared->workers[i].claim, name) != 0;
+    for (int i = 0; i < shared->abandoned_count; i++)
+        is_free = is_free && strcmp(shared->abandoned[i], name) != 0;
+    if (is_free)
+        snprintf(stats->claim, sizeof stats->claim, "%s", name);
+    shared_state_unlock(shared);
+    return is_free;
+}
+
+void shared_state_release_claim(SharedState *shared, WorkerStats *stats) {
+    shared_state_lock(shared);
+    stats->claim[0] = '\0';
+    shared_state_unlock(shared);
+}
+
+void shared_state_abandon_claim(SharedState *shared, WorkerStats *stats) {
+    shared_state_lock(shared);
+    if (*stats->claim && shared->abandoned_count < MOST_WORKER_DEATHS)
+        memcpy(shared->abandoned[shared->abandoned_count++], stats->claim, sizeof stats->claim);
+    stats->claim[0] = '\0';
+    shared_state_unlock(shared);
+}
+
+Hit *shared_state_copy_hits(Arena *arena, SharedState *shared, int *count) {
     shared_state_lock(shared);
     *count = shared->hit_count;
     Hit *copy = arena_copy(arena, shared->hits, (size_t)*count * sizeof(Hit));
@@ -56,7 +75,7 @@ Hit *shared_state_copy_sightings(Arena *arena, SharedState *shared, int *count) 
     return copy;
 }
 
-int shared_state_find_sighting(const SharedState *shared, const char *id) {
+int shared_state_find_hit(const SharedState *shared, const char *id) {
     for (int i = 0; i < shared->hit_count; i++)
         if (strcmp(shared->hits[i].id, id) == 0)
             return i;

@@ -85,22 +85,24 @@ static const char *describe_campaign(Arena *arena, const Campaign *campaign, con
     add_time_left(&line, campaign, tally);
     text_printf(&line, " | %s | %s", pace_text(arena, tally->checkpoint.cases, tally->seconds),
                 console_amount(arena, tally->checkpoint.hit_count, "finding"));
+    if (tally->queued > 0)
+        text_printf(&line, ", %d queued", tally->queued);
     return text_string(&line);
 }
 
-// NULL if the target has no reduction under way.
-static const char *describe_reductions(Arena *arena, const Status *status, int target,
-                                       double seconds) {
+// NULL if the target has no triage under way.
+static const char *describe_triage(Arena *arena, const Status *status, int target, double seconds) {
     const Campaign *campaign = status->campaign;
     int count = 0;
     double longest = 0;
-    for (int stats = 0; stats < campaign->plan->jobs; stats++) {
-        if (status->reducing_since[stats] == 0 || campaign->shared->workers[stats].target != target)
+    for (int number = 0; number < campaign->plan->jobs; number++) {
+        if (status->triaging_since[number] == 0 ||
+            campaign->shared->workers[number].target != target)
             continue;
         count++;
-        longest = fmax(longest, seconds - status->reducing_since[stats]);
+        longest = fmax(longest, seconds - status->triaging_since[number]);
     }
-    return count ? arena_printf(arena, "reducing %d for %s", count, clock_text(arena, longest))
+    return count ? arena_printf(arena, "triaging %d for %s", count, clock_text(arena, longest))
                  : NULL;
 }
 
@@ -111,13 +113,13 @@ static const char *describe_target(Arena *arena, const Status *status, int targe
     campaign_verdicts(status->campaign, tally, target, verdicts);
     for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
         cases += verdicts[verdict];
-    const char *reductions = describe_reductions(arena, status, target, seconds);
+    const char *triage = describe_triage(arena, status, target, seconds);
     Text line = {arena};
     if (with_pace)
         text_printf(&line, "%s | ", pace_text(arena, cases, seconds));
     text_add(&line, console_amount(arena, status->findings[target], "finding"));
-    if (reductions)
-        text_printf(&line, ", %s", reductions);
+    if (triage)
+        text_printf(&line, ", %s", triage);
     text_printf(&line, "%s%s", with_pace ? " | " : ", ", console_tally(arena, verdicts));
     return text_string(&line);
 }
@@ -182,11 +184,12 @@ static void log_line(const Status *status, Arena *arena, const Tally *tally) {
 
 static void watch_workers(Status *status, double seconds) {
     const Campaign *campaign = status->campaign;
-    for (int stats = 0; stats < campaign->plan->jobs; stats++) {
-        if (!campaign->shared->workers[stats].reducing)
-            status->reducing_since[stats] = 0;
-        else if (status->reducing_since[stats] == 0)
-            status->reducing_since[stats] = seconds;
+    for (int number = 0; number < campaign->plan->jobs; number++) {
+        const TimeLog *time = &campaign->shared->workers[number].time;
+        if (time->since == 0 || time->activity < ACTIVITY_REPEATS)
+            status->triaging_since[number] = 0;
+        else if (status->triaging_since[number] == 0)
+            status->triaging_since[number] = seconds;
     }
 }
 
@@ -194,7 +197,7 @@ void status_update(Status *status, Arena *scratch, const Tally *tally) {
     const Plan *plan = status->campaign->plan;
     if (!status->findings) {
         status->findings = ARENA_ARRAY(status->arena, int, plan->targets.count);
-        status->reducing_since = ARENA_ARRAY(status->arena, double, plan->jobs);
+        status->triaging_since = ARENA_ARRAY(status->arena, double, plan->jobs);
     }
     while (status->announced < tally->checkpoint.hit_count)
         announce(status, scratch, &tally->checkpoint.hits[status->announced++]);

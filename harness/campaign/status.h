@@ -3,14 +3,14 @@
 #ifndef EDGEWISE_CAMPAIGN_STATUS_H
 #define EDGEWISE_CAMPAIGN_STATUS_H
 
-#include "harness/campaign/campaign.h"
+#include "harness/campaign/context.h"
 
 typedef struct {
     const Campaign *campaign;
     Arena *arena; // lasts as long as the status
     int announced;
     int *findings;          // by target: how many have been announced
-    double *reducing_since; // by worker: the second of the campaign, or 0 while it does not
+    double *triaging_since; // by worker: the second of the campaign, or 0 while it does not
     double logged;          // at what second of the campaign
     int drawn;              // how many live lines are on the screen
 } Status;

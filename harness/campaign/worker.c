@@ -1,18 +1,24 @@
-// The hot loop: generate, run, compare.
+// The hot loop: generate, run, compare, and queue what fails.
 #include "harness/campaign/worker.h"
+
+#include <math.h>
 
 #include "harness/campaign/engine_worker.h"
 #include "harness/campaign/scheduler.h"
+#include "harness/campaign/triage_budget.h"
+#include "harness/exec/companions.h"
 #include "harness/exec/pack.h"
 #include "harness/support/process.h"
-#include "harness/triage/evidence.h"
-#include "harness/triage/triage.h"
+
+// A case that is cut off after this long, and this many times the longest so far, may be a hang.
+static const double SUSPICIOUS_SECONDS = 5, SUSPICIOUS_FACTOR = 3;
 
 typedef struct {
     const Campaign *campaign;
+    const Triager *triager;
     WorkerStats *stats;
-    SandboxPair *pairs; // by target
-    Arena *arena;       // the round's
+    Arena *arena;    // the round's
+    double *longest; // by target: the seconds of its slowest answer
 } Worker;
 
 // As many cases as the greediest target compiles at once.
@@ -20,55 +26,92 @@ typedef struct {
     int count;
     ScheduledCase *cases;
     Pack *packs; // by target
+    int *seen;   // by target: how many of the cases have been counted
 } Round;
 
-static bool judge_on(const Worker *worker, const Round *round, int target, int at,
-                     Diagnostic *diagnostic) {
+static Sandbox *sandbox_of(const Worker *worker, int target) {
+    return &builds_pair(&worker->triager->builds, target, false)->sandbox;
+}
+
+static bool enqueue(const Worker *worker, int target, Pending pending, Diagnostic *diagnostic) {
+    if (companions_exist(&pending.subject))
+        pending.outcome.layer = LAYER_PACK;
+    return queued_failure_add(worker->triager, worker->arena, target, sandbox_of(worker, target),
+                              &pending, diagnostic);
+}
+
+static void count(const Worker *worker, int target, ScheduledCase *scheduled,
+                  const Outcome *outcome) {
     const Campaign *campaign = worker->campaign;
-    SandboxPair *pair = &worker->pairs[target];
-    Pack *pack = &round->packs[target];
-    if (!pack_judge(pack, at, diagnostic))
-        return false;
-    Outcome *outcome = &pack->executions[at].outcome;
-    Triage triage = {campaign, worker->stats, target, pair, worker->arena, !pack->alone[at]};
-    bool is_first = false;
-    worker->stats->target = target;
-    if (verdict_is_divergence(outcome->verdict) &&
-        !triage_failure(&triage, &pack->checked_cases[at], outcome, &is_first, diagnostic))
-        return false;
-    // A wrong result may come of a wild write, for which the next case should not be blamed.
-    pair->sandbox.fresh |= verdict_is_wrong_result(outcome->verdict);
-    if (outcome->verdict == VERDICT_INTERNAL) {
-        Diagnostic cause;
-        diagnose(&cause, "%s on %s: %s",
-                 campaign_case_name(worker->arena, campaign, round->cases[at].index),
-                 pair->sandbox.target->label, outcome->message);
-        shared_state_note_internal(campaign->shared, &cause);
+    worker->stats->verdicts[outcome->verdict]++;
+    backend_stats_count(campaign->backend_stats[target], worker->arena, &scheduled->checked.subject,
+                        outcome, sandbox_of(worker, target)->version, campaign->date,
+                        process_clock() - campaign->started);
+    scheduler_note(campaign, target, worker->arena, scheduled, outcome->verdict);
+    if (outcome->verdict != VERDICT_INTERNAL)
+        return;
+    Diagnostic cause;
+    diagnose(&cause, "%s on %s: %s", campaign_case_name(worker->arena, campaign, scheduled->index),
+             campaign->plan->targets.items[target].label, outcome->message);
+    shared_state_note_internal(campaign->shared, &cause);
+}
+
+// What the round has shown, or may yet have shown, must not pass for nothing once it is cut off.
+static bool enqueue_rest(const Worker *worker, const Round *round, int target, bool may_hang,
+                         Diagnostic *diagnostic) {
+    const Pack *pack = &round->packs[target];
+    for (int at = round->seen[target]; at < round->count; at++) {
+        Pending pending = {
+            .subject = pack->checked_cases[at].subject,
+            {VERDICT_TIMEOUT, PHASE_RUN, "the campaign ended before this case had its verdict"},
+            .is_suspicion = true};
+        if (pack->fates[at] == PACKED_DONE)
+            pending = (Pending){.subject = pack_case(pack, at), pack->executions[at].outcome};
+        bool is_open = pack->fates[at] == PACKED_DONE
+                           ? verdict_is_divergence(pending.outcome.verdict)
+                           : may_hang || pack_has_failed_with(pack, at);
+        if (is_open && !enqueue(worker, target, pending, diagnostic))
+            return false;
     }
-    // A new bug is no waste, and others tend to lie near it.
-    if (is_first)
-        evidence_gather(worker->arena, campaign, pair);
-    else
-        scheduler_note(campaign, target, worker->arena, &round->cases[at], outcome->verdict);
     return true;
 }
 
-// A case is counted once every target has judged it.
-static bool run_case(const Worker *worker, const Round *round, int at, Diagnostic *diagnostic) {
-    const Campaign *campaign = worker->campaign;
-    int targets = campaign->plan->targets.count;
-    for (int target = 0; target < targets; target++)
-        if (!judge_on(worker, round, target, at, diagnostic))
+static bool judge_on(const Worker *worker, const Round *round, int target, bool *may_hang,
+                     Diagnostic *diagnostic) {
+    Pack *pack = &round->packs[target];
+    int at = round->seen[target];
+    double started = process_clock(), *longest = &worker->longest[target];
+    bool judged = pack_judge(pack, at, diagnostic);
+    double seconds = process_clock() - started;
+    *may_hang = !judged && seconds > fmax(SUSPICIOUS_SECONDS, SUSPICIOUS_FACTOR * *longest);
+    if (!judged)
+        return false;
+    const Outcome *outcome = &pack->executions[at].outcome;
+    *longest = outcome->verdict == VERDICT_TIMEOUT ? *longest : fmax(*longest, seconds);
+    if (verdict_is_divergence(outcome->verdict) &&
+        !enqueue(worker, target,
+                 (Pending){.subject = pack_case(pack, at),
+                           *outcome,
+                           .counted = verdict_name(outcome->verdict)},
+                 diagnostic))
+        return false;
+    round->seen[target]++;
+    count(worker, target, &round->cases[at], outcome);
+    return true;
+}
+
+static bool enqueue_pack_failures(const Worker *worker, const Round *round, int target,
+                                  Diagnostic *diagnostic) {
+    PackFailure *failures;
+    int count = pack_failures(&round->packs[target], &failures);
+    for (const PackFailure *failure = failures; failure < failures + count; failure++)
+        if (!enqueue(worker, target,
+                     (Pending){.subject = failure->subject,
+                               failure->outcome,
+                               .is_suspicion = failure->may_be_explained,
+                               .counted = verdict_name(VERDICT_PASS)},
+                     diagnostic))
             return false;
-    for (int target = 0; target < targets; target++) {
-        const Outcome *outcome = &round->packs[target].executions[at].outcome;
-        worker->stats->verdicts[outcome->verdict]++;
-        backend_stats_count(campaign->backend_stats[target], worker->arena,
-                            &round->cases[at].checked.subject, outcome,
-                            worker->pairs[target].sandbox.version, campaign->date,
-                            process_clock() - campaign->started);
-    }
-    worker->stats->cases++;
     return true;
 }
 
@@ -77,7 +120,9 @@ static bool size_round(const Worker *worker, int *size, Diagnostic *diagnostic) 
     const Campaign *campaign = worker->campaign;
     *size = 1;
     for (int target = 0; target < campaign->plan->targets.count; target++) {
-        Sandbox *sandbox = &worker->pairs[target].sandbox;
+        Sandbox *sandbox = sandbox_of(worker, target);
+        if (!sandbox->child.pid)
+            time_log_enter(&worker->stats->time, ACTIVITY_START);
         if (!sandbox_start(sandbox, diagnostic))
             return false;
         int wanted = sandbox->window ? sandbox->window : sandbox->pack_size;
@@ -94,8 +139,10 @@ static bool draw_round(const Worker *worker, Round *round, Diagnostic *diagnosti
     int size, targets = campaign->plan->targets.count;
     if (!size_round(worker, &size, diagnostic))
         return false;
+    time_log_enter(&worker->stats->time, ACTIVITY_GENERATE);
     *round = (Round){0, ARENA_ARRAY(worker->arena, ScheduledCase, size),
-                     ARENA_ARRAY(worker->arena, Pack, targets)};
+                     ARENA_ARRAY(worker->arena, Pack, targets),
+                     ARENA_ARRAY(worker->arena, int, targets)};
     CheckedCase *checked_cases = ARENA_ARRAY(worker->arena, CheckedCase, size);
     do {
         ScheduledCase *scheduled = &round->cases[round->count];
@@ -105,62 +152,86 @@ static bool draw_round(const Worker *worker, Round *round, Diagnostic *diagnosti
     } while (round->count < size && scheduler_reserve(campaign));
     for (int target = 0; target < targets; target++)
         round->packs[target] =
-            pack_make(&worker->pairs[target].sandbox, worker->arena, checked_cases, round->count);
+            pack_make(sandbox_of(worker, target), worker->arena, checked_cases, round->count);
     return true;
 }
 
-static bool is_free_to_count(const Worker *worker, const Round *round, int at) {
-    for (int target = 0; target < worker->campaign->plan->targets.count; target++) {
-        const Pack *pack = &round->packs[target];
-        if (pack->fates[at] != PACKED_DONE ||
-            verdict_is_divergence(pack->executions[at].outcome.verdict))
+static bool cut_off(const Worker *worker, const Round *round, int hanging_target,
+                    Diagnostic *diagnostic) {
+    for (int target = 0; target < worker->campaign->plan->targets.count; target++)
+        if (!enqueue_rest(worker, round, target, target == hanging_target, diagnostic))
             return false;
-    }
     return true;
 }
 
-// What is left of a round when the time is up stays unfinished, for the next run on the folder.
+// What is left of a round that is cut off stays unfinished, for the next run on the folder.
 static bool run_round(const Worker *worker, Diagnostic *diagnostic) {
-    const Campaign *campaign = worker->campaign;
+    int targets = worker->campaign->plan->targets.count;
     Round round;
     if (!draw_round(worker, &round, diagnostic))
-        return false;
-    for (int at = 0; at < round.count; at++) {
-        bool is_late = campaign->shared->stopping || process_clock() >= campaign->deadline;
+        return process_interrupted();
+    time_log_enter(&worker->stats->time, ACTIVITY_RUN);
+    for (int at = 0; at < round.count; at++, worker->stats->cases++) {
         worker->stats->unfinished = round.cases[at].index;
-        if (at > 0 && is_late && !is_free_to_count(worker, &round, at))
-            return true;
-        if (!run_case(worker, &round, at, diagnostic))
-            return false;
+        for (int target = 0; target < targets; target++) {
+            bool may_hang;
+            if (!judge_on(worker, &round, target, &may_hang, diagnostic))
+                return process_interrupted() &&
+                       cut_off(worker, &round, may_hang ? target : -1, diagnostic);
+        }
     }
     worker->stats->unfinished = NO_CASE;
+    for (int target = 0; target < targets; target++)
+        if (!enqueue_pack_failures(worker, &round, target, diagnostic))
+            return false;
     return true;
 }
 
-static bool run_rounds(const Campaign *campaign, WorkerStats *stats, Diagnostic *diagnostic) {
-    const Targets *targets = &campaign->plan->targets;
+// A wrong result may come of a wild write, for which the next case should not be blamed. Triage,
+// which comes in between, has its own ways to tell.
+static void renew_after_wrong_results(const Worker *worker, int64_t *wrong_before) {
+    const WorkerStats *stats = worker->stats;
+    int64_t wrong = stats->verdicts[VERDICT_WRONG_VALUE] + stats->verdicts[VERDICT_WRONG_SHAPE] +
+                    stats->verdicts[VERDICT_WRONG_DTYPE];
+    for (int target = 0; wrong != *wrong_before && target < worker->campaign->plan->targets.count;
+         target++)
+        sandbox_of(worker, target)->fresh = true;
+    *wrong_before = wrong;
+}
+
+static bool run_rounds(TriageBudget *budget, Diagnostic *diagnostic) {
+    const Triager *triager = budget->triager;
+    const Campaign *campaign = triager->campaign;
     Arena lasting = {0}, arena = {0};
-    Worker worker = {campaign, stats, ARENA_ARRAY(&lasting, SandboxPair, targets->count), &arena};
-    for (int target = 0; target < targets->count; target++)
-        worker.pairs[target] = sandbox_pair_make(&lasting, &targets->items[target]);
-
-    bool going = true;
-    for (; going && scheduler_reserve(campaign); arena_reset(&arena))
-        going = run_round(&worker, diagnostic);
-
-    for (int target = 0; target < targets->count; target++)
-        sandbox_pair_stop(&worker.pairs[target]);
+    Worker worker = {campaign, triager, triager->stats, &arena,
+                     ARENA_ARRAY(&lasting, double, campaign->plan->targets.count)};
+    int64_t wrong = 0;
+    bool going = triage_budget_catch_up(budget, diagnostic);
+    for (; going && triage_budget_allows_cases(budget) && scheduler_reserve(campaign);
+         arena_reset(&arena)) {
+        going = run_round(&worker, diagnostic) && triage_budget_catch_up(budget, diagnostic);
+        renew_after_wrong_results(&worker, &wrong);
+    }
     arena_free(&arena);
     arena_free(&lasting);
     return going;
 }
 
 void worker_run(const Campaign *campaign, WorkerStats *stats) {
+    Arena arena = {0};
+    Triager triager = {campaign, stats, builds_make(&arena, campaign->plan)};
+    TriageBudget budget = {&triager};
     Diagnostic diagnostic;
     stats->unfinished = NO_CASE;
-    bool done = campaign->plan->engine.kind == ENGINE_RANDOM
-                    ? run_rounds(campaign, stats, &diagnostic)
-                    : engine_worker_run(campaign, stats, &diagnostic);
-    if (!done && !process_interrupted())
+    process_set_cutoff(campaign->deadline + WORKER_OVERTIME);
+    bool has_engine = campaign->plan->engine.kind != ENGINE_RANDOM && !campaign->plan->only_triages;
+    bool done =
+        (has_engine ? engine_worker_run(&budget, &diagnostic) : run_rounds(&budget, &diagnostic)) &&
+        triage_budget_drain(&budget, &diagnostic);
+    if (!done)
         shared_state_fail(campaign->shared, &diagnostic);
+    time_log_stop(&stats->time);
+    builds_stop(&triager.builds);
+    triage_budget_free(&budget);
+    arena_free(&arena);
 }

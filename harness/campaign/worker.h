@@ -2,7 +2,7 @@
 #ifndef EDGEWISE_CAMPAIGN_WORKER_H
 #define EDGEWISE_CAMPAIGN_WORKER_H
 
-#include "harness/campaign/campaign.h"
+#include "harness/campaign/context.h"
 
 // What keeps it from going on is left on the shared state.
 void worker_run(const Campaign *campaign, WorkerStats *stats);

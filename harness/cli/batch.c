@@ -3,6 +3,7 @@
 
 #include "harness/exec/pack.h"
 #include "harness/support/search.h"
+#include "harness/triage/confirm.h"
 #include "reports/decision.h"
 #include "reports/escape.h"
 
@@ -14,6 +15,7 @@ static void add_result(Batch *batch, Result result) {
     result.outcome.phase = keep(batch, result.outcome.phase);
     result.outcome.message = keep(batch, result.outcome.message);
     result.outcome.layer = keep(batch, result.outcome.layer);
+    result.outcome.digest = keep(batch, result.outcome.digest);
     ARENA_PUSH(batch->invocation->arena, batch->results, batch->result_count, result);
 }
 
@@ -62,26 +64,68 @@ static Group load_group(Batch *batch, Arena *scratch, const Found *found, int co
     return group;
 }
 
-// Whatever does not simply pass in a pack takes the step by itself.
-static bool judge_member(Batch *batch, Pack *pack, const Group *group, int at, BatchStep *step,
-                         Outcome *outcome) {
-    CheckedCase *checked = &group->checked_cases[at];
-    if (group->count > 1 && pack->sandbox->pack_size > 1) {
+static bool is_packed(const Pack *pack) {
+    return pack->count > 1 && pack->sandbox->pack_size > 1;
+}
+
+// All come first, since only then is it known whether a pack has failed for no one case.
+static bool judge_pack(Batch *batch, Pack *pack) {
+    for (int at = 0; is_packed(pack) && at < pack->count; at++)
         if (!pack_judge(pack, at, &batch->invocation->trouble))
             return false;
-        *outcome = pack->executions[at].outcome;
-        if (outcome->verdict == VERDICT_PASS &&
-            !judge_stored(pack->arena, checked).reference_disagrees)
-            return true;
+    return true;
+}
+
+// For a case that passes alone. The verdict stays `pass` only if the pack's failure has another
+// cause.
+static bool blame_pack(Batch *batch, const Pack *pack, const Group *group, int at,
+                       const PackFailure *failure, Outcome *outcome) {
+    CheckedCase checked = {failure->subject, group->checked_cases[at].expectation};
+    if (!confirm_stored_case(pack->sandbox, pack->arena, &checked, outcome,
+                             &batch->invocation->trouble))
+        return false;
+    if (outcome->verdict == VERDICT_PASS && !failure->may_be_explained) {
+        *outcome = failure->outcome;
+        outcome->layer = LAYER_PACK;
+        outcome->flaky = true;
     }
-    return step(batch, pack->sandbox, pack->arena, group->paths[at], checked, outcome);
+    if (outcome->verdict != VERDICT_PASS)
+        outcome->message = arena_printf(
+            pack->arena, "%s\nIt was compiled together with others of the cases from %s to %s.",
+            outcome->message, group->paths[0], group->paths[group->count - 1]);
+    return true;
+}
+
+// Whatever does not simply pass in a pack takes the step by itself.
+static bool judge_member(Batch *batch, const Pack *pack, const Group *group, int at,
+                         BatchStep *step, Outcome *outcome) {
+    CheckedCase *checked = &group->checked_cases[at];
+    const Outcome *packed = &pack->executions[at].outcome;
+    *outcome = (Outcome){VERDICT_PASS};
+    if ((!is_packed(pack) || packed->verdict != VERDICT_PASS ||
+         judge_stored(pack->arena, checked).reference_disagrees) &&
+        !step(batch, pack->sandbox, pack->arena, group->paths[at], checked, outcome))
+        return false;
+    if (outcome->verdict != VERDICT_PASS || !is_packed(pack))
+        return true;
+    if (verdict_is_divergence(packed->verdict))
+        return blame_pack(batch, pack, group, at, &(PackFailure){at, pack_case(pack, at), *packed},
+                          outcome);
+    PackFailure *failures;
+    for (int count = pack_failures(pack, &failures); count > 0; count--, failures++)
+        if (failures->at == at)
+            return blame_pack(batch, pack, group, at, failures, outcome);
+    return true;
 }
 
 static bool run_group(Batch *batch, Sandbox *sandboxes, int count, Arena *scratch,
                       const Group *group, BatchStep *step) {
     Pack *packs = ARENA_ARRAY(scratch, Pack, count);
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
         packs[i] = pack_make(&sandboxes[i], scratch, group->checked_cases, group->count);
+        if (!judge_pack(batch, &packs[i]))
+            return false;
+    }
     for (int at = 0; at < group->count; at++) {
         batch->cases++;
         for (int i = 0; i < count; i++) {
@@ -137,7 +181,7 @@ static void fill_document(const Batch *batch) {
         document_set_text(entry, "backend", result->backend);
         document_set_text(entry, "planted", result->planted);
         if (result->backend)
-            document_set_outcome(entry, &result->outcome);
+            outcome_write(entry, &result->outcome);
         else
             document_set_text(entry, "message", result->outcome.message);
     }

@@ -75,33 +75,41 @@ bool invocation_add_corpus(Invocation *invocation) {
     return true;
 }
 
-const char *invocation_replay_command(const Invocation *invocation, const char *path,
-                                      const char *backend, const char *planted) {
+static Text begin_command(const Invocation *invocation, const char *name, const char *path) {
     Arena *arena = invocation->arena;
-    const char *timeout = invocation->arguments.values[FLAG_TIMEOUT];
-    if (path[0] == '-')
-        path = arena_printf(arena, "./%s", path);
     Text command = {arena};
-    text_printf(&command, "%s replay %s -b %s", escape_shell(arena, invocation->program),
-                escape_shell(arena, path), escape_shell(arena, backend));
-    if (planted)
-        text_printf(&command, " --inject %s", escape_shell(arena, planted));
-    if (timeout)
-        text_printf(&command, " --timeout %s", escape_shell(arena, timeout));
-    const char *python = invocation->arguments.values[FLAG_PYTHON];
-    if (python)
-        text_printf(&command, " --python %s", escape_shell(arena, python));
-    return text_string(&command);
+    text_printf(&command, "%s %s %s", escape_shell(arena, invocation->program), name,
+                escape_shell(arena, path[0] == '-' ? arena_printf(arena, "./%s", path) : path));
+    return command;
 }
 
-void document_set_outcome(cJSON *object, const Outcome *outcome) {
-    document_set_text(object, "verdict", verdict_name(outcome->verdict));
-    document_set_text(object, "phase", outcome->phase);
-    document_set_text(object, "layer", outcome->layer);
-    document_set_text(object, "culprit", outcome->culprit);
-    document_set_text(object, "message", outcome->message);
-    if (outcome->flaky)
-        document_set_flag(object, "flaky", true);
+static void add_flag(Text *command, const char *name, const char *value) {
+    if (value)
+        text_printf(command, " %s %s", name, escape_shell(command->arena, value));
+}
+
+static const char *end_command(const Invocation *invocation, Text *command, const char *planted) {
+    add_flag(command, "--inject", planted);
+    add_flag(command, "--timeout", invocation->arguments.values[FLAG_TIMEOUT]);
+    add_flag(command, "--python", invocation->arguments.values[FLAG_PYTHON]);
+    return text_string(command);
+}
+
+const char *invocation_replay_command(const Invocation *invocation, const char *path,
+                                      const char *backend, const char *planted) {
+    Text command = begin_command(invocation, "replay", path);
+    add_flag(&command, "-b", backend);
+    return end_command(invocation, &command, planted);
+}
+
+const char *invocation_triage_command(const Invocation *invocation, const char *folder) {
+    const Arguments *arguments = &invocation->arguments;
+    Text command = begin_command(invocation, "triage", folder);
+    for (int i = 0; i < arguments->backends.count; i++)
+        add_flag(&command, "-b", arguments->backends.lines[i]);
+    add_flag(&command, "--engine", arguments->values[FLAG_ENGINE]);
+    add_flag(&command, "--known", arguments->values[FLAG_KNOWN]);
+    return end_command(invocation, &command, arguments->values[FLAG_INJECT]);
 }
 
 void document_set_tally(cJSON *object, const int64_t counts[VERDICT_COUNT]) {

@@ -8,7 +8,7 @@
 #include "harness/support/console.h"
 #include "harness/support/names.h"
 #include "harness/support/process.h"
-#include "reports/document.h"
+#include "reports/finding.h"
 
 typedef struct {
     Arena *arena;        // lives as long as the command
@@ -21,6 +21,7 @@ typedef struct {
 } Invocation;
 
 int command_fuzz(Invocation *invocation);
+int command_triage(Invocation *invocation);
 int command_replay(Invocation *invocation);
 int command_gate(Invocation *invocation);
 int command_reduce(Invocation *invocation);
@@ -53,8 +54,9 @@ bool invocation_add_corpus(Invocation *invocation);
 const char *invocation_replay_command(const Invocation *invocation, const char *path,
                                       const char *backend, const char *planted);
 
-// Adds the verdict, and the phase, message and labels that it has.
-void document_set_outcome(cJSON *object, const Outcome *outcome);
+// One that works off the queue of the campaign folder, on the backends that were named.
+const char *invocation_triage_command(const Invocation *invocation, const char *folder);
+
 // Adds "verdicts", with every verdict's count.
 void document_set_tally(cJSON *object, const int64_t counts[VERDICT_COUNT]);
 

@@ -7,6 +7,7 @@
 #include "harness/exec/judge.h"
 #include "harness/exec/wanted.h"
 #include "harness/support/search.h"
+#include "harness/triage/localize.h"
 #include "reports/bug_report.h"
 #include "reports/escape.h"
 
@@ -36,7 +37,7 @@ static bool see_outcome(Invocation *invocation, Sandbox *sandbox, const CheckedC
     if (!outcome->reference_disagrees &&
         (!judge_with_texts(sandbox, invocation->arena, checked, execution, trouble) ||
          (verdict_is_divergence(outcome->verdict) &&
-          !judge_layers(sandbox, invocation->arena, checked, outcome, trouble))))
+          !localize_layer(sandbox, invocation->arena, checked, outcome, trouble))))
         return false;
     return outcome->verdict == VERDICT_PASS ||
            (verdict_is_divergence(outcome->verdict) && !outcome->reference_disagrees) ||
@@ -98,7 +99,7 @@ static void show(Invocation *invocation, const Target *target, const Reproducer 
     document_set_text(document, "backend", target->label);
     document_set_text(document, "script", script);
     document_set_text(document, "python", reproducer->interpreter);
-    document_set_outcome(document, outcome);
+    outcome_write(document, outcome);
 }
 
 static bool export_checked(Invocation *invocation, Sandbox *sandbox, const CheckedCase *checked) {

@@ -1,10 +1,9 @@
 // `gate`: from flags to the exit code.
-#include <errno.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
+#include "harness/cli/campaign_flags.h"
 #include "harness/cli/gate/gate.h"
+#include "harness/cli/known_update.h"
 #include "reports/paths.h"
 
 void gate_add_check(Gate *gate, const Check *check) {
@@ -29,7 +28,7 @@ static bool check_flag_needs(Invocation *invocation) {
     for (int i = 0; i < COUNT_OF(FOR_FUZZ); i++)
         if (!check_need(invocation, FOR_FUZZ[i], FLAG_FUZZ))
             return false;
-    return check_need(invocation, FLAG_UPDATE_KNOWN, FLAG_KNOWN);
+    return true;
 }
 
 static bool check_files_differ(Invocation *invocation) {
@@ -45,47 +44,15 @@ static bool check_files_differ(Invocation *invocation) {
     return true;
 }
 
-static bool load_known(Gate *gate) {
-    Invocation *invocation = gate->invocation;
-    const char *path = invocation->arguments.values[FLAG_KNOWN];
-    if (!path)
-        return true;
-    const char *corpus = invocation_corpus(invocation);
-    bool missing = access(path, F_OK) != 0 && errno == ENOENT;
-    if (!missing)
-        return known_load(invocation->arena, path, corpus, &gate->known, &invocation->trouble);
-    gate->known = known_new(invocation->arena, path, corpus);
-    return invocation->arguments.values[FLAG_UPDATE_KNOWN] ||
-           diagnose(&invocation->trouble, "%s: no such file; --update-known writes it", path);
-}
-
-static bool make_plan(Invocation *invocation, Plan *plan) {
-    const Arguments *arguments = &invocation->arguments;
-    Diagnostic *trouble = &invocation->trouble;
-    // With one seed for ever, no case would be fresh after the first release.
-    *plan = (Plan){.seed = (uint64_t)time(NULL), .shard_count = 1, .steers = true};
-    uint64_t jobs = (uint64_t)process_cores();
-    if (!arguments_seconds(arguments, FLAG_FUZZ, &plan->seconds, trouble) ||
-        !arguments_number(arguments, FLAG_CASES, 1, MOST_CASES, &plan->cases, trouble) ||
-        !arguments_number(arguments, FLAG_SEED, 0, UINT64_MAX, &plan->seed, trouble) ||
-        !arguments_number(arguments, FLAG_JOBS, 1, MOST_WORKERS, &jobs, trouble) ||
-        !invocation_generator(invocation, &plan->generator) ||
-        !invocation_targets(invocation, "cpu", &plan->targets))
-        return false;
-    if (!plan->generator.runs && targets_are_slow(&plan->targets))
-        plan->generator.runs = MOST_GENERATED_RUNS;
-    plan->jobs = jobs < MOST_WORKERS ? (int)jobs : MOST_WORKERS;
-    return true;
-}
-
 static bool is_troubled(const Gate *gate) {
     return decision_count(&gate->decision, STANDING_TROUBLE) > 0;
 }
 
 static bool decide(Gate *gate) {
     Invocation *invocation = gate->invocation;
-    if (!check_flag_needs(invocation) || !invocation_add_corpus(invocation) || !load_known(gate) ||
-        !make_plan(invocation, &gate->plan) || !gate_check_stored(gate))
+    if (!check_flag_needs(invocation) || !invocation_add_corpus(invocation) ||
+        !campaign_flags_known(invocation, &gate->known) ||
+        !campaign_flags_plan(invocation, FLAG_FUZZ, &gate->plan) || !gate_check_stored(gate))
         return false;
     if (gate->plan.seconds > 0 && !is_troubled(gate) && !gate_check_fresh(gate))
         return false;
@@ -96,7 +63,7 @@ static bool decide(Gate *gate) {
     return is_troubled(gate)
                ? diagnose(&invocation->trouble,
                           "%s is left as it was, since not every case was judged", gate->known.path)
-               : gate_update_known(gate);
+               : known_update(invocation, &gate->known, &gate->plan, &gate->decision);
 }
 
 int command_gate(Invocation *invocation) {

@@ -8,8 +8,8 @@
 #include "harness/cli/command.h"
 #include "harness/cli/listing.h"
 #include "harness/store/corpus_store.h"
+#include "harness/store/queue.h"
 #include "harness/support/search.h"
-#include "harness/triage/recheck.h"
 #include "reports/escape.h"
 
 static const Moment LONGEST_NIGHT = (Moment)24 * 60 * 60 * 1000;
@@ -79,7 +79,8 @@ static void discount_passes(Arena *arena, Entry *entry, const Entry *other) {
 static void take_source(Merger *merger, const Folder *source) {
     Folder *into = merger->into;
     Moment since = source->history.since;
-    if (history_join_runs(&into->arena, &into->history, &source->history)) {
+    bool has_news = history_join_runs(&into->arena, &into->history, &source->history);
+    if (has_news) {
         merger->brought = true;
         if (since > 0 && (merger->since == 0 || since < merger->since))
             merger->since = since;
@@ -97,44 +98,15 @@ static void take_source(Merger *merger, const Folder *source) {
             discount_passes(merger->arena, &entry, peer);
         }
         entry.unsaved = true;
+        entry.odd_path = NULL;
         catalog_add(merger->arena, &merger->arriving, &entry);
     }
     merger->problems += !listing_check_readable(source);
     Diagnostic cause;
-    if (!join_corpus(merger->arena, into->path, source->path, &cause))
+    // Without news, its queue has been here before, and may have been worked off.
+    if (!join_corpus(merger->arena, into->path, source->path, &cause) ||
+        (has_news && !queue_join(into, source, &cause)))
         complain(merger, &cause);
-}
-
-static bool has_other_grouping(const Catalog *catalog, const Finding *finding) {
-    for (int i = 0; i < catalog->count; i++) {
-        const Finding *other = &catalog->entries[i].finding;
-        if (strcmp(other->backend, finding->backend) == 0 &&
-            finding_signature_version(other) > finding_signature_version(finding))
-            return true;
-    }
-    return false;
-}
-
-// Where findings of two groupings meet, only running an older one can tell whether it is there
-// twice; unless the other catalog has it under an alias already.
-static void regroup(Merger *merger, Catalog *catalog, const Catalog *other) {
-    Lines ids = {0};
-    for (int i = 0; i < catalog->count; i++) {
-        const Finding *finding = &catalog->entries[i].finding;
-        const Entry *match = catalog_match(other, finding);
-        if (finding_signature_version(finding) < SIGNATURE_VERSION &&
-            (has_other_grouping(catalog, finding) || has_other_grouping(other, finding)) &&
-            (!match || finding_signature_version(&match->finding) < SIGNATURE_VERSION))
-            ARENA_PUSH(merger->arena, ids.lines, ids.count, finding->signature.id);
-    }
-    for (int i = 0; i < ids.count; i++) {
-        Diagnostic cause;
-        if (!recheck_for_id(merger->arena, catalog, ids.lines[i], &cause))
-            console_print(stderr,
-                          "Finding %s is of an earlier grouping, and may be listed twice until "
-                          "the next campaign on this folder: %s\n",
-                          ids.lines[i], cause.message);
-    }
 }
 
 static News news_for(const Merger *merger, const Track *before, const Track *after) {
@@ -148,8 +120,7 @@ static News news_for(const Merger *merger, const Track *before, const Track *aft
 
 static void take_findings(Merger *merger) {
     Catalog *catalog = &merger->into->catalog;
-    regroup(merger, &merger->arriving, catalog);
-    regroup(merger, catalog, &merger->arriving);
+
     for (int i = 0; merger->brought && !merger->same_night && i < catalog->count; i++)
         catalog->entries[i].track.news = NEWS_NONE;
     for (int i = 0; i < merger->arriving.count; i++) {
@@ -179,6 +150,7 @@ static void show(Invocation *invocation, const Folder *folder, int merged) {
                   console_amount(arena, merged, "folder"), escape_line(arena, folder->path),
                   console_amount(arena, folder->totals.cases, "case"),
                   listing_summary(arena, &folder->catalog));
+    listing_tell_of_queue(invocation, folder);
 }
 
 // As when a run was merged while under way, or one shard takes in the others.

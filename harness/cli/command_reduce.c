@@ -3,9 +3,17 @@
 
 #include "corpus/case/case_file.h"
 #include "harness/cli/command.h"
-#include "harness/triage/reduction.h"
+#include "harness/exec/observe.h"
+#include "harness/triage/triage.h"
 #include "reports/escape.h"
 #include "reports/finding.h"
+
+static bool refuse(Invocation *invocation, const char *label, const Outcome *outcome) {
+    return diagnose(&invocation->trouble,
+                    "%s: nothing to reduce: the case does not fail on %s (%s%s%s)",
+                    invocation->arguments.operands.lines[0], label, verdict_name(outcome->verdict),
+                    outcome->message ? ": " : "", outcome->message ? outcome->message : "");
+}
 
 // Fails, with the cause, unless the backend gets the case wrong, and a planted fault is to blame.
 static bool see_failure(Invocation *invocation, SandboxPair *pair, const CheckedCase *checked,
@@ -13,20 +21,15 @@ static bool see_failure(Invocation *invocation, SandboxPair *pair, const Checked
     Diagnostic *trouble = &invocation->trouble;
     const char *path = invocation->arguments.operands.lines[0];
     const char *label = pair->sandbox.target->label;
-    if (!judge_case(&pair->sandbox, invocation->arena, checked, outcome, trouble))
+    if (!observe_case(&pair->sandbox, invocation->arena, checked, outcome, trouble))
         return false;
     if (outcome->reference_disagrees)
         return diagnose(trouble,
                         "%s: nothing to reduce: the stored outputs are what is wrong, not %s; "
                         "`edgewise record` stores them afresh\n%s",
                         path, label, outcome->message);
-    if (verdict_is_divergence(outcome->verdict) &&
-        !judge_layers(&pair->sandbox, invocation->arena, checked, outcome, trouble))
-        return false;
     if (!verdict_is_divergence(outcome->verdict))
-        return diagnose(trouble, "%s: nothing to reduce: the case does not fail on %s (%s%s%s)",
-                        path, label, verdict_name(outcome->verdict), outcome->message ? ": " : "",
-                        outcome->message ? outcome->message : "");
+        return refuse(invocation, label, outcome);
     if (!pair->control.target)
         return true;
     Outcome control;
@@ -38,16 +41,8 @@ static bool see_failure(Invocation *invocation, SandboxPair *pair, const Checked
                      path, label, verdict_name(control.verdict)));
 }
 
-// The reduced case is saved already, so a search that fails is no trouble.
-static void name_culprit(Arena *arena, Sandbox *sandbox, Failure *failure) {
-    CheckedCase reduced = {failure->subject};
-    Diagnostic unused;
-    if (reference_expect(arena, &reduced.subject, &reduced.expectation, &unused))
-        judge_culprit(sandbox, arena, &reduced, &failure->outcome, NULL, &unused);
-}
-
 static void report(Invocation *invocation, const Target *target, const Case *original,
-                   const Failure *failure) {
+                   const TriageResult *failure) {
     Arena *arena = invocation->arena;
     FILE *out = invocation->out;
     const char *output = invocation->arguments.values[FLAG_OUTPUT], *fault = target->config.fault;
@@ -71,27 +66,37 @@ static void report(Invocation *invocation, const Target *target, const Case *ori
     document_set_text(invocation->document, "case", output);
     document_set_text(invocation->document, "backend", target->label);
     document_set_text(invocation->document, "planted", fault);
-    document_set_outcome(invocation->document, &failure->outcome);
+    outcome_write(invocation->document, &failure->outcome);
     document_set_count(invocation->document, "statements", statements);
 }
 
 static bool reduce_and_save(Invocation *invocation, SandboxPair *pair, const CheckedCase *checked) {
     Arena *arena = invocation->arena;
-    Failure failure = {checked->subject};
+    Pending failure = {.subject = checked->subject};
+    Triage triage = {arena, &pair->sandbox, pair->control.target ? &pair->control : NULL, INFINITY,
+                     .keeps_symptom = true};
+    TriageResult result;
     if (!see_failure(invocation, pair, checked, &failure.outcome))
         return false;
-    reduction_run(arena, &pair->sandbox, pair->control.target ? &pair->control : NULL,
-                  signature_symptom(arena, &failure.outcome), INFINITY, &failure);
-    finding_detach(arena, &failure.subject); // it describes the case as it was
-    if (!case_save(arena, &failure.subject, invocation->arguments.values[FLAG_OUTPUT],
+    bool ran = triage_run(&triage, &failure, &result, &invocation->trouble);
+    if (result.end == TRIAGE_CLEARED)
+        return refuse(invocation, pair->sandbox.target->label, &result.outcome);
+    if (result.end == TRIAGE_UNFINISHED) {
+        if (!ran && !failure.progress.confirmed)
+            return false;
+        result.subject = failure.progress.confirmed ? failure.progress.smallest : failure.subject;
+        result.outcome = failure.progress.confirmed ? failure.progress.outcome : failure.outcome;
+    }
+    // These describe the case as it was.
+    finding_detach(arena, &result.subject);
+    queue_detach(arena, &result.subject);
+    if (!case_save(arena, &result.subject, invocation->arguments.values[FLAG_OUTPUT],
                    &invocation->trouble))
         return false;
-    if (failure.finished)
-        name_culprit(arena, &pair->sandbox, &failure);
-    report(invocation, pair->sandbox.target, &checked->subject, &failure);
-    return failure.finished ||
+    report(invocation, pair->sandbox.target, &checked->subject, &result);
+    return result.end != TRIAGE_UNFINISHED ||
            diagnose(&invocation->trouble, "%s; saved the smallest case so far",
-                    process_interrupted() ? "interrupted" : "the backend would not start again");
+                    ran ? "interrupted" : "the backend would not start again");
 }
 
 int command_reduce(Invocation *invocation) {

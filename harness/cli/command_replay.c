@@ -1,14 +1,12 @@
 // `replay`.
 #include "harness/cli/replay.h"
 
+#include "harness/triage/confirm.h"
+
 bool replay_case(Batch *batch, Sandbox *sandbox, Arena *scratch, const char *path,
                  CheckedCase *checked, Outcome *outcome) {
     (void)path;
-    Diagnostic *trouble = &batch->invocation->trouble;
-    if (!judge_case(sandbox, scratch, checked, outcome, trouble))
-        return false;
-    return !verdict_is_divergence(outcome->verdict) || outcome->reference_disagrees ||
-           judge_divergence(sandbox, scratch, checked, outcome, trouble);
+    return confirm_stored_case(sandbox, scratch, checked, outcome, &batch->invocation->trouble);
 }
 
 int command_replay(Invocation *invocation) {

@@ -58,7 +58,8 @@ static bool write_report(Invocation *invocation, const Folder *folder) {
                      &folder->coverage,
                      catalog,
                      handouts,
-                     folder->unreadable};
+                     folder->unreadable,
+                     listing_tell_of_queue(invocation, folder)};
     const char *page = report_html(arena, &report),
                *path = search_join(arena, folder->path, "report.html");
     if (!durable_write(path, page, strlen(page), &invocation->trouble))

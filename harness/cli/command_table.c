@@ -14,7 +14,14 @@ const Command COMMANDS[] = {
      "Each distinct failure is reduced and saved in DIR (default ./campaign), whose earlier\n"
      "findings are rerun first.",
      FLAGS(TARGET_FLAGS, GENERATOR_FLAGS, FLAG_OUTPUT, FLAG_TIME, FLAG_JOBS, FLAG_SHARD,
-           FLAG_STOP_AT_FIRST, FLAG_NO_STEER, FLAG_ENGINE, FLAG_NO_CORPUS, FLAG_KNOWN, FLAG_PACK)},
+           FLAG_STOP_AT_FIRST, FLAG_NO_STEER, FLAG_NO_REDUCE, FLAG_UPDATE_KNOWN, FLAG_ENGINE,
+           FLAG_NO_CORPUS, FLAG_KNOWN, FLAG_PACK)},
+    {"triage", command_triage, "DIR [-b B]... [--time T]", "work off a campaign's queue",
+     "Confirms, reduces and groups the failures that wait in the campaign folder DIR. Without -b,\n"
+     "it runs them on the backends that they failed on.",
+     FLAGS(TARGET_FLAGS, FLAG_TIME, FLAG_JOBS, FLAG_ENGINE, FLAG_KNOWN, FLAG_UPDATE_KNOWN,
+           FLAG_PACK),
+     1, 1},
     {"replay", command_replay, "PATH... [-b B]...", "run stored cases, and show each difference",
      "Runs case files, and the *.json and *.json.gz under folders, on each backend (default cpu).",
      FLAGS(TARGET_FLAGS, FLAG_PACK, FLAG_CORPUS), 0, INT_MAX},

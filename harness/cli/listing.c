@@ -1,6 +1,7 @@
 #include "harness/cli/listing.h"
 
 #include "harness/cli/command.h"
+#include "harness/store/queue.h"
 
 static void set_checkup(Arena *arena, cJSON *object, const char *key, const Checkup *check) {
     cJSON *section = document_section(object, key);
@@ -16,7 +17,7 @@ cJSON *listing_add(Arena *arena, cJSON *findings, const Folder *folder, const En
     document_set_text(object, "id", finding->signature.id);
     document_set_text(object, "title", finding->signature.title);
     document_set_text(object, "backend", finding->backend);
-    document_set_outcome(object, &finding->outcome);
+    outcome_write(object, &finding->outcome);
     document_set_text(object, "case", folder_finding_path(arena, folder, finding->signature.id));
     document_set_text(object, "planted", finding->planted);
     document_set_count(object, "total_count", entry_hits(entry, &folder->totals.hits) + uncounted);
@@ -41,6 +42,20 @@ void listing_fill(Arena *arena, cJSON *document, const Folder *folder) {
         document_set_flag(listing_add(arena, findings, folder, entry, 0), "new",
                           track_condition(&entry->track) == CONDITION_NEW);
     }
+}
+
+int listing_tell_of_queue(Invocation *invocation, const Folder *folder) {
+    Lines names = {0};
+    int count = 0;
+    queue_list(invocation->arena, folder, &names, &invocation->trouble);
+    for (int i = 0; i < names.count; i++)
+        count += !queue_name_is_finding(names.lines[i]);
+    document_set_count(invocation->document, "pending", count);
+    if (count > 0)
+        console_print(invocation->out, "The folder has %s queued. To go on: %s\n",
+                      console_amount(invocation->arena, count, "failure"),
+                      invocation_triage_command(invocation, folder->path));
+    return count;
 }
 
 const char *listing_summary(Arena *arena, const Catalog *catalog) {

@@ -60,6 +60,7 @@ bool engine_client_begin(EngineClient *client, const void *bytes, size_t length)
     client->latest = hash;
     memcpy(channel->input, bytes, length);
     channel->length = length;
+    client->case_ends = 0;
     channel->verdict = VERDICT_PASS;
     channel->phase[0] = channel->cause.message[0] = '\0';
     channel->turn = TURN_OURS;
@@ -76,7 +77,12 @@ void engine_client_enter(EngineClient *client, const char *phase) {
     bool is_ours = strcmp(phase, PHASE_EMIT) == 0 || strcmp(phase, PHASE_START) == 0;
     snprintf(channel->phase, sizeof channel->phase, "%s", phase);
     channel->turn = is_ours ? TURN_OURS : TURN_COMPILER;
-    set_timer(is_ours ? CHILD_START_SECONDS : channel->timeout_seconds);
+    double now = process_clock(), limit = channel->timeout_seconds;
+    if (!is_ours && client->case_ends == 0)
+        client->case_ends = now + limit * (PHASES_IN_TIME_LIMIT + MOST_GENERATED_RUNS);
+    if (!is_ours && now >= client->case_ends)
+        on_alarm(SIGALRM);
+    set_timer(is_ours ? CHILD_START_SECONDS : limit);
 }
 
 void engine_client_end(EngineClient *client, const Outcome *outcome) {

@@ -9,8 +9,9 @@ typedef struct {
     EngineChannel *channel;
     int bell;
     Snapshots snapshots;
-    uint64_t latest; // the hash of the last input
-    bool is_repeat;  // AFL++ runs an input several times to time it
+    uint64_t latest;  // the hash of the last input
+    double case_ends; // on the process clock; 0 until the compiler has the case
+    bool is_repeat;   // AFL++ runs an input several times to time it
 } EngineClient;
 
 // False outside a campaign.

@@ -18,7 +18,8 @@ static const KnownEntry *next_entry(const KnownText *text, int *at) {
 static bool same_entry(const KnownEntry *a, const KnownEntry *b, bool with_remarks) {
     return same_text(a->backend, b->backend) && a->verdicts == b->verdicts &&
            same_text(a->path, b->path) && same_text(a->finding, b->finding) &&
-           same_text(a->says, b->says) &&
+           same_text(a->says, b->says) && same_text(a->pin.got, b->pin.got) &&
+           a->pin.also == b->pin.also && same_text(a->pin.witness, b->pin.witness) &&
            (!with_remarks || (same_text(a->reason, b->reason) && same_text(a->link, b->link)));
 }
 
@@ -52,7 +53,9 @@ static void check_writing(Arena *arena, KnownText *text) {
             continue;
         known_text_set_verdicts(arena, &changed.lines[at], known_verdict_bit(VERDICT_CRASH));
         text->lines[at].entry->says = at % 2 ? "a \"b\"" : NULL;
-        known_text_set_says(arena, &changed.lines[at], text->lines[at].entry->says);
+        text->lines[at].entry->pin = at % 3 ? (Pin){0} : (Pin){"0123456789ab"};
+        known_text_set_fields(arena, &changed.lines[at], text->lines[at].entry->says,
+                              &text->lines[at].entry->pin);
         text->lines[at].entry->verdicts = known_verdict_bit(VERDICT_CRASH);
     }
     check_reads_as(arena, &changed, text, true);

@@ -144,38 +144,59 @@ static bool is_complete(const Text *reply, ChildEvent *event) {
     return *event == CHILD_GARBLED || length == header.length;
 }
 
-// Work on a pack takes less than on its cases one by one, and a hang in it should not cost more.
-static double time_for_phase(const Progress *progress, double timeout_seconds) {
-    if (strncmp(progress->phase, PHASE_START, sizeof progress->phase) == 0)
-        return CHILD_START_SECONDS;
-    return timeout_seconds * sqrt(fmax(progress->cases, 1));
+static bool is_starting(const Progress *progress) {
+    return strncmp(progress->phase, PHASE_START, sizeof progress->phase) == 0;
 }
 
-ChildEvent child_process_exchange(ChildProcess *child, const Text *request, double timeout_seconds,
+// Work on a pack takes less than on its cases one by one, and a hang in it should not cost more.
+static double time_for_phase(const Progress *progress, double seconds) {
+    return is_starting(progress) ? CHILD_START_SECONDS : seconds * sqrt(fmax(progress->cases, 1));
+}
+
+typedef struct {
+    unsigned entered;
+    double looked, phase_ends;
+    double spent, starting; // on the request; and on starting a worker, which is no part of that
+} Timer;
+
+// Returns whether the child has entered a phase since the last look.
+static bool advance(Timer *timer, const Progress *progress, const TimeLimits *limits) {
+    double now = process_clock();
+    bool is_excused = is_starting(progress) && timer->starting < CHILD_START_SECONDS;
+    *(is_excused ? &timer->starting : &timer->spent) += now - timer->looked;
+    timer->looked = now;
+    if (progress->entered == timer->entered)
+        return false;
+    timer->entered = progress->entered;
+    timer->phase_ends = now + time_for_phase(progress, limits->phase);
+    return true;
+}
+
+ChildEvent child_process_exchange(ChildProcess *child, const Text *request, TimeLimits limits,
                                   Text *reply) {
     Exchange exchange = begin_exchange(child, request, reply);
     child->tail_length = 0;
-    unsigned entered = child->progress->entered;
-    double deadline = process_clock() + CHILD_START_SECONDS;
-    bool ended = false, overdue = false;
+    Timer timer = {child->progress->entered, process_clock()};
+    timer.phase_ends = timer.looked + CHILD_START_SECONDS;
+    bool ended = false, overdue = false, exhausted = false;
     while (!process_interrupted()) {
         ChildEvent event;
-        if (pump(&exchange, ended || overdue ? 0 : fmin(GLANCE_SECONDS, timeout_seconds / 4))) {
+        bool is_last_look = ended || overdue || exhausted;
+        if (pump(&exchange, is_last_look ? 0 : fmin(GLANCE_SECONDS, limits.phase / 4))) {
             if (is_complete(reply, &event))
                 return event;
             continue;
         }
-        // Either takes one more look first: the reply may have come while we were not running.
+        // Each takes one more look first: the reply may have come while we were not running.
         if (ended)
             return CHILD_DIED;
-        if (child->progress->entered != entered) {
-            entered = child->progress->entered;
-            deadline = process_clock() + time_for_phase(child->progress, timeout_seconds);
-        } else if (overdue) {
+        if (!advance(&timer, child->progress, &limits) && overdue)
             return CHILD_TIMED_OUT;
-        }
+        if (exhausted)
+            return CHILD_NEVER_ENDED;
         ended = has_ended(child);
-        overdue = process_clock() > deadline;
+        overdue = timer.looked > timer.phase_ends;
+        exhausted = timer.spent > limits.whole;
     }
     return CHILD_INTERRUPTED;
 }

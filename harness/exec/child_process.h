@@ -19,17 +19,26 @@ typedef struct {
 typedef enum {
     CHILD_REPLIED,
     CHILD_DIED,
-    CHILD_TIMED_OUT,
+    CHILD_TIMED_OUT,   // in one phase
+    CHILD_NEVER_ENDED, // it went from phase to phase
     CHILD_GARBLED,
     CHILD_INTERRUPTED,
 } ChildEvent;
 
+// In seconds.
+typedef struct {
+    double phase, whole;
+} TimeLimits;
+
+// A case has as long as this many phases, and one more for each run.
+enum { PHASES_IN_TIME_LIMIT = 8 };
+
 bool child_process_open(ChildProcess *child, const Target *target, Diagnostic *diagnostic);
 
 // Sends `request`, which may be empty, and appends the whole reply to `reply`. The child has
-// CHILD_START_SECONDS until it announces a phase, and then `timeout_seconds` for each. After any
+// CHILD_START_SECONDS until it announces a phase, and then the limit for each. After any
 // other event than CHILD_REPLIED, close the link.
-ChildEvent child_process_exchange(ChildProcess *child, const Text *request, double timeout_seconds,
+ChildEvent child_process_exchange(ChildProcess *child, const Text *request, TimeLimits limits,
                                   Text *reply);
 
 // The phase that the child announced last.

@@ -39,31 +39,4 @@ bool judge_with_texts(Sandbox *sandbox, Arena *arena, const CheckedCase *checked
 void judge_execution(const Sandbox *sandbox, Arena *arena, const CheckedCase *checked,
                      Execution *execution);
 
-// For a case that diverged: names the first layer that fails. If that is eager PyTorch itself, no
-// compiler is to blame, and the outcome becomes `inconclusive`. Fails also if an outside compiler
-// turns out to fail on everything.
-bool judge_layers(Sandbox *sandbox, Arena *arena, const CheckedCase *checked, Outcome *outcome,
-                  Diagnostic *diagnostic);
-
-// For a reduced case that diverged: has the backend name the culprit, if it can. Where that search
-// broke, its trace is added to `texts`, which may be NULL.
-bool judge_culprit(Sandbox *sandbox, Arena *arena, const CheckedCase *checked, Outcome *outcome,
-                   Lines *texts, Diagnostic *diagnostic);
-
-typedef struct {
-    int attempts;
-    int if_unsteady; // the attempts grow to this number once one does not repeat the failure
-    int repeats;     // how many failed the same way
-    int passes;
-} Confirmation;
-
-// Reruns a case that diverged, each attempt in a fresh child, and labels the outcome flaky unless
-// they all fail the same way.
-bool judge_confirm(Sandbox *sandbox, Arena *arena, const CheckedCase *checked, Outcome *outcome,
-                   Confirmation *confirmation, Diagnostic *diagnostic);
-
-// For a stored case that diverged: one confirmation, then judge_layers.
-bool judge_divergence(Sandbox *sandbox, Arena *arena, const CheckedCase *checked, Outcome *outcome,
-                      Diagnostic *diagnostic);
-
 #endif

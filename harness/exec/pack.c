@@ -1,5 +1,10 @@
 #include "harness/exec/pack.h"
 
+#include <string.h>
+
+#include "harness/exec/companions.h"
+#include "reports/signature.h"
+
 Pack pack_make(Sandbox *sandbox, Arena *arena, const CheckedCase *checked_cases, int count) {
     return (Pack){sandbox,
                   arena,
@@ -42,8 +47,11 @@ static bool try_together(Pack *pack, const int *members, int count, Diagnostic *
     Execution *executions = ARENA_ARRAY(arena, Execution, count);
     for (int i = 0; i < count; i++)
         subjects[i] = pack->checked_cases[members[i]].subject;
-    if (!sandbox_execute_pack(pack->sandbox, arena, subjects, count, fates, executions, diagnostic))
+    PackTry tried = {count, arena_copy(arena, members, (size_t)count * sizeof *members)};
+    if (!sandbox_execute_pack(pack->sandbox, arena, subjects, count, fates, executions,
+                              &tried.outcome, diagnostic))
         return false;
+    ARENA_PUSH(arena, pack->tries, pack->try_count, tried);
     bool failed = false, has_suspect = false, searching = members[0] < pack->suspect_end;
     for (int i = 0; i < count; i++) {
         pack->fates[members[i]] = fates[i];
@@ -85,4 +93,71 @@ bool pack_judge(Pack *pack, int at, Diagnostic *diagnostic) {
                           : try_alone(pack, at, diagnostic);
     }
     return going;
+}
+
+static bool has_member(const PackTry *tried, int at) {
+    for (int i = 0; i < tried->count; i++)
+        if (tried->members[i] == at)
+            return true;
+    return false;
+}
+
+bool pack_has_failed_with(const Pack *pack, int at) {
+    for (const PackTry *tried = pack->tries; tried < pack->tries + pack->try_count; tried++)
+        if (verdict_is_divergence(tried->outcome.verdict) && has_member(tried, at))
+            return true;
+    return false;
+}
+
+// A companion that fails by itself would end the pack, and hide what is looked for.
+static Case with_companions(const Pack *pack, const PackTry *tried, int at, int *count) {
+    Case subject = pack->checked_cases[at].subject, *others = NULL;
+    *count = 0;
+    for (const int *member = tried->members; member < tried->members + tried->count; member++)
+        if (*member != at && pack->fates[*member] == PACKED_DONE &&
+            !pack->executions[*member].outcome.phase)
+            ARENA_PUSH(pack->arena, others, *count, pack->checked_cases[*member].subject);
+    companions_attach(pack->arena, &subject, others, *count);
+    return subject;
+}
+
+Case pack_case(const Pack *pack, int at) {
+    int count;
+    for (int i = pack->try_count - 1; i >= 0 && !pack->alone[at]; i--)
+        if (has_member(&pack->tries[i], at))
+            return with_companions(pack, &pack->tries[i], at, &count);
+    return pack->checked_cases[at].subject;
+}
+
+static bool find_failure(const Pack *pack, const PackTry *tried, PackFailure *failure) {
+    *failure = (PackFailure){-1, .outcome = tried->outcome};
+    if (!verdict_is_divergence(tried->outcome.verdict))
+        return false;
+    for (const int *member = tried->members; member < tried->members + tried->count; member++) {
+        const Outcome *own = &pack->executions[*member].outcome;
+        if (signature_same_symptom(pack->arena, own, &tried->outcome))
+            return false;
+        failure->may_be_explained |= own->verdict != VERDICT_PASS;
+        if (own->verdict == VERDICT_PASS && failure->at < 0)
+            failure->at = *member;
+    }
+    int count = 0;
+    if (failure->at >= 0)
+        failure->subject = with_companions(pack, tried, failure->at, &count);
+    return count > 0;
+}
+
+int pack_failures(const Pack *pack, PackFailure **failures) {
+    int count = 0;
+    *failures = NULL;
+    for (int i = pack->try_count - 1; i >= 0; i--) {
+        PackFailure failure;
+        bool is_new = find_failure(pack, &pack->tries[i], &failure);
+        for (int other = 0; is_new && other < count; other++)
+            is_new =
+                !signature_same_symptom(pack->arena, &(*failures)[other].outcome, &failure.outcome);
+        if (is_new)
+            ARENA_PUSH(pack->arena, *failures, count, failure);
+    }
+    return count;
 }

@@ -6,8 +6,10 @@
 #include <sys/wait.h>
 
 #include "harness/exec/wire.h"
+#include "harness/support/console.h"
 #include "harness/support/process.h"
 #include "harness/support/version.h"
+#include <math.h>
 
 static const double GRACE_SECONDS = 2;
 
@@ -17,9 +19,9 @@ static const struct {
     int number;
     const char *name;
 } SIGNAL_NAMES[] = {
-    {SIGSEGV, "SIGSEGV"}, {SIGBUS, "SIGBUS"},   {SIGFPE, "SIGFPE"},
-    {SIGILL, "SIGILL"},   {SIGABRT, "SIGABRT"}, {SIGTRAP, "SIGTRAP"},
-    {SIGKILL, "SIGKILL"}, {SIGTERM, "SIGTERM"}, {SIGPIPE, "SIGPIPE"},
+    {SIGSEGV, "SIGSEGV"}, {SIGBUS, "SIGBUS"},   {SIGFPE, "SIGFPE"},   {SIGILL, "SIGILL"},
+    {SIGABRT, "SIGABRT"}, {SIGTRAP, "SIGTRAP"}, {SIGKILL, "SIGKILL"}, {SIGTERM, "SIGTERM"},
+    {SIGPIPE, "SIGPIPE"}, {SIGINT, "SIGINT"},   {SIGHUP, "SIGHUP"},
 };
 
 static const char *describe_status(Arena *arena, int status) {
@@ -56,7 +58,7 @@ static const char *describe_death(Arena *arena, int status, const char *output) 
 }
 
 // Ends the child after an exchange that brought no good reply, and says what happened.
-static Outcome close_after(Sandbox *sandbox, Arena *arena, ChildEvent event, double limit) {
+static Outcome close_after(Sandbox *sandbox, Arena *arena, ChildEvent event, TimeLimits limits) {
     Outcome outcome = {VERDICT_CRASH, child_process_phase(arena, &sandbox->child)};
     int status = child_process_close(&sandbox->child, 0);
     const char *output = last_output(arena, &sandbox->child);
@@ -64,7 +66,12 @@ static Outcome close_after(Sandbox *sandbox, Arena *arena, ChildEvent event, dou
         outcome.message = describe_death(arena, status, output);
     } else if (event == CHILD_TIMED_OUT) {
         outcome.verdict = VERDICT_TIMEOUT;
-        outcome.message = arena_printf(arena, "no answer within %g s", limit);
+        outcome.message = arena_printf(arena, "no answer within %g s", limits.phase);
+    } else if (event == CHILD_NEVER_ENDED) {
+        // The phase that it happens to be in would differ from try to try.
+        outcome = (Outcome){VERDICT_TIMEOUT, "all phases together",
+                            arena_printf(arena, "no answer within %g s; its last phase was %s",
+                                         limits.whole, outcome.phase)};
     } else {
         outcome.message = event == CHILD_INTERRUPTED ? "interrupted" : "sent a garbled reply";
     }
@@ -106,15 +113,15 @@ static void take_greeting(Sandbox *sandbox, const Greeting *greeting) {
 }
 
 static bool greet(Sandbox *sandbox, Arena *arena, Diagnostic *diagnostic) {
-    double limit = CHILD_START_SECONDS;
+    TimeLimits limits = {CHILD_START_SECONDS, INFINITY};
     Text message = {arena};
     Greeting greeting;
-    ChildEvent event = child_process_exchange(&sandbox->child, &(Text){0}, limit, &message);
+    ChildEvent event = child_process_exchange(&sandbox->child, &(Text){0}, limits, &message);
     if (event == CHILD_REPLIED &&
         !wire_read_greeting(arena, body_of(&message), length_of(&message), &greeting))
         event = CHILD_GARBLED;
     if (event != CHILD_REPLIED)
-        return diagnose(diagnostic, "%s", close_after(sandbox, arena, event, limit).message);
+        return diagnose(diagnostic, "%s", close_after(sandbox, arena, event, limits).message);
     if (*greeting.failure) {
         child_process_close(&sandbox->child, 0);
         const char *output = last_output(arena, &sandbox->child);
@@ -142,12 +149,20 @@ static bool answers(const Reply *reply, const Case *subject) {
                                            : reply->result_count < subject->run_count);
 }
 
+static TimeLimits limits_for(const Sandbox *sandbox, const Request *request) {
+    int runs = 0;
+    for (int i = 0; i < request->count; i++)
+        runs = request->subjects[i].run_count > runs ? request->subjects[i].run_count : runs;
+    double phase = sandbox->target->timeout_seconds;
+    return (TimeLimits){phase, phase * (PHASES_IN_TIME_LIMIT + runs) * sqrt(request->count)};
+}
+
 static ChildEvent trade(Sandbox *sandbox, Arena *arena, const Request *request, Reply *replies) {
     Text sent = wire_write_request(arena, request), message = {arena};
     sandbox->child.progress->texts_length = 0;
     progress_announce(sandbox->child.progress, PHASE_RECEIVE, WHOLE_PACK, request->count);
     ChildEvent event =
-        child_process_exchange(&sandbox->child, &sent, sandbox->target->timeout_seconds, &message);
+        child_process_exchange(&sandbox->child, &sent, limits_for(sandbox, request), &message);
     int count = request->count + (request->count > 1);
     if (event == CHILD_REPLIED &&
         !wire_read_replies(arena, body_of(&message), length_of(&message), replies, count))
@@ -208,15 +223,47 @@ static bool attempt(Sandbox *sandbox, Arena *arena, const Case *subject, Executi
         sandbox->proven |= reply.verdict == VERDICT_PASS && !sandbox->layer;
         stop_if_harmed(sandbox, reply.verdict);
     } else {
-        *execution =
-            (Execution){close_after(sandbox, arena, event, sandbox->target->timeout_seconds)};
+        *execution = (Execution){close_after(sandbox, arena, event, limits_for(sandbox, &request))};
     }
     execution->texts = texts;
     return event != CHILD_INTERRUPTED || diagnose(diagnostic, "interrupted");
 }
 
+static bool never_arrived(const Outcome *outcome) {
+    return outcome->phase && strcmp(outcome->phase, PHASE_RECEIVE) == 0;
+}
+
+// No compiler ends itself so. The last are how a lack of memory, and a killed helper, are reported.
+static bool is_kill(const Outcome *outcome) {
+    static const char *const SIGNS[] = {"killed by SIGKILL",
+                                        "killed by SIGTERM",
+                                        "killed by SIGINT",
+                                        "killed by SIGHUP",
+                                        "MemoryError",
+                                        "std::bad_alloc",
+                                        "Cannot allocate memory",
+                                        "Killed signal terminated"};
+    if (outcome->verdict != VERDICT_CRASH && outcome->verdict != VERDICT_ERROR &&
+        outcome->verdict != VERDICT_INTERNAL)
+        return false;
+    for (int i = 0; i < COUNT_OF(SIGNS); i++)
+        if (strstr(outcome->message, SIGNS[i]))
+            return true;
+    return false;
+}
+
+static bool tell_of_kill(const Sandbox *sandbox, const Outcome *outcome) {
+    if (!is_kill(outcome))
+        return false;
+    console_print(stderr,
+                  "%s was killed from outside or ran out of memory, and gets another try: %.*s\n",
+                  sandbox->target->label, (int)strcspn(outcome->message, "\n"), outcome->message);
+    return true;
+}
+
 bool sandbox_execute_pack(Sandbox *sandbox, Arena *arena, const Case *subjects, int count,
-                          Packed *fates, Execution *executions, Diagnostic *diagnostic) {
+                          Packed *fates, Execution *executions, Outcome *whole_pack,
+                          Diagnostic *diagnostic) {
     Request request = {.count = count, subjects};
     if (!prepare(sandbox, &request, diagnostic))
         return false;
@@ -235,27 +282,36 @@ bool sandbox_execute_pack(Sandbox *sandbox, Arena *arena, const Case *subjects, 
             executions[slot] = execution_of(reply);
         sandbox->proven |= done && reply->verdict == VERDICT_PASS;
     }
-    if (event == CHILD_REPLIED)
-        stop_if_harmed(sandbox, replies[count].verdict);
-    else
-        child_process_close(&sandbox->child, 0);
+    if (event == CHILD_REPLIED) {
+        *whole_pack = execution_of(&replies[count]).outcome;
+        stop_if_harmed(sandbox, whole_pack->verdict);
+    } else {
+        *whole_pack = close_after(sandbox, arena, event, limits_for(sandbox, &request));
+    }
+    if (never_arrived(whole_pack) || tell_of_kill(sandbox, whole_pack))
+        whole_pack->verdict = VERDICT_INCONCLUSIVE;
     return event != CHILD_INTERRUPTED || diagnose(diagnostic, "interrupted");
-}
-
-static bool never_arrived(const Execution *execution) {
-    const Outcome *outcome = &execution->outcome;
-    return outcome->phase && strcmp(outcome->phase, PHASE_RECEIVE) == 0;
 }
 
 bool sandbox_execute(Sandbox *sandbox, Arena *arena, const Case *subject, Execution *execution,
                      Diagnostic *diagnostic) {
+    Outcome *outcome = &execution->outcome;
     if (!attempt(sandbox, arena, subject, execution, diagnostic))
         return false;
-    // A child that died while it was idle says nothing about this case.
-    if (never_arrived(execution) && !attempt(sandbox, arena, subject, execution, diagnostic))
+    // A child that died while it was idle says nothing about this case, and nor does one kill.
+    bool was_killed = tell_of_kill(sandbox, outcome);
+    if (!was_killed && !never_arrived(outcome))
+        return true;
+    sandbox->fresh = true;
+    if (!attempt(sandbox, arena, subject, execution, diagnostic))
         return false;
-    if (never_arrived(execution))
-        execution->outcome.verdict = VERDICT_INTERNAL;
+    if (never_arrived(outcome))
+        outcome->verdict = VERDICT_INTERNAL;
+    if (was_killed && is_kill(outcome))
+        outcome->message = arena_printf(
+            arena,
+            "%s\nThat is a kill from outside or a lack of memory, and it came twice in a row.",
+            outcome->message);
     return true;
 }
 

@@ -47,13 +47,16 @@ typedef enum {
 // Does nothing if the child is running. A failure is never a finding.
 bool sandbox_start(Sandbox *sandbox, Diagnostic *diagnostic);
 
-// Compiles the case and executes every run. Fails if the backend cannot start, or on an interrupt.
+// Compiles the case and executes every run; once more, after a kill from outside or for memory.
+// Fails if the backend cannot start, or on an interrupt.
 bool sandbox_execute(Sandbox *sandbox, Arena *arena, const Case *subject, Execution *execution,
                      Diagnostic *diagnostic);
 
 // The same for two cases or more at once, with an entry of `fates` and `executions` for each.
+// `whole_pack` gets what has ended the pack early, or a pass.
 bool sandbox_execute_pack(Sandbox *sandbox, Arena *arena, const Case *subjects, int count,
-                          Packed *fates, Execution *executions, Diagnostic *diagnostic);
+                          Packed *fates, Execution *executions, Outcome *whole_pack,
+                          Diagnostic *diagnostic);
 
 // Ends the child and all that it has started. The sandbox may be used again.
 void sandbox_stop(Sandbox *sandbox);

@@ -13,6 +13,7 @@
 #include "backends/triton/triton.h"
 #include "harness/exec/reference_backend.h"
 #include "harness/support/names.h"
+#include "reports/paths.h"
 
 static const Backend *const BACKENDS[] = {
     &REFERENCE_BACKEND, &CPU_BACKEND,        &CPU_CC_BACKEND,      &OPENCL_BACKEND,
@@ -180,6 +181,20 @@ void targets_use_python(Arena *arena, Targets *targets, const char *python) {
         options[config->option_count++] = (BackendOption){"python", python};
         config->options = options;
     }
+}
+
+bool target_answers_to(const Target *target, const char *label) {
+    const char *path = target->config.path;
+    if (strcmp(target->label, label) == 0 || !path)
+        return strcmp(target->label, label) == 0;
+    const char *options = target->label + strlen(path);
+    if (*options && !ends_with(label, options))
+        return false;
+    Arena scratch = {0};
+    const char *other = arena_string(&scratch, label, strlen(label) - strlen(options));
+    bool same = strcmp(path_identity(&scratch, path), path_identity(&scratch, other)) == 0;
+    arena_free(&scratch);
+    return same;
 }
 
 bool targets_are_slow(const Targets *targets) {

@@ -32,6 +32,9 @@ bool targets_parse(Arena *arena, const Lines *specs, const char *fault, double t
 // they are, so that a finding has the same id whichever Python ran it.
 void targets_use_python(Arena *arena, Targets *targets, const char *python);
 
+// Whether a finding with that label is on this target, however the path of a file was spelt.
+bool target_answers_to(const Target *target, const char *label);
+
 // Whether any of them is.
 bool targets_are_slow(const Targets *targets);
 

@@ -30,10 +30,17 @@ bool folder_save(Folder *folder, const RunRecord *present, Diagnostic *diagnosti
 
 // Whether it has any run or finding.
 bool folder_has_begun(const Folder *folder);
+// That of its latest run; false if it has none.
+bool folder_last_seed(const Folder *folder, uint64_t *seed);
 // Over all earlier runs.
 int64_t folder_case_count(const Folder *folder);
 
-// Where the file of this id is, or was.
+const char *folder_inside(Arena *arena, const Folder *folder, const char *name);
+// The names in one of its subfolders, which need not exist.
+bool folder_list(Arena *arena, const Folder *folder, const char *part, Lines *names,
+                 Diagnostic *diagnostic);
+
+// Where the file of this id is written.
 const char *folder_file_named(Arena *arena, const Folder *folder, const char *id);
 // These take an alias for the id that it stands for.
 const char *folder_finding_path(Arena *arena, const Folder *folder, const char *id);
@@ -43,8 +50,6 @@ bool folder_load_finding(Arena *arena, const Folder *folder, const char *id, Cas
 bool folder_save_finding(Arena *arena, const Folder *folder, const Case *subject,
                          const Finding *finding, Diagnostic *diagnostic);
 
-// Of the files that are named like findings, in order.
-bool folder_finding_ids(Arena *arena, const Folder *folder, Lines *ids, Diagnostic *diagnostic);
 // Brings the catalog up to date with a file that a worker has written. If the finding is new, it
 // was found `now`. NULL if the file cannot be read.
 Entry *folder_take_in(Folder *folder, const char *id, Moment now);

@@ -4,7 +4,9 @@
 
 #include "corpus/case/case_file.h"
 #include "corpus/case/files.h"
+#include "harness/store/folder.h"
 #include "harness/store/folder_layout.h"
+#include "harness/support/search.h"
 
 enum { MOST_SUPERSEDED = 3 };
 
@@ -26,12 +28,11 @@ static void drop_oldest_superseded(Arena *arena, const char *store, const char *
         unlink(oldest);
 }
 
-// Keeps the file of `id`, if there is one and `heir` is another case. A copy and not a move, so
+// Keeps a file of `id`, if there is one and `heir` is another case. A copy and not a move, so
 // that the finding has a file at every moment.
-static bool supersede(Arena *arena, const Folder *folder, const char *id, const Case *heir,
-                      Diagnostic *diagnostic) {
-    const char *path = folder_file_named(arena, folder, id),
-               *store = inside(arena, folder, SUPERSEDED);
+static bool supersede(Arena *arena, const Folder *folder, const char *id, const char *path,
+                      const Case *heir, Diagnostic *diagnostic) {
+    const char *store = folder_inside(arena, folder, SUPERSEDED);
     Text old = {arena};
     Case subject;
     Diagnostic unreadable;
@@ -49,6 +50,14 @@ static bool supersede(Arena *arena, const Folder *folder, const char *id, const 
                          old.bytes, old.length, diagnostic);
 }
 
+static bool retire(Arena *arena, const Folder *folder, const char *id, const char *path,
+                   const Case *heir, Diagnostic *diagnostic) {
+    if (!supersede(arena, folder, id, path, heir, diagnostic))
+        return false;
+    unlink(path);
+    return true;
+}
+
 static bool write_finding(Arena *arena, const Folder *folder, const Case *subject,
                           const Finding *finding, Diagnostic *diagnostic) {
     const char *id = finding->signature.id, *path = folder_file_named(arena, folder, id);
@@ -57,8 +66,11 @@ static bool write_finding(Arena *arena, const Folder *folder, const Case *subjec
     const char *json = case_encode(arena, &recorded);
     if (!case_decode(arena, json, strlen(json), &(Case){0}, diagnostic))
         return diagnose_within(diagnostic, "%s: not written, since it could not be loaded", path);
-    return supersede(arena, folder, id, subject, diagnostic) &&
-           durable_write(path, json, strlen(json), diagnostic);
+    const Entry *entry = catalog_find(&folder->catalog, id);
+    return supersede(arena, folder, id, path, subject, diagnostic) &&
+           durable_write(path, json, strlen(json), diagnostic) &&
+           (!entry || !entry->odd_path ||
+            retire(arena, folder, id, entry->odd_path, subject, diagnostic));
 }
 
 bool folder_save_finding(Arena *arena, const Folder *folder, const Case *subject,
@@ -93,7 +105,8 @@ static bool save_state(Arena *scratch, const Folder *folder, const RunRecord *pr
         if (!catalog_find(&folder->catalog, earlier->tracks[i].id))
             ARENA_PUSH(scratch, now.tracks, now.track_count, earlier->tracks[i]);
     history_trim(scratch, &now);
-    return save_document(scratch, inside(scratch, folder, STATE), history_write(&now), diagnostic);
+    return save_document(scratch, folder_inside(scratch, folder, STATE), history_write(&now),
+                         diagnostic);
 }
 
 static bool save_entries(Arena *scratch, Folder *folder, bool with_aliases,
@@ -116,9 +129,9 @@ static bool retire_aliases(Arena *scratch, const Folder *folder, Diagnostic *dia
             const char *alias = entry->finding.aliases.lines[at];
             if (strcmp(alias, entry->finding.signature.id) == 0)
                 continue;
-            if (!supersede(scratch, folder, alias, &entry->subject, diagnostic))
+            if (!retire(scratch, folder, alias, folder_file_named(scratch, folder, alias),
+                        &entry->subject, diagnostic))
                 return false;
-            unlink(folder_file_named(scratch, folder, alias));
         }
     }
     return true;
@@ -128,13 +141,13 @@ static bool retire_aliases(Arena *scratch, const Folder *folder, Diagnostic *dia
 // other goes after, or it would for a moment be without the dates that a merge has brought.
 bool folder_save(Folder *folder, const RunRecord *present, Diagnostic *diagnostic) {
     Arena scratch = {0};
-    bool saved =
-        save_entries(&scratch, folder, true, diagnostic) &&
-        save_state(&scratch, folder, present, diagnostic) &&
-        save_entries(&scratch, folder, false, diagnostic) &&
-        retire_aliases(&scratch, folder, diagnostic) &&
-        (!folder->coverage.changed || save_document(&scratch, inside(&scratch, folder, COVERAGE),
-                                                    coverage_write(&folder->coverage), diagnostic));
+    bool saved = save_entries(&scratch, folder, true, diagnostic) &&
+                 save_state(&scratch, folder, present, diagnostic) &&
+                 save_entries(&scratch, folder, false, diagnostic) &&
+                 retire_aliases(&scratch, folder, diagnostic) &&
+                 (!folder->coverage.changed ||
+                  save_document(&scratch, folder_inside(&scratch, folder, COVERAGE),
+                                coverage_write(&folder->coverage), diagnostic));
     folder->coverage.changed &= !saved;
     arena_free(&scratch);
     return saved;

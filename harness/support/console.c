@@ -69,6 +69,8 @@ void console_outcome(FILE *stream, const Outcome *outcome) {
         console_print(stream, " in %s", outcome->phase);
     if (outcome->layer && strcmp(outcome->layer, LAYER_UNOPTIMIZED) == 0)
         console_print(stream, ", with every optional pass off too");
+    else if (outcome->layer && strcmp(outcome->layer, LAYER_PACK) == 0)
+        console_print(stream, ", only in a pack");
     else if (outcome->layer)
         console_print(stream, ", first in the layer %s", outcome->layer);
     if (outcome->flaky)

@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #include "corpus/case/diagnostic.h"
+#include <math.h>
 
 static const int BUG_SIGNALS[] = {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
 static const int INTERRUPT_SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
@@ -21,6 +22,8 @@ static const int INTERRUPT_SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
 // All that the handlers share with the program.
 static volatile sig_atomic_t interrupted;
 static const char *volatile words_on_bug;
+// Beside the flag that it stands in for.
+static double cutoff = INFINITY;
 
 static void handle(int number, void (*handler)(int)) {
     struct sigaction action = {.sa_handler = handler, .sa_flags = SA_ONSTACK | SA_RESTART};
@@ -67,7 +70,15 @@ void process_catch_interrupts(void) {
     }
 }
 
+void process_set_cutoff(double clock) {
+    cutoff = clock;
+}
+
 bool process_interrupted(void) {
+    return interrupted || (isfinite(cutoff) && process_clock() >= cutoff);
+}
+
+bool process_was_signalled(void) {
     return interrupted;
 }
 
@@ -87,6 +98,7 @@ pid_t process_fork(int orphan_signal) {
     pid_t child = fork();
     if (child == 0) {
         words_on_bug = NULL;
+        cutoff = INFINITY;
         prctl(PR_SET_PDEATHSIG, orphan_signal);
         if (getppid() != parent)
             _exit(EXIT_TROUBLE);
@@ -121,7 +133,7 @@ bool process_run_apart(bool (*work)(void *context), void *context, double second
     siginfo_t ended = {0};
     for (double deadline = process_clock() + seconds;
          waitid(P_PID, (id_t)child, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && !ended.si_pid &&
-         !interrupted && process_clock() < deadline;)
+         !process_interrupted() && process_clock() < deadline;)
         nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
     kill(-child, SIGKILL);
     int status;
@@ -135,6 +147,25 @@ void *process_share(size_t size) {
     return memory;
 }
 
+void process_make_lock(pthread_mutex_t *lock) {
+    pthread_mutexattr_t attributes;
+    pthread_mutexattr_init(&attributes);
+    pthread_mutexattr_setpshared(&attributes, PTHREAD_PROCESS_SHARED);
+    pthread_mutexattr_setrobust(&attributes, PTHREAD_MUTEX_ROBUST);
+    if (pthread_mutex_init(lock, &attributes) != 0)
+        bug("cannot make a lock");
+    pthread_mutexattr_destroy(&attributes);
+}
+
+void process_lock(pthread_mutex_t *lock) {
+    if (pthread_mutex_lock(lock) == EOWNERDEAD)
+        pthread_mutex_consistent(lock);
+}
+
+void process_unlock(pthread_mutex_t *lock) {
+    pthread_mutex_unlock(lock);
+}
+
 double process_clock(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -145,6 +176,14 @@ int64_t process_date(void) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+uint64_t process_random(void) {
+    enum { EXACT_BITS = 48 };
+    uint64_t bits;
+    if (getentropy(&bits, sizeof bits) != 0)
+        bug("no random numbers: %s", strerror(errno));
+    return bits >> (64 - EXACT_BITS);
 }
 
 int process_cores(void) {

@@ -2,6 +2,7 @@
 #ifndef EDGEWISE_SUPPORT_PROCESS_H
 #define EDGEWISE_SUPPORT_PROCESS_H
 
+#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -14,7 +15,11 @@ enum { EXIT_CLEAN = 0, EXIT_DIVERGED = 1, EXIT_TROUBLE = 2 };
 void process_catch_bugs(const char *last_words);
 // Makes SIGINT, SIGTERM and SIGHUP set a flag, where they would have ended the process.
 void process_catch_interrupts(void);
+// From this time on the process clock, the process counts as interrupted; INFINITY undoes that.
+void process_set_cutoff(double clock);
 bool process_interrupted(void);
+// Interrupted by a signal, whatever the cutoff.
+bool process_was_signalled(void);
 // For a child in which a crash must look the same in every build: undoes the two above, and what
 // a sanitizer has installed.
 void process_default_signals(void);
@@ -30,10 +35,18 @@ bool process_run_apart(bool (*work)(void *context), void *context, double second
 // Zeroed memory that children forked later share with this process. Free it with munmap.
 void *process_share(size_t size);
 
+// For a lock in such memory. It outlives a process that dies holding it, so what it guards must be
+// whole at every moment.
+void process_make_lock(pthread_mutex_t *lock);
+void process_lock(pthread_mutex_t *lock);
+void process_unlock(pthread_mutex_t *lock);
+
 // Seconds on a monotonic clock.
 double process_clock(void);
 // Milliseconds since 1970.
 int64_t process_date(void);
+// From the kernel, and small enough for a JSON number to hold it exactly.
+uint64_t process_random(void);
 // The cores that this process may run on.
 int process_cores(void);
 

@@ -60,6 +60,10 @@ static bool ends_with(const char *name, const char *suffix) {
     return length >= suffix_length && strcasecmp(name + length - suffix_length, suffix) == 0;
 }
 
+bool search_is_case_name(const char *name) {
+    return ends_with(name, ".json") || ends_with(name, ".json.gz");
+}
+
 static void add(Walk *walk, const char *path, const char *error) {
     ARENA_PUSH(walk->arena, walk->search.found, walk->search.count, (Found){path, error});
 }
@@ -94,8 +98,8 @@ static bool has_vanished(const char *path) {
 static void visit_folder(Walk *walk, const char *path, const struct stat *status);
 
 static void visit_entry(Walk *walk, const char *path) {
-    bool named_as_case = ends_with(path, ".json") || ends_with(path, ".json.gz") ||
-                         (!walk->in_campaign && is_saved_by_engine(path));
+    bool named_as_case =
+        search_is_case_name(path) || (!walk->in_campaign && is_saved_by_engine(path));
     struct stat status;
     Diagnostic cause;
     if (!search_reach(path, &status, &cause)) {

@@ -22,6 +22,8 @@ typedef struct {
 // nowhere is an error, and so is a folder without any case.
 Search search_cases(Arena *arena, const Lines *paths);
 
+bool search_is_case_name(const char *name);
+
 // The names in a folder, in byte order, without "." and "..".
 bool search_list(Arena *arena, const char *folder, Lines *names, Diagnostic *diagnostic);
 

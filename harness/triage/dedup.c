@@ -1,169 +1,197 @@
 #include "harness/triage/dedup.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
-// A check costs a slow backend minutes, so its patterns start with the trust of this many.
-enum { SLOW_HEAD_START = 2 };
+#include "generators/variants.h"
+#include "harness/triage/reduction.h"
+#include "oracles/survey.h"
 
-// One wrong value or size may show further on in any way at all. A slow backend has no time to
-// look.
-bool suspect_may_have_deeper_cause(const Suspect *suspect) {
-    const Outcome *outcome = &suspect->failure.outcome;
-    bool raised = outcome->verdict == VERDICT_ERROR && outcome->phase &&
-                  strcmp(outcome->phase, PHASE_RUN) == 0;
-    return !suspect->sandbox->target->backend->slow &&
-           (raised || signature_is_miscompilation(outcome));
+enum { MOST_TRIES = 12, SLOW_MOST_TRIES = 2, NO_INPUT = -1 };
+
+// The edges that a part has if the whole had them. An input that stands for a view is dense, say.
+static const unsigned LASTING_EDGES = 1U << EDGE_EMPTY | 1U << EDGE_MASK | 1U << EDGE_WRITE;
+
+// Some statements of the flattened case, or one of its inputs.
+typedef struct {
+    const bool *chosen;
+    int input;
+    CheckedCase alone;
+    bool is_proven; // its form, if it fails as the whole does
+} Part;
+
+typedef struct {
+    const Dedup *dedup;
+    Case flat;
+    Traits present;
+    int count;
+    Part *parts;
+} Parts;
+
+static int most_tries(const Dedup *dedup) {
+    return dedup->sandbox->target->backend->slow ? SLOW_MOST_TRIES : MOST_TRIES;
 }
 
-static uint64_t hash_of(const char *text) {
-    return text_hash(text, strlen(text));
+static bool begin_parts(const Dedup *dedup, Parts *parts) {
+    Variant flat;
+    if (!variant_flattened(dedup->arena, dedup->subject, &flat))
+        return false;
+    *parts = (Parts){dedup, flat.subject, traits_present(dedup->arena, &flat.subject)};
+    return true;
 }
 
-// With the symptom, or a known wrong value early in a case would excuse any crash after it.
-static uint64_t culprit_symptom(Arena *arena, const Suspect *suspect, const char *culprit) {
-    return hash_of(arena_printf(arena, "%" PRIx64 " in %s", suspect->pattern.symptom, culprit));
+static bool is_call_of(const Trigger *trigger, const Statement *statement) {
+    const Expr *value = statement->value;
+    return value->kind == EXPR_CALL && value->type == TYPE_TENSOR && trigger->traits.ops[value->op];
 }
 
-static Finding describe(Arena *arena, Suspect *suspect) {
-    const Failure *failure = &suspect->failure;
-    const Target *target = suspect->sandbox->target;
-    // Where the reducer may change the symptom, the symptom does not decide the finding.
-    bool needs_traits =
-        signature_needs_traits(&failure->outcome) || suspect_may_have_deeper_cause(suspect);
-    suspect->pattern.certain = !needs_traits && !failure->outcome.culprit;
-    suspect->pattern.checks = target->backend->slow ? SLOW_HEAD_START : 0;
-    Traits traits = {0};
-    if (failure->finished)
-        traits = traits_essential(arena, &failure->subject);
-    if (needs_traits)
-        suspect->pattern.traits = traits;
-    return (Finding){
-        .signature = signature_make(arena, target->label, target->config.fault != NULL,
-                                    &failure->outcome, failure->finished ? &traits : NULL),
-        .backend = target->label,
-        .version = suspect->sandbox->version,
-        .planted = target->config.fault,
-        .outcome = failure->outcome,
-        .reduced = failure->finished,
-        .repeats = suspect->confirmation.repeats,
-        .attempts = suspect->confirmation.attempts,
-        .texts = suspect->texts,
-    };
+// With `only`, that statement alone; with -1, every call of the trigger's operators. NULL for none.
+static const bool *choose(const Parts *parts, const Trigger *trigger, int only) {
+    const Program *program = &parts->flat.program;
+    bool *chosen = ARENA_ARRAY(parts->dedup->arena, bool, program->statement_count), any = false;
+    for (int i = 0; i < program->statement_count; i++)
+        any |= chosen[i] = (only < 0 || i == only) && is_call_of(trigger, &program->statements[i]);
+    return any ? chosen : NULL;
 }
 
-typedef enum {
-    FILE_MISSING,
-    FILE_STANDS, // its case still shows the finding
-    FILE_STALE,
-} FileState;
+static bool has_part(const Parts *parts, const bool *chosen, int input) {
+    for (const Part *part = parts->parts; part < parts->parts + parts->count; part++)
+        if (part->input == input &&
+            (!chosen ||
+             memcmp(part->chosen, chosen, (size_t)parts->flat.program.statement_count) == 0))
+            return true;
+    return false;
+}
 
-static FileState examine_file(const Triage *triage, const Suspect *suspect,
-                              const Finding *finding) {
-    Arena *arena = triage->arena;
-    CheckedCase stored;
-    Finding record;
+static void add_part(Parts *parts, const Trigger *trigger, const bool *chosen, int input) {
+    const Dedup *dedup = parts->dedup;
+    Arena *arena = dedup->arena;
+    Variant alone;
+    if ((!chosen && input == NO_INPUT) || has_part(parts, chosen, input) ||
+        !(chosen ? variant_isolating(arena, &parts->flat, chosen, &alone)
+                 : variant_isolating_input(arena, &parts->flat, input, &alone)))
+        return;
+    unsigned needed =
+        trigger->traits.edges & (chosen ? LASTING_EDGES : 1U << EDGE_BOOL | 1U << EDGE_STRIDED);
+    if (needed & ~traits_present(arena, &alone.subject).edges)
+        return;
+    uint64_t form = repeats_form(arena, dedup->source, &alone.subject, dedup->outcome);
+    ARENA_PUSH(arena, parts->parts, parts->count,
+               (Part){chosen,
+                      input,
+                      {alone.subject, alone.expectation},
+                      repeats_find_form(dedup->repeats, form, NULL) != NULL});
+}
+
+static void add_parts(Parts *parts, const Trigger *trigger) {
+    const Program *program = &parts->flat.program;
+    Traits operators = trigger->traits;
+    operators.edges = 0;
+    if (trigger->source != parts->dedup->source || !traits_within(&operators, &parts->present))
+        return;
+    for (int input = 0; trigger->calls == 0 && input < program->input_count; input++)
+        add_part(parts, trigger, NULL, input);
+    for (int i = 0; trigger->calls == 1 && i < program->statement_count; i++)
+        add_part(parts, trigger, choose(parts, trigger, i), NO_INPUT);
+    if (trigger->calls > 1)
+        add_part(parts, trigger, choose(parts, trigger, -1), NO_INPUT);
+}
+
+static bool cut(const Parts *parts, const bool *chosen, int input, CheckedCase *rest) {
+    Arena *arena = parts->dedup->arena;
+    Variant variant;
+    if (!(chosen ? variant_cutting(arena, &parts->flat, chosen, &variant)
+                 : variant_cutting_input(arena, &parts->flat, input, &variant)))
+        return false;
+    *rest = (CheckedCase){variant.subject, variant.expectation};
+    if (program_operator_count(&rest->subject.program) == 0)
+        rest->subject.program.output_count = 0;
+    return true;
+}
+
+// A part that merely raises an error says nothing of a wrong result.
+static bool may_explain(const Dedup *dedup, const Outcome *outcome) {
+    return signature_same_symptom(dedup->arena, outcome, dedup->outcome) ||
+           (verdict_is_wrong_result(outcome->verdict) &&
+            reduction_may_find_cause(dedup->sandbox, dedup->outcome));
+}
+
+static bool is_single(const Parts *parts, const Part *part) {
+    int count = 0;
+    for (int i = 0; part->chosen && i < parts->flat.program.statement_count; i++)
+        count += part->chosen[i];
+    return count <= 1;
+}
+
+static bool try_part(Dedup *dedup, const Parts *parts, const Part *part, Diagnostic *diagnostic) {
     Execution execution;
-    Diagnostic unused;
-    if (!folder_load_finding(arena, triage->campaign->folder, finding->signature.id,
-                             &stored.subject, &record, &unused))
-        return FILE_MISSING;
-    if (!finding->reduced || finding->outcome.flaky)
-        return FILE_STANDS; // the new case is no better
-    if (!record.reduced || !reference_expect(arena, &stored.subject, &stored.expectation, &unused))
-        return FILE_STALE;
-    // One culprit may have several symptoms.
-    const Outcome *wanted = finding->outcome.culprit ? &record.outcome : &finding->outcome;
-    bool stands =
-        !judge_backend(suspect->sandbox, arena, &stored, &execution, &unused) ||
-        strcmp(signature_symptom(arena, &execution.outcome), signature_symptom(arena, wanted)) == 0;
-    return stands ? FILE_STANDS : FILE_STALE;
-}
-
-// With the lock held.
-static bool add_hit(const Triage *triage, const Suspect *suspect, const Finding *finding,
-                    FileState file, Diagnostic *diagnostic) {
-    SharedState *shared = triage->campaign->shared;
-    if (shared->hit_count == MOST_FINDINGS)
-        return diagnose(diagnostic, "stopped at %d findings", MOST_FINDINGS);
-    if (file != FILE_STANDS && !folder_save_finding(triage->arena, triage->campaign->folder,
-                                                    &suspect->failure.subject, finding, diagnostic))
+    if (!judge_backend(dedup->sandbox, dedup->arena, &part->alone, &execution, diagnostic))
         return false;
-    Hit *hit = &shared->hits[shared->hit_count];
-    *hit = (Hit){.is_new = file == FILE_MISSING};
-    snprintf(hit->id, sizeof hit->id, "%s", finding->signature.id);
-    shared->hit_count++;
-    return true;
-}
-
-// With the lock held.
-static bool count_finding(const Triage *triage, Suspect *suspect, const Finding *finding,
-                          FileState file, Diagnostic *diagnostic) {
-    SharedState *shared = triage->campaign->shared;
-    if (suspect->checked && !finding->reduced && suspect->confirmation.repeats > 0) {
-        shared->hits[suspect->checked->hit].count++; // the check was cut short
+    if (!may_explain(dedup, &execution.outcome))
         return true;
-    }
-    bool first = shared_state_find_sighting(shared, finding->signature.id) < 0;
-    if (first && !add_hit(triage, suspect, finding, file, diagnostic))
-        return false;
-    suspect->pattern.hit = shared_state_find_sighting(shared, finding->signature.id);
-    shared->hits[suspect->pattern.hit].count++;
-    if (suspect->checked)
-        suspect->checked->checks = first ? 0 : suspect->checked->checks + 1;
-    if (finding->reduced || suspect->pattern.certain)
-        patterns_learn(&shared->patterns, &suspect->pattern);
-    const char *culprit = finding->outcome.culprit;
-    if (culprit)
-        patterns_learn(&shared->patterns,
-                       &(Pattern){triage->target, culprit_symptom(triage->arena, suspect, culprit),
-                                  .hit = suspect->pattern.hit, .certain = true});
+    // Of several calls, only some may be the bug's, so dedup_run_rest chooses among them.
+    bool is_cut_here = is_single(parts, part);
+    dedup->has_part = !is_cut_here || cut(parts, part->chosen, part->input, &dedup->rest);
+    dedup->part = part->alone;
+    dedup->part_outcome = execution.outcome;
     return true;
 }
 
-bool dedup_add(const Triage *triage, Suspect *suspect, bool *is_first, Diagnostic *diagnostic) {
-    SharedState *shared = triage->campaign->shared;
-    Finding finding = describe(triage->arena, suspect);
-    shared_state_lock(shared);
-    bool seen = shared_state_find_sighting(shared, finding.signature.id) >= 0;
-    shared_state_unlock(shared);
-    *is_first = !seen;
-    // This runs the backend, so not under the lock.
-    FileState file = seen ? FILE_STANDS : examine_file(triage, suspect, &finding);
-    shared_state_lock(shared);
-    bool counted = count_finding(triage, suspect, &finding, file, diagnostic);
-    shared_state_unlock(shared);
-    return counted;
+bool dedup_isolate(Dedup *dedup, const Trigger *trigger, Diagnostic *diagnostic) {
+    const Repeats *repeats = dedup->repeats;
+    Parts parts;
+    if ((!trigger && repeats->trigger_count == 0) || !begin_parts(dedup, &parts))
+        return true;
+    if (trigger)
+        add_parts(&parts, trigger);
+    for (int i = 0; !trigger && i < repeats->trigger_count; i++)
+        if (!repeats->triggers[i].is_named)
+            add_parts(&parts, &repeats->triggers[i]);
+    int tries = most_tries(dedup);
+    // Those that are likeliest to fail come first, and single calls before several.
+    for (int rank = 0; rank < 3; rank++) {
+        for (const Part *part = parts.parts; part < parts.parts + parts.count; part++) {
+            if (rank != (part->is_proven ? 0 : is_single(&parts, part) ? 1 : 2))
+                continue;
+            if (dedup->has_part || tries-- <= 0)
+                return true;
+            if (!try_part(dedup, &parts, part, diagnostic))
+                return false;
+        }
+    }
+    return true;
 }
 
-bool dedup_presumes_repeat(const Triage *triage, const CheckedCase *checked, Suspect *suspect) {
-    const char *symptom = arena_printf(triage->arena, "%s%s", suspect->control ? "planted " : "",
-                                       signature_symptom(triage->arena, &suspect->failure.outcome));
-    Traits present = traits_present(triage->arena, &checked->subject);
-    Pattern *pattern = &suspect->pattern;
-    *pattern = (Pattern){triage->target, hash_of(symptom)};
-    SharedState *shared = triage->campaign->shared;
-    shared_state_lock(shared);
-    bool presumed = patterns_presume(&shared->patterns, pattern->target, pattern->symptom, &present,
-                                     &suspect->checked);
-    if (presumed)
-        shared->hits[suspect->checked->hit].count++;
-    shared_state_unlock(shared);
-    return presumed;
+static bool run_rest(Dedup *dedup, Outcome *outcome, Diagnostic *diagnostic) {
+    Execution execution = {{VERDICT_PASS}};
+    bool ran = dedup->rest.subject.program.output_count == 0 ||
+               judge_backend(dedup->sandbox, dedup->arena, &dedup->rest, &execution, diagnostic);
+    *outcome = execution.outcome;
+    return ran;
 }
 
-bool dedup_knows_culprit(const Triage *triage, const Suspect *suspect, const char *culprit) {
-    SharedState *shared = triage->campaign->shared;
-    Pattern *known;
-    shared_state_lock(shared);
-    bool is_known =
-        patterns_presume(&shared->patterns, triage->target,
-                         culprit_symptom(triage->arena, suspect, culprit), &(Traits){0}, &known);
-    if (is_known)
-        shared->hits[known->hit].count++;
-    if (is_known && suspect->checked)
-        suspect->checked->checks++;
-    shared_state_unlock(shared);
-    return is_known;
+// One call at a time, the last first, so that as little as possible goes untested. If no one cut
+// cures the case, what is left after the last is triaged in its turn.
+bool dedup_run_rest(Dedup *dedup, const Trigger *trigger, Outcome *outcome,
+                    Diagnostic *diagnostic) {
+    Parts parts;
+    *outcome = (Outcome){VERDICT_PASS};
+    if (dedup->rest.subject.run_count > 0)
+        return run_rest(dedup, outcome, diagnostic);
+    if (!begin_parts(dedup, &parts))
+        return true;
+    if (trigger->is_named) {
+        const bool *chosen = choose(&parts, trigger, -1);
+        return !chosen || !cut(&parts, chosen, NO_INPUT, &dedup->rest) ||
+               run_rest(dedup, outcome, diagnostic);
+    }
+    int tries = most_tries(dedup);
+    for (int i = parts.flat.program.statement_count - 1; i >= 0 && tries > 0; i--) {
+        const bool *chosen = choose(&parts, trigger, i);
+        if (!chosen || !cut(&parts, chosen, NO_INPUT, &dedup->rest))
+            continue;
+        if (!run_rest(dedup, outcome, diagnostic))
+            return false;
+        tries = verdict_is_divergence(outcome->verdict) ? tries - 1 : 0;
+    }
+    return true;
 }

@@ -1,27 +1,32 @@
-// The end of triage: which finding a failure counts towards, and that finding's file.
+// The two experiments that prove a repeat: a part of the case fails by itself, and the rest of the
+// case does not. These fail as those of judge.h do.
 #ifndef EDGEWISE_TRIAGE_DEDUP_H
 #define EDGEWISE_TRIAGE_DEDUP_H
 
-#include "harness/triage/triage.h"
+#include "harness/exec/judge.h"
+#include "harness/triage/repeats.h"
 
-// A failure on its way to being a finding.
+// A failing case under examination.
 typedef struct {
-    Sandbox *sandbox, *control; // where it fails; and NULL, or where it must pass
-    Failure failure;
-    Confirmation confirmation;
-    Lines texts;
-    Pattern pattern;  // what its repeats will look like
-    Pattern *checked; // that presumed it to be a repeat, or NULL
-} Suspect;
+    Arena *arena;
+    Sandbox *sandbox;
+    Repeats *repeats;
+    int source;
+    const Case *subject;
+    const Outcome *outcome;
 
-// Whether a reduction may turn the failure into another one, which is its cause.
-bool suspect_may_have_deeper_cause(const Suspect *suspect);
+    // Set by dedup_isolate where a part fails by itself.
+    bool has_part;
+    CheckedCase part, rest; // `rest` has no outputs if nothing is left
+    Outcome part_outcome;
+} Dedup;
 
-// These two count the failure, unreduced, towards a finding of this run, and say whether they did.
-bool dedup_presumes_repeat(const Triage *triage, const CheckedCase *checked, Suspect *suspect);
-bool dedup_knows_culprit(const Triage *triage, const Suspect *suspect, const char *culprit);
+// Runs the parts of the case in which the triggers of known bugs are, until one fails. With
+// `trigger`, only those of that one.
+bool dedup_isolate(Dedup *dedup, const Trigger *trigger, Diagnostic *diagnostic);
 
-// Counts the reduced failure, and saves it if its finding has no good file.
-bool dedup_add(const Triage *triage, Suspect *suspect, bool *is_first, Diagnostic *diagnostic);
+// Runs the case without its failing part, or else without the calls of `trigger`. That case is left
+// in `rest`, and `outcome` is a pass where nothing is left or nothing can be cut.
+bool dedup_run_rest(Dedup *dedup, const Trigger *trigger, Outcome *outcome, Diagnostic *diagnostic);
 
 #endif

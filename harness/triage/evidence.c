@@ -11,11 +11,6 @@
 
 enum { LONGEST_SCRIPT = 256 << 10 };
 
-// A real finding needs no planted fault.
-static Sandbox *sandbox_for(SandboxPair *pair, const Finding *finding) {
-    return !finding->planted && pair->control.target ? &pair->control : &pair->sandbox;
-}
-
 static const Contrast *see_contrast(Arena *arena, Sandbox *sandbox, const CheckedCase *checked) {
     Execution execution;
     Diagnostic unused;
@@ -70,7 +65,8 @@ bool evidence_add(Arena *arena, Sandbox *sandbox, const Case *subject, Finding *
     Verdict verdict = finding->outcome.verdict;
     Expectation expectation;
     Diagnostic unused;
-    if (!reference_expect(arena, subject, &expectation, &unused) ||
+    if (outcome_needs_pack(&finding->outcome) ||
+        !reference_expect(arena, subject, &expectation, &unused) ||
         expectation_inconclusive(subject, &expectation))
         return false;
     const CheckedCase checked = {*subject, expectation};
@@ -79,23 +75,4 @@ bool evidence_add(Arena *arena, Sandbox *sandbox, const Case *subject, Finding *
     if (!finding->script && sandbox->target->backend->reproduce && !process_interrupted())
         finding->script = write_script(arena, sandbox, &checked, verdict);
     return finding->contrast != before.contrast || finding->script != before.script;
-}
-
-void evidence_gather(Arena *arena, const Campaign *campaign, SandboxPair *pair) {
-    SharedState *shared = campaign->shared;
-    int count;
-    const Hit *hits = shared_state_copy_sightings(arena, shared, &count);
-    for (int i = 0; i < count; i++) {
-        Case subject;
-        Finding finding;
-        Diagnostic cause;
-        if (shared->has_evidence[i] ||
-            !folder_load_finding(arena, campaign->folder, hits[i].id, &subject, &finding, &cause) ||
-            strcmp(finding.backend, pair->sandbox.target->label) != 0 ||
-            atomic_exchange(&shared->has_evidence[i], true))
-            continue;
-        if (evidence_add(arena, sandbox_for(pair, &finding), &subject, &finding) &&
-            !folder_save_finding(arena, campaign->folder, &subject, &finding, &cause))
-            shared_state_fail(shared, &cause);
-    }
 }

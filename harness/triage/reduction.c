@@ -1,108 +1,234 @@
-// "Fails the same way" means the same verdict, phase and normalized message.
+// Read from reduction_run, at the end, upwards.
 #include "harness/triage/reduction.h"
 
 #include <string.h>
 
 #include "corpus/case/case_file.h"
 #include "corpus/case/name_table.h"
-#include "generators/reduce.h"
 #include "harness/exec/pack.h"
 #include "harness/support/process.h"
+#include "harness/triage/slippage.h"
 #include "reports/signature.h"
 
-SandboxPair sandbox_pair_make(Arena *arena, const Target *target) {
-    SandboxPair pair = {.sandbox = {target}};
-    if (target->config.fault) {
-        Target sound = target_without_fault(target);
-        pair.control.target = arena_copy(arena, &sound, sizeof sound);
-    }
-    return pair;
-}
+#define ALL_STEPS (~0U)
 
-void sandbox_pair_stop(SandboxPair *pair) {
-    sandbox_stop(&pair->sandbox);
-    sandbox_stop(&pair->control);
-}
+typedef struct {
+    const char *text, *hash;
+    ReduceStep step;
+} Question;
 
 typedef struct {
     Arena *arena;
-    Sandbox *sandbox, *control;
-    const char *symptom;
-    double deadline;
+    const Reduction *setup;
     Failure *failure;
-} Reduction;
+    NameTable refused;
+    bool is_over; // by the hook's word, or cut short
 
-static bool has_time(const Reduction *reduction) {
-    return !process_interrupted() && process_clock() <= reduction->deadline;
+    // Of one call of the reducer.
+    unsigned steps; // bit 1 << ReduceStep for those that may be taken
+    bool tracing;
+    NameTable kept;
+    const Case *start;
+    Behaviour best; // of the latest case that was kept; a pass until it is needed
+    int calls;      // likewise
+    bool retyped, lost_calls_by_retyping;
+
+    // In packs: the questions that would come next.
+    Arena round;
+    int wanted, count;
+    Question *questions;
+    CheckedCase *asked;
+} Search;
+
+// One wrong value or size may show further on in any way at all. A slow backend has no time to
+// look.
+bool reduction_may_find_cause(const Sandbox *sandbox, const Outcome *outcome) {
+    bool raised = outcome->verdict == VERDICT_ERROR && outcome->phase &&
+                  strcmp(outcome->phase, PHASE_RUN) == 0;
+    return !sandbox->target->backend->slow && (raised || signature_is_miscompilation(outcome));
 }
 
-static ReduceAnswer give_up(Reduction *reduction) {
-    reduction->failure->finished = false;
-    return REDUCE_STOP;
+static bool cut_short(Search *search) {
+    search->failure->finished = false;
+    search->is_over = true;
+    return false;
+}
+
+static bool has_time(Search *search) {
+    return (!process_interrupted() && process_clock() <= search->setup->deadline) ||
+           cut_short(search);
+}
+
+static bool execute(Search *search, Sandbox *sandbox, Arena *scratch, const CheckedCase *checked,
+                    Execution *execution) {
+    Diagnostic unused;
+    sandbox->fresh |= search->setup->needs_fresh;
+    return judge_backend(sandbox, scratch, checked, execution, &unused) || cut_short(search);
+}
+
+// A wrong result never turns into a crash, or a known crash could excuse it.
+static bool fails_alike(const Search *search, Arena *scratch, const Outcome *outcome) {
+    const Outcome *wanted = &search->failure->outcome;
+    if (search->tracing &&
+        (verdict_is_wrong_result(outcome->verdict) ||
+         (wanted->verdict == VERDICT_ERROR && signature_is_miscompilation(outcome))))
+        return true;
+    return signature_same_symptom(scratch, outcome, wanted);
+}
+
+static bool learn_start(Search *search, Arena *scratch) {
+    CheckedCase checked = {*search->start};
+    Execution execution;
+    Diagnostic unused;
+    if (!reference_expect(scratch, search->start, &checked.expectation, &unused) ||
+        !execute(search, search->setup->sandbox, scratch, &checked, &execution))
+        return false;
+    search->best = behaviour_of(search->arena, &checked, &execution);
+    search->best.verdict = search->failure->outcome.verdict; // it may be flaky
+    return true;
+}
+
+static bool is_general(Search *search, Arena *scratch, const Case *candidate,
+                       const Behaviour *behaviour) {
+    CheckedCase *controls;
+    int count = slippage_controls(scratch, &search->best, behaviour, candidate, &controls);
+    for (int i = 0; i < count; i++) {
+        Execution execution;
+        if (!execute(search, search->setup->sandbox, scratch, &controls[i], &execution))
+            return false;
+        if (signature_same_symptom(scratch, &execution.outcome, &search->failure->outcome))
+            return true;
+    }
+    return false;
+}
+
+// Where a message names the bug, the symptom is proof enough; unless a culprit is named too.
+static bool may_slip(const Search *search) {
+    const Backend *backend = search->setup->sandbox->target->backend;
+    return signature_needs_traits(&search->failure->outcome) ||
+           (backend->inquire && !backend->slow);
+}
+
+static bool is_same_bug(Search *search, Arena *scratch, const CheckedCase *checked,
+                        const Behaviour *behaviour, ReduceStep step) {
+    if (step == STEP_STRUCTURE || !may_slip(search))
+        return true;
+    if (search->best.verdict == VERDICT_PASS && !learn_start(search, scratch))
+        return false;
+    Slippage slippage = slippage_judge(&search->best, behaviour, step);
+    return slippage == SLIPPAGE_NONE || (slippage == SLIPPAGE_UNLESS_GENERAL &&
+                                         is_general(search, scratch, &checked->subject, behaviour));
+}
+
+static bool passes_control(Search *search, Arena *scratch, const CheckedCase *checked) {
+    Execution control;
+    return !search->setup->control ||
+           (execute(search, search->setup->control, scratch, checked, &control) &&
+            control.outcome.verdict == VERDICT_PASS);
 }
 
 static const char *keep_text(Arena *arena, const char *text) {
     return text ? arena_string(arena, text, strlen(text)) : NULL;
 }
 
-static bool shows_symptom(const Reduction *reduction, Arena *scratch, const Outcome *outcome) {
-    return reduction->symptom ? strcmp(signature_symptom(scratch, outcome), reduction->symptom) == 0
-                              : signature_is_miscompilation(outcome);
-}
-
-static void keep_outcome(Reduction *reduction, const Outcome *outcome) {
-    Outcome *kept = &reduction->failure->outcome;
+static void keep(Search *search, Arena *scratch, const Case *candidate, const Outcome *outcome,
+                 ReduceStep step) {
+    Outcome *kept = &search->failure->outcome;
     kept->verdict = outcome->verdict;
-    kept->phase = keep_text(reduction->arena, outcome->phase);
-    kept->message = keep_text(reduction->arena, outcome->message);
+    kept->phase = keep_text(search->arena, outcome->phase);
+    kept->message = keep_text(search->arena, outcome->message);
+    kept->digest = NULL;
+    int calls = program_operator_count(&candidate->program);
+    search->lost_calls_by_retyping |= search->retyped && calls < search->calls && may_slip(search);
+    search->retyped |= step == STEP_DTYPE;
+    search->calls = calls;
+    const Reduction *setup = search->setup;
+    if (setup->hook && !search->lost_calls_by_retyping)
+        search->is_over |= setup->hook(setup->context, scratch, candidate, kept);
 }
 
-static ReduceAnswer fails_alike(void *context, Arena *scratch, const Case *candidate,
-                                const Expectation *expectation) {
-    Reduction *reduction = context;
+// Returns whether the candidate is kept. A question that was cut short stays open.
+static bool answer(Search *search, Arena *scratch, const Question *question,
+                   const CheckedCase *checked, const Execution *execution) {
+    bool kept = fails_alike(search, scratch, &execution->outcome) &&
+                passes_control(search, scratch, checked);
+    Behaviour behaviour = kept ? behaviour_of(search->arena, checked, execution) : (Behaviour){0};
+    kept = kept && is_same_bug(search, scratch, checked, &behaviour, question->step);
+    if (search->is_over)
+        return false;
+    const char *hash = keep_text(search->arena, question->hash);
+    name_table_set(kept ? &search->kept : &search->refused, hash, 0);
+    if (kept) {
+        search->best = behaviour;
+        keep(search, scratch, &checked->subject, &execution->outcome, question->step);
+    } else {
+        Lines *refused = &search->failure->refused;
+        ARENA_PUSH(search->arena, refused->lines, refused->count, hash);
+    }
+    return kept;
+}
+
+// False if the answer takes a run of the backend.
+static bool look_up(const Search *search, Arena *arena, const Case *candidate, Question *question,
+                    ReduceAnswer *known) {
+    *known = REDUCE_REJECT;
+    if (!(search->steps & 1U << question->step))
+        return true;
+    question->text = case_encode(arena, candidate);
+    question->hash = signature_hash(
+        arena, arena_printf(arena, "%d %d %s", search->tracing, question->step, question->text));
+    if (name_table_get(&search->kept, question->hash) >= 0)
+        *known = REDUCE_KEEP;
+    else if (name_table_get(&search->refused, question->hash) >= 0)
+        *known = REDUCE_REJECT;
+    else if (search->is_over)
+        *known = REDUCE_STOP;
+    else
+        return false;
+    return true;
+}
+
+static ReduceAnswer ask_alone(void *context, Arena *scratch, const Case *candidate,
+                              const Expectation *expectation, ReduceStep step) {
+    Search *search = context;
+    Question question = {.step = step};
+    ReduceAnswer known;
+    if (look_up(search, scratch, candidate, &question, &known))
+        return known;
     const CheckedCase checked = {*candidate, *expectation};
-    Execution tried, control = {{VERDICT_PASS}};
-    Diagnostic unused;
-    reduction->sandbox->fresh = reduction->failure->needs_fresh;
-    if (!has_time(reduction) ||
-        !judge_backend(reduction->sandbox, scratch, &checked, &tried, &unused))
-        return give_up(reduction);
-    if (!shows_symptom(reduction, scratch, &tried.outcome))
-        return REDUCE_REJECT;
-    if (reduction->control &&
-        !judge_backend(reduction->control, scratch, &checked, &control, &unused))
-        return give_up(reduction);
-    if (control.outcome.verdict != VERDICT_PASS)
-        return REDUCE_REJECT;
-    keep_outcome(reduction, &tried.outcome);
-    return REDUCE_KEEP;
+    Execution execution;
+    if (!has_time(search) ||
+        !execute(search, search->setup->sandbox, scratch, &checked, &execution))
+        return REDUCE_STOP;
+    return answer(search, scratch, &question, &checked, &execution) ? REDUCE_KEEP : REDUCE_REJECT;
+}
+
+static ReduceAnswer replay_answers(void *context, Arena *scratch, const Case *candidate,
+                                   const Expectation *expectation, ReduceStep step) {
+    (void)expectation;
+    ReduceAnswer known;
+    look_up(context, scratch, candidate, &(Question){.step = step}, &known);
+    return known;
 }
 
 // The reducer asks one question at a time, and a pack answers many. So it is run again and again,
 // on the answers known so far; told "no" to new questions, it shows which would come next.
-typedef struct {
-    NameTable answers; // by the candidate's text
-    Arena *round;
-    int wanted, count;
-    const char **texts;
-    CheckedCase *checked_cases;
-} Lookahead;
-
 static ReduceAnswer look_ahead(void *context, Arena *scratch, const Case *candidate,
-                               const Expectation *expectation) {
+                               const Expectation *expectation, ReduceStep step) {
     (void)scratch, (void)expectation;
-    Lookahead *ahead = context;
-    const char *text = case_encode(ahead->round, candidate);
-    int known = name_table_get(&ahead->answers, text);
-    if (known >= 0)
-        return (ReduceAnswer)known;
-    CheckedCase *checked = &ahead->checked_cases[ahead->count];
+    Search *search = context;
+    Question question = {.step = step};
+    ReduceAnswer known;
+    if (look_up(search, &search->round, candidate, &question, &known))
+        return known;
+    CheckedCase *checked = &search->asked[search->count];
     Diagnostic cause;
-    if (!case_decode(ahead->round, text, strlen(text), &checked->subject, &cause) ||
-        !reference_expect(ahead->round, &checked->subject, &checked->expectation, &cause))
+    if (!case_decode(&search->round, question.text, strlen(question.text), &checked->subject,
+                     &cause) ||
+        !reference_expect(&search->round, &checked->subject, &checked->expectation, &cause))
         return REDUCE_REJECT; // too large for a file
-    ahead->texts[ahead->count++] = text;
-    return ahead->count == ahead->wanted ? REDUCE_STOP : REDUCE_REJECT;
+    search->questions[search->count++] = question;
+    return search->count == search->wanted ? REDUCE_STOP : REDUCE_REJECT;
 }
 
 // About half the answers are "yes", so looking far ahead pays only where a compile's fixed cost is
@@ -113,89 +239,108 @@ static int questions_to_ask(const Sandbox *sandbox, int refusals) {
 }
 
 // Up to the first "yes", after which the questions would have been others.
-static bool answer_round(Reduction *reduction, Lookahead *ahead) {
-    Pack pack = pack_make(reduction->sandbox, ahead->round, ahead->checked_cases, ahead->count);
+static void answer_round(Search *search) {
+    Sandbox *sandbox = search->setup->sandbox;
+    Pack pack = pack_make(sandbox, &search->round, search->asked, search->count);
     Diagnostic unused;
     int at = 0;
     bool kept = false;
-    for (; at < ahead->count && !kept; at++) {
-        if ((pack.fates[at] != PACKED_DONE && !has_time(reduction)) ||
-            !pack_judge(&pack, at, &unused))
-            return false;
-        kept = shows_symptom(reduction, ahead->round, &pack.executions[at].outcome);
-        name_table_set(&ahead->answers, keep_text(ahead->answers.arena, ahead->texts[at]),
-                       kept ? REDUCE_KEEP : REDUCE_REJECT);
-    }
-    ahead->wanted = questions_to_ask(reduction->sandbox, kept ? 0 : at);
-    return true;
+    for (; at < search->count && !kept && !search->is_over; at++)
+        if ((pack.fates[at] == PACKED_DONE || has_time(search)) &&
+            (pack_judge(&pack, at, &unused) || cut_short(search)))
+            kept = answer(search, &search->round, &search->questions[at], &search->asked[at],
+                          &pack.executions[at]);
+    search->wanted = questions_to_ask(sandbox, kept ? 0 : at);
 }
 
-static Case reduce_in_packs(Reduction *reduction, const Case *original) {
-    Arena memory = {0}, round = {0};
-    int most = reduction->sandbox->pack_size;
-    Lookahead ahead = {{&memory},
-                       &round,
-                       questions_to_ask(reduction->sandbox, 0),
-                       0,
-                       ARENA_ARRAY(&memory, const char *, most),
-                       ARENA_ARRAY(&memory, CheckedCase, most)};
-    do {
-        arena_reset(&round);
-        ahead.count = 0;
-        reduce_case(&round, original, look_ahead, &ahead);
-    } while (ahead.count > 0 && answer_round(reduction, &ahead));
-    reduction->failure->finished = ahead.count == 0;
-    ahead.count = 0;
-    ahead.wanted = 1;
-    Case reduced = reduce_case(reduction->arena, original, look_ahead, &ahead);
-    arena_free(&round);
-    arena_free(&memory);
-    return reduced;
-}
-
-// Whether the case shows the symptom by itself. It is asked however late it is.
-static bool fails_alone(Reduction *reduction, const Case *subject) {
-    CheckedCase checked = {*subject};
-    Execution execution;
-    Diagnostic unused;
-    if (!reference_expect(reduction->arena, subject, &checked.expectation, &unused) ||
-        !judge_backend(reduction->sandbox, reduction->arena, &checked, &execution, &unused) ||
-        !shows_symptom(reduction, reduction->arena, &execution.outcome))
-        return false;
-    keep_outcome(reduction, &execution.outcome);
-    return true;
-}
-
-// Reduces on an early layer or in packs, which is cheaper, if the result then fails as it should.
-static bool take_shortcut(Reduction *reduction) {
-    Sandbox *sandbox = reduction->sandbox;
-    Failure *failure = reduction->failure, before = *failure;
-    const char *layer = failure->outcome.layer;
-    if (layer && strcmp(layer, sandbox->layers[sandbox->layer_count - 1]) != 0)
-        sandbox->layer = layer;
-    if (sandbox->layer && !fails_alone(reduction, &before.subject))
-        sandbox->layer = NULL;
-    if (!sandbox->layer && sandbox->pack_size < 2)
-        return false;
+static Case reduce_in_packs(Search *search) {
+    Sandbox *sandbox = search->setup->sandbox;
+    search->questions = ARENA_ARRAY(search->arena, Question, sandbox->pack_size);
+    search->asked = ARENA_ARRAY(search->arena, CheckedCase, sandbox->pack_size);
+    search->wanted = questions_to_ask(sandbox, 0);
     int window = sandbox->window;
     sandbox->window = 0;
-    Case reduced = sandbox->layer
-                       ? reduce_case(reduction->arena, &before.subject, fails_alike, reduction)
-                       : reduce_in_packs(reduction, &before.subject);
-    sandbox->layer = NULL;
+    do {
+        arena_reset(&search->round);
+        search->count = 0;
+        reduce_case(&search->round, search->start, look_ahead, search);
+        answer_round(search);
+    } while (search->count > 0 && !search->is_over);
     sandbox->window = window;
-    bool holds = fails_alone(reduction, &reduced);
-    if (holds)
-        failure->subject = reduced;
-    else
-        *failure = before;
-    return holds;
+    return reduce_case(search->arena, search->start, replay_answers, search);
 }
 
-void reduction_run(Arena *arena, Sandbox *sandbox, Sandbox *control, const char *symptom,
-                   double deadline, Failure *failure) {
-    Reduction reduction = {arena, sandbox, control, symptom, deadline, failure};
+static void take_steps(Search *search, unsigned steps) {
+    const Reduction *setup = search->setup;
+    Failure *failure = search->failure;
+    if (search->is_over)
+        return;
+    const Case start = failure->subject;
+    search->steps = steps;
+    search->kept = (NameTable){search->arena};
+    search->start = &start;
+    search->calls = program_operator_count(&start.program);
+    search->retyped = search->lost_calls_by_retyping = false;
+    bool in_packs = setup->sandbox->pack_size > 1 && !setup->sandbox->layer && !setup->control &&
+                    !setup->needs_fresh;
+    failure->subject =
+        in_packs ? reduce_in_packs(search) : reduce_case(search->arena, &start, ask_alone, search);
+    search->start = NULL;
+}
+
+// Code that was needed in one dtype and not in another belongs to two bugs.
+static void take_all_steps(Search *search) {
+    Failure *failure = search->failure;
+    const Case before = failure->subject;
+    const Outcome outcome = failure->outcome;
+    const Behaviour behaviour = search->best;
+    take_steps(search, ALL_STEPS);
+    if (!search->lost_calls_by_retyping)
+        return;
+    failure->subject = before;
+    failure->outcome = outcome;
+    search->best = behaviour;
+    take_steps(search, ALL_STEPS & ~(1U << STEP_DTYPE));
+}
+
+// An early layer is cheaper than the whole backend, if it shows the same symptom.
+static void choose_layer(Search *search) {
+    Sandbox *sandbox = search->setup->sandbox;
+    Failure *failure = search->failure;
+    const char *layer = failure->outcome.layer;
+    if (search->setup->control || search->setup->needs_fresh || !layer ||
+        sandbox->layer_count == 0 || strcmp(layer, sandbox->layers[sandbox->layer_count - 1]) == 0)
+        return;
+    CheckedCase checked = {failure->subject};
+    Execution execution;
+    Diagnostic unused;
+    sandbox->layer = layer;
+    if (reference_expect(search->arena, &checked.subject, &checked.expectation, &unused) &&
+        execute(search, sandbox, search->arena, &checked, &execution) &&
+        fails_alike(search, search->arena, &execution.outcome))
+        search->best = behaviour_of(search->arena, &checked, &execution);
+    else
+        sandbox->layer = NULL;
+}
+
+void reduction_run(Arena *arena, const Reduction *reduction, Failure *failure) {
+    Search search = {arena, reduction, failure, {arena}};
+    Diagnostic unused;
     failure->finished = true;
-    if (control || failure->needs_fresh || !take_shortcut(&reduction))
-        failure->subject = reduce_case(arena, &failure->subject, fails_alike, &reduction);
+    for (int i = 0; i < failure->refused.count; i++)
+        name_table_set(&search.refused, failure->refused.lines[i], 0);
+    if (sandbox_start(reduction->sandbox, &unused) || cut_short(&search))
+        choose_layer(&search);
+    take_steps(&search, 1U << STEP_STRUCTURE);
+    // Only now, when nothing is left that the failure does not need, may it turn into its cause.
+    bool traces =
+        reduction->traces && reduction_may_find_cause(reduction->sandbox, &failure->outcome);
+    search.tracing = traces;
+    if (traces)
+        take_steps(&search, 1U << STEP_STRUCTURE);
+    failure->needed = traits_present(arena, &failure->subject);
+    failure->needed_calls = program_operator_count(&failure->subject.program);
+    take_all_steps(&search);
+    reduction->sandbox->layer = NULL;
+    arena_free(&search.round);
 }

@@ -3,27 +3,37 @@
 #define EDGEWISE_TRIAGE_REDUCTION_H
 
 #include "harness/exec/judge.h"
+#include "reports/traits.h"
 
-// A target, and beside one with a planted fault the same target without it.
+// Sees each smaller case that fails. Returns whether there is no need to go on.
+typedef bool ReductionHook(void *context, Arena *scratch, const Case *subject,
+                           const Outcome *outcome);
+
 typedef struct {
-    Sandbox sandbox;
-    Sandbox control; // its target is NULL where no fault is planted
-} SandboxPair;
-
-SandboxPair sandbox_pair_make(Arena *arena, const Target *target);
-void sandbox_pair_stop(SandboxPair *pair);
+    Sandbox *sandbox;
+    Sandbox *control;    // NULL, or where every step must pass
+    double deadline;     // on the process clock
+    bool needs_fresh;    // each candidate gets a process of its own
+    bool traces;         // the failure may turn into another, which is its cause
+    ReductionHook *hook; // or NULL
+    void *context;
+} Reduction;
 
 typedef struct {
     Case subject;
     Outcome outcome;
-    bool needs_fresh; // for the caller to set: each candidate gets a process of its own
-    bool finished;    // false if time, an interrupt or the backend cut the reduction short
+    Lines refused; // hashes of the candidates that need not be tried again
+    bool finished; // false if time, an interrupt or the backend cut the reduction short
+    // Once it is finished: the code that the failure needs, before any operator was made plainer.
+    Traits needed;
+    int needed_calls;
 } Failure;
 
-// Replaces `failure` by the smallest case found that shows `symptom` (see signature_symptom) and,
-// if `control` is not NULL, passes there. With no symptom, any miscompilation will do. Gives up at
-// `deadline` on the process clock.
-void reduction_run(Arena *arena, Sandbox *sandbox, Sandbox *control, const char *symptom,
-                   double deadline, Failure *failure);
+// Replaces `failure` by the smallest case found with the same symptom: see signature_symptom. A
+// reduction that is cut short goes on from what it leaves in `failure`.
+void reduction_run(Arena *arena, const Reduction *reduction, Failure *failure);
+
+// Whether `traces` can change the symptom of such a failure.
+bool reduction_may_find_cause(const Sandbox *sandbox, const Outcome *outcome);
 
 #endif

@@ -1,223 +1,472 @@
-// Read from triage_failure, at the end, upwards. docs/triage.md gives the reasons.
+// Read from triage_run upwards. A step returns false on an interrupt or if the backend cannot be
+// run, and sets the result's `end` once there is nothing left to do.
 #include "harness/triage/triage.h"
 
-#include <math.h>
+#include <stdio.h>
 #include <string.h>
 
+#include "harness/exec/companions.h"
 #include "harness/support/process.h"
-#include "harness/triage/dedup.h"
+#include "harness/triage/confirm.h"
+#include "harness/triage/localize.h"
+#include "harness/triage/pack_triage.h"
+#include "harness/triage/reduction.h"
 
-// A rerun costs a slow backend seconds, so it gets more than one only to measure a rate.
-enum { CONFIRMATIONS = 3, SLOW_CONFIRMATIONS = 1, CONFIRMATIONS_IF_FLAKY = 5 };
-static const double LONGEST_REDUCTION_SECONDS = 600;
-// For a reduction, after the campaign's time is up.
-static const double OVERTIME_SECONDS = 30, SLOW_OVERTIME_SECONDS = 120;
+// A form that has proven this many repeats is reduced once more, then at four times as many, and so
+// on.
+enum { FIRST_AUDIT = 16 };
 
-// The generator and the reference each worked out what the case gives. Only if they agree can a
-// backend be blamed.
-static void check_generator(Arena *arena, const CheckedCase *checked, Outcome *outcome) {
-    CheckedCase again = {checked->subject};
+typedef struct {
+    uint64_t form;
+    int calls;
+} SeenForm;
+
+typedef struct {
+    const Triage *triage;
+    Arena *arena;
+    Pending *failure;
+    TriageProgress *progress;
+    TriageResult *result;
+    Diagnostic *diagnostic;
+    bool is_audit;
+    int seen_count;
+    SeenForm *seen; // on the way to the reduced case
+} TriageJob;
+
+static bool is_over(const TriageJob *job) {
+    return job->result->end != TRIAGE_UNFINISHED;
+}
+
+static Sandbox *sandbox_of(const TriageJob *job) {
+    const Triage *triage = job->triage;
+    return job->progress->is_real && triage->control ? triage->control : triage->sandbox;
+}
+
+static int source_of(const TriageJob *job) {
+    return repeats_source(job->triage->target, sandbox_of(job)->target->config.fault != NULL);
+}
+
+static CheckedCase checked_of(Arena *arena, const Case *subject) {
+    CheckedCase checked = {*subject};
     Diagnostic invalid;
-    const char *objection = reference_expect(arena, &again.subject, &again.expectation, &invalid)
-                                ? expectation_inconclusive(&again.subject, &again.expectation)
-                                : invalid.message;
-    if (!objection)
-        objection = judge_stored(arena, &again).message;
-    if (objection)
-        *outcome = (Outcome){VERDICT_INTERNAL,
-                             .message = arena_printf(arena, "a bad generated case: %s", objection)};
+    if (!reference_expect(arena, subject, &checked.expectation, &invalid))
+        bug("an invalid case has reached triage: %s", invalid.message);
+    return checked;
+}
+
+static bool clear(const TriageJob *job, Outcome outcome) {
+    job->result->end = TRIAGE_CLEARED;
+    job->result->outcome = outcome;
+    return true;
+}
+
+static Trigger trigger_of(Arena *arena, int source, const Sandbox *sandbox, const Case *subject,
+                          const Finding *finding) {
+    const Outcome *outcome = &finding->outcome;
+    Trigger trigger = {source, .calls = NO_CALLS_KNOWN, repeats_symptom(arena, outcome)};
+    trigger.is_named = !signature_needs_traits(outcome) && !outcome->culprit &&
+                       !outcome_needs_pack(outcome) && !outcome->flaky &&
+                       !reduction_may_find_cause(sandbox, outcome);
+    if (finding->reduced) {
+        trigger.traits = traits_essential(arena, subject);
+        trigger.calls = program_operator_count(&subject->program);
+    }
+    snprintf(trigger.id, sizeof trigger.id, "%s", finding->signature.id);
+    return trigger;
+}
+
+static bool find(const TriageJob *job, TriageEnd end, const Case *subject, Outcome outcome,
+                 bool reduced) {
+    TriageResult *result = job->result;
+    const Sandbox *sandbox = sandbox_of(job);
+    result->end = end;
+    result->subject = *subject;
+    result->outcome = outcome;
+    result->finding = (Finding){.backend = sandbox->target->label,
+                                .version = sandbox->version,
+                                .planted = sandbox->target->config.fault,
+                                .outcome = outcome,
+                                .reduced = reduced,
+                                .repeats = job->progress->repeats,
+                                .attempts = job->progress->attempts};
+    result->finding.signature = finding_signature(job->arena, &result->finding, subject);
+    result->id = result->finding.signature.id;
+    result->trigger = trigger_of(job->arena, source_of(job), sandbox, subject, &result->finding);
+    return true;
+}
+
+static bool repeat(const TriageJob *job, const char *id) {
+    job->result->end = TRIAGE_REPEAT;
+    job->result->id = id;
+    job->result->outcome = job->failure->outcome;
+    return true;
+}
+
+static bool same_text(const char *a, const char *b) {
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+static bool backend_has_changed(const TriageJob *job) {
+    const Sandbox *sandbox = job->triage->sandbox;
+    return strcmp(job->failure->version, sandbox->version) != 0 ||
+           !same_text(job->failure->planted, sandbox->target->config.fault);
+}
+
+// A failure that does not come again is flaky, unless there is a better reason.
+static bool run_again(const TriageJob *job, const CheckedCase *checked, bool was_confirmed) {
+    Pending *failure = job->failure;
+    Execution again;
+    double started = process_clock();
+    if (!observe_backend(job->triage->sandbox, job->arena, checked, &again, job->diagnostic))
+        return false;
+    Verdict verdict = again.outcome.verdict;
+    if (verdict_is_divergence(verdict)) {
+        failure->outcome = again.outcome;
+        return true;
+    }
+    // A pack that runs out of time is split, though its cases together may well need longer.
+    bool was_only_slow = outcome_needs_pack(&failure->outcome) &&
+                         failure->outcome.verdict == VERDICT_TIMEOUT &&
+                         process_clock() - started > job->triage->sandbox->target->timeout_seconds;
+    if (verdict == VERDICT_INTERNAL || failure->is_suspicion || was_only_slow ||
+        (verdict == VERDICT_PASS && (was_confirmed || backend_has_changed(job))))
+        return clear(job, again.outcome);
+    return true;
+}
+
+static bool triage_pack(const TriageJob *job, const CheckedCase *checked) {
+    Outcome outcome = job->failure->outcome;
+    Confirmation confirmation = confirmation_for(job->triage->sandbox);
+    Case subject = checked->subject;
+    if (!confirm_failure(job->triage->sandbox, job->arena, checked, &outcome, &confirmation,
+                         job->diagnostic))
+        return false;
+    job->progress->repeats = confirmation.repeats;
+    job->progress->attempts = confirmation.attempts;
+    time_log_enter(job->triage->time, ACTIVITY_REDUCE);
+    if (!outcome.flaky)
+        subject = pack_triage_reduce(job->triage->sandbox, job->arena, checked, &outcome,
+                                     job->triage->deadline);
+    return find(job, TRIAGE_FOUND, &subject, outcome, false);
 }
 
 // A case that fails without the planted fault too has found a real bug, and is followed up as one.
-static bool assign_blame(const Triage *triage, const CheckedCase *checked, Suspect *suspect,
-                         Diagnostic *diagnostic) {
-    SandboxPair *pair = triage->pair;
-    suspect->sandbox = &pair->sandbox;
-    if (!pair->control.target)
-        return true;
+static bool assign_blame(const TriageJob *job, const CheckedCase *checked) {
     Execution control;
-    if (!judge_backend(&pair->control, triage->arena, checked, &control, diagnostic))
-        return false;
-    if (verdict_is_divergence(control.outcome.verdict)) {
-        suspect->sandbox = &pair->control;
-        suspect->failure.outcome = control.outcome;
-    } else {
-        suspect->control = &pair->control;
-    }
-    return true;
-}
-
-static void reduce(const Triage *triage, Suspect *suspect) {
-    Arena *arena = triage->arena;
-    Failure *failure = &suspect->failure;
-    bool slow = suspect->sandbox->target->backend->slow;
-    double deadline =
-        fmin(process_clock() + LONGEST_REDUCTION_SECONDS,
-             triage->campaign->deadline + (slow ? SLOW_OVERTIME_SECONDS : OVERTIME_SECONDS));
-    triage->stats->reducing = true;
-    reduction_run(arena, suspect->sandbox, suspect->control,
-                  signature_symptom(arena, &failure->outcome), deadline, failure);
-    // Only now, when nothing is left that the failure does not need, may it turn into its cause.
-    if (failure->finished && suspect_may_have_deeper_cause(suspect))
-        reduction_run(arena, suspect->sandbox, suspect->control, NULL, deadline, failure);
-    triage->stats->reducing = false;
-}
-
-// A reduction may slip: to a case that fails only after others in the same process, or to one that
-// PyTorch itself gets wrong. The original then has to serve.
-static bool write_up(const Triage *triage, Suspect *suspect, const Failure *original,
-                     Diagnostic *diagnostic) {
-    Arena *arena = triage->arena;
-    Sandbox *sandbox = suspect->sandbox;
-    Outcome *outcome = &suspect->failure.outcome;
-    CheckedCase checked = {suspect->failure.subject};
-    Execution execution;
-    if (process_interrupted())
+    if (!job->triage->control)
         return true;
-    sandbox->fresh = true;
-    if (!reference_expect(arena, &checked.subject, &checked.expectation, diagnostic) ||
-        !judge_with_texts(sandbox, arena, &checked, &execution, diagnostic))
-        return process_interrupted();
-    Confirmation again = suspect->confirmation;
-    if (outcome->flaky || strcmp(signature_symptom(arena, &execution.outcome),
-                                 signature_symptom(arena, outcome)) != 0) {
-        again = (Confirmation){CONFIRMATIONS_IF_FLAKY};
-        if (!judge_confirm(sandbox, arena, &checked, outcome, &again, diagnostic))
-            return process_interrupted();
-    }
-    if (!judge_layers(sandbox, arena, &checked, outcome, diagnostic))
-        return process_interrupted();
-    if (again.repeats == 0 || !verdict_is_divergence(outcome->verdict)) {
-        suspect->failure = *original;
-        return true;
-    }
-    suspect->confirmation = again;
-    suspect->texts = execution.texts;
-    return judge_culprit(sandbox, arena, &checked, outcome, &suspect->texts, diagnostic) ||
-           process_interrupted();
-}
-
-static bool reduce_soundly(const Triage *triage, Suspect *suspect, Diagnostic *diagnostic) {
-    Failure original = suspect->failure;
-    // What an earlier case has left behind may be what makes a failure flaky, or a reduction slip.
-    for (int distrust = original.outcome.flaky || original.needs_fresh; distrust < 2; distrust++) {
-        suspect->failure.needs_fresh = distrust;
-        reduce(triage, suspect);
-        if (!write_up(triage, suspect, &original, diagnostic))
-            return false;
-        if (suspect->failure.subject.runs != original.subject.runs)
-            break;
-    }
-    return true;
-}
-
-// The reduced case shows which features are to blame, should the bug turn out to be common.
-static void warn_steering(const Triage *triage, const Failure *failure) {
-    if (!triage->campaign->plan->steers || !failure->finished)
-        return;
-    Features features = steering_features(triage->arena, &failure->subject);
-    steering_note_wasted(&triage->campaign->feature_stats[triage->target], &features);
-}
-
-// On a slow backend, the search costs a fraction of a reduction even in a whole case.
-static bool ask_for_known_culprit(const Triage *triage, const CheckedCase *checked,
-                                  const Suspect *suspect, bool *is_known, Diagnostic *diagnostic) {
-    Sandbox *sandbox = suspect->sandbox;
-    Outcome outcome = suspect->failure.outcome;
-    if (!sandbox->target->backend->slow || !sandbox->names_culprits)
-        return true;
-    if (!judge_culprit(sandbox, triage->arena, checked, &outcome, NULL, diagnostic))
+    if (!judge_backend(job->triage->control, job->arena, checked, &control, job->diagnostic))
         return false;
-    *is_known = outcome.culprit && dedup_knows_culprit(triage, suspect, outcome.culprit);
+    job->progress->is_real = verdict_is_divergence(control.outcome.verdict);
+    if (job->progress->is_real)
+        job->failure->outcome = control.outcome;
     return true;
 }
 
-// This and `confirm` leave an outcome that is no divergence where the backend is not to blame.
-static bool see_alone(const Triage *triage, const CheckedCase *checked, Outcome *outcome,
-                      Diagnostic *diagnostic) {
-    Execution alone;
-    if (!judge_backend(&triage->pair->sandbox, triage->arena, checked, &alone, diagnostic))
+static void begin_dedup(const TriageJob *job) {
+    job->result->dedup = (Dedup){job->arena,     sandbox_of(job),        job->triage->repeats,
+                                 source_of(job), &job->failure->subject, &job->failure->outcome};
+}
+
+static bool is_due_for_audit(const TriageJob *job, int64_t uses) {
+    while (uses > FIRST_AUDIT && uses % 4 == 0)
+        uses /= 4;
+    return uses == FIRST_AUDIT && !sandbox_of(job)->target->backend->slow;
+}
+
+// The reducer's hook.
+static bool has_known_form(void *context, Arena *scratch, const Case *subject,
+                           const Outcome *outcome) {
+    TriageJob *job = context;
+    uint64_t form = repeats_form(scratch, source_of(job), subject, outcome);
+    int64_t uses = 0;
+    const char *id = repeats_find_form(job->triage->repeats, form, &uses);
+    ARENA_PUSH(job->arena, job->seen, job->seen_count,
+               (SeenForm){form, program_operator_count(&subject->program)});
+    job->is_audit |= id && is_due_for_audit(job, uses);
+    return id && !job->is_audit && !job->failure->finding && repeat(job, id);
+}
+
+static bool look_for_repeat(TriageJob *job) {
+    TriageResult *result = job->result;
+    Dedup *dedup = &result->dedup;
+    const Trigger *named =
+        repeats_named_by(dedup->repeats, job->arena, dedup->source, dedup->outcome);
+    if (named) {
+        result->trigger = *named;
+        return repeat(job, named->id);
+    }
+    if (!dedup_isolate(dedup, NULL, job->diagnostic))
         return false;
-    *outcome = alone.outcome;
+    if (dedup->has_part &&
+        has_known_form(job, job->arena, &dedup->part.subject, &dedup->part_outcome))
+        result->trigger = (Trigger){dedup->source, traits_present(job->arena, &dedup->part.subject),
+                                    NO_CALLS_KNOWN};
     return true;
 }
 
-static bool count_repeats(const Triage *triage, const CheckedCase *checked, Suspect *suspect,
-                          Diagnostic *diagnostic) {
-    bool slow = suspect->sandbox->target->backend->slow;
-    suspect->confirmation =
-        (Confirmation){slow ? SLOW_CONFIRMATIONS : CONFIRMATIONS, CONFIRMATIONS_IF_FLAKY};
-    return judge_confirm(suspect->sandbox, triage->arena, checked, &suspect->failure.outcome,
-                         &suspect->confirmation, diagnostic);
+static bool count_repeats(const TriageJob *job, const CheckedCase *checked, Outcome *outcome,
+                          int *passes) {
+    Confirmation confirmation = confirmation_for(sandbox_of(job));
+    bool counted = confirm_failure(sandbox_of(job), job->arena, checked, outcome, &confirmation,
+                                   job->diagnostic);
+    job->progress->repeats = confirmation.repeats;
+    job->progress->attempts = confirmation.attempts;
+    job->progress->needs_fresh |= outcome->flaky;
+    *passes = confirmation.passes;
+    return counted;
 }
 
 // A bug that reads stale memory shows differently in a used process. Only what a fresh one shows
 // can be reduced and grouped.
-static bool follow_fresh_failure(const Triage *triage, const CheckedCase *checked, Suspect *suspect,
-                                 Diagnostic *diagnostic) {
+static bool confirm(const TriageJob *job, const CheckedCase *checked, Outcome *outcome) {
+    int passes;
     Execution fresh;
-    suspect->sandbox->fresh = true;
-    if (!judge_backend(suspect->sandbox, triage->arena, checked, &fresh, diagnostic))
+    time_log_enter(job->triage->time, ACTIVITY_CONFIRM);
+    if (!count_repeats(job, checked, outcome, &passes))
+        return false;
+    if (job->progress->repeats > 0 || passes > 0)
+        return true;
+    sandbox_of(job)->fresh = true;
+    if (!judge_backend(sandbox_of(job), job->arena, checked, &fresh, job->diagnostic))
         return false;
     if (!verdict_is_divergence(fresh.outcome.verdict))
         return true;
-    suspect->failure.outcome = fresh.outcome;
-    suspect->failure.needs_fresh = true;
-    return count_repeats(triage, checked, suspect, diagnostic);
+    *outcome = fresh.outcome;
+    return count_repeats(job, checked, outcome, &passes);
 }
 
-static bool confirm(const Triage *triage, const CheckedCase *checked, Suspect *suspect,
-                    Diagnostic *diagnostic) {
-    Outcome *outcome = &suspect->failure.outcome;
-    Confirmation *confirmation = &suspect->confirmation;
-    check_generator(triage->arena, checked, outcome);
-    if (outcome->verdict == VERDICT_INTERNAL)
-        return true;
-    if (!count_repeats(triage, checked, suspect, diagnostic))
-        return false;
-    if (confirmation->repeats == 0 && confirmation->passes == 0 &&
-        !follow_fresh_failure(triage, checked, suspect, diagnostic))
-        return false;
-    // A time limit that is missed once and never again speaks of the machine's load.
-    if (outcome->verdict == VERDICT_TIMEOUT && confirmation->passes == confirmation->attempts) {
-        *outcome = (Outcome){VERDICT_PASS};
-        return true;
-    }
-    return judge_layers(suspect->sandbox, triage->arena, checked, outcome, diagnostic);
-}
-
-bool triage_failure(const Triage *triage, const CheckedCase *checked, Outcome *outcome,
-                    bool *is_first, Diagnostic *diagnostic) {
-    Suspect suspect = {.failure = {checked->subject, *outcome}};
-    if (!assign_blame(triage, checked, &suspect, diagnostic))
-        return false;
-    if (dedup_presumes_repeat(triage, checked, &suspect))
-        return true;
-    if (triage->packed) {
-        const char *in_pack = signature_symptom(triage->arena, outcome);
-        if (!see_alone(triage, checked, outcome, diagnostic))
+// A part that fails by itself has most of the reduction behind it.
+static bool confirm_smallest(const TriageJob *job, const CheckedCase *whole, CheckedCase *smallest,
+                             Outcome *outcome) {
+    Dedup *dedup = &job->result->dedup;
+    if (dedup->has_part) {
+        *smallest = dedup->part;
+        *outcome = dedup->part_outcome;
+        if (!confirm(job, smallest, outcome))
             return false;
-        suspect.failure.outcome = *outcome;
-        bool changed = strcmp(in_pack, signature_symptom(triage->arena, outcome)) != 0;
-        if (!verdict_is_divergence(outcome->verdict) ||
-            (changed && dedup_presumes_repeat(triage, checked, &suspect)))
+        if (!outcome->flaky)
             return true;
+        begin_dedup(job);
     }
-    bool is_repeat = false;
-    if (!ask_for_known_culprit(triage, checked, &suspect, &is_repeat, diagnostic))
-        return false;
-    if (is_repeat)
+    *smallest = *whole;
+    *outcome = job->failure->outcome;
+    return confirm(job, smallest, outcome);
+}
+
+// On a slow backend a reduction takes minutes, and a message names its finding without one.
+static bool group_early(const TriageJob *job, const CheckedCase *checked) {
+    Outcome outcome = job->progress->outcome;
+    if (!sandbox_of(job)->target->backend->slow || signature_needs_traits(&outcome) ||
+        job->triage->keeps_symptom || job->failure->finding)
         return true;
-    if (!confirm(triage, checked, &suspect, diagnostic))
+    return localize_culprit(sandbox_of(job), job->arena, checked, &outcome, NULL,
+                            job->diagnostic) &&
+           find(job, TRIAGE_GROUPED, &checked->subject, outcome, false);
+}
+
+static bool place(const TriageJob *job, const CheckedCase *checked, Outcome outcome) {
+    TriageProgress *progress = job->progress;
+    if (job->failure->is_suspicion && progress->repeats == 0)
+        return clear(job, (Outcome){VERDICT_PASS});
+    time_log_enter(job->triage->time, ACTIVITY_LOCALIZE);
+    if (!localize_layer(sandbox_of(job), job->arena, checked, &outcome, job->diagnostic))
         return false;
-    if (!verdict_is_divergence(suspect.failure.outcome.verdict)) {
-        *outcome = suspect.failure.outcome;
+    if (!verdict_is_divergence(outcome.verdict))
+        return clear(job, outcome);
+    if (progress->repeats == 0)
+        return find(job, TRIAGE_FOUND, &checked->subject, outcome, false);
+    progress->smallest = checked->subject;
+    progress->outcome = outcome;
+    bool grouped = group_early(job, checked);
+    progress->confirmed = grouped;
+    return grouped;
+}
+
+// All that comes before the reduction.
+static bool examine(TriageJob *job, bool runs_again, bool was_confirmed) {
+    const Triage *triage = job->triage;
+    Pending *failure = job->failure;
+    CheckedCase whole = checked_of(job->arena, &failure->subject), smallest;
+    Outcome outcome;
+    time_log_enter(triage->time, ACTIVITY_CONFIRM);
+    if (runs_again && !run_again(job, &whole, was_confirmed))
+        return false;
+    if (is_over(job))
         return true;
+    if (outcome_needs_pack(&failure->outcome) && companions_exist(&failure->subject))
+        return triage_pack(job, &whole);
+    if (companions_exist(&failure->subject))
+        companions_attach(job->arena, &failure->subject, NULL, 0);
+    whole.subject = failure->subject;
+    time_log_enter(triage->time, ACTIVITY_REPEATS);
+    if (!assign_blame(job, &whole))
+        return false;
+    begin_dedup(job);
+    if (triage->repeats && !job->progress->needs_fresh && !failure->finding &&
+        !look_for_repeat(job))
+        return false;
+    return is_over(job) ||
+           (confirm_smallest(job, &whole, &smallest, &outcome) && place(job, &smallest, outcome));
+}
+
+// Whether the smallest case so far, from an earlier run, still fails as it did.
+static bool check_progress(const TriageJob *job) {
+    TriageProgress *progress = job->progress;
+    CheckedCase checked = checked_of(job->arena, &progress->smallest);
+    Execution execution;
+    time_log_enter(job->triage->time, ACTIVITY_CONFIRM);
+    if (!judge_backend(sandbox_of(job), job->arena, &checked, &execution, job->diagnostic))
+        return false;
+    if (backend_has_changed(job) ||
+        (!progress->outcome.flaky &&
+         !signature_same_symptom(job->arena, &execution.outcome, &progress->outcome)))
+        *progress = (TriageProgress){0};
+    return true;
+}
+
+static Failure reduce(TriageJob *job) {
+    const Triage *triage = job->triage;
+    TriageProgress *progress = job->progress;
+    Reduction reduction = {sandbox_of(job),
+                           progress->is_real ? NULL : triage->control,
+                           triage->deadline,
+                           progress->needs_fresh,
+                           !triage->keeps_symptom,
+                           triage->repeats ? has_known_form : NULL,
+                           job};
+    Failure failure = {progress->smallest, progress->outcome, progress->refused};
+    time_log_enter(triage->time, ACTIVITY_REDUCE);
+    reduction_run(job->arena, &reduction, &failure);
+    progress->smallest = failure.subject;
+    progress->outcome = failure.outcome;
+    progress->refused = failure.refused;
+    return failure;
+}
+
+// A reduction may slip: to a case that fails only after others in the same process, or to one that
+// PyTorch itself gets wrong. There is then no finding yet.
+static bool write_up(const TriageJob *job) {
+    Sandbox *sandbox = sandbox_of(job);
+    CheckedCase checked = checked_of(job->arena, &job->progress->smallest);
+    Outcome outcome = job->progress->outcome;
+    Execution execution;
+    int passes;
+    time_log_enter(job->triage->time, ACTIVITY_CONFIRM);
+    sandbox->fresh = true;
+    if (!judge_with_texts(sandbox, job->arena, &checked, &execution, job->diagnostic))
+        return false;
+    if ((outcome.flaky || !signature_same_symptom(job->arena, &execution.outcome, &outcome)) &&
+        !count_repeats(job, &checked, &outcome, &passes))
+        return false;
+    time_log_enter(job->triage->time, ACTIVITY_LOCALIZE);
+    if (job->progress->repeats == 0)
+        return true;
+    if (!localize_layer(sandbox, job->arena, &checked, &outcome, job->diagnostic))
+        return false;
+    if (!verdict_is_divergence(outcome.verdict))
+        return true;
+    if (!localize_culprit(sandbox, job->arena, &checked, &outcome, &execution.texts,
+                          job->diagnostic))
+        return false;
+    outcome.digest = NULL;
+    find(job, TRIAGE_FOUND, &checked.subject, outcome, true);
+    job->result->finding.texts = execution.texts;
+    return true;
+}
+
+// The bug is looked for, in other cases, under the operators that this one had.
+static void note_trigger(const TriageJob *job, const Failure *failure) {
+    TriageResult *result = job->result;
+    if (result->end == TRIAGE_REPEAT)
+        result->trigger =
+            (Trigger){source_of(job), .symptom = repeats_symptom(job->arena, &failure->outcome)};
+    memcpy(result->trigger.traits.ops, failure->needed.ops, sizeof failure->needed.ops);
+    result->trigger.calls = failure->needed_calls;
+    if (result->end == TRIAGE_REPEAT)
+        result->trigger.traits.edges = failure->needed.edges;
+    for (const SeenForm *seen = job->seen; seen < job->seen + job->seen_count; seen++)
+        if (seen->calls <= failure->needed_calls)
+            ARENA_PUSH(job->arena, result->forms, result->form_count, seen->form);
+}
+
+static bool reduce_and_write_up(TriageJob *job, bool *has_slipped) {
+    Failure failure = reduce(job);
+    if (!is_over(job) && !failure.finished)
+        return process_interrupted() || sandbox_start(sandbox_of(job), job->diagnostic);
+    if (!is_over(job) && !write_up(job))
+        return false;
+    *has_slipped = !is_over(job);
+    if (is_over(job))
+        note_trigger(job, &failure);
+    return true;
+}
+
+static bool take_steps(TriageJob *job) {
+    TriageProgress *progress = job->progress;
+    bool runs_again = job->triage->runs_again, was_confirmed = progress->confirmed;
+    if (!sandbox_start(job->triage->sandbox, job->diagnostic) ||
+        (was_confirmed && runs_again && !check_progress(job)))
+        return false;
+    begin_dedup(job);
+    for (;; runs_again = false) {
+        if (!progress->confirmed && !examine(job, runs_again, was_confirmed))
+            return false;
+        const TriageProgress before = *progress;
+        bool has_slipped = false;
+        if (!is_over(job) && !reduce_and_write_up(job, &has_slipped))
+            return false;
+        if (!has_slipped)
+            return true;
+        *progress = before;
+        if (before.needs_fresh)
+            return find(job, TRIAGE_FOUND, &before.smallest, before.outcome, false);
+        *progress = (TriageProgress){.needs_fresh = true};
+        job->seen_count = 0;
     }
-    if (triage->campaign->plan->stop_at_first)
-        triage->campaign->shared->stopping = true;
-    if (suspect.confirmation.repeats > 0 && !reduce_soundly(triage, &suspect, diagnostic))
+}
+
+bool triage_run(const Triage *triage, Pending *failure, TriageResult *result,
+                Diagnostic *diagnostic) {
+    TriageJob job = {triage, triage->arena, failure, &failure->progress, result, diagnostic};
+    *result = (TriageResult){TRIAGE_UNFINISHED};
+    bool ran = take_steps(&job);
+    result->sandbox = sandbox_of(&job);
+    if (!ran)
+        result->end = TRIAGE_UNFINISHED;
+    return ran || process_interrupted();
+}
+
+void triage_learn(const Triage *triage, const TriageResult *result) {
+    for (int i = 0; i < result->form_count; i++)
+        repeats_add_form(triage->repeats, result->forms[i], result->id);
+    if (result->trigger.calls != NO_CALLS_KNOWN || result->trigger.is_named)
+        repeats_add_trigger(triage->repeats, &result->trigger);
+}
+
+bool triage_run_rest(const Triage *triage, TriageResult *result, Case *rest, Outcome *outcome,
+                     Diagnostic *diagnostic) {
+    Dedup *dedup = &result->dedup;
+    const Trigger *trigger = &result->trigger;
+    time_log_enter(triage->time, ACTIVITY_REPEATS);
+    bool needs_part =
+        !dedup->has_part && !trigger->is_named && (trigger->calls == 0 || trigger->calls == 1);
+    if ((needs_part && !dedup_isolate(dedup, trigger, diagnostic)) ||
+        !dedup_run_rest(dedup, trigger, outcome, diagnostic))
         return false;
-    warn_steering(triage, &suspect.failure);
-    return dedup_add(triage, &suspect, is_first, diagnostic);
+    *rest = dedup->rest.subject;
+    if (trigger->is_named && repeats_symptom(triage->arena, outcome) == trigger->symptom)
+        *outcome = (Outcome){VERDICT_PASS}; // the same finding, by another operator
+    return true;
+}
+
+void triage_learn_stored(Arena *arena, Repeats *repeats, int target, const Sandbox *sandbox,
+                         const Case *subject, const Finding *finding) {
+    int source = repeats_source(target, finding->planted != NULL);
+    Trigger trigger = trigger_of(arena, source, sandbox, subject, finding);
+    if (trigger.calls != NO_CALLS_KNOWN || trigger.is_named)
+        repeats_add_trigger(repeats, &trigger);
+    if (finding->reduced)
+        repeats_add_form(repeats, repeats_form(arena, source, subject, &finding->outcome),
+                         finding->signature.id);
 }

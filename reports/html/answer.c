@@ -20,7 +20,8 @@ static Summary summarize(const Catalog *catalog) {
     return summary;
 }
 
-static void add_headline(Text *page, const Summary *summary, const RunRecord *night, bool dated) {
+static void add_headline(Text *page, const Summary *summary, const RunRecord *night, bool dated,
+                         int queued) {
     Arena *arena = page->arena;
     int found = summary->news[NEWS_FOUND], back = summary->news[NEWS_BACK];
     if (found > 0 && back > 0)
@@ -30,6 +31,9 @@ static void add_headline(Text *page, const Summary *summary, const RunRecord *ni
         markup(page, "<h1 class='bad'>%s</h1>\n", markup_amount(arena, found, "new finding"));
     else if (back > 0)
         markup(page, "<h1 class='bad'>%s came back</h1>\n", markup_amount(arena, back, "finding"));
+    else if (queued > 0)
+        markup(page, "<h1 class='warn'>%s not yet triaged</h1>\n",
+               markup_amount(arena, queued, "failure"));
     else if (!dated)
         markup(page, "<h1>%s</h1>\n", markup_amount(arena, summary->open, "open finding"));
     else if (night->verdicts[VERDICT_PASS] == 0)
@@ -62,6 +66,11 @@ static void add_warnings(Text *page, const Report *report, const Summary *summar
                "<p class='note'>Planted with <code>--inject</code>, and no real bug: %d of "
                "these.</p>\n",
                summary->planted);
+    if (report->queued > 0)
+        markup(page,
+               "<p class='note'>The queue has %s, which may be further bugs. <code>edgewise "
+               "triage</code> works it off.</p>\n",
+               markup_amount(arena, report->queued, "failure"));
     if (unfinished > 0)
         markup(page,
                "<p class='note'>%s did not finish: still under way, killed, or stopped by "
@@ -85,7 +94,7 @@ void answer_section(Text *page, const Report *report) {
     Summary summary = summarize(report->catalog);
     RunRecord night = history_sum(arena, history, history->since);
     markup(page, "<section id='answer'>\n");
-    add_headline(page, &summary, &night, history->since > 0);
+    add_headline(page, &summary, &night, history->since > 0, report->queued);
     if (history->since > 0)
         markup(page, "<p class='lead'>Since %s: %s%s.</p>\n", markup_date(arena, history->since),
                markup_amount(arena, night.cases, "case"), backends_of_night(arena, history));

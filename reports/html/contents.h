@@ -20,6 +20,7 @@ typedef struct {
     const Catalog *catalog;
     const Handout *handouts; // by entry
     Lines unreadable;        // messages about files that are left out
+    int queued;              // failures that wait for triage
 } Report;
 
 #endif

@@ -110,16 +110,17 @@ static Night run_night(void **state, const char *bug_name, uint64_t cases, doubl
         plan = (Plan){plan.targets, .cases = 1, .shard = 999, .shard_count = 1000, .jobs = 1};
     Night night = {0};
     Folder folder;
-    Lines ids;
+
     Diagnostic diagnostic;
     assert_ok(folder_open(&folder, test_path(state, "night"), &diagnostic), &diagnostic);
     assert_ok(campaign_run(arena, &plan, &folder, &night.tally, &diagnostic), &diagnostic);
-    assert_ok(folder_finding_ids(arena, &folder, &ids, &diagnostic), &diagnostic);
-    assert_in_range(ids.count, 0, COUNT_OF(night.findings));
-    for (; night.finding_count < ids.count; night.finding_count++)
-        assert_ok(folder_load_finding(arena, &folder, ids.lines[night.finding_count], &(Case){0},
-                                      &night.findings[night.finding_count], &diagnostic),
-                  &diagnostic);
+    assert_in_range(folder.catalog.count, 0, COUNT_OF(night.findings));
+    for (; night.finding_count < folder.catalog.count; night.finding_count++)
+        assert_ok(
+            folder_load_finding(arena, &folder,
+                                folder.catalog.entries[night.finding_count].finding.signature.id,
+                                &(Case){0}, &night.findings[night.finding_count], &diagnostic),
+            &diagnostic);
     folder_close(&folder);
     assert_int_equal(night.tally.checkpoint.cases, cases);
     assert_true(cases == 0 || night.tally.checkpoint.next_case == cases);

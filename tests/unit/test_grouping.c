@@ -1,28 +1,8 @@
 // Which failures count as one finding.
-#include "harness/triage/duplicate_filter.h"
+
 #include "oracles/survey.h"
 #include "reports/signature.h"
 #include "tests/support/testing.h"
-
-static void repeats_get_cheaper_but_are_always_sampled(void **state) {
-    Patterns *patterns = ARENA_NEW(*state, Patterns);
-    Traits with = {.ops = {[OP_FLIP] = true, [OP_ADD] = true}},
-           without = {.ops = {[OP_ADD] = true}};
-    patterns_learn(patterns, &(Pattern){.symptom = 7, .traits = {.ops = {[OP_FLIP] = true}}});
-    Pattern *checked;
-    int checks = 0, last_check = 0;
-    for (int failure = 0; failure < 10000; failure++) {
-        if (patterns_presume(patterns, 0, 7, &with, &checked))
-            continue;
-        checks = ++checked->checks;
-        last_check = failure;
-    }
-    assert_in_range(checks, 20, 50);
-    assert_in_range(last_check, 9400, 10000);
-    assert_false(patterns_presume(patterns, 0, 7, &without, &checked) || checked);
-    assert_false(patterns_presume(patterns, 0, 8, &with, &checked) || checked);
-    assert_false(patterns_presume(patterns, 1, 7, &with, &checked) || checked);
-}
 
 static const char *title_of(Arena *arena, Outcome outcome, OpId op, unsigned edges) {
     Traits traits = {.edges = edges};
@@ -46,10 +26,38 @@ static void operators_do_not_split_a_bug_of_the_memory_planner(void **state) {
     Outcome wrong = {VERDICT_WRONG_SHAPE, .message = "", .layer = "memory"};
     Outcome crash = {VERDICT_CRASH, .phase = "run", .message = "SIGSEGV", .layer = "memory"};
     const char *title = title_of(*state, wrong, OP_CAT, 0);
-    assert_string_equal(title, title_of(*state, crash, OP_PAD, 0));
+    assert_string_equal(title, title_of(*state, wrong, OP_PAD, 0));
+    assert_string_equal(title_of(*state, crash, OP_CAT, 0), title_of(*state, crash, OP_PAD, 0));
+    assert_string_not_equal(title, title_of(*state, crash, OP_CAT, 0));
     assert_string_not_equal(title, title_of(*state, wrong, OP_CAT, 1U << EDGE_BOOL));
     crash.phase = "memory";
     assert_string_not_equal(title, title_of(*state, crash, OP_CAT, 0));
+}
+
+static void a_culprit_alone_makes_no_two_failures_one(void **state) {
+    const Outcome outcomes[] = {{VERDICT_WRONG_VALUE, .message = "", .culprit = "Neg"},
+                                {VERDICT_WRONG_SHAPE, .message = "", .culprit = "Neg"},
+                                {VERDICT_ERROR, "compile", "bad operand", .culprit = "Neg"},
+                                {VERDICT_ERROR, "compile", "no register", .culprit = "Neg"}};
+    for (int i = 0; i < COUNT_OF(outcomes); i++) {
+        Signature one = signature_make(*state, "cpu", false, &outcomes[i], &(Traits){0});
+        // The id that the first release gave to all of them.
+        assert_string_equal(one.broad_id, signature_hash(*state, "2|cpu|fault in Neg"));
+        assert_string_equal(one.title, title_of(*state, outcomes[i], OP_NEG, 0));
+        for (int other = 0; other < i; other++)
+            assert_string_not_equal(one.title, title_of(*state, outcomes[other], OP_NEG, 0));
+    }
+}
+
+static void a_hang_or_a_bare_crash_is_told_by_its_operators(void **state) {
+    Outcome hang = {VERDICT_TIMEOUT, "run", "no answer"},
+            crash = {VERDICT_CRASH, "compile", "killed by SIGSEGV"};
+    assert_string_equal(title_of(*state, hang, OP_NEG, 0), "timeout in run: neg");
+    assert_string_equal(title_of(*state, crash, OP_NEG, 0),
+                        "crash in compile: killed by SIGSEGV: neg");
+    crash.message = "killed by SIGSEGV in fuse";
+    assert_string_equal(title_of(*state, crash, OP_NEG, 0),
+                        "crash in compile: killed by SIGSEGV in fuse");
 }
 
 int main(void) {
@@ -57,7 +65,8 @@ int main(void) {
         ARENA_TEST(the_guilty_pass_is_a_part_of_the_signature),
         ARENA_TEST(a_wrong_result_is_the_same_whoever_notices_it),
         ARENA_TEST(operators_do_not_split_a_bug_of_the_memory_planner),
-        ARENA_TEST(repeats_get_cheaper_but_are_always_sampled),
+        ARENA_TEST(a_culprit_alone_makes_no_two_failures_one),
+        ARENA_TEST(a_hang_or_a_bare_crash_is_told_by_its_operators),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -136,12 +136,12 @@ static void a_rename_that_was_cut_short_leaves_one_finding(void **state) {
     folder_close(&folder);
     assert_ok(folder_open(&folder, test_path(state, "night"), &diagnostic) &&
                   folder_save(&folder, NULL, &diagnostic) &&
-                  folder_finding_ids(arena, &folder, &ids, &diagnostic),
+                  folder_list(arena, &folder, "findings", &ids, &diagnostic),
               &diagnostic);
     assert_int_equal(folder.catalog.count, 1);
     folder_close(&folder);
     assert_int_equal(ids.count, 1);
-    assert_string_equal(ids.lines[0], "ffffffffffff");
+    assert_string_equal(ids.lines[0], "ffffffffffff.json");
 }
 
 static void a_contrast_marks_what_is_wrong_far_into_a_tensor(void **state) {

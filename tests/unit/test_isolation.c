@@ -9,6 +9,7 @@
 #include "corpus/case/files.h"
 #include "harness/exec/judge.h"
 #include "harness/support/process.h"
+#include "harness/triage/confirm.h"
 #include "reports/signature.h"
 #include "tests/support/cases.h"
 #include "tests/support/mock_backend.h"
@@ -189,7 +190,7 @@ static void a_failure_that_does_not_repeat_is_flaky(void **state) {
         pid_t first_child = sandbox.child.pid;
         Confirmation confirmation = {.attempts = 2};
         assert_true(
-            judge_confirm(&sandbox, arena, &checked, &outcome, &confirmation, &(Diagnostic){0}));
+            confirm_failure(&sandbox, arena, &checked, &outcome, &confirmation, &(Diagnostic){0}));
         assert_int_not_equal(sandbox.child.pid, first_child);
         assert_int_equal(outcome.verdict, VERDICT_WRONG_VALUE);
         assert_int_equal(outcome.flaky, deed == MOCK_WRONG_ONCE);

@@ -4,11 +4,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "corpus/case/case_file.h"
 #include "corpus/case/files.h"
 #include "generators/random.h"
 #include "harness/engines/parse_known.h"
-#include "reports/finding.h"
+
 #include "reports/known.h"
 #include "reports/known_failure.h"
 
@@ -83,6 +82,8 @@ static void refuses_a_bad_line_by_its_number(void **state) {
         {"cpu crash ./first.json", "line 1 lists the same case"},
         {"cpu error first.json says=\"no\"", "without this says="},
         {"cpu error a.json says=\"no", "not closed"},
+        {"cpu wrong-value a.json got=any also=int9", "takes dtypes"},
+        {"cpu wrong-value finding:0123456789ab got=any case={\"a\": ", "is damaged"},
         {"<<<<<<< HEAD", "merge conflict"},
         {"edgewise-known 2", "has format 2"},
         {"edgewise-known one", "expected 'edgewise-known 1'"},
@@ -104,13 +105,14 @@ static void an_update_touches_only_its_lines(void **state) {
                               "cpu error b.json gone\r\ntvm error b.json stays\r\n"
                               "cpu error ./b.json twice");
     known_change(&known, known_case(&known, "cpu", test_path(state, "a.json")),
-                 &(Outcome){VERDICT_TIMEOUT});
+                 &(Outcome){VERDICT_TIMEOUT}, &(Pin){0});
     known_change(&known, known_case(&known, "cpu", test_path(state, "b.json")),
-                 &(Outcome){VERDICT_PASS});
+                 &(Outcome){VERDICT_PASS}, &(Pin){0});
     for (int twice = 0; twice < 2; twice++)
         known_add_case(&known, "cpu", test_path(state, "c d\n.json"), false,
-                       &(Outcome){VERDICT_WRONG_VALUE, .message = ""}, "one\ncpu error b.json");
-    known_add_finding(&known, "cpu", "0123456789ab", VERDICT_UNSUPPORTED, NULL);
+                       &(Outcome){VERDICT_WRONG_VALUE, .message = ""}, &(Pin){0},
+                       "one\ncpu error b.json");
+    known_add_finding(&known, "cpu", "0123456789ab", VERDICT_UNSUPPORTED, &(Pin){0}, NULL);
     assert_string_equal(saved(&known),
                         "edgewise-known 1\r\n# Mine\r\n"
                         "cpu\ttimeout\ta.json  Why,  exactly.\thttps://example.org/1\r\n"
@@ -122,7 +124,7 @@ static void an_update_touches_only_its_lines(void **state) {
 static void an_update_keeps_the_verdicts_of_a_flaky_case(void **state) {
     Known known = load(state, "edgewise-known 1\ncpu pass|error a.json says=\"no\" Flaky\n");
     known_change(&known, known_case(&known, "cpu", test_path(state, "a.json")),
-                 &(Outcome){VERDICT_TIMEOUT});
+                 &(Outcome){VERDICT_TIMEOUT}, &(Pin){0});
     assert_contains(saved(&known), "cpu pass|error|timeout a.json says=\"no\" Flaky\n");
 }
 
@@ -148,11 +150,11 @@ static void paths_start_at_the_file(void **state) {
     Known known = known_new(*state, test_path(state, "ci/a.known"), test_path(state, "stored"));
     const char *backend = test_path(state, "mine.py:level=2");
     known_add_case(&known, backend, test_path(state, "cases/a.json"), true,
-                   &(Outcome){VERDICT_ERROR, .message = ""}, NULL);
+                   &(Outcome){VERDICT_ERROR, .message = ""}, &(Pin){0}, NULL);
     known_add_case(&known, "cpu", test_path(state, "stored/b.json"), true,
-                   &(Outcome){VERDICT_ERROR, .message = ""}, NULL);
+                   &(Outcome){VERDICT_ERROR, .message = ""}, &(Pin){0}, NULL);
     known_add_case(&known, "cpu", test_path(state, "ci/@corpus/b.json"), true,
-                   &(Outcome){VERDICT_CRASH, .message = ""}, NULL);
+                   &(Outcome){VERDICT_CRASH, .message = ""}, &(Pin){0}, NULL);
     const char *text = saved(&known);
     assert_contains(text, "\n../mine.py:level=2  error         ../cases/a.json\n");
     assert_contains(text, " @corpus/b.json\n");
@@ -167,25 +169,44 @@ static void paths_start_at_the_file(void **state) {
     assert_non_null(known_case(&known, "cpu", test_path(state, "ci/@corpus/b.json")));
 }
 
-static void a_finding_is_listed_by_id_or_by_its_case(void **state) {
-    Arena *arena = *state;
-    Case subject;
-    Diagnostic diagnostic;
-    assert_ok(case_load(arena, "corpus/founding/mask-read.json", &subject, &diagnostic),
-              &diagnostic);
-    Finding finding = {.backend = "cpu", .outcome = {VERDICT_ERROR, "import", "no"}};
-    finding.signature = signature_make(arena, "cpu", false, &finding.outcome, NULL);
-    finding_attach(arena, &subject, &finding);
-    assert_ok(case_save(arena, &subject, test_path(state, "kept.json"), &diagnostic), &diagnostic);
-
-    Known known = load(state, "cpu crash finding:0123456789AB\ncpu error missing.json\n"
-                              "cpu error kept.json\ncuda crash kept.json\n");
+static void a_finding_is_listed_by_id(void **state) {
+    Known known = load(state, "cpu crash finding:0123456789AB\ncpu error missing.json\n");
     assert_non_null(known_finding(&known, "cpu", "0123456789ab"));
     assert_null(known_finding(&known, "cuda", "0123456789ab"));
     assert_null(known_finding(&known, "cpu", "ba9876543210"));
-    assert_non_null(known_finding(&known, "cpu", finding.signature.id));
-    assert_null(known_finding(&known, "cuda", finding.signature.id));
     assert_null(known_finding(&(Known){0}, "cpu", "0123456789ab"));
+}
+
+static bool accepts(void **state, const char *fields, const char *digest) {
+    Known known = load(state, arena_printf(*state, "cpu wrong-value a.json %s\n", fields));
+    return known_accepts(known_case(&known, "cpu", test_path(state, "a.json")),
+                         &(Outcome){VERDICT_WRONG_VALUE, .message = "", .digest = digest});
+}
+
+static void a_wrong_result_is_accepted_only_as_it_is_pinned(void **state) {
+    assert_true(accepts(state, "got=0123456789AB Why", "0123456789ab"));
+    assert_true(accepts(state, "got=ba9876543210|0123456789ab also=int8", "0123456789ab"));
+    assert_true(accepts(state, "GOT=Any", DIGEST_ANY));
+    assert_false(accepts(state, "got=0123456789ab", "ba9876543210"));
+    assert_false(accepts(state, "got=0123456789ab", DIGEST_ANY));
+    assert_false(accepts(state, "", "0123456789ab"));
+    assert_false(accepts(state, "got=anything but a pin", "0123456789ab"));
+    assert_false(accepts(state, "# got=any", "0123456789ab"));
+}
+
+static void pinning_keeps_the_reason_and_what_a_person_has_allowed(void **state) {
+    Known known = load(state, "edgewise-known 1\ncpu wrong-value a.json also=3 times\n"
+                              "cpu wrong-value b.json got=0123456789ab|aaaaaaaaaaaa Two machines\n"
+                              "cpu wrong-value c.json got=any Garbage\n");
+    for (char name[] = "a.json"; *name <= 'c'; ++*name)
+        known_change(&known, known_case(&known, "cpu", test_path(state, name)),
+                     &(Outcome){VERDICT_WRONG_SHAPE}, &(Pin){"bbbbbbbbbbbb", 1U << DTYPE_INT8});
+    assert_string_equal(
+        saved(&known),
+        "edgewise-known 1\ncpu wrong-shape a.json  got=bbbbbbbbbbbb also=int8  # also=3 times\n"
+        "cpu wrong-shape b.json  got=0123456789ab|aaaaaaaaaaaa|bbbbbbbbbbbb also=int8 Two "
+        "machines\n"
+        "cpu wrong-shape c.json  got=any Garbage\n");
 }
 
 static void the_parser_keeps_its_promises_on_damaged_files(void **state) {
@@ -214,7 +235,9 @@ int main(void) {
         ARENA_TEST(an_update_keeps_the_verdicts_of_a_flaky_case),
         ARENA_TEST(a_long_message_is_recognized_with_other_numbers),
         ARENA_TEST(paths_start_at_the_file),
-        ARENA_TEST(a_finding_is_listed_by_id_or_by_its_case),
+        ARENA_TEST(a_finding_is_listed_by_id),
+        ARENA_TEST(a_wrong_result_is_accepted_only_as_it_is_pinned),
+        ARENA_TEST(pinning_keeps_the_reason_and_what_a_person_has_allowed),
         ARENA_TEST(the_parser_keeps_its_promises_on_damaged_files),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

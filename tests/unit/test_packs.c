@@ -164,7 +164,7 @@ static const char *reduced_text(Arena *arena, const Case *subject, int pack_size
     Sandbox sandbox = {&target};
     Failure failure = {*subject, {VERDICT_WRONG_SHAPE}};
     assert_true(sandbox_start(&sandbox, &(Diagnostic){0}));
-    reduction_run(arena, &sandbox, NULL, "wrong-shape", INFINITY, &failure);
+    reduction_run(arena, &(Reduction){&sandbox, NULL, INFINITY}, &failure);
     sandbox_stop(&sandbox);
     assert_true(failure.finished);
     *compiles += habits->compiles;
@@ -192,18 +192,19 @@ static Night run_night(void **state, Target target, const char *name, bool steer
     Plan plan = {{1, &target}, .cases = 400, .shard_count = 1, .jobs = 1, .steers = steers};
     Night night = {0};
     Folder folder;
-    Lines ids;
+
     Diagnostic diagnostic;
     assert_ok(
         folder_open(&folder, test_path(state, name), &diagnostic) &&
             campaign_run(*state, &plan, &folder, &night.tally, &diagnostic) &&
-            folder_finding_ids(*state, &folder, &ids, &diagnostic) &&
-            (ids.count == 0 || folder_load_finding(*state, &folder, ids.lines[0], &night.subject,
-                                                   &night.finding, &diagnostic)),
+            (folder.catalog.count == 0 ||
+             folder_load_finding(*state, &folder, folder.catalog.entries[0].finding.signature.id,
+                                 &night.subject, &night.finding, &diagnostic)),
         &diagnostic);
+    night.finding_count = folder.catalog.count;
     folder_close(&folder);
     assert_int_equal(night.tally.checkpoint.cases, plan.cases);
-    night.finding_count = ids.count;
+
     return night;
 }
 

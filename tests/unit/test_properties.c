@@ -93,7 +93,8 @@ static bool has_watched_op(Watch *watch, const Case *subject) {
 }
 
 static ReduceAnswer check_step(void *context, Arena *scratch, const Case *candidate,
-                               const Expectation *expectation) {
+                               const Expectation *expectation, ReduceStep step) {
+    (void)step;
     Watch *watch = context;
     watch->steps++;
     assert_null(expectation_inconclusive(candidate, expectation));

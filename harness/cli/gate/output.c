@@ -109,6 +109,7 @@ static void describe_standing(Arena *arena, cJSON *object, const Check *check) {
     cJSON *known = document_section(object, "known");
     document_set_text(known, "verdict", known_verdicts_text(arena, check->entry->verdicts));
     document_set_text(known, "says", check->entry->says);
+    document_set_text(known, "got", check->entry->pin.got);
     document_set_text(known, "reason", known_reason(check->entry));
     document_set_text(known, "link", check->entry->link);
 }
@@ -117,13 +118,18 @@ static void describe_check(Arena *arena, cJSON *object, const Check *check) {
     document_set_text(object, "id", check->id);
     document_set_text(object, "title", check->title);
     document_set_text(object, "case",
-                      check->standing == STANDING_NO_PASS ? NULL : check->result.path);
+                      check->standing == STANDING_NO_PASS ||
+                              (check->standing == STANDING_PENDING && !check->id)
+                          ? NULL
+                          : check->result.path);
     document_set_text(object, "backend", check->result.backend);
     document_set_text(object, "planted", check->result.planted);
-    if (check->id)
-        document_set_outcome(object, &check->result.outcome);
-    else
+    if (check->id) {
+        outcome_write(object, &check->result.outcome);
+        document_set_text(object, "remark", check->remark);
+    } else {
         document_set_text(object, "message", check_remark(arena, check));
+    }
     describe_standing(arena, object, check);
 }
 
@@ -152,8 +158,8 @@ static void fill_document(Gate *gate) {
 }
 
 static bool update_would_help(const Decision *decision) {
-    return decision_count(decision, STANDING_TROUBLE) +
-                   decision_count(decision, STANDING_NO_PASS) ==
+    return decision_count(decision, STANDING_TROUBLE) + decision_count(decision, STANDING_NO_PASS) +
+                   decision_count(decision, STANDING_PENDING) ==
                0 &&
            !decision_passes(decision);
 }

@@ -1,0 +1,120 @@
+#include "harness/campaign/triage_budget.h"
+
+#include <math.h>
+
+#include "harness/support/process.h"
+
+static const double TRIAGE_SHARE = 0.3;
+// So that the first failures of a campaign do not wait for their share to grow.
+static const double HEAD_START_SECONDS = 10;
+// A reduction that is taken up gets at least this long, or it would mostly be starting.
+static const double SHORTEST_TURN_SECONDS = 20;
+// Beyond the first, triage goes ahead whatever its share; at the second, no new case is run.
+enum { LONG_QUEUE = 1000, FULL_QUEUE = 10000 };
+// A long queue is listed again only after this part of it.
+enum { RELISTING_PARTS = 64 };
+
+void triage_budget_free(TriageBudget *budget) {
+    arena_free(&budget->lasting);
+    arena_free(&budget->listing);
+    arena_free(&budget->job);
+}
+
+// With a number of cases and no time there is nothing to share, and the run can be repeated
+// exactly.
+static bool has_no_limit(const Plan *plan) {
+    return plan->only_triages || plan->stop_at_first || (plan->cases && plan->seconds == 0);
+}
+
+// The seconds that triage may still take, of those so far.
+static double credit(const TriageBudget *budget) {
+    const Campaign *campaign = budget->triager->campaign;
+    double whole = campaign->deadline - campaign->started,
+           passed = process_clock() - campaign->started;
+    if (has_no_limit(campaign->plan))
+        return INFINITY;
+    return fmin(TRIAGE_SHARE * passed + HEAD_START_SECONDS, TRIAGE_SHARE * fmax(whole, passed)) -
+           time_log_triage_seconds(&budget->triager->stats->time);
+}
+
+// With known issues, a failure that is left over would fail the run, so none waits.
+static bool is_due(const TriageBudget *budget, const char *name, bool is_draining) {
+    const Campaign *campaign = budget->triager->campaign;
+    if (queue_name_is_finding(name))
+        return process_clock() < campaign->deadline && (is_draining || credit(budget) > 0);
+    return is_draining || queue_name_is_quick(name) || campaign->plan->known.known ||
+           campaign->shared->queued > LONG_QUEUE || credit(budget) > 0;
+}
+
+static bool refresh_names(TriageBudget *budget, Diagnostic *diagnostic) {
+    const Campaign *campaign = budget->triager->campaign;
+    unsigned arrivals = campaign->shared->arrivals;
+    bool may_be_stale =
+        arrivals != budget->arrivals && (budget->taken >= budget->names.count / RELISTING_PARTS);
+    if (budget->has_listed && !may_be_stale)
+        return true;
+    arena_reset(&budget->listing);
+    budget->has_listed = true;
+    budget->arrivals = arrivals;
+    budget->taken = 0;
+    return queue_list(&budget->listing, campaign->folder, &budget->names, diagnostic);
+}
+
+static bool take(TriageBudget *budget, const char *name, double deadline, Diagnostic *diagnostic) {
+    const Triager *triager = budget->triager;
+    const Campaign *campaign = triager->campaign;
+    if (name_table_get(&budget->skipped, name) >= 0 ||
+        !shared_state_claim(campaign->shared, campaign->plan->jobs, triager->stats, name))
+        return true;
+    double started = process_clock();
+    bool is_ours;
+    time_log_enter(&triager->stats->time, ACTIVITY_REPEATS);
+    bool done = queued_failure_triage(triager, &budget->job, name, deadline, &is_ours, diagnostic);
+    time_log_stop(&triager->stats->time);
+    shared_state_release_claim(campaign->shared, triager->stats);
+    arena_reset(&budget->job);
+    if (!is_ours)
+        name_table_set(&budget->skipped, arena_printf(&budget->lasting, "%s", name), 0);
+    if (!queue_name_is_finding(name))
+        budget->longest_job = fmax(budget->longest_job, process_clock() - started);
+    return done;
+}
+
+static bool work(TriageBudget *budget, bool is_draining, Diagnostic *diagnostic) {
+    const Campaign *campaign = budget->triager->campaign;
+    budget->skipped.arena = &budget->lasting;
+    while (!campaign->plan->only_queues && !campaign->shared->stopping && !process_interrupted()) {
+        if (!refresh_names(budget, diagnostic))
+            return false;
+        if (budget->taken == budget->names.count ||
+            !is_due(budget, budget->names.lines[budget->taken], is_draining))
+            break;
+        const char *name = budget->names.lines[budget->taken++];
+        double deadline =
+            process_clock() + fmax(is_draining ? INFINITY : credit(budget), SHORTEST_TURN_SECONDS);
+        if (!take(budget, name,
+                  queue_name_is_finding(name) ? fmin(deadline, campaign->deadline) : deadline,
+                  diagnostic))
+            return false;
+    }
+    return true;
+}
+
+bool triage_budget_catch_up(TriageBudget *budget, Diagnostic *diagnostic) {
+    return work(budget, false, diagnostic);
+}
+
+bool triage_budget_drain(TriageBudget *budget, Diagnostic *diagnostic) {
+    return work(budget, true, diagnostic);
+}
+
+bool triage_budget_allows_cases(const TriageBudget *budget) {
+    const Campaign *campaign = budget->triager->campaign;
+    const Plan *plan = campaign->plan;
+    int queued = campaign->shared->queued;
+    if (plan->only_triages || queued >= FULL_QUEUE ||
+        (plan->only_queues && plan->stop_at_first && queued > 0))
+        return false;
+    double reserve = fmin(budget->longest_job - WORKER_OVERTIME, plan->seconds / 2);
+    return !plan->known.known || reserve <= 0 || process_clock() + reserve < campaign->deadline;
+}

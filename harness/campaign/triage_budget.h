@@ -1,0 +1,33 @@
+// When a worker turns from new cases to the queue, and which failure it takes: docs/triage.md.
+#ifndef EDGEWISE_CAMPAIGN_TRIAGE_BUDGET_H
+#define EDGEWISE_CAMPAIGN_TRIAGE_BUDGET_H
+
+#include "corpus/case/name_table.h"
+#include "harness/campaign/queued_failure.h"
+
+// Start with `TriageBudget budget = {triager}`.
+typedef struct {
+    const Triager *triager;
+    double longest_job; // in seconds
+
+    Arena lasting, listing, job;
+    Lines names; // of the queue, as it was listed last
+    int taken;   // of those
+    bool has_listed;
+    unsigned arrivals; // at that time
+    NameTable skipped;
+} TriageBudget;
+
+void triage_budget_free(TriageBudget *budget);
+
+// These two fail if the campaign cannot go on.
+// Between rounds of cases: triages as much as is due.
+bool triage_budget_catch_up(TriageBudget *budget, Diagnostic *diagnostic);
+// After the last case: triages until the queue is empty or the worker is cut off.
+bool triage_budget_drain(TriageBudget *budget, Diagnostic *diagnostic);
+
+// False once a new failure could not be dealt with: in time, where the exit code hangs on that, or
+// at all, since the queue is full.
+bool triage_budget_allows_cases(const TriageBudget *budget);
+
+#endif

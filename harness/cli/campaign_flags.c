@@ -1,0 +1,45 @@
+#include "harness/cli/campaign_flags.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "harness/campaign/shared_state.h"
+
+bool campaign_flags_plan(Invocation *invocation, Flag time_flag, Plan *plan) {
+    const Arguments *arguments = &invocation->arguments;
+    Diagnostic *trouble = &invocation->trouble;
+    // With one seed for ever, a job that starts from an empty folder would run the same cases each
+    // night.
+    *plan = (Plan){.seed = process_random(),
+                   .shard_count = 1,
+                   .stop_at_first = arguments->values[FLAG_STOP_AT_FIRST] != NULL,
+                   .steers = !arguments->values[FLAG_NO_STEER],
+                   .only_queues = arguments->values[FLAG_NO_REDUCE] != NULL};
+    uint64_t jobs = (uint64_t)process_cores();
+    if (!arguments_number(arguments, FLAG_CASES, 1, MOST_CASES, &plan->cases, trouble) ||
+        !arguments_number(arguments, FLAG_SEED, 0, UINT64_MAX, &plan->seed, trouble) ||
+        !arguments_number(arguments, FLAG_JOBS, 1, MOST_WORKERS, &jobs, trouble) ||
+        !arguments_seconds(arguments, time_flag, &plan->seconds, trouble) ||
+        !arguments_shard(arguments, &plan->shard, &plan->shard_count, trouble) ||
+        !invocation_generator(invocation, &plan->generator) ||
+        !invocation_targets(invocation, "cpu", &plan->targets))
+        return false;
+    if (!plan->generator.runs && targets_are_slow(&plan->targets))
+        plan->generator.runs = MOST_GENERATED_RUNS;
+    plan->jobs = jobs < MOST_WORKERS ? (int)jobs : MOST_WORKERS;
+    return true;
+}
+
+bool campaign_flags_known(Invocation *invocation, Known *known) {
+    const char *path = invocation->arguments.values[FLAG_KNOWN];
+    bool updates = invocation->arguments.values[FLAG_UPDATE_KNOWN] != NULL;
+    *known = (Known){0};
+    if (!path)
+        return !updates || diagnose(&invocation->trouble, "--update-known needs --known");
+    const char *corpus = invocation_corpus(invocation);
+    if (access(path, F_OK) == 0 || errno != ENOENT)
+        return known_load(invocation->arena, path, corpus, known, &invocation->trouble);
+    *known = known_new(invocation->arena, path, corpus);
+    return updates ||
+           diagnose(&invocation->trouble, "%s: no such file; --update-known writes it", path);
+}
