@@ -42,6 +42,7 @@ typedef struct {
     Pending pending;
     Triage triage;
     TriageResult result;
+    bool is_saved; // as its finding's file
     Diagnostic *diagnostic;
 } Task;
 
@@ -143,7 +144,7 @@ static bool queue_reduction(const Task *task) {
 }
 
 // The known issues are consulted now, while there is time, and remember their answer for the end.
-static bool complete_finding(Task *task, bool is_saved) {
+static bool complete_finding(Task *task) {
     const Campaign *campaign = task->campaign;
     TriageResult *result = &task->result;
     SandboxPair *plain = builds_pair(&task->triager->builds, task->target, false);
@@ -154,24 +155,24 @@ static bool complete_finding(Task *task, bool is_saved) {
                      &match, task->diagnostic))
         return false;
     time_log_enter(task->triage.time, ACTIVITY_LOCALIZE);
-    return !is_saved || !evidence_add(task->arena, sandbox, &result->subject, &result->finding) ||
+    return !task->is_saved ||
+           !evidence_add(task->arena, sandbox, &result->subject, &result->finding) ||
            folder_save_finding(task->arena, campaign->folder, &result->subject, &result->finding,
                                task->diagnostic);
 }
 
 static bool file_finding(Task *task) {
     TriageResult *result = &task->result;
-    bool is_saved;
     keep_early_id(task);
     if (!hits_add_finding(task->campaign, task->arena, result->sandbox, &result->subject,
-                          &result->finding, takes_count(task), &is_saved, task->diagnostic))
+                          &result->finding, takes_count(task), &task->is_saved, task->diagnostic))
         return false;
     if (task->campaign->plan->stop_at_first && result->end == TRIAGE_FOUND)
         task->campaign->shared->stopping = true;
     warn_steering(task);
     bool needs_reduction =
-        result->end == TRIAGE_GROUPED && (is_saved || task->campaign->plan->stop_at_first);
-    return (!needs_reduction || queue_reduction(task)) && complete_finding(task, is_saved);
+        result->end == TRIAGE_GROUPED && (task->is_saved || task->campaign->plan->stop_at_first);
+    return !needs_reduction || queue_reduction(task);
 }
 
 static bool queue_rest(Task *task) {
@@ -218,7 +219,7 @@ static bool conclude(Task *task) {
     }
     queue_remove(task->arena, task->campaign->folder, task->pending.name);
     task->campaign->shared->queued -= !task->pending.finding;
-    return true;
+    return end == TRIAGE_CLEARED || end == TRIAGE_REPEAT || complete_finding(task);
 }
 
 bool queued_failure_triage(const Triager *triager, Arena *arena, const char *name, double deadline,

@@ -5,14 +5,6 @@
 #include "harness/triage/localize.h"
 #include "reports/signature.h"
 
-// A rerun costs a slow backend seconds, so it gets more than one only to measure a rate.
-enum { CONFIRMATIONS = 3, SLOW_CONFIRMATIONS = 1, CONFIRMATIONS_IF_FLAKY = 5 };
-
-Confirmation confirmation_for(const Sandbox *sandbox) {
-    return (Confirmation){sandbox->target->backend->slow ? SLOW_CONFIRMATIONS : CONFIRMATIONS,
-                          CONFIRMATIONS_IF_FLAKY};
-}
-
 static void join_digests(Outcome *outcome, const char *digest) {
     if (digest)
         outcome->digest =

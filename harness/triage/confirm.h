@@ -11,8 +11,8 @@ typedef struct {
     int passes;
 } Confirmation;
 
-// What triage asks of this backend.
-Confirmation confirmation_for(const Sandbox *sandbox);
+// A fresh process may cost seconds, so triage takes more than one only to measure a rate.
+#define TRIAGE_CONFIRMATION ((Confirmation){.attempts = 1, .if_unsteady = 5})
 
 // Reruns a case that diverged, each attempt in a fresh child, and labels the outcome flaky unless
 // they all fail the same way. Its digest becomes DIGEST_ANY if they are wrong in different ways.

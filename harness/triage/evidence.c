@@ -11,17 +11,23 @@
 
 enum { LONGEST_SCRIPT = 256 << 10 };
 
+const Contrast *evidence_contrast(Arena *arena, const CheckedCase *checked,
+                                  const Execution *execution) {
+    const Contrast *contrast = NULL;
+    for (int run = 0, sent = 0; !contrast && sent < execution->result_count; run++)
+        if (!checked->expectation.runs[run].inconclusive)
+            contrast = contrast_make(arena, &checked->subject, &checked->expectation, run,
+                                     &execution->results[sent++]);
+    return contrast;
+}
+
 static const Contrast *see_contrast(Arena *arena, Sandbox *sandbox, const CheckedCase *checked) {
     Execution execution;
     Diagnostic unused;
     sandbox->fresh = true;
     bool judged = judge_backend(sandbox, arena, checked, &execution, &unused);
     sandbox->fresh = true; // a wrong result may come of a wild write
-    const Contrast *contrast = NULL;
-    for (int run = 0; judged && !contrast && run < execution.result_count; run++)
-        contrast = contrast_make(arena, &checked->subject, &checked->expectation, run,
-                                 &execution.results[run]);
-    return contrast;
+    return judged ? evidence_contrast(arena, checked, &execution) : NULL;
 }
 
 typedef struct {

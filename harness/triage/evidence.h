@@ -6,6 +6,10 @@
 #include "harness/exec/observe.h"
 #include "reports/finding.h"
 
+// Of the first run that is wrong, or NULL.
+const Contrast *evidence_contrast(Arena *arena, const CheckedCase *checked,
+                                  const Execution *execution);
+
 // Adds what the finding lacks, as far as it can be had. Returns whether it added anything.
 bool evidence_add(Arena *arena, Sandbox *sandbox, const Case *subject, Finding *finding);
 

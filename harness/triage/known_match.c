@@ -83,6 +83,10 @@ static bool find_objection(const Matching *matching, const KnownEntry *entry,
              !pin_other_dtypes(matching->sandbox, arena, &checked.subject, ~entry->pin.also,
                                &spread, matching->diagnostic))
         return false;
+    // Once more, in a process that the listed case has not spoilt.
+    if (spread && !pin_other_dtypes(matching->sandbox, arena, &checked.subject, spread, &spread,
+                                    matching->diagnostic))
+        return false;
     if (spread)
         *objection =
             arena_printf(arena, "it is now wrong in %s too", known_dtypes_text(arena, spread));

@@ -41,7 +41,6 @@ bool pin_other_dtypes(Sandbox *sandbox, Arena *arena, const Case *subject, unsig
         if (dtype == (int)own || !(tried & 1U << dtype) ||
             !variant_retyped(arena, subject, own, (DType)dtype, &variant))
             continue;
-        sandbox->fresh = true;
         if (!judge_backend(sandbox, arena, &(CheckedCase){variant.subject, variant.expectation},
                            &execution, diagnostic))
             return false;

@@ -11,7 +11,8 @@
 bool pin_measure(Sandbox *sandbox, Arena *arena, const CheckedCase *checked, const char *seen,
                  Pin *pin, Diagnostic *diagnostic);
 
-// Of the dtypes in `tried`, those in which the case gives a wrong result too.
+// Of the dtypes in `tried`, those in which the case gives a wrong result too. All run in one
+// process, which is then renewed.
 bool pin_other_dtypes(Sandbox *sandbox, Arena *arena, const Case *subject, unsigned tried,
                       unsigned *wrong, Diagnostic *diagnostic);
 

@@ -71,7 +71,7 @@ static bool fails_alike(const Search *search, Arena *scratch, const Outcome *out
     const Outcome *wanted = &search->failure->outcome;
     if (search->tracing &&
         (verdict_is_wrong_result(outcome->verdict) ||
-         (wanted->verdict == VERDICT_ERROR && signature_is_miscompilation(outcome))))
+         (!verdict_is_wrong_result(wanted->verdict) && signature_is_miscompilation(outcome))))
         return true;
     return signature_same_symptom(scratch, outcome, wanted);
 }
@@ -288,19 +288,22 @@ static void take_steps(Search *search, unsigned steps) {
     search->start = NULL;
 }
 
-// Code that was needed in one dtype and not in another belongs to two bugs.
-static void take_all_steps(Search *search) {
+// Code that is needed in one dtype and not in another belongs to two bugs. Returns whether the steps
+// are kept; if not, the dtypes stay and all other steps are taken.
+static bool take_all_steps(Search *search) {
     Failure *failure = search->failure;
     const Case before = failure->subject;
     const Outcome outcome = failure->outcome;
     const Behaviour behaviour = search->best;
     take_steps(search, ALL_STEPS);
     if (!search->lost_calls_by_retyping)
-        return;
+        return true;
     failure->subject = before;
     failure->outcome = outcome;
     search->best = behaviour;
+    search->lost_calls_by_retyping = false;
     take_steps(search, ALL_STEPS & ~(1U << STEP_DTYPE));
+    return false;
 }
 
 // An early layer is cheaper than the whole backend, if it shows the same symptom.
@@ -340,7 +343,8 @@ void reduction_run(Arena *arena, const Reduction *reduction, Failure *failure) {
         take_steps(&search, 1U << STEP_STRUCTURE);
     failure->needed = traits_present(arena, &failure->subject);
     failure->needed_calls = program_operator_count(&failure->subject.program);
-    take_all_steps(&search);
+    if (!take_all_steps(&search)) // the code may have gone for another reason, and has by now
+take_all_steps(&search);
     reduction->sandbox->layer = NULL;
     arena_free(&search.round);
 }

@@ -8,6 +8,7 @@
 #include "harness/exec/companions.h"
 #include "harness/support/process.h"
 #include "harness/triage/confirm.h"
+#include "harness/triage/evidence.h"
 #include "harness/triage/localize.h"
 #include "harness/triage/pack_triage.h"
 #include "harness/triage/reduction.h"
@@ -136,7 +137,7 @@ static bool run_again(const TriageJob *job, const CheckedCase *checked, bool was
 
 static bool triage_pack(const TriageJob *job, const CheckedCase *checked) {
     Outcome outcome = job->failure->outcome;
-    Confirmation confirmation = confirmation_for(job->triage->sandbox);
+    Confirmation confirmation = TRIAGE_CONFIRMATION;
     Case subject = checked->subject;
     if (!confirm_failure(job->triage->sandbox, job->arena, checked, &outcome, &confirmation,
                          job->diagnostic))
@@ -207,7 +208,7 @@ static bool look_for_repeat(TriageJob *job) {
 
 static bool count_repeats(const TriageJob *job, const CheckedCase *checked, Outcome *outcome,
                           int *passes) {
-    Confirmation confirmation = confirmation_for(sandbox_of(job));
+    Confirmation confirmation = TRIAGE_CONFIRMATION;
     bool counted = confirm_failure(sandbox_of(job), job->arena, checked, outcome, &confirmation,
                                    job->diagnostic);
     job->progress->repeats = confirmation.repeats;
@@ -252,6 +253,18 @@ static bool confirm_smallest(const TriageJob *job, const CheckedCase *whole, Che
     *smallest = *whole;
     *outcome = job->failure->outcome;
     return confirm(job, smallest, outcome);
+}
+
+// Such a part has failed twice, and mostly reduces to a known form within a few steps. On a fast
+// backend those cost less than a fresh process, which is left to the write-up.
+static bool take_part_on_trust(const TriageJob *job) {
+    const Dedup *dedup = &job->result->dedup;
+    TriageProgress *progress = job->progress;
+    if (!dedup->has_part || dedup->sandbox->target->backend->slow)
+        return false;
+    progress->smallest = dedup->part.subject;
+    progress->outcome = dedup->part_outcome;
+    return progress->confirmed = true;
 }
 
 // On a slow backend a reduction takes minutes, and a message names its finding without one.
@@ -306,7 +319,7 @@ static bool examine(TriageJob *job, bool runs_again, bool was_confirmed) {
     if (triage->repeats && !job->progress->needs_fresh && !failure->finding &&
         !look_for_repeat(job))
         return false;
-    return is_over(job) ||
+    return is_over(job) || take_part_on_trust(job) ||
            (confirm_smallest(job, &whole, &smallest, &outcome) && place(job, &smallest, outcome));
 }
 
@@ -356,9 +369,14 @@ static bool write_up(const TriageJob *job) {
     sandbox->fresh = true;
     if (!judge_with_texts(sandbox, job->arena, &checked, &execution, job->diagnostic))
         return false;
-    if ((outcome.flaky || !signature_same_symptom(job->arena, &execution.outcome, &outcome)) &&
-        !count_repeats(job, &checked, &outcome, &passes))
-        return false;
+    bool repeats = signature_same_symptom(job->arena, &execution.outcome, &outcome);
+    if (outcome.flaky || !repeats || !sandbox->target->backend->slow) {
+        if (!count_repeats(job, &checked, &outcome, &passes))
+            return false;
+    }
+    job->progress->repeats += repeats;
+    job->progress->attempts++;
+    outcome.flaky |= !repeats;
     time_log_enter(job->triage->time, ACTIVITY_LOCALIZE);
     if (job->progress->repeats == 0)
         return true;
@@ -372,6 +390,7 @@ static bool write_up(const TriageJob *job) {
     outcome.digest = NULL;
     find(job, TRIAGE_FOUND, &checked.subject, outcome, true);
     job->result->finding.texts = execution.texts;
+    job->result->finding.contrast = evidence_contrast(job->arena, &checked, &execution);
     return true;
 }
 
