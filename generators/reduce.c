@@ -107,10 +107,21 @@ static Case rebuilt(Arena *arena, const Case *valid) {
     return copy;
 }
 
+static bool is_vague(const Case *valid) {
+    Arena scratch = {0};
+    Expectation expectation;
+    Diagnostic unused;
+    bool vague = reference_expect(&scratch, valid, &expectation, &unused) &&
+                 expectation_vague(&scratch, valid, &expectation);
+    arena_free(&scratch);
+    return vague;
+}
+
 Case reduce_case(Arena *arena, const Case *failing, ReducePredicate *predicate, void *context) {
     Arena drafts = {0}, memory = {0};
     Reducer reducer = {predicate, context, .drafts = &drafts, .tried = {&memory}};
     reducer.best = rebuilt(&reducer.best_arena, failing);
+    reducer.vague = is_vague(failing);
     reducer.sites = program_sites(&reducer.best_arena, &reducer.best.program);
     reducer.measure = measure_case(&reducer.best, &reducer.sites);
     for (int pass = 0, idle = 0; idle < COUNT_OF(PASSES); pass = (pass + 1) % COUNT_OF(PASSES))

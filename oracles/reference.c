@@ -4,6 +4,7 @@
 
 #include "corpus/case/printer.h"
 #include "oracles/evaluation.h"
+#include "oracles/vagueness.h"
 
 enum { LONGEST_QUOTE = 160 };
 
@@ -25,6 +26,7 @@ static Expected *copy_expected(Arena *arena, const Expected *from, int count) {
         if (from[i].bounds)
             copies[i].bounds = arena_copy(arena, from[i].bounds,
                                           sizeof(Bound) * (size_t)tensor_count(&from[i].tensor));
+        copies[i].vague = vagueness_describe(arena, &from[i]);
     }
     return copies;
 }
@@ -65,6 +67,28 @@ const char *expectation_inconclusive(const Case *subject, const Expectation *exp
     for (int run = 0; run < subject->run_count; run++)
         if (expectation->runs[run].inconclusive)
             return expectation->runs[run].inconclusive;
+    return NULL;
+}
+
+static const char *first_vague(Arena *arena, const Program *program, const RunExpectation *run) {
+    for (int i = 0; i < program->output_count; i++)
+        if (run->outputs[i].vague)
+            return arena_printf(arena, "output %d: %s", i + 1, run->outputs[i].vague);
+    for (int i = 0; i < program->input_count; i++)
+        if (run->inputs_after[i].vague)
+            return arena_printf(arena, "input %s afterwards: %s", program_input_name(program, i),
+                                run->inputs_after[i].vague);
+    return NULL;
+}
+
+const char *expectation_vague(Arena *arena, const Case *subject, const Expectation *expectation) {
+    for (int run = 0; run < subject->run_count; run++) {
+        const RunExpectation *expected = &expectation->runs[run];
+        const char *vague =
+            expected->inconclusive ? NULL : first_vague(arena, &subject->program, expected);
+        if (vague)
+            return arena_printf(arena, "run %d, %s", run + 1, vague);
+    }
     return NULL;
 }
 

@@ -10,11 +10,15 @@ typedef struct {
     double low, high;
     bool nan;
     bool loose_sign; // the sign of a zero, or the bits of a NaN, are unspecified
+    double slack;    // a width that is no sign of lost precision: floats/slack.h
 } Bound;
 
 typedef struct {
     Tensor tensor;
     const Bound *bounds; // one per element, or NULL where only the tensor's own values will do
+    // NULL, or how the bounds are too wide to mean anything. A value outside them is still wrong,
+    // but one inside is not known to be right.
+    const char *vague;
 } Expected;
 
 typedef struct {
@@ -37,6 +41,9 @@ bool reference_expect_within(Arena *arena, const Case *subject, int64_t most_ele
 
 // The reason of the first inconclusive run, or NULL.
 const char *expectation_inconclusive(const Case *subject, const Expectation *expectation);
+
+// Names the first output, or input afterwards, that is vague; or NULL. Such a case never passes.
+const char *expectation_vague(Arena *arena, const Case *subject, const Expectation *expectation);
 
 // The values of a conclusive run, as a backend would return them.
 RunResult expectation_result(Arena *arena, const Case *subject, const RunExpectation *expected);

@@ -37,6 +37,15 @@ const char *shape_text(Arena *arena, const Shape *shape) {
     return text_string(&text);
 }
 
+const char *position_text(Arena *arena, const Shape *shape, int64_t at) {
+    Shape index = *shape;
+    for (int axis = shape->rank - 1; axis >= 0; axis--) {
+        index.dims[axis] = at % shape->dims[axis];
+        at /= shape->dims[axis];
+    }
+    return shape_text(arena, &index);
+}
+
 int64_t layout_strides(const Layout *layout, const Shape *shape, int64_t *strides) {
     int64_t offset = layout ? layout->offset : 0, inner = 1, span = 1;
     for (int place = shape->rank - 1; place >= 0; place--) {

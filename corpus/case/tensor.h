@@ -40,6 +40,8 @@ static inline bool shape_next(const Shape *shape, int64_t *index) {
 
 // "[2, 3]"
 const char *shape_text(Arena *arena, const Shape *shape);
+// The index of the element that is `at` in row-major order, written likewise.
+const char *position_text(Arena *arena, const Shape *shape, int64_t at);
 
 // Fills `strides`, in elements, and returns the length of the buffer, from its start to the last
 // element. NULL is the dense row-major layout. Saturates at INT64_MAX.

@@ -1,7 +1,6 @@
 #include "generators/generate/builder.h"
 
-// A result whose bound is wider than this share of its value would check next to nothing.
-static const double VAGUEST = 0.06;
+#include "oracles/vagueness.h"
 
 void builder_start(Builder *builder, Arena *arena, Random *random,
                    const GeneratorOptions *options) {

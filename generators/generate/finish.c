@@ -1,6 +1,7 @@
 #include "generators/generate/finish.h"
 
 #include "generators/reduce/draft.h"
+#include "oracles/vagueness.h"
 
 static bool has_elements(const Builder *builder, VariableSet tensors) {
     FOR_EACH_VARIABLE (variable, tensors)
@@ -84,7 +85,8 @@ static bool write_program(Builder *builder, VariableSet outputs, Program *progra
 
 static bool read_variable(Builder *builder, int run, int variable, Expected *expected) {
     const View *view = builder->variables[variable]->views[run];
-    return interpreter_read(&builder->machines[run], view, expected) == STATUS_OK;
+    return interpreter_read(&builder->machines[run], view, expected) == STATUS_OK &&
+           !vagueness_describe(builder->arena, expected);
 }
 
 static bool read_run(Builder *builder, const Program *program, int run, RunExpectation *expected) {

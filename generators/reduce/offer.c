@@ -111,12 +111,17 @@ static Offer ask(Reducer *reducer, Arena *scratch, const Case *candidate) {
     if (!reference_expect(scratch, candidate, &expectation, &ignored) ||
         expectation_inconclusive(candidate, &expectation))
         return OFFER_INVALID;
+    bool vague = expectation_vague(scratch, candidate, &expectation) != NULL;
+    if (vague && !reducer->vague)
+        return OFFER_INVALID;
     name_table_set(&reducer->tried, arena_printf(reducer->tried.arena, "%llx", print), 0);
     Arena own = {0};
     ReduceAnswer answer =
         reducer->predicate(reducer->context, &own, candidate, &expectation, reducer->step);
     arena_free(&own);
     reducer->stopped = answer == REDUCE_STOP;
+    if (answer == REDUCE_KEEP)
+        reducer->vague = vague;
     return answer == REDUCE_KEEP ? OFFER_ACCEPTED : OFFER_DECLINED;
 }
 

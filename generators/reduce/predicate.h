@@ -18,7 +18,8 @@ typedef enum {
     STEP_DETAIL, // sizes, data, arguments and spellings
 } ReduceStep;
 
-// Only ever sees valid, conclusive candidates. Its arguments and `scratch` last for the call.
+// Only ever sees valid, conclusive candidates, and vague ones only while the best so far is vague.
+// Its arguments and `scratch` last for the call.
 typedef ReduceAnswer ReducePredicate(void *context, Arena *scratch, const Case *candidate,
                                      const Expectation *expectation, ReduceStep step);
 

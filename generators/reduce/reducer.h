@@ -23,6 +23,8 @@ typedef struct {
 
     Arena *drafts;   // emptied before each step
     NameTable tried; // the fingerprints of what the predicate has seen
+    // The best case is. Once it is not, no candidate may be, or it could not pass after a fix.
+    bool vague;
 } Reducer;
 
 typedef enum { OFFER_INVALID, OFFER_DECLINED, OFFER_ACCEPTED } Offer;

@@ -75,8 +75,10 @@ Outcome differential_judge(Arena *arena, const Contestant *contestant, const Che
         if (difference.verdict != VERDICT_PASS)
             return (Outcome){difference.verdict, .message = difference.message};
     }
-    if (going)
-        return (Outcome){VERDICT_PASS};
+    if (going) {
+        const char *vague = expectation_vague(arena, &checked->subject, &checked->expectation);
+        return (Outcome){vague ? VERDICT_INCONCLUSIVE : VERDICT_PASS, .message = vague};
+    }
     if (job.verdict == VERDICT_PASS)
         job_fail(&job, VERDICT_INTERNAL, "the backend failed without saying why");
     return (Outcome){job.verdict, host.phase, job.message};

@@ -43,6 +43,8 @@ void judge_execution(const Sandbox *sandbox, Arena *arena, const CheckedCase *ch
                      Execution *execution) {
     Difference difference = first_difference(arena, checked, execution);
     const char *reason = expectation_inconclusive(&checked->subject, &checked->expectation);
+    if (!reason)
+        reason = expectation_vague(arena, &checked->subject, &checked->expectation);
     if (difference.verdict != VERDICT_PASS)
         execution->outcome = (Outcome){difference.verdict, .message = difference.message};
     else if (reason && execution->outcome.verdict == VERDICT_PASS)

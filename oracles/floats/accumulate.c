@@ -3,6 +3,8 @@
 #include <float.h>
 #include <math.h>
 
+#include "oracles/floats/slack.h"
+
 // The value of the lowest set bit of a finite, nonzero number.
 static double grain_of(double number) {
     int exponent;
@@ -33,6 +35,7 @@ void real_sum_add(RealSum *sum, Real term) {
         sum->loose_zero |= term.loose_sign || signbit(term.value);
     } else {
         sum->nonzero_terms++;
+        sum->slack = fmax(sum->slack, slack_of_term(term));
         sum->low = add_down(sum->low, term.low);
         sum->high = add_up(sum->high, term.high);
         sum->positive = add_up(sum->positive, fmax(term.high, 0));
@@ -65,6 +68,7 @@ Real real_sum_result(const RealSum *sum, DType dtype) {
     Real result = {sum->value, may_sink ? -INFINITY : add_down(sum->low, -error),
                    may_rise ? INFINITY : add_up(sum->high, error),
                    sum->maybe_nan_term || (may_rise && may_sink), sum->loose_zero};
+    result.slack = fmax(sum->slack, slack_of_sum(dtype, fmax(sum->positive, sum->negative)));
     // Terms of one sign lose at most a fraction to each rounding, however large the error.
     double kept =
         error == 0 ? 1 : 1 / (1 + compounded(dtype, 2 + (double)sum->nonzero_terms * 1.01));

@@ -9,6 +9,7 @@ typedef struct {
     double value, low, high;   // of the terms that may be finite
     double positive, negative; // no partial sum lies outside -negative to positive
     double grain;              // the largest power of two that divides every term; 0 at first
+    double slack;              // the most that a term has brought along
     int64_t nonzero_terms;
     bool inexact_term, nan_term, maybe_nan_term, plus_infinity, minus_infinity, loose_zero;
 } RealSum;

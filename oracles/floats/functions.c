@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "oracles/floats/slack.h"
+
 // A function that never decreases.
 typedef struct {
     double (*apply)(double);
@@ -32,6 +34,7 @@ static Real apply(const Function *function, DType dtype, Real x) {
               function->apply(x.high), x.nan || x.low < function->domain_start, x.loose_sign};
     if (x.low == 0 && x.high == 0)
         return real_rounded(dtype, y);
+    y.slack = slack_through(x, y);
     double size = fmin(real_abs(x).high, LARGEST_USEFUL_ARGUMENT);
     y = real_approximated(dtype, y, function->ulps + function->ulps_per_unit * size);
     y.low = fmax(y.low, function->least);
@@ -95,6 +98,7 @@ Real real_pow(DType dtype, Real base, Real exponent) {
     Real result = pow_of_numbers(base, exponent);
     result.nan |= base.nan || exponent.nan;
     result.loose_sign = true;
+    result.slack = slack_through_both(base, exponent, result);
     double binades = isnormal(result.value) ? fabs(log2(fabs(result.value))) : 0;
     return real_approximated(dtype, result, POW_ULPS + POW_ULPS_PER_BINADE * binades);
 }

@@ -3,6 +3,8 @@
 #include <float.h>
 #include <math.h>
 
+#include "oracles/floats/slack.h"
+
 static const double DIVISION_ULPS = 2.5;
 // Half types are computed in float32 or natively; this is on top of the float32 error.
 static const double HALF_ULPS = 2;
@@ -39,6 +41,7 @@ Real real_hull(Real x, Real other) {
     }
     x.nan |= other.nan;
     x.loose_sign |= other.loose_sign;
+    x.slack = fmax(x.slack, other.slack);
     return x;
 }
 
@@ -58,6 +61,7 @@ Real real_rounded(DType dtype, Real x) {
     if (low != value || high != value || x.value != value) {
         include_roundings(dtype, &x, low);
         include_roundings(dtype, &x, high);
+        x.slack = slack_after_rounding(dtype, x);
     }
     x.loose_sign &= real_contains(x, 0);
     return real_flushed(dtype, x);
@@ -85,14 +89,14 @@ Real real_approximated(DType dtype, Real x, double ulps) {
 }
 
 Real real_neg(Real x) {
-    return (Real){-x.value, -x.high, -x.low, x.nan, x.loose_sign || x.nan};
+    return (Real){-x.value, -x.high, -x.low, x.nan, x.loose_sign || x.nan, x.slack};
 }
 
 Real real_abs(Real x) {
     if (real_is_nan(x))
         return real_computed_nan();
     double near = real_contains(x, 0) ? 0 : fmin(fabs(x.low), fabs(x.high));
-    return (Real){fabs(x.value), near, fmax(fabs(x.low), fabs(x.high)), x.nan};
+    return (Real){fabs(x.value), near, fmax(fabs(x.low), fabs(x.high)), x.nan, .slack = x.slack};
 }
 
 // `rounded`, or the double below it if the exact result, `rounded + error`, lies lower.
@@ -176,6 +180,7 @@ Real real_add(DType dtype, Real a, Real b) {
     Real sum = from_corners(a.value + b.value, a, b, add_down, add_up);
     // Compilers drop `+ 0` and turn `0 - x` into `-x`.
     sum.loose_sign |= are_opposite_zeros(a, b);
+    sum.slack = fmax(slack_of_term(a), slack_of_term(b));
     return real_rounded(dtype, sum);
 }
 
@@ -187,6 +192,7 @@ Real real_mul(DType dtype, Real a, Real b) {
     Real product = from_corners(a.value * b.value, a, b, mul_down, mul_up);
     product.nan |=
         (real_contains(a, 0) && may_be_infinite(b)) || (real_contains(b, 0) && may_be_infinite(a));
+    product.slack = slack_of_product(a, b);
     return real_rounded(dtype, product);
 }
 
@@ -197,6 +203,7 @@ static Real quotient(Real a, Real b) {
         b.low = b.high = b.value; // which has the zero's sign
     Real result = from_corners(a.value / b.value, a, b, div_down, div_up);
     result.nan |= b.low == 0 && real_contains(a, 0);
+    result.slack = slack_of_quotient(a, b);
     return result;
 }
 
@@ -225,6 +232,7 @@ Real real_max(Real a, Real b) {
     larger.loose_sign =
         real_contains(larger, 0) &&
         (real_is_unsure_zero(a) || real_is_unsure_zero(b) || are_opposite_zeros(a, b));
+    larger.slack = slack_of_max(a, b, larger);
     return larger;
 }
 

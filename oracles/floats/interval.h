@@ -13,6 +13,7 @@ typedef struct {
     double low, high; // the acceptable numbers; none if low > high
     bool nan;         // NaN is acceptable
     bool loose_sign;  // the sign of a zero, or the bits of a NaN, are unspecified
+    double slack;     // the width that one generous rounding on the way would explain: slack.h
 } Real;
 
 static inline Real real_exact(double value) {
@@ -36,6 +37,10 @@ static inline bool real_is_point(Real x) {
     return x.low == x.high && !x.nan;
 }
 
+static inline double real_width(Real x) {
+    return x.low < x.high ? x.high - x.low : 0;
+}
+
 static inline bool real_contains(Real x, double number) {
     return x.low <= number && number <= x.high;
 }
@@ -53,8 +58,11 @@ static inline Real real_flushed(DType dtype, Real x) {
     double normal = DTYPES[dtype].smallest_normal;
     if (x.low > 0 && x.low < normal)
         x.low = 0;
-    if (x.high < 0 && x.high > -normal)
+    else if (x.high < 0 && x.high > -normal)
         x.high = 0;
+    else
+        return x;
+    x.slack = fmax(x.slack, 2 * normal);
     return x;
 }
 

@@ -150,6 +150,14 @@ static _Noreturn void give_up_on_doubt(Machine *machine, Doubt doubt) {
                              "their intervals straddle the jump");
 }
 
+static Bound bound_of(Real x) {
+    return (Bound){x.low, x.high, x.nan, x.loose_sign, x.slack};
+}
+
+static Real real_of_bound(double value, const Bound *bound) {
+    return (Real){value, bound->low, bound->high, bound->nan, bound->loose_sign, bound->slack};
+}
+
 Element view_load(Machine *machine, const View *view, int64_t at) {
     const Storage *storage = view->storage;
     if (view->share->writes_seen != *view->share->family_writes)
@@ -168,10 +176,8 @@ Element view_load(Machine *machine, const View *view, int64_t at) {
         return (Element){integer};
     }
     double value = dtype_load_float(view->dtype, storage->data, at);
-    if (mark) {
-        Bound bound = storage->bounds[at];
-        return (Element){.real = {value, bound.low, bound.high, bound.nan, bound.loose_sign}};
-    }
+    if (mark)
+        return (Element){.real = real_of_bound(value, &storage->bounds[at])};
     if (!isnan(value))
         return (Element){.real = {value, value, value}};
     // A copy through a float register need not keep a NaN's payload.
@@ -208,7 +214,7 @@ static void put_bound(Machine *machine, View *view, int64_t at, Real x) {
         machine_give_up(machine, "a float result could be anything: it hangs on the order of an "
                                  "overflow, or on an inexact operand at a jump or a pole");
     put_mark(machine, view->storage, at, 1 + (int)view->dtype);
-    view->storage->bounds[at] = (Bound){x.low, x.high, x.nan, x.loose_sign};
+    view->storage->bounds[at] = bound_of(x);
     machine->vagueness = fmax(machine->vagueness, vagueness_of(view->dtype, x));
 }
 
@@ -315,7 +321,7 @@ Expected view_expected(Machine *machine, const View *view) {
         else
             tensor_set_int(&expected.tensor, at, element.integer);
         if (bounds)
-            bounds[at] = (Bound){x.low, x.high, x.nan, x.loose_sign};
+            bounds[at] = bound_of(x);
         at++;
     }
     expected.bounds = bounds;

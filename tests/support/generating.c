@@ -25,6 +25,8 @@ Expectation test_expect(Arena *arena, const Case *subject) {
     const char *objection = reference_expect(arena, subject, &expectation, &diagnostic)
                                 ? expectation_inconclusive(subject, &expectation)
                                 : diagnostic.message;
+    if (!objection)
+        objection = expectation_vague(arena, subject, &expectation);
     for (int run = 0; !objection && run < subject->run_count; run++) {
         Difference difference = compare_stored(arena, subject, &expectation, run);
         objection = difference.verdict == VERDICT_PASS ? NULL : difference.message;
