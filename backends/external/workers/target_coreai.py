@@ -86,7 +86,8 @@ async def infer(asset: Any, inputs: dict[str, Any]) -> dict[str, Any]:
 
 def run(compiled: Any, inputs: list[Any]) -> list[Any]:
     asset, names, outputs, _ = compiled
-    narrow = [NDArray(each.astype("int32") if each.dtype == "int64" else each) for each in inputs]
+    types = {"int64": "int32", "float64": "float32"}
+    narrow = [NDArray(each.astype(types.get(each.dtype.name, each.dtype))) for each in inputs]
     got = asyncio.run(infer(asset, dict(zip(names, narrow, strict=True))))
     return [
         got[name].astype("int64") if is_wide and got[name].dtype == "int32" else got[name]
