@@ -65,8 +65,8 @@ typedef struct {
     // A compile costs about 0.1 s or more. A campaign then gives each case more runs, and picks the
     // cases to send from many candidates.
     bool slow;
-    // It documents that it computes 64-bit types in 32 bits. A case that needs them, and fails, is
-    // then unsupported.
+    // It documents that it computes 64-bit types in 32 bits. A failure that this explains is then
+    // unsupported.
     bool narrows;
     // The compiler lives in a process of its own, which the backend replaces by itself: after
     // VERDICT_CRASH, and for a job that is `fresh`.

@@ -58,7 +58,8 @@ static Difference differs_in(const Subject *subject, Verdict verdict, const char
 
 static void show_element(Text *text, const Subject *subject, const Expected *expected,
                          const Tensor *got, int64_t at) {
-    text_printf(text, "\n  %s %s ", position_text(subject->arena, &got->shape, at), subject->expected_word);
+    text_printf(text, "\n  %s %s ", position_text(subject->arena, &got->shape, at),
+                subject->expected_word);
     tensor_print_element(text, &expected->tensor, at);
     const Bound *bound = expected->bounds ? &expected->bounds[at] : NULL;
     int digits = got->dtype == DTYPE_FLOAT64 ? 17 : 9;

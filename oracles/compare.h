@@ -12,7 +12,7 @@ typedef struct {
     const char *message;
 } Difference;
 
-// Whether one element is acceptable, of a tensor that has the expected dtype and shape.
+// Whether one element is acceptable. The tensors have one shape, and both are floats or neither is.
 bool compare_accepts(const Expected *expected, const Tensor *got, int64_t at);
 
 // Whether the reference agrees with what `run` stores; a run that stores nothing passes.

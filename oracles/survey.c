@@ -21,7 +21,7 @@ typedef struct {
     Arena *arena;
     unsigned edges;
     uint64_t shapes;
-    bool wide, takes_scalar, empties;
+    bool takes_scalar, empties;
 } Sighting;
 
 static void mark(Sighting *sighting, Edge edge, bool holds) {
@@ -47,13 +47,6 @@ static bool holds_special(const Tensor *tensor) {
     return false;
 }
 
-static bool is_wide(const Tensor *tensor) {
-    for (int64_t at = 0; tensor->dtype == DTYPE_INT64 && at < tensor_count(tensor); at++)
-        if (!dtype_holds(DTYPE_INT32, tensor_int(tensor, at)))
-            return true;
-    return tensor->dtype == DTYPE_FLOAT64;
-}
-
 static void see_shape(Sighting *sighting, const Shape *shape) {
     mark(sighting, EDGE_EMPTY, shape_count(shape) == 0);
     sighting->shapes =
@@ -66,13 +59,11 @@ static void see_tensor(Sighting *sighting, const View *view) {
     mark(sighting, EDGE_BOOL, view->dtype == DTYPE_BOOL);
     Tensor contents = view_snapshot(sighting->arena, view);
     mark(sighting, EDGE_SPECIAL, holds_special(&contents));
-    sighting->wide |= is_wide(&contents);
 }
 
 static void see_operand(Sighting *sighting, Value value, bool in_index) {
     for (int i = 0; value.type == TYPE_LIST && i < value.count; i++)
         see_operand(sighting, value.items[i], in_index);
-    sighting->wide |= value.type == TYPE_INT && !dtype_holds(DTYPE_INT32, value.integer);
     if (value.type != TYPE_TENSOR)
         return;
     const View *view = value.view;
@@ -118,7 +109,6 @@ static void watch_call(void *context, const Call *call, Value result) {
     survey->uses[place].edges |= sighting.edges;
     survey->uses[place].empties |= sighting.empties;
     survey->edges |= sighting.edges;
-    survey->needs_64_bits |= sighting.wide;
 }
 
 Survey survey_case(Arena *arena, const Case *subject) {
@@ -135,7 +125,6 @@ Survey survey_case(Arena *arena, const Case *subject) {
         for (int i = 0; i < program->input_count; i++) {
             survey->special_inputs |= holds_special(&subject->runs[run].inputs[i]);
             survey->edges |= (unsigned)survey->special_inputs << EDGE_SPECIAL;
-            survey->needs_64_bits |= is_wide(&subject->runs[run].inputs[i]);
         }
         Evaluation evaluation = {{&scratch, .watch = watch_call, .watch_context = &surveyor}};
         RunExpectation expected;

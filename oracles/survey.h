@@ -30,11 +30,10 @@ typedef struct {
 
 typedef struct {
     int use_count;
-    Use *uses;           // the calls that make or change a tensor, in the order of evaluation
-    unsigned edges;      // of all uses together, and special values in any input
-    bool special_inputs; // an input holds a special value
-    bool bool_boundary;  // an input or an output is bool
-    bool needs_64_bits;  // a tensor is float64, or an element or a scalar operand is beyond int32
+    Use *uses;               // the calls that make or change a tensor, in the order of evaluation
+    unsigned edges;          // of all uses together, and special values in any input
+    bool special_inputs;     // an input holds a special value
+    bool bool_boundary;      // an input or an output is bool
     bool only_empty_outputs; // in every run
 } Survey;
 

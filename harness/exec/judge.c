@@ -4,8 +4,10 @@
 #include <string.h>
 
 #include "corpus/case/case_file.h"
+#include "harness/exec/narrowing.h"
 #include "oracles/compare.h"
-#include "oracles/survey.h"
+#include "oracles/narrowing/forgive.h"
+#include "reports/signature.h"
 
 bool checked_case_load(Arena *arena, const char *path, CheckedCase *checked,
                        Diagnostic *diagnostic) {
@@ -28,35 +30,47 @@ Case checked_case_conclusive_part(Arena *arena, const CheckedCase *checked) {
     return part;
 }
 
-static Difference first_difference(Arena *arena, const CheckedCase *checked,
-                                   const Execution *execution) {
+// What narrowing explains is taken out of the results, and only sets `forgave`.
+static Difference first_difference(Arena *arena, const CheckedCase *checked, bool narrows,
+                                   Execution *execution, bool *forgave) {
+    const Case *subject = &checked->subject;
     Difference difference = {VERDICT_PASS};
     for (int run = 0, sent = 0;
-         sent < execution->result_count && difference.verdict == VERDICT_PASS; run++)
-        if (is_conclusive(checked, run))
-            difference = compare_result(arena, &checked->subject, &checked->expectation, run,
-                                        &execution->results[sent++]);
+         sent < execution->result_count && difference.verdict == VERDICT_PASS; run++) {
+        if (!is_conclusive(checked, run))
+            continue;
+        RunResult *result = &execution->results[sent++];
+        difference = compare_result(arena, subject, &checked->expectation, run, result);
+        if (difference.verdict == VERDICT_PASS || !narrows)
+            continue;
+        *result = forgive_narrowing(arena, subject, &checked->expectation, run, result);
+        difference = compare_result(arena, subject, &checked->expectation, run, result);
+        *forgave = true;
+    }
     return difference;
 }
 
-void judge_execution(const Sandbox *sandbox, Arena *arena, const CheckedCase *checked,
-                     Execution *execution) {
-    Difference difference = first_difference(arena, checked, execution);
+// For a case in which nothing has differed.
+static Outcome pass_if_conclusive(Arena *arena, const CheckedCase *checked) {
     const char *reason = expectation_inconclusive(&checked->subject, &checked->expectation);
     if (!reason)
         reason = expectation_vague(arena, &checked->subject, &checked->expectation);
+    return (Outcome){reason ? VERDICT_INCONCLUSIVE : VERDICT_PASS, .message = reason};
+}
+
+bool judge_execution(Sandbox *sandbox, Arena *arena, const CheckedCase *checked,
+                     Execution *execution, Diagnostic *diagnostic) {
+    bool narrows = sandbox->target->backend->narrows, forgave = false;
+    Difference difference = first_difference(arena, checked, narrows, execution, &forgave);
+    Outcome *outcome = &execution->outcome;
     if (difference.verdict != VERDICT_PASS)
-        execution->outcome = (Outcome){difference.verdict, .message = difference.message};
-    else if (reason && execution->outcome.verdict == VERDICT_PASS)
-        execution->outcome = (Outcome){VERDICT_INCONCLUSIVE, .message = reason};
-    // No documented limit excuses a crash or a hang.
-    Verdict verdict = execution->outcome.verdict;
-    if (sandbox->target->backend->narrows &&
-        (verdict_is_wrong_result(verdict) || verdict == VERDICT_ERROR) &&
-        survey_case(arena, &checked->subject).needs_64_bits)
-        execution->outcome =
-            (Outcome){VERDICT_UNSUPPORTED,
-                      .message = "the case needs 64-bit types, which this backend narrows"};
+        *outcome = (Outcome){difference.verdict, .message = difference.message};
+    else if (outcome->verdict == VERDICT_PASS)
+        *outcome = forgave ? NARROWING_EXCUSED : pass_if_conclusive(arena, checked);
+    if (!narrows || outcome->verdict != VERDICT_ERROR)
+        return true;
+    Case part = checked_case_conclusive_part(arena, checked);
+    return narrowing_excuse_error(sandbox, arena, &part, outcome, diagnostic);
 }
 
 bool judge_backend(Sandbox *sandbox, Arena *arena, const CheckedCase *checked, Execution *execution,
@@ -65,8 +79,7 @@ bool judge_backend(Sandbox *sandbox, Arena *arena, const CheckedCase *checked, E
     *execution = (Execution){{VERDICT_PASS}};
     if (part.run_count > 0 && !sandbox_execute(sandbox, arena, &part, execution, diagnostic))
         return false;
-    judge_execution(sandbox, arena, checked, execution);
-    return true;
+    return judge_execution(sandbox, arena, checked, execution, diagnostic);
 }
 
 Outcome judge_stored(Arena *arena, const CheckedCase *checked) {

@@ -19,7 +19,8 @@ bool checked_case_load(Arena *arena, const char *path, CheckedCase *checked,
 // The inputs of the runs that have a right answer: what a backend is sent.
 Case checked_case_conclusive_part(Arena *arena, const CheckedCase *checked);
 
-// Holds the stored outputs against the reference.
+// Holds the stored outputs against the reference. A pass says only that they do not disagree:
+// whether the case is conclusive, and not vague, is for judge_backend to say.
 Outcome judge_stored(Arena *arena, const CheckedCase *checked);
 
 // judge_stored, and if that passes, judge_backend.
@@ -35,8 +36,9 @@ bool judge_backend(Sandbox *sandbox, Arena *arena, const CheckedCase *checked, E
 bool judge_with_texts(Sandbox *sandbox, Arena *arena, const CheckedCase *checked,
                       Execution *execution, Diagnostic *diagnostic);
 
-// The comparison that judge_backend makes.
-void judge_execution(const Sandbox *sandbox, Arena *arena, const CheckedCase *checked,
-                     Execution *execution);
+// The comparison that judge_backend makes. On a backend that narrows, an error costs one more
+// execution, and `results` gets the reference's values wherever narrowing explains a difference.
+bool judge_execution(Sandbox *sandbox, Arena *arena, const CheckedCase *checked,
+                     Execution *execution, Diagnostic *diagnostic);
 
 #endif
