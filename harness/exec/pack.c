@@ -56,9 +56,10 @@ static bool try_together(Pack *pack, const int *members, int count, Diagnostic *
     for (int i = 0; i < count; i++) {
         pack->fates[members[i]] = fates[i];
         pack->executions[members[i]] = executions[i];
-        if (fates[i] == PACKED_DONE)
-            judge_execution(pack->sandbox, arena, &pack->checked_cases[members[i]],
-                            &pack->executions[members[i]]);
+        if (fates[i] == PACKED_DONE &&
+            !judge_execution(pack->sandbox, arena, &pack->checked_cases[members[i]],
+                             &pack->executions[members[i]], diagnostic))
+            return false;
         failed |= fates[i] == PACKED_UNTRIED;
         has_suspect |= fates[i] == PACKED_SUSPECT;
     }
