@@ -51,7 +51,7 @@ static bool observe_pack(Sandbox *sandbox, Arena *arena, const CheckedCase *chec
     sandbox->target = target;
     Execution *own = &executions[0];
     if (ran && fates[0] == PACKED_DONE)
-        judge_execution(sandbox, arena, checked, own);
+        ran = judge_execution(sandbox, arena, checked, own, diagnostic);
     if (ran && !verdict_is_divergence(own->outcome.verdict))
         *own = (Execution){whole};
     if (verdict_is_divergence(own->outcome.verdict)) {
