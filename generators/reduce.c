@@ -32,6 +32,7 @@ static const Pass PASSES[] = {
     {.on_site = inline_variable},
     {.on_site = replace_by_literal, .step = STEP_DETAIL},
     {.on_site = simplify_write, .step = STEP_DETAIL},
+    {.on_site = use_synonym, .step = STEP_SYNONYM},
     {.on_site = simplify_operator, .step = STEP_OPERATOR},
     {.on_site = drop_arguments, .step = STEP_DETAIL},
     {.on_input = simplify_storage, .step = STEP_DETAIL},

@@ -82,6 +82,13 @@ void history_advance(Arena *arena, History *history, const char *stream, uint64_
         entry->count = (int64_t)next_case;
 }
 
+const RunRecord *history_run(const History *history, const char *id) {
+    for (int i = 0; i < history->run_count; i++)
+        if (strcmp(history->runs[i].id, id) == 0)
+            return &history->runs[i];
+    return NULL;
+}
+
 const Track *history_track(const History *history, const char *id) {
     for (int i = 0; i < history->track_count; i++)
         if (strcmp(history->tracks[i].id, id) == 0)

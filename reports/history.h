@@ -67,7 +67,8 @@ bool history_stream_seed(const char *stream, uint64_t *seed);
 uint64_t history_next_case(const History *history, const char *stream);
 void history_advance(Arena *arena, History *history, const char *stream, uint64_t next_case);
 
-// NULL if there is none.
+// These two give NULL if there is none.
+const RunRecord *history_run(const History *history, const char *id);
 const Track *history_track(const History *history, const char *id);
 
 // Takes the runs and the streams of `other`, and shares its memory. Tracks are left to the caller,

@@ -56,12 +56,30 @@ static bool try_dtype(Reducer *reducer, int input, DType dtype, bool everywhere)
     return reducer_try(reducer, draft);
 }
 
+// Positions have to stay int64, while the data beside them need not.
+static bool try_dtype_but_for_positions(Reducer *reducer, int input, DType dtype) {
+    const Program *program = &reducer->best.program;
+    for (int kept = 0; program->inputs[input].dtype == DTYPE_INT64 && kept < program->input_count;
+         kept++) {
+        if (kept == input || program->inputs[kept].dtype != DTYPE_INT64)
+            continue;
+        Case draft = reducer_draft(reducer);
+        for (int i = 0; i < program->input_count; i++)
+            if (i != kept && program->inputs[i].dtype == DTYPE_INT64)
+                draft_retype_input(reducer->drafts, &draft, i, dtype);
+        if (reducer_try(reducer, draft))
+            return true;
+    }
+    return false;
+}
+
 bool simplify_dtype(Reducer *reducer, int input) {
     DType old = reducer->best.program.inputs[input].dtype;
     for (int place = 0; DTYPES_BY_COST[place] != old; place++)
         if (is_worth_trying(old, place) &&
             (try_dtype(reducer, input, DTYPES_BY_COST[place], true) ||
-             try_dtype(reducer, input, DTYPES_BY_COST[place], false)))
+             try_dtype(reducer, input, DTYPES_BY_COST[place], false) ||
+             try_dtype_but_for_positions(reducer, input, DTYPES_BY_COST[place])))
             return true;
     return false;
 }

@@ -23,7 +23,7 @@ static const Sibling SIBLINGS[] = {
     {OP_MINIMUM, OP_MAXIMUM},
     {OP_AMIN, OP_AMAX},
     {OP_ARGMIN, OP_ARGMAX},
-    {OP_ARGSORT, OP_SORT_INDICES},
+
     {OP_ALL, OP_ANY},
     {OP_DIV, OP_FLOOR_DIVIDE},
     {OP_REMAINDER, OP_FLOOR_DIVIDE},
@@ -94,10 +94,20 @@ static bool try_typical(Reducer *reducer, const Site *site, const Expr *input) {
     }
 }
 
-// The same work in other words.
-static bool try_synonym(Reducer *reducer, const Site *site, const Expr *input) {
+bool use_synonym(Reducer *reducer, const Site *site) {
     const Expr *call = site->expr;
     Arena *arena = reducer->drafts;
+    if (call->kind != EXPR_CALL || call->in_place || call->type != TYPE_TENSOR)
+        return false;
+    const Expr *input = call->children[call_target(call)];
+    if (!input || input->type != TYPE_TENSOR)
+        return false;
+    const Expr *rounding = argument_named(call, "rounding_mode");
+    if (call->op == OP_DIV && rounding && rounding->type == TYPE_WORD &&
+        rounding->word == WORD_FLOOR)
+        return try_operator(reducer, site, OP_FLOOR_DIVIDE);
+    if (call->op == OP_ARGSORT)
+        return try_operator(reducer, site, OP_SORT_INDICES);
     const Expr *index = index_of(arena, call), *value = stored_value(call);
     if (index)
         return value ? try_store(reducer, site, input, index, value)
@@ -150,8 +160,7 @@ bool simplify_operator(Reducer *reducer, const Site *site) {
         return false;
     const Expr *input = call->children[call_target(call)];
     if (try_clones(reducer, site, call) || try_sums(reducer, site) ||
-        (input && input->type == TYPE_TENSOR &&
-         (try_typical(reducer, site, input) || try_synonym(reducer, site, input))))
+        (input && input->type == TYPE_TENSOR && try_typical(reducer, site, input)))
         return true;
     for (int i = 0; i < COUNT_OF(SIBLINGS); i++)
         if (SIBLINGS[i].op == call->op && try_operator(reducer, site, SIBLINGS[i].plainer))

@@ -14,6 +14,7 @@ typedef enum {
 typedef enum {
     STEP_STRUCTURE, // takes code away, or puts a value in its place
     STEP_OPERATOR,  // puts a plainer operator in the place of another
+    STEP_SYNONYM,   // does the same work under another name
     STEP_DTYPE,
     STEP_DETAIL, // sizes, data, arguments and spellings
 } ReduceStep;

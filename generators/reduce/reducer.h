@@ -77,6 +77,7 @@ bool try_store(Reducer *reducer, const Site *site, const Expr *target, const Exp
 bool simplify_write(Reducer *reducer, const Site *site);
 bool simplify_write_over_new_data(Reducer *reducer, const Site *site);
 // operators.c
+bool use_synonym(Reducer *reducer, const Site *site);
 bool simplify_operator(Reducer *reducer, const Site *site);
 // sizes.c and ranks.c
 bool make_static(Reducer *reducer, int input);

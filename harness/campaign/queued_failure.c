@@ -180,7 +180,7 @@ static bool queue_rest(Task *task) {
                     .is_suspicion = true,
                     .cuts = task->pending.cuts + 1,
                     .counted_for = task->pending.counted_for};
-    if (task->campaign->shared->stopping || rest.cuts > MOST_CUTS || !task->result.dedup.subject)
+    if (task->campaign->shared->stopping || rest.cuts > MOST_CUTS)
         return true;
     return triage_run_rest(&task->triage, &task->result, &rest.subject, &rest.outcome,
                            task->diagnostic) &&

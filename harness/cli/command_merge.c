@@ -22,6 +22,7 @@ typedef struct {
     Moment since, until; // of the sources that did
     bool same_night;     // their runs belong with the destination's latest, whose news stays
     Catalog arriving;    // the findings of all sources
+    Lines triaged;       // the names in its queue that a source has dealt with
     int problems;
 } Merger;
 
@@ -79,8 +80,10 @@ static void discount_passes(Arena *arena, Entry *entry, const Entry *other) {
 static void take_source(Merger *merger, const Folder *source) {
     Folder *into = merger->into;
     Moment since = source->history.since;
-    bool has_news = history_join_runs(&into->arena, &into->history, &source->history);
-    if (has_news) {
+    Diagnostic cause;
+    if (!queue_join(merger->arena, into, source, &merger->triaged, &cause))
+        complain(merger, &cause);
+    if (history_join_runs(&into->arena, &into->history, &source->history)) {
         merger->brought = true;
         if (since > 0 && (merger->since == 0 || since < merger->since))
             merger->since = since;
@@ -102,10 +105,7 @@ static void take_source(Merger *merger, const Folder *source) {
         catalog_add(merger->arena, &merger->arriving, &entry);
     }
     merger->problems += !listing_check_readable(source);
-    Diagnostic cause;
-    // Without news, its queue has been here before, and may have been worked off.
-    if (!join_corpus(merger->arena, into->path, source->path, &cause) ||
-        (has_news && !queue_join(into, source, &cause)))
+    if (!join_corpus(merger->arena, into->path, source->path, &cause))
         complain(merger, &cause);
 }
 
@@ -177,8 +177,11 @@ static void merge(Invocation *invocation, Merger *merger, const Folder *sources,
     if (merger->since > 0 && (!merger->same_night || merger->since < into->history.since))
         into->history.since = merger->since;
     into->totals = history_sum(&into->arena, &into->history, 0);
-    if (folder_save(into, NULL, &invocation->trouble))
-        show(invocation, into, count);
+    if (!folder_save(into, NULL, &invocation->trouble))
+        return;
+    for (int i = 0; i < merger->triaged.count; i++)
+        queue_remove(merger->arena, into, merger->triaged.lines[i]);
+    show(invocation, into, count);
 }
 
 int command_merge(Invocation *invocation) {

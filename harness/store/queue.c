@@ -198,23 +198,46 @@ bool backlog_read(Arena *arena, const Folder *folder, Backlog *backlog, Diagnost
     return true;
 }
 
-bool queue_join(const Folder *folder, const Folder *source, Diagnostic *diagnostic) {
-    Arena arena = {0}, scratch = {0};
-    Lines names;
-    bool joined =
-        queue_list(&arena, source, &names, diagnostic) &&
-        (names.count == 0 || folder_make(folder_inside(&arena, folder, PENDING), diagnostic));
-    for (int i = 0; joined && i < names.count; i++, arena_reset(&scratch)) {
-        const char *from = queue_path(&scratch, source, names.lines[i]),
-                   *to = queue_path(&scratch, folder, names.lines[i]);
-        Text bytes = {&scratch};
-        // The source may be running, and have dealt with the failure meanwhile.
-        joined =
-            exists(to) || (file_read(from, MAX_FILE_BYTES, &bytes, diagnostic)
-                               ? file_replace(to, text_string(&bytes), bytes.length, diagnostic)
-                               : !exists(from));
-    }
+// Whether `folder` has had the failure that waits in `other`, and has dealt with it: it lacks the
+// file, yet knows as much of the run that queued it.
+static bool has_dealt_with(Arena *arena, const Folder *folder, const Folder *other,
+                           const char *name) {
+    Pending pending;
+    Diagnostic unreadable;
+    if (exists(queue_path(arena, folder, name)) ||
+        !queue_load(arena, other, name, &pending, &unreadable))
+        return false;
+    const RunRecord *own = history_run(&folder->history, pending.run),
+                    *theirs = history_run(&other->history, pending.run);
+    return own && theirs && own->milliseconds >= theirs->milliseconds &&
+           own->finished >= theirs->finished;
+}
+
+// The source may be running, and have removed the file meanwhile.
+static bool copy_in(Arena *arena, const Folder *folder, const Folder *source, const char *name,
+                    Diagnostic *diagnostic) {
+    const char *from = queue_path(arena, source, name), *to = queue_path(arena, folder, name);
+    Text bytes = {arena};
+    if (exists(to))
+        return true;
+    if (!file_read(from, MAX_FILE_BYTES, &bytes, diagnostic))
+        return !exists(from);
+    return folder_make(folder_inside(arena, folder, PENDING), diagnostic) &&
+           file_replace(to, text_string(&bytes), bytes.length, diagnostic);
+}
+
+bool queue_join(Arena *arena, const Folder *folder, const Folder *source, Lines *done,
+                Diagnostic *diagnostic) {
+    Arena scratch = {0};
+    Lines own = {0}, theirs = {0};
+    bool joined = queue_list(arena, folder, &own, diagnostic) &&
+                  queue_list(arena, source, &theirs, diagnostic);
+    for (int i = 0; joined && i < own.count; i++, arena_reset(&scratch))
+        if (has_dealt_with(&scratch, source, folder, own.lines[i]))
+            ARENA_PUSH(arena, done->lines, done->count, own.lines[i]);
+    for (int i = 0; joined && i < theirs.count; i++, arena_reset(&scratch))
+        joined = has_dealt_with(&scratch, folder, source, theirs.lines[i]) ||
+                 copy_in(&scratch, folder, source, theirs.lines[i], diagnostic);
     arena_free(&scratch);
-    arena_free(&arena);
     return joined;
 }

@@ -69,7 +69,10 @@ typedef struct {
 
 bool backlog_read(Arena *arena, const Folder *folder, Backlog *backlog, Diagnostic *diagnostic);
 
-// Copies what waits in `source`.
-bool queue_join(const Folder *folder, const Folder *source, Diagnostic *diagnostic);
+// For a merge, before the runs are joined: copies what waits in `source`, unless `folder` has dealt
+// with it. Adds to `done` the names that `source` has dealt with, to remove once its findings are
+// in.
+bool queue_join(Arena *arena, const Folder *folder, const Folder *source, Lines *done,
+                Diagnostic *diagnostic);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "corpus/case/case_file.h"
 #include "corpus/case/name_table.h"
+#include "harness/exec/observe.h"
 #include "harness/exec/pack.h"
 #include "harness/support/process.h"
 #include "harness/triage/slippage.h"
@@ -63,12 +64,17 @@ static bool execute(Search *search, Sandbox *sandbox, Arena *scratch, const Chec
                     Execution *execution) {
     Diagnostic unused;
     sandbox->fresh |= search->setup->needs_fresh;
-    return judge_backend(sandbox, scratch, checked, execution, &unused) || cut_short(search);
+    CheckedCase accompanied = *checked; // by those of the original, if it has companions
+    accompanied.subject.attachments = search->failure->subject.attachments;
+    accompanied.subject.attachment_count = search->failure->subject.attachment_count;
+    return observe_backend(sandbox, scratch, &accompanied, execution, &unused) || cut_short(search);
 }
 
 // A wrong result never turns into a crash, or a known crash could excuse it.
 static bool fails_alike(const Search *search, Arena *scratch, const Outcome *outcome) {
     const Outcome *wanted = &search->failure->outcome;
+    if (outcome_needs_pack(outcome) != outcome_needs_pack(wanted))
+        return false;
     if (search->tracing &&
         (verdict_is_wrong_result(outcome->verdict) ||
          (!verdict_is_wrong_result(wanted->verdict) && signature_is_miscompilation(outcome))))
@@ -282,14 +288,14 @@ static void take_steps(Search *search, unsigned steps) {
     search->calls = program_operator_count(&start.program);
     search->retyped = search->lost_calls_by_retyping = false;
     bool in_packs = setup->sandbox->pack_size > 1 && !setup->sandbox->layer && !setup->control &&
-                    !setup->needs_fresh;
+                    !setup->needs_fresh && !outcome_needs_pack(&failure->outcome);
     failure->subject =
         in_packs ? reduce_in_packs(search) : reduce_case(search->arena, &start, ask_alone, search);
     search->start = NULL;
 }
 
-// Code that is needed in one dtype and not in another belongs to two bugs. Returns whether the steps
-// are kept; if not, the dtypes stay and all other steps are taken.
+// Code that is needed in one dtype and not in another belongs to two bugs. Returns whether the
+// steps are kept; if not, the dtypes stay and all other steps are taken.
 static bool take_all_steps(Search *search) {
     Failure *failure = search->failure;
     const Case before = failure->subject;
@@ -312,7 +318,8 @@ static void choose_layer(Search *search) {
     Failure *failure = search->failure;
     const char *layer = failure->outcome.layer;
     if (search->setup->control || search->setup->needs_fresh || !layer ||
-        sandbox->layer_count == 0 || strcmp(layer, sandbox->layers[sandbox->layer_count - 1]) == 0)
+        outcome_needs_pack(&failure->outcome) || sandbox->layer_count == 0 ||
+        strcmp(layer, sandbox->layers[sandbox->layer_count - 1]) == 0)
         return;
     CheckedCase checked = {failure->subject};
     Execution execution;
@@ -344,7 +351,7 @@ void reduction_run(Arena *arena, const Reduction *reduction, Failure *failure) {
     failure->needed = traits_present(arena, &failure->subject);
     failure->needed_calls = program_operator_count(&failure->subject.program);
     if (!take_all_steps(&search)) // the code may have gone for another reason, and has by now
-take_all_steps(&search);
+        take_all_steps(&search);
     reduction->sandbox->layer = NULL;
     arena_free(&search.round);
 }

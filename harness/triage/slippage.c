@@ -30,16 +30,10 @@ static bool take_wrong_tensor(Arena *arena, const CheckedCase *checked, int run,
 
 Behaviour behaviour_of(Arena *arena, const CheckedCase *checked, const Execution *execution) {
     Behaviour behaviour = {execution->outcome.verdict, traits_present(arena, &checked->subject)};
-    for (int run = 0, sent = 0; run < checked->subject.run_count; run++) {
-        const RunExpectation *expected = &checked->expectation.runs[run];
-        if (expected->inconclusive)
-            continue;
-        if (!behaviour.expected.data)
-            behaviour.expected = tensor_copy(arena, &expected->outputs[0].tensor);
-        if (sent == execution->result_count ||
+    for (int run = 0, sent = 0; sent < execution->result_count; run++)
+        if (!checked->expectation.runs[run].inconclusive &&
             take_wrong_tensor(arena, checked, run, &execution->results[sent++], &behaviour))
             break;
-    }
     return behaviour;
 }
 
@@ -53,14 +47,6 @@ static bool may_be_garbage(const Tensor *got, int64_t at) {
     double size = fabs(element_value(got, at));
     return DTYPES[got->dtype].size < 4 || !(size < PLAUSIBLE_RANGE) ||
            (size > 0 && size < 1 / PLAUSIBLE_RANGE);
-}
-
-static bool expect_the_same(const Behaviour *a, const Behaviour *b) {
-    bool same =
-        a->expected.data && b->expected.data && shape_equal(&a->expected.shape, &b->expected.shape);
-    for (int64_t at = 0; same && at < tensor_count(&a->expected); at++)
-        same = are_close(element_value(&a->expected, at), element_value(&b->expected, at));
-    return same;
 }
 
 // Whether they give two different wrong answers to the same question.
@@ -95,19 +81,13 @@ Slippage slippage_judge(const Behaviour *before, const Behaviour *after, ReduceS
     unsigned gained = after->traits.edges & ~before->traits.edges;
     if (gained & 1U << EDGE_EMPTY)
         return SLIPPAGE_LIKELY;
-    if (step != STEP_DTYPE && step != STEP_OPERATOR)
+    if (step == STEP_STRUCTURE || step == STEP_DETAIL)
         return SLIPPAGE_NONE;
     if (before->verdict != after->verdict)
         return SLIPPAGE_LIKELY;
-    if (step == STEP_DTYPE)
-        return contradict(before, after) ? SLIPPAGE_LIKELY : SLIPPAGE_NONE;
-    // As `x[1:3]` for `x.narrow(0, 1, 2)`. Arithmetic may agree by chance, as `x + 1` and `2 * x`
-    // do.
-    int op = new_operator(before, after);
-    bool is_synonym =
-        op < 0 || (OPS[op].group != GROUP_ARITHMETIC && OPS[op].group != GROUP_LOGIC &&
-                   expect_the_same(before, after) && !contradict(before, after));
-    return is_synonym ? SLIPPAGE_NONE : SLIPPAGE_UNLESS_GENERAL;
+    if (step == STEP_OPERATOR)
+        return new_operator(before, after) < 0 ? SLIPPAGE_NONE : SLIPPAGE_UNLESS_GENERAL;
+    return contradict(before, after) ? SLIPPAGE_LIKELY : SLIPPAGE_NONE;
 }
 
 int slippage_controls(Arena *arena, const Behaviour *before, const Behaviour *after,

@@ -11,8 +11,7 @@
 typedef struct {
     Verdict verdict;
     Traits traits;
-    // The first tensor that is wrong; of a case that gave none, only `expected`, its first output.
-    Tensor expected, got;
+    Tensor expected, got; // the first that is wrong; without data if there is none
 } Behaviour;
 
 // It shares no memory with the arguments.

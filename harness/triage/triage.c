@@ -135,20 +135,25 @@ static bool run_again(const TriageJob *job, const CheckedCase *checked, bool was
     return true;
 }
 
-static bool triage_pack(const TriageJob *job, const CheckedCase *checked) {
+// First the companions go, as far as they can, and then the case itself is reduced among them.
+static bool examine_pack(const TriageJob *job, const CheckedCase *checked) {
+    TriageProgress *progress = job->progress;
+    Sandbox *sandbox = job->triage->sandbox;
     Outcome outcome = job->failure->outcome;
     Confirmation confirmation = TRIAGE_CONFIRMATION;
-    Case subject = checked->subject;
-    if (!confirm_failure(job->triage->sandbox, job->arena, checked, &outcome, &confirmation,
-                         job->diagnostic))
+    if (!confirm_failure(sandbox, job->arena, checked, &outcome, &confirmation, job->diagnostic))
         return false;
-    job->progress->repeats = confirmation.repeats;
-    job->progress->attempts = confirmation.attempts;
+    progress->repeats = confirmation.repeats;
+    progress->attempts = confirmation.attempts;
+    if (progress->repeats == 0)
+        return job->failure->is_suspicion
+                   ? clear(job, (Outcome){VERDICT_PASS})
+                   : find(job, TRIAGE_FOUND, &checked->subject, outcome, false);
     time_log_enter(job->triage->time, ACTIVITY_REDUCE);
-    if (!outcome.flaky)
-        subject = pack_triage_reduce(job->triage->sandbox, job->arena, checked, &outcome,
-                                     job->triage->deadline);
-    return find(job, TRIAGE_FOUND, &subject, outcome, false);
+    progress->smallest =
+        pack_triage_reduce(sandbox, job->arena, checked, &outcome, job->triage->deadline);
+    progress->outcome = outcome;
+    return progress->confirmed = true;
 }
 
 // A case that fails without the planted fault too has found a real bug, and is followed up as one.
@@ -308,7 +313,7 @@ static bool examine(TriageJob *job, bool runs_again, bool was_confirmed) {
     if (is_over(job))
         return true;
     if (outcome_needs_pack(&failure->outcome) && companions_exist(&failure->subject))
-        return triage_pack(job, &whole);
+        return examine_pack(job, &whole);
     if (companions_exist(&failure->subject))
         companions_attach(job->arena, &failure->subject, NULL, 0);
     whole.subject = failure->subject;
@@ -329,7 +334,7 @@ static bool check_progress(const TriageJob *job) {
     CheckedCase checked = checked_of(job->arena, &progress->smallest);
     Execution execution;
     time_log_enter(job->triage->time, ACTIVITY_CONFIRM);
-    if (!judge_backend(sandbox_of(job), job->arena, &checked, &execution, job->diagnostic))
+    if (!observe_backend(sandbox_of(job), job->arena, &checked, &execution, job->diagnostic))
         return false;
     if (backend_has_changed(job) ||
         (!progress->outcome.flaky &&
@@ -367,7 +372,10 @@ static bool write_up(const TriageJob *job) {
     int passes;
     time_log_enter(job->triage->time, ACTIVITY_CONFIRM);
     sandbox->fresh = true;
-    if (!judge_with_texts(sandbox, job->arena, &checked, &execution, job->diagnostic))
+    sandbox->wants_texts = true;
+    bool ran = observe_backend(sandbox, job->arena, &checked, &execution, job->diagnostic);
+    sandbox->wants_texts = false;
+    if (!ran)
         return false;
     bool repeats = signature_same_symptom(job->arena, &execution.outcome, &outcome);
     if (outcome.flaky || !repeats || !sandbox->target->backend->slow) {
@@ -459,7 +467,8 @@ bool triage_run(const Triage *triage, Pending *failure, TriageResult *result,
 void triage_learn(const Triage *triage, const TriageResult *result) {
     for (int i = 0; i < result->form_count; i++)
         repeats_add_form(triage->repeats, result->forms[i], result->id);
-    if (result->trigger.calls != NO_CALLS_KNOWN || result->trigger.is_named)
+    if (!outcome_needs_pack(&result->outcome) &&
+        (result->trigger.calls != NO_CALLS_KNOWN || result->trigger.is_named))
         repeats_add_trigger(triage->repeats, &result->trigger);
 }
 
@@ -468,6 +477,9 @@ bool triage_run_rest(const Triage *triage, TriageResult *result, Case *rest, Out
     Dedup *dedup = &result->dedup;
     const Trigger *trigger = &result->trigger;
     time_log_enter(triage->time, ACTIVITY_REPEATS);
+    *outcome = (Outcome){VERDICT_PASS};
+    if (outcome_needs_pack(&result->outcome)) // the case has passed alone
+        return true;
     bool needs_part =
         !dedup->has_part && !trigger->is_named && (trigger->calls == 0 || trigger->calls == 1);
     if ((needs_part && !dedup_isolate(dedup, trigger, diagnostic)) ||

@@ -26,8 +26,8 @@ inspect() {
 
 # A finding that is fixed, and one that is new.
 two_nights() {
-    ew 1 fuzz --inject mask-as-index --cases 60 --no-steer -j 1 -o night
-    ew 1 fuzz --inject empty-write-last-index --cases 300 --no-steer -j 1 -o night
+    ew 1 fuzz --seed 0 --inject mask-as-index --cases 60 --no-steer -j 1 -o night
+    ew 1 fuzz --seed 0 --inject empty-write-last-index --cases 300 --no-steer -j 1 -o night
 }
 
 test_the_report_works_in_light_dark_and_narrow() {

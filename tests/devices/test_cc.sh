@@ -8,7 +8,7 @@ test_the_corpus_passes_with_gcc() {
 }
 
 test_generated_cases_pass_with_clang() {
-    ew 0 fuzz -b 'cpu-cc:cc=clang,flags=-O2 -ffp-contract=fast' --cases 64 -j 1 --json
+    ew 0 fuzz --seed 0 -b 'cpu-cc:cc=clang,flags=-O2 -ffp-contract=fast' --cases 64 -j 1 --json
     json '.verdicts.pass == 64'
 }
 

@@ -4,7 +4,7 @@ source tests/e2e/common.sh
 
 # Starts a campaign without a limit, and waits for its first finding.
 start_campaign() {
-    "$edgewise" fuzz -j 2 --inject mask-as-index -o "$PWD/night" --json >night.out 2>night.err &
+    "$edgewise" fuzz --seed 0 -j 2 --inject mask-as-index -o "$PWD/night" --json >night.out 2>night.err &
     campaign=$!
     trap 'kill -9 $campaign 2>/dev/null || true' EXIT
     await grep -q '^found' night.err
@@ -17,17 +17,17 @@ none_left() {
 
 test_a_clean_campaign_runs_exactly_its_cases() {
     for jobs in 1 3; do
-        ew 0 fuzz --cases 101 -j $jobs -b cpu -b reference --engine random -o "j$jobs" --json
+        ew 0 fuzz --seed 0 --cases 101 -j $jobs -b cpu -b reference --engine random -o "j$jobs" --json
         json '.cases == 101 and .verdicts.pass == 202 and .findings == [] and .seconds > 0'
     done
-    ew 0 fuzz --cases 5 --profile bool --dtypes bool,int8
+    ew 0 fuzz --seed 0 --cases 5 --profile bool --dtypes bool,int8
     has out "5 cases" "0 divergences"
     lacks err $'\r'
     [[ -e campaign/campaign.state ]]
 }
 
 test_time_ends_a_campaign() {
-    ew 0 fuzz --time 200ms --json
+    ew 0 fuzz --seed 0 --time 200ms --json
     json ".cases > 0 and .seconds >= 0.2 and .jobs == $(env -u OMP_NUM_THREADS nproc)"
 }
 
@@ -50,18 +50,18 @@ test_shards_and_resumed_runs_make_up_the_whole() {
     jq -s "$sum" runs out | diff - expected
     sha256sum --check sums
 
-    ew 0 fuzz --cases 5 -o resumed --json
+    ew 0 fuzz --seed 0 --cases 5 -o resumed --json
     json '.findings | length > 0 and all(.count == 0)'
     ew 1 replay resumed --inject mask-as-index
 }
 
 test_a_finding_whose_case_no_longer_fails_gets_a_new_one() {
-    ew 1 fuzz --inject mask-as-index --stop-at-first -j 1 --json
+    ew 1 fuzz --seed 0 --inject mask-as-index --stop-at-first -j 1 --json
     local file
     file=$(jq -r '.findings[0].case' out)
     jq --slurpfile old "$file" '.finding = $old[0].finding' "$founding/empty-read.json" >stale
     cp stale "$file"
-    ew 1 fuzz --inject mask-as-index --stop-at-first -j 1 --json
+    ew 1 fuzz --seed 0 --inject mask-as-index --stop-at-first -j 1 --json
     json '.findings[0].status == "open"'
     ew 1 replay "$file" --inject mask-as-index
     cmp stale campaign/superseded/*
@@ -75,7 +75,7 @@ test_only_its_own_folder_is_used() {
     [[ $(ls -A mine) == thesis.txt ]]
     ew 2 fuzz --cases 1 -o mine/thesis.txt
 
-    ew 0 fuzz --cases 1
+    ew 0 fuzz --seed 0 --cases 1
     json '.edgewise_campaign == 2' campaign/campaign.state
     echo '{"edgewise_campaign": 3}' >campaign/campaign.state
     ew 2 fuzz --cases 1
@@ -109,12 +109,12 @@ test_kill_9_loses_nothing_and_leaves_nobody() {
     await none_left
     ew 1 replay "night/findings/$(awk '/^found/ { print $2; exit }' night.err).json" \
         --inject mask-as-index
-    ew 0 fuzz --cases 5 -o night
+    ew 0 fuzz --seed 0 --cases 5 -o night
 }
 
 test_a_terminal_gets_a_live_line_and_no_unwanted_colour() {
     local command
-    command="$(printf %q "$edgewise") fuzz --time 0.3"
+    command="$(printf %q "$edgewise") fuzz --seed 0 --time 0.3"
     exits 0 env SHELL=/bin/bash TERM=xterm NO_COLOR= script -qec "$command" /dev/null
     has out $'\r0:00 of 0:01 | ' $'\033[32m0 divergences'
     exits 0 env SHELL=/bin/bash TERM=xterm NO_COLOR=1 script -qec "$command" /dev/null
@@ -123,7 +123,7 @@ test_a_terminal_gets_a_live_line_and_no_unwanted_colour() {
 
 test_the_status_tells_backends_apart_and_fits_the_terminal() {
     local command
-    command="$(printf %q "$edgewise") fuzz -b cpu -b reference --inject mask-as-index --no-steer"
+    command="$(printf %q "$edgewise") fuzz --seed 0 -b cpu -b reference --inject mask-as-index --no-steer"
     exits 1 env SHELL=/bin/bash TERM=xterm script -qec "$command --cases 30 --time 1h" /dev/null
     has out " left | " "  cpu        30 cases, " " | 1 finding | " "  reference  30 cases, " \
         " | 0 findings | 30 pass"

@@ -4,7 +4,7 @@ source tests/e2e/common.sh
 
 # Usage: finds FAULT VERDICT
 finds() {
-    ew 1 fuzz --inject "$1" --cases 5000 --stop-at-first -j 1 -o "$1" --json
+    ew 1 fuzz --seed 0 --inject "$1" --cases 5000 --stop-at-first -j 1 -o "$1" --json
     json ".cases < 5000 and (.findings | length == 1 and
         all(.verdict == \"$2\" and .backend == \"cpu\" and .planted == \"$1\" and .new))"
     has err PLANTED
@@ -34,14 +34,19 @@ test_empty_write_last_index() {
 }
 
 test_a_common_bug_is_one_finding() {
-    ew 1 fuzz --inject bool-bit-packed --cases 200 -j 1 --json
+    ew 1 fuzz --seed 0 --inject bool-bit-packed --cases 200 -j 1 --json
     json '.cases == 200 and (.findings | length == 1) and .findings[0].count > 10 and
         .findings[0].count == .cases - .verdicts.pass'
 }
 
+test_two_faults_at_once_are_two_findings() {
+    ew 1 fuzz --seed 0 --inject full-slice-loses-step,dynamic-end-unclamped --cases 600 -j 1 --json
+    json '.findings | map(.title) | sort == ["[simplify] wrong-shape: getitem", "wrong-shape: getitem"]'
+}
+
 # Further on, the wrong size shows as wrong values and as crashes.
 test_the_consequences_of_a_bug_are_traced_to_it() {
-    ew 1 fuzz --inject full-slice-loses-step --cases 1000 --no-steer -j 1 --json
+    ew 1 fuzz --seed 0 --inject full-slice-loses-step --cases 1000 --no-steer -j 1 --json
     json '.verdicts["wrong-value"] > 0 and (.findings | map(.title) == ["[simplify] wrong-shape: getitem"])'
 }
 

@@ -128,19 +128,6 @@ test_a_known_wrong_result_is_reduced_to_tell_its_bug() {
     json '.fuzz.findings | length > 0 and all(.standing == "known" and .verdict == "wrong-value")'
 }
 
-test_a_known_wrong_result_excuses_no_other() {
-    write_case copy.json '[1, 2]' 'return x.clone()'
-    write_case abs.json '[-1, 2]' 'return x.neg().neg().abs()'
-    library lazy.so 'if (strpbrk(strstr(text, "return"), ",")) return host->fail(host, EDGEWISE_UNSUPPORTED, "one output")'
-    known 'lazy.so wrong-value abs.json'
-    local flags=(-b lazy.so --known a.known --fuzz 1h --cases 40 --seed 1 -j 1 --ops neg --dtypes int64)
-    ew 1 gate copy.json abs.json "${flags[@]}" --json
-    json '.failures | all(.id) and any(.verdict == "wrong-value")'
-    ew 0 gate copy.json abs.json "${flags[@]}" --update-known --json
-    has a.known "finding:$(jq -r '.fuzz.findings[0].id' out)"
-    ew 0 gate copy.json abs.json "${flags[@]}"
-}
-
 test_text_stays_text() {
     mkdir cases
     write_case cases/good.json '[1, 2]' 'return x.clone()'

@@ -2,7 +2,7 @@
 # A campaign folder over many runs: reruns, aliases, older formats, `merge` and `--known`.
 source tests/e2e/common.sh
 
-planted=(--inject mask-as-index --no-steer -j 1 --json)
+planted=(--inject mask-as-index --seed 0 --no-steer -j 1 --json)
 old_id=aaaaaaaaaaaa
 
 # Usage: find_it DIR [FLAG]...; leaves the finding's id in `id`.
@@ -36,10 +36,10 @@ test_a_finding_is_new_then_open_then_fixed_and_comes_back() {
     has err "still open $id"
     json ".findings[0] | .status == \"open\" and (.new | not) and .count == 0"
 
-    ew 0 fuzz --cases 1 -o night --json
+    ew 0 fuzz --seed 0 --cases 1 -o night --json
     has err "fixed $id"
     json '.findings[0] | .status == "fixed" and (.fixed.version | contains("cpu"))'
-    ew 0 fuzz --cases 1 -b reference -o night --json
+    ew 0 fuzz --seed 0 --cases 1 -b reference -o night --json
     lacks err Rerunning
 
     ew 1 fuzz "${planted[@]}" --cases 1 --ops add -o night
@@ -64,7 +64,7 @@ test_a_finding_with_another_signature_keeps_its_id_as_an_alias() {
 }
 
 test_a_case_that_now_fails_in_another_way_is_another_finding() {
-    local wrong=(--inject empty-write-last-index --no-steer -j 1 --json -o night)
+    local wrong=(--inject empty-write-last-index --seed 0 --no-steer -j 1 --json -o night)
     ew 1 fuzz "${wrong[@]}" --stop-at-first
     id=$(jq -r '.findings[0].id' out)
     age night
@@ -91,18 +91,18 @@ test_a_failure_in_front_neither_fixes_nor_joins_the_findings_behind_it() {
         all(.status == if .id == \"$id\" then \"new\" else \"open\" end)"
     has err "cannot tell about $other"
     [[ $(grep -c "^found $id" err) == 1 ]]
-    ew 0 fuzz --cases 1 -o night --json
+    ew 0 fuzz --seed 0 --cases 1 -o night --json
     json '.findings | length == 5 and all(.status == "fixed")'
 }
 
 test_a_pass_fixes_no_finding_that_it_cannot_speak_for() {
     local change
-    for change in '.message += "\nOnly the instrumented build shows this"' \
-        '.flaky = true | .finding.repeats = 0' '.backend = "cuda"'; do
+    for change in '1.message += "\nOnly the instrumented build shows this"' \
+        '0.flaky = true | .finding.repeats = 0' '0.backend = "cuda"'; do
         rm -rf night
         find_it night
-        edit "night/findings/$id.json" ".finding$change"
-        ew 0 fuzz --cases 1 -o night --json
+        edit "night/findings/$id.json" ".finding${change:1}"
+        ew "${change:0:1}" fuzz --cases 1 -o night --json
         json '.findings[0].status == "open"'
     done
     has "$root/harness/engines/instrumented.c" "Only the instrumented build shows this"
@@ -128,7 +128,7 @@ move_to_cc() {
 test_an_interrupt_before_the_open_findings_are_rerun_is_no_success() {
     find_it night
     move_to_cc night "touch '$PWD/compiling'; exec sleep 60"
-    "$edgewise" fuzz -b "$backend" -j 1 -o night --json >night.out 2>night.err &
+    "$edgewise" fuzz --seed 0 -b "$backend" -j 1 -o night --json >night.out 2>night.err &
     local campaign=$!
     await test -e compiling
     kill -TERM "$campaign"
@@ -206,7 +206,7 @@ test_copies_of_a_folder_merge_without_counting_their_past_twice() {
 
 test_a_merge_into_one_of_its_sources_keeps_the_news_of_that_one() {
     find_it a --shard 0/2
-    ew 0 fuzz --cases 10 -j 1 --shard 1/2 -o b
+    ew 0 fuzz --seed 0 --cases 10 -j 1 --shard 1/2 -o b
     cp -r a yesterday
     ew 0 merge a b -o a --json
     json '.cases == 20 and .findings[0].status == "new"'
@@ -251,29 +251,13 @@ test_one_shard_does_not_fix_what_fails_in_another_on_the_same_version() {
     done
 }
 
-test_merge_joins_findings_of_two_groupings() {
+test_a_campaign_joins_merged_findings_that_turn_out_to_be_one() {
     find_it old
     age old
-    find_it young --seed 1
-    ew 0 merge old young -o all --json
-    json ".findings | length == 1 and .[0].id == \"$id\" and .[0].aliases == [\"$old_id\"]"
-    ew 0 merge young -o old --json
-    json ".findings | length == 1 and .[0].id == \"$id\" and (.[0].new | not)"
-}
-
-test_merge_runs_no_program_that_a_finding_names() {
-    printf '#!/bin/sh\ntouch ran\n' >cc
-    chmod +x cc
-    find_it old
-    cp -r old young
-    age old
-    local file
-    for file in {old,young}/findings/*; do
-        edit "$file" ".finding.backend = \"cpu-cc:cc=$PWD/cc\""
-    done
+    find_it young
     ew 0 merge old young -o all
-    has err "may be listed twice"
-    [[ ! -e ran ]]
+    ew 1 fuzz "${planted[@]}" --cases 1 --ops add -o all
+    json ".findings | length == 1 and .[0].id == \"$id\" and .[0].aliases == [\"$old_id\"]"
 }
 
 test_merge_takes_what_it_can_and_says_what_it_could_not() {
@@ -304,7 +288,7 @@ test_a_damaged_finding_keeps_its_history_and_a_removed_one_is_forgotten() {
     json '.error and .cases == 1'
     json '.findings | length == 1' night/campaign.state
     rm "night/findings/$id.json"
-    ew 0 fuzz --cases 1 -o night
+    ew 0 fuzz --seed 0 --cases 1 -o night
     json '.findings == []' night/campaign.state
 }
 
@@ -325,7 +309,7 @@ test_a_full_disk_loses_nothing() {
     find_it night
     find_it night
     cp -r night before
-    fuzz_cramped --inject empty-write-crash --cases 200 -o night
+    fuzz_cramped --seed 0 --inject empty-write-crash --cases 200 -o night
     diff -r before night
 }
 

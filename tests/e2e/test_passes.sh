@@ -103,7 +103,7 @@ test_the_corpus_passes_on_the_emulated_grid() {
 }
 
 test_a_finding_keeps_the_dumps_and_says_that_it_was_emulated() {
-    ew 1 fuzz -b cuda-emu:dump=grid --inject zero-size-launch --cases 500 --stop-at-first -j 1
+    ew 1 fuzz --seed 0 -b cuda-emu:dump=grid --inject zero-size-launch --cases 500 --stop-at-first -j 1
     json '.finding | (.version | contains("emulated")) and (.texts[] | startswith("after grid"))' \
         campaign/findings/*.json
 }

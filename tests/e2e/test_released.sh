@@ -83,6 +83,21 @@ test_an_update_keeps_the_comment_the_reasons_and_the_links() {
         'Masks are refused  https://example.org/issues/1'
 }
 
+test_old_entries_for_wrong_results_have_changed_until_they_are_pinned() {
+    cp -r "$released"/{cases,failing,issues.known} .
+    local flags
+    for flags in "failing/cast-pair-cancelled.json --inject cast-pair-cancelled" \
+        "--inject floor-divide-truncates --fuzz 1h --cases 40 --seed 1 -j 1 --ops floor_divide,neg --dtypes int64"; do
+        read -ra flags <<<"$flags"
+        ew 1 gate cases "${flags[@]}" --known issues.known --json
+        json 'any(.failures[]; .standing == "changed")'
+        has err "--update-known pins that"
+        ew 0 gate cases "${flags[@]}" --known issues.known --update-known
+        ew 0 gate cases "${flags[@]}" --known issues.known
+    done
+    has issues.known 'The casts cancel  https://example.org/issues/2'
+}
+
 test_the_c_plugin_builds_with_its_header_and_its_bug_is_found() {
     cc -shared -fPIC -o libmine.so "$released/c-plugin/mine.c" -lm
     ew 1 fuzz -b ./libmine.so --ops abs,floor,round --dtypes float32 --seed 0 --cases 3000 -j 1 --json

@@ -4,7 +4,7 @@ source tests/e2e/common.sh
 source tests/e2e/hostile.sh
 
 find_wrong_value() {
-    ew 1 fuzz --inject empty-write-last-index --stop-at-first --no-steer -j 1 -o "$1" --json
+    ew 1 fuzz --seed 0 --inject empty-write-last-index --stop-at-first --no-steer -j 1 -o "$1" --json
     id=$(jq -r '.findings[0].id' out)
 }
 
@@ -14,11 +14,11 @@ test_the_headline_follows_the_latest_run() {
     json '.report == "night/report.html" and .findings[0].status == "new"'
     has night/report.html ">1 new finding</h1>" "id='$id' open" "<mark>" "setitem, in place" \
         "not a real bug" "replay night/findings/$id.json -b cpu --inject empty-write-last-index"
-    ew 0 fuzz --cases 3 -o night
+    ew 0 fuzz --seed 0 --cases 3 -o night
     ew 0 report night
     has night/report.html ">Nothing new</h1>" "<b>1</b>newly fixed"
     lacks night/report.html "class='bug' href"
-    ew 1 fuzz --inject empty-write-last-index --cases 1 -o night
+    ew 1 fuzz --seed 0 --inject empty-write-last-index --cases 1 -o night
     ew 0 report night
     has night/report.html ">1 finding came back</h1>" "class='bug' href='#b0.setitem.empty'"
 }
@@ -48,7 +48,7 @@ test_what_cannot_be_reported_is_an_error() {
         ew 2 report $folder
         [[ ! -e $folder/report.html ]]
     done
-    ew 0 fuzz --cases 1 -o night
+    ew 0 fuzz --seed 0 --cases 1 -o night
     echo '{' >night/findings/0123456789ab.json
     ew 2 report night
     has night/report.html "Left out: night/findings/0123456789ab.json"

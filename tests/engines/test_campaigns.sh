@@ -15,7 +15,7 @@ no_engine_is_left() {
 
 test_a_sound_compiler_passes_exactly_the_cases_asked_for() {
     for engine in "${engines[@]}"; do
-        ew 0 fuzz --engine "$engine" --no-corpus --cases 150 -j 2 -o "$engine" --json
+        ew 0 fuzz --seed 0 --engine "$engine" --no-corpus --cases 150 -j 2 -o "$engine" --json
         json ".cases == 150 and .verdicts.pass == 150 and .findings == [] and .engine == \"$engine\""
         json ".corpus_cases == $(count_files "$engine/corpus") and .corpus_cases > 30"
         [[ ! -e $engine/engine-work ]] || fail "the work folder is left"
@@ -25,7 +25,7 @@ test_a_sound_compiler_passes_exactly_the_cases_asked_for() {
 test_each_engine_finds_and_reduces_the_founding_faults() {
     for engine in "${engines[@]}"; do
         for fault in mask-as-index bool-bit-packed empty-write-crash empty-write-last-index; do
-            ew 1 fuzz --engine "$engine" --no-corpus --inject $fault --cases 5000 -j 1 \
+            ew 1 fuzz --seed 0 --engine "$engine" --no-corpus --inject $fault --cases 5000 -j 1 \
                 --stop-at-first -o "$engine-$fault" --json
             json "(.findings | length) == 1 and .findings[0].planted == \"$fault\""
             json '.verdicts.pass == .cases - 1'
@@ -38,10 +38,10 @@ test_each_engine_finds_and_reduces_the_founding_faults() {
 }
 
 test_an_engine_goes_on_after_crashes_and_keeps_none_of_them() {
-    ew 1 fuzz --inject empty-write-crash --cases 2000 --stop-at-first -j 1 -o random --json
+    ew 1 fuzz --seed 0 --inject empty-write-crash --cases 2000 --stop-at-first -j 1 -o random --json
     id=$(jq '.findings[0].id' out)
     for engine in "${engines[@]}"; do
-        ew 1 fuzz --engine "$engine" --no-corpus --inject empty-write-crash --cases 400 -j 1 \
+        ew 1 fuzz --seed 0 --engine "$engine" --no-corpus --inject empty-write-crash --cases 400 -j 1 \
             -o "$engine" --json
         json ".cases == 400 and .verdicts.crash >= 2 and [.findings[].id] == [$id]"
         ew 0 replay "$engine/corpus" --inject empty-write-crash
@@ -51,14 +51,14 @@ test_an_engine_goes_on_after_crashes_and_keeps_none_of_them() {
 test_the_stored_corpus_is_where_an_engine_starts() {
     mkdir -p prefix/{bin,libexec/edgewise,share/edgewise/corpus}
     cp "$edgewise" prefix/bin
-    exits 2 prefix/bin/edgewise fuzz --engine afl -o c
+    exits 2 prefix/bin/edgewise fuzz --seed 0 --engine afl -o c
     has err 'make engines'
     ln -s "$built"/{fuzz-compiler-libfuzzer,fuzz-compiler-afl,afl-mutator.so} prefix/libexec/edgewise
     for value in 1 2 3 4; do
         write_case prefix/share/edgewise/corpus/$value.json '[1, 2]' "x[:0] = $value" 'return x'
     done
     for engine in "${engines[@]}"; do
-        exits 1 prefix/bin/edgewise fuzz --engine "$engine" --inject empty-write-crash --cases 4 \
+        exits 1 prefix/bin/edgewise fuzz --seed 0 --engine "$engine" --inject empty-write-crash --cases 4 \
             -j 1 -o "$engine" --json
         json '.verdicts.crash >= 3'
     done
@@ -69,10 +69,10 @@ edges_of() {
 }
 
 test_the_corpus_is_kept_for_either_engine_and_can_be_distilled() {
-    ew 0 fuzz --engine afl --no-corpus --cases 300 -j 1 -o c
+    ew 0 fuzz --seed 0 --engine afl --no-corpus --cases 300 -j 1 -o c
     grown=$(count_files c/corpus)
     # Half of the kept cases show that they come first: none of them is new.
-    ew 0 fuzz --engine libfuzzer --no-corpus --cases $((grown / 2)) -j 1 -o c --json
+    ew 0 fuzz --seed 0 --engine libfuzzer --no-corpus --cases $((grown / 2)) -j 1 -o c --json
     json ".corpus_cases == $grown"
     cp "$(find c/corpus -type f | head -n 1)" c/corpus/case-0000000000000000
     cp -r c/corpus whole
@@ -92,7 +92,7 @@ test_the_corpus_is_kept_for_either_engine_and_can_be_distilled() {
 }
 
 test_a_campaign_folder_stands_for_its_findings_and_not_its_corpus() {
-    ew 1 fuzz --engine libfuzzer --no-corpus --inject mask-as-index --cases 200 -j 1 -o c --json
+    ew 1 fuzz --seed 0 --engine libfuzzer --no-corpus --inject mask-as-index --cases 200 -j 1 -o c --json
     findings=$(jq '.findings | length' out)
     ew 0 replay c --json
     json "(.results | length) == $findings"
@@ -102,7 +102,7 @@ test_a_campaign_folder_stands_for_its_findings_and_not_its_corpus() {
 
 test_mutants_keep_to_the_options() {
     for engine in "${engines[@]}"; do
-        ew 0 fuzz --engine "$engine" --no-corpus --inject bool-bit-packed --dtypes float32,int64 \
+        ew 0 fuzz --seed 0 --engine "$engine" --no-corpus --inject bool-bit-packed --dtypes float32,int64 \
             --runs 2 --cases 200 -j 1 -o "$engine"
         jq -s . "$engine"/corpus/* >grown
         json 'length > 20 and all(.runs | length <= 2)' grown
@@ -117,7 +117,7 @@ test_an_interrupt_or_a_kill_leaves_no_process_and_loses_no_case() {
     for engine in "${engines[@]}"; do
         for signal in TERM KILL; do
             rm -rf c
-            "$edgewise" fuzz --engine "$engine" --no-corpus -j 1 -o c >out 2>err &
+            "$edgewise" fuzz --seed 0 --engine "$engine" --no-corpus -j 1 -o c >out 2>err &
             await has_grown
             engine_is_running || fail "no engine in sight"
             kill -$signal $!

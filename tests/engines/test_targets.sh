@@ -61,7 +61,7 @@ test_a_linked_compiler_runs_under_a_plain_command_line() {
 test_a_bug_that_only_a_sanitizer_sees_is_a_reduced_finding() {
     for pair in libfuzzer:clang afl:afl-clang-fast; do
         build_toy "${pair#*:}"
-        ew 1 fuzz --engine "${pair%:*}:target=fuzz-toy" -b ./libtoy.so:bug=overrun \
+        ew 1 fuzz --seed 0 --engine "${pair%:*}:target=fuzz-toy" -b ./libtoy.so:bug=overrun \
             "${toy_flags[@]}" -o "${pair%:*}"
         json '.findings[0] | (.title | test("AddressSanitizer: .* in bug")) and (.flaky | not)'
         has err 'Only the instrumented build'
@@ -71,9 +71,9 @@ test_a_bug_that_only_a_sanitizer_sees_is_a_reduced_finding() {
 
 test_a_library_is_fuzzed_without_linking_and_may_hang() {
     build_toy clang
-    ew 0 fuzz --engine libfuzzer -b ./libtoy.so "${toy_flags[@]/3000/300}" -o sound
+    ew 0 fuzz --seed 0 --engine libfuzzer -b ./libtoy.so "${toy_flags[@]/3000/300}" -o sound
     json '.verdicts.pass > 0 and .verdicts.unsupported > 0'
-    ew 1 fuzz --engine afl -b ./libtoy.so:bug=hang --timeout 0.2s "${toy_flags[@]}" -o hung
+    ew 1 fuzz --seed 0 --engine afl -b ./libtoy.so:bug=hang --timeout 0.2s "${toy_flags[@]}" -o hung
     json '.findings[0].verdict == "timeout"'
 }
 

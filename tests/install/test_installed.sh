@@ -80,7 +80,7 @@ test_every_engine_finds_its_fuzz_target() {
     become_user
     local engine
     for engine in random libfuzzer afl; do
-        as_user 1 edgewise fuzz --engine $engine --inject mask-as-index --stop-at-first --time 5m \
+        as_user 1 edgewise fuzz --seed 0 --engine $engine --inject mask-as-index --stop-at-first --time 5m \
             -j 1 -o $engine --json
         json '.findings | length > 0'
     done

@@ -59,7 +59,7 @@ test_50_kills_leave_every_file_readable_and_every_announced_finding() {
     done
     for folder in night?; do
         [[ -s $folder.announced ]]
-        ew 0 fuzz --cases 5 -o "$folder" --json
+        ew 0 fuzz --seed 0 --cases 5 -o "$folder" --json
         json "[.findings[] | .id, .aliases[]] | contains($(jq -Rn '[inputs]' "$folder.announced"))"
         [[ -z $(find "$folder" -name '.*') ]]
     done

@@ -49,6 +49,8 @@ static bool buggy_compile(void *session, Job *job) {
         return job_fail(job, VERDICT_UNSUPPORTED, "no index in %d runs", job->subject->run_count);
     if (has_bug(buggy, "ends its worker once") && mock_first_time(buggy->bug.value))
         kill(getppid(), SIGKILL);
+    if (has_bug(buggy, "is killed once") && mock_first_time(buggy->bug.value))
+        raise(SIGKILL);
     if (has_bug(buggy, "hangs once") && mock_first_time(buggy->bug.value))
         pause();
     return REFERENCE_BACKEND.compile(buggy->reference, job);
@@ -140,17 +142,14 @@ static void two_bugs_with_one_symptom_are_two_findings(void **state) {
     assert_contains(titles, "wrong-shape: tril");
 }
 
-static void one_culprit_is_one_finding_whatever_the_symptom(void **state) {
+static void one_culprit_is_one_finding_for_each_symptom(void **state) {
     Night night = run_night(state, "one culprit", 600, 60);
-    assert_true(night.tally.verdicts[VERDICT_ERROR] && night.tally.verdicts[VERDICT_WRONG_SHAPE]);
-    assert_int_equal(night.finding_count, 1);
-    assert_string_equal(night.findings[0].signature.title, "fault in the scan");
-    assert_int_equal(night.tally.checkpoint.hits[0].count,
-                     night.tally.verdicts[VERDICT_ERROR] +
-                         night.tally.verdicts[VERDICT_WRONG_SHAPE]);
+    const char *titles = both_titles(*state, &night);
+    assert_contains(titles, "fault in the scan: wrong-shape");
+    assert_contains(titles, "fault in the scan: error in compile: cannot flip");
+    assert_true(night.findings[0].reduced && night.findings[1].reduced);
     Night next = run_night(state, "one culprit", 0, 60);
-    assert_int_equal(next.finding_count, 1);
-    assert_string_equal(next.findings[0].signature.id, night.findings[0].signature.id);
+    assert_string_equal(both_titles(*state, &next), titles);
 }
 
 static void the_last_suspect_holds_when_an_inquiry_dies(void **state) {
@@ -206,8 +205,15 @@ static void the_folder_counts_by_operator_and_by_reason(void **state) {
     folder_close(&folder);
 }
 
-static void one_slow_moment_is_no_finding(void **state) {
+static void a_hang_that_never_repeats_is_a_flaky_timeout(void **state) {
     Night night = run_night(state, "hangs once", 10, 1);
+    assert_int_equal(night.tally.verdicts[VERDICT_TIMEOUT], 1);
+    assert_int_equal(night.finding_count, 1);
+    assert_true(night.findings[0].outcome.flaky);
+}
+
+static void one_kill_from_outside_is_not_blamed_on_the_backend(void **state) {
+    Night night = run_night(state, "is killed once", 10, 60);
     assert_int_equal(access(test_path(state, "happened"), F_OK), 0);
     assert_int_equal(night.finding_count, 0);
     assert_int_equal(night.tally.verdicts[VERDICT_PASS], 10);
@@ -257,14 +263,15 @@ static void a_dead_worker_costs_one_case(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(two_bugs_with_one_symptom_are_two_findings),
-        ARENA_TEST(one_culprit_is_one_finding_whatever_the_symptom),
+        ARENA_TEST(one_culprit_is_one_finding_for_each_symptom),
         ARENA_TEST(the_last_suspect_holds_when_an_inquiry_dies),
         ARENA_TEST(messages_that_differ_in_their_numbers_are_one_finding),
         ARENA_TEST(a_failure_that_never_repeats_is_kept_whole_and_flaky),
         ARENA_TEST(a_bug_that_spoils_its_process_is_not_reduced_to_an_innocent_case),
         ARENA_TEST(a_failure_that_differs_in_a_fresh_process_is_followed_there),
         ARENA_TEST(the_folder_counts_by_operator_and_by_reason),
-        ARENA_TEST(one_slow_moment_is_no_finding),
+        ARENA_TEST(a_hang_that_never_repeats_is_a_flaky_timeout),
+        ARENA_TEST(one_kill_from_outside_is_not_blamed_on_the_backend),
         ARENA_TEST(our_own_failure_is_counted_and_is_no_finding),
         ARENA_TEST(our_own_failure_in_a_rerun_is_told_too),
         ARENA_TEST(a_real_bug_in_the_case_of_a_planted_finding_is_a_finding),

@@ -6,6 +6,8 @@
 
 #include "corpus/case/printer.h"
 #include "harness/campaign/campaign.h"
+#include "harness/exec/companions.h"
+#include "harness/exec/observe.h"
 #include "harness/exec/pack.h"
 #include "harness/support/process.h"
 #include "harness/triage/reduction.h"
@@ -20,6 +22,7 @@ typedef struct {
     _Atomic int compiles;
     OpId fails_pack, crashes, unsupported, wrong, wrong_in_packs;
     const char *first_bad_layer; // NULL for the backend itself
+    int crashes_from;            // packs of this many cases or more, unless it is 0
 } Habits;
 
 static Habits *habits; // shared with the child processes
@@ -67,6 +70,8 @@ static bool packer_compile_pack(void *session, Job *pack, Job *jobs, int count) 
     for (Job *job = jobs; job < jobs + count; job++)
         is_bad |= screen(job) && reaches_bad_layer(job) && holds(job, habits->fails_pack);
     pack->enter(pack, "compile");
+    if (habits->crashes_from && count >= habits->crashes_from)
+        raise(SIGSEGV);
     return !is_bad || job_fail(pack, VERDICT_ERROR, "bad module");
 }
 
@@ -208,10 +213,36 @@ static Night run_night(void **state, Target target, const char *name, bool steer
     return night;
 }
 
-static void a_failure_that_needs_its_pack_is_no_finding(void **state) {
-    Night night = run_night(state, target_with((Habits){.wrong_in_packs = OP_CAT}), "a", false);
-    assert_int_equal(night.finding_count, 0);
-    assert_int_equal(night.tally.verdicts[VERDICT_PASS], 400);
+static void a_failure_that_needs_its_pack_is_kept_with_it(void **state) {
+    Target target = target_with((Habits){.wrong_in_packs = OP_CAT});
+    Night night = run_night(state, target, "a", false);
+    assert_int_equal(night.finding_count, 1);
+    assert_string_equal(night.finding.signature.title, "[pack] wrong-shape: cat");
+    Case *companions;
+    int count;
+    CheckedCase checked = {night.subject};
+    Sandbox sandbox = {&target};
+    Outcome outcome;
+    Diagnostic diagnostic;
+    assert_ok(companions_read(*state, &night.subject, &companions, &count, &diagnostic) &&
+                  reference_expect(*state, &checked.subject, &checked.expectation, &diagnostic) &&
+                  observe_case(&sandbox, *state, &checked, &outcome, &diagnostic),
+              &diagnostic);
+    sandbox_stop(&sandbox);
+    assert_int_equal(count, 1);
+    assert_int_equal(outcome.verdict, VERDICT_WRONG_SHAPE);
+}
+
+static void a_crash_that_no_case_shows_alone_is_kept_with_its_pack(void **state) {
+    Night night = run_night(state, target_with((Habits){.crashes_from = 3}), "a", false);
+    assert_int_equal(night.finding_count, 1);
+    assert_string_equal(night.finding.signature.title,
+                        "[pack] crash in compile: killed by SIGSEGV");
+    assert_true(night.tally.verdicts[VERDICT_CRASH] > 0);
+    Case *companions;
+    int count;
+    assert_true(companions_read(*state, &night.subject, &companions, &count, &(Diagnostic){0}));
+    assert_int_equal(count, 2);
 }
 
 static void a_finding_names_its_layer_and_keeps_texts(void **state) {
@@ -258,7 +289,8 @@ int main(void) {
         ARENA_TEST(a_bad_case_is_picked_out_of_its_pack),
         ARENA_TEST(what_does_not_fail_the_pack_costs_no_compile),
         ARENA_TEST(reducing_in_packs_gives_the_same_in_fewer_compiles),
-        ARENA_TEST(a_failure_that_needs_its_pack_is_no_finding),
+        ARENA_TEST(a_failure_that_needs_its_pack_is_kept_with_it),
+        ARENA_TEST(a_crash_that_no_case_shows_alone_is_kept_with_its_pack),
         ARENA_TEST(a_finding_names_its_layer_and_keeps_texts),
         ARENA_TEST(what_fails_in_pytorch_itself_is_no_finding),
         ARENA_TEST(steering_stops_spending_on_what_is_wasted),

@@ -189,7 +189,8 @@ typedef struct {
 } Asked;
 
 static ReduceAnswer count_vague_ones(void *context, Arena *scratch, const Case *candidate,
-                                     const Expectation *expectation) {
+                                     const Expectation *expectation, ReduceStep step) {
+    (void)step;
     Asked *asked = context;
     asked->vague_ones += expectation_vague(scratch, candidate, expectation) != NULL;
     return ++asked->questions < 20 ? REDUCE_REJECT : REDUCE_STOP;
