@@ -39,7 +39,7 @@ install: $(BUILD)/edgewise $(MANUALS)
 	install -D -m 644 -t "$$share/fish/vendor_completions.d" $(BUILD)/manuals/edgewise.fish; \
 	mkdir -p "$$share/edgewise/corpus" "$$share/doc/edgewise"; \
 	cp -RL $(STORED_CASES) "$$share/edgewise/corpus"; \
-	tar -c --exclude=__pycache__ README.md LICENSE docs | tar -x -C "$$share/doc/edgewise"; \
+	tar -c --exclude=__pycache__ README.md CHANGELOG.md LICENSE docs | tar -x -C "$$share/doc/edgewise"; \
 	$(if $(filter yes,$(WITH_ENGINES)),$(MAKE) -s install-engines DESTDIR="$$tree" PREFIX=;) \
 	scripts/install-tree "$$tree"
 

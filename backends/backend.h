@@ -32,7 +32,7 @@ struct Job {
     Arena *arena;        // lives until the next compile
     const Case *subject; // its runs have inputs only, and the reference has found them valid
     // Announces a phase ("import", "run") before entering it: a crash is put there and on this
-    // job, and the time limit starts again.
+    // job, and the limit for a phase starts again.
     void (*enter)(Job *job, const char *phase);
     void *host; // the harness's own
     // Set by job_fail.
@@ -114,7 +114,7 @@ typedef struct {
     // on that job and go on without it. Work on all at once, here or in `run`, is announced on
     // `pack`, with a time limit that grows with `count`; if that fails, return job_fail on `pack`.
     // Do not search for the culprit: the harness splits the pack, after a crash too, and reruns a
-    // failure alone before it is a finding. Jobs in a pack have no `layer` and no `attach`.
+    // failure alone. Jobs in a pack have no `layer` and no `attach`.
     int (*pack_size)(void *session);
     bool (*compile_pack)(void *session, Job *pack, Job *jobs, int count);
 } Backend;

@@ -15,3 +15,4 @@ bench-faults:
 	@$(PACKAGES) install build test engines >&2
 	@$(MAKE) -s $(JOBS) all engines >&2
 	@scripts/bench-faults $(BUILD)/edgewise
+	@scripts/bench-fault-pairs $(BUILD)/edgewise

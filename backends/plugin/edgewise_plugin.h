@@ -47,7 +47,7 @@ typedef struct EdgewiseHost EdgewiseHost;
 struct EdgewiseHost {
     /* The value of `-b ./libmine.so:key=value`, or NULL. */
     const char *(*option)(EdgewiseHost *host, const char *key);
-    /* Names what follows. A failure is put there, and the time limit starts again. */
+    /* Names what follows. A failure is put there, and the limit for a phase starts again. */
     void (*phase)(EdgewiseHost *host, const char *name);
     /* Returns `status`. The first line of the message groups failures. */
     EdgewiseStatus (*fail)(EdgewiseHost *host, EdgewiseStatus status, const char *message);
