@@ -5,7 +5,8 @@
 $(BUILD)/backends/external/embedded.o: $(wildcard backends/external/workers/*.py \
                                                   backends/external/workers/*.txt)
 
-TARGET_TESTS := $(wildcard tests/targets/test_*.sh) $(filter $(BUILD)/tests/targets/%,$(TESTS))
+TARGET_TESTS := $(wildcard tests/python/test_*.sh tests/targets/test_*.sh) \
+                $(filter $(BUILD)/tests/targets/%,$(TESTS))
 SLOW_TARGET_TESTS := $(wildcard tests/targets/slow_*.sh)
 RUN_TARGET_TESTS = EDGEWISE=$(BUILD)/edgewise TEST_TIMEOUT=3600 scripts/run-tests
 

@@ -1,0 +1,44 @@
+import unittest
+
+import torch
+from edgewise_workers import host_dynamo, host_export
+from edgewise_workers.protocol import Argument, Layout
+from edgewise_workers.target import built_in
+from edgewise_workers.tensors import argument_source, from_argument, strided, tensor, to_array
+from edgewise_workers.torch_model import make_model
+from samples import SOURCES, floats, own_target, torch_case
+
+
+class Tensors(unittest.TestCase):
+    def test_a_layout_has_poisoned_gaps(self) -> None:
+        argument = Argument(floats(1, 2), Layout([2], 1, 4))
+        written = eval(argument_source(argument), {"strided": strided, "tensor": tensor})
+        for made in (from_argument(argument), written):
+            self.assertEqual((to_array(made), made.stride()), (floats(1, 2), (2,)))
+            self.assertGreater(made.as_strided([1], [1], 2).item(), 1e38)
+
+    def test_an_invalid_bool_is_not_tidied(self) -> None:
+        bools = torch.tensor([2, 9, 0, 9], dtype=torch.uint8).view(torch.bool)[::2]
+        self.assertEqual(to_array(bools).data, b"\2\0")
+
+
+class Models(unittest.TestCase):
+    def test_a_copied_input_is_returned_and_not_written(self) -> None:
+        given = torch.ones(1)
+        model = make_model([torch_case("x0 += 1\nreturn -x0", 1, [1])], [[0]])
+        self.assertEqual([each.item() for each in (*model(given), given)], [-2, 2, 1])
+
+
+class Plans(unittest.TestCase):
+    def test_sizes_of_0_and_1_get_exports_of_their_own(self) -> None:
+        case = torch_case("return -x0", "n", [1, 2], [], [1, 2, 3], [1])
+        target = built_in("target_export", SOURCES, {})
+        units = host_export.plan(target, case, False)
+        self.assertEqual([list(unit.runs) for unit in units], [[0, 2], [1], [3]])
+        [result] = host_export.build(target, units[:1])(1)
+        self.assertEqual(result.outputs, [floats(-1, -2, -3)])
+
+    def test_a_case_joins_a_pack_once_for_each_graph(self) -> None:
+        case = torch_case("return -x0", "n", [1, 2], [1], [1, 2, 3])
+        units = host_dynamo.plan(own_target("dynamo"), case, True)
+        self.assertEqual([list(unit.runs) for unit in units], [[0, 2], [1]])
