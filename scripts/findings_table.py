@@ -31,7 +31,7 @@ Json = dict[str, Any]
 
 
 def pinned(package: str) -> str:
-    for path in sorted(ROOT.glob("backends/external/workers/*-requirements.txt")):
+    for path in sorted(ROOT.glob("backends/external/workers/compilers/*-requirements.txt")):
         if match := re.search(rf"^{package}==(\S+)", path.read_text(), re.MULTILINE):
             return f"{package} {match[1]}"
     sys.exit(f"{package} is not pinned")

@@ -2,8 +2,15 @@
 
 .PHONY: targets-ready test-targets test-targets-all bench conformance findings
 
-$(BUILD)/backends/external/embedded.o: $(wildcard backends/external/workers/*.py \
-                                                  backends/external/workers/*.txt)
+WORKERS := backends/external/workers
+WORKER_FILES := $(sort $(shell find $(WORKERS) -name '*.py' -o -name '*.txt'))
+EMBEDDED := $(foreach name,$(WORKER_FILES:$(WORKERS)/%=%), \
+                X($(subst /,_,$(subst -,_,$(subst .,_,$(name)))), "$(name)"))
+
+$(addprefix $(BUILD)/backends/external/embedded,.o .tidy): \
+    private PROJECT_CFLAGS += -D'EACH_FILE(X)=$(EMBEDDED)'
+# A folder's time changes when a file in it is removed or renamed.
+$(BUILD)/backends/external/embedded.o: $(WORKER_FILES) $(sort $(dir $(WORKER_FILES)))
 
 TARGET_TESTS := $(wildcard tests/python/test_*.sh tests/targets/test_*.sh) \
                 $(filter $(BUILD)/tests/targets/%,$(TESTS))

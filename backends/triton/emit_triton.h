@@ -1,5 +1,5 @@
 // Loops on a grid as a Python module: a Triton function for each kernel, and `program`, which takes
-// the host's steps on the Memory of workers/triton_memory.py.
+// the host's steps on the Memory of workers/compilers/triton_memory.py.
 #ifndef EDGEWISE_EMIT_TRITON_H
 #define EDGEWISE_EMIT_TRITON_H
 

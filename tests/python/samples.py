@@ -9,8 +9,8 @@ import types
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from edgewise_workers.protocol import Argument, Array, Case, Input, TargetError
-from edgewise_workers.target import Target
+from edgewise_workers.runtime.protocol import Argument, Array, Case, Input, TargetError
+from edgewise_workers.runtime.target import Target
 
 # The source of every module of the workers, by its full name.
 SOURCES: Mapping[str, str] = next(

@@ -28,7 +28,7 @@ test_the_stored_cases_give_no_wrong_result() {
 # A pack that fails is split in silence, so the compiles are counted.
 test_a_pack_is_one_model() {
     own counted.py 'print(file=open("compiles", "a")); return ort.compile(model, "", "all", "cpu")' \
-        'import edgewise_workers.target_onnxruntime as ort'
+        'import edgewise_workers.compilers.target_onnxruntime as ort'
     echo 'run = ort.run' >>counted.py
     ew 0 replay "${sample[@]}" -b ./counted.py --python "$(python_of onnxruntime)" --pack 6 --json
     json '.verdicts.pass == 6'
@@ -149,7 +149,7 @@ test_a_file_that_is_no_target_is_refused() {
 test_a_worker_that_fills_its_folder_is_replaced() {
     own grows.py 'open(f"{os.environ[TMP]}/big", "w").truncate(1 << 30); note(); raise EOFError' \
         'UNSUPPORTED, TMP = ["EOFError"], "TMPDIR"
-import edgewise_workers.workspace as workspace
+import edgewise_workers.runtime.workspace as workspace
 workspace.SECONDS_BETWEEN_LOOKS, workspace.time = 0, type("Late", (), {"monotonic": lambda: 1e99})
 def note(): print(os.getpid(), file=open("workers", "a"))'
     local python

@@ -20,19 +20,23 @@ PACKAGE = "edgewise_workers"
 CHANNEL = 3
 
 
+def module_name(path: str) -> str:
+    return f"{PACKAGE}/{path}".removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+
+
 class Importer(importlib.abc.MetaPathFinder, importlib.abc.Loader):
-    """Imports the package from sources held in memory, by file name."""
+    """Imports the package from sources held in memory, by their paths within it."""
 
     def __init__(self, files: "dict[str, str]") -> None:
-        self.sources = {f"{PACKAGE}.{name[:-3]}": text for name, text in files.items()}
-        self.sources[PACKAGE] = files["__init__.py"]
+        self.sources = {module_name(path): text for path, text in files.items()}
+        self.packages = {module_name(path) for path in files if path.endswith("__init__.py")}
 
     def find_spec(
         self, fullname: str, path: object, target: object = None
     ) -> "importlib.machinery.ModuleSpec | None":
         if fullname not in self.sources:
             return None
-        return importlib.util.spec_from_loader(fullname, self, is_package=fullname == PACKAGE)
+        return importlib.util.spec_from_loader(fullname, self, is_package=fullname in self.packages)
 
     def exec_module(self, module: types.ModuleType) -> None:
         name = module.__name__

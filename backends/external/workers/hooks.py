@@ -5,12 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from .protocol import Channel
-
 
 @dataclass
 class Listener:
-    channel: Channel | None = None
+    send: Callable[..., None] | None = None  # of the worker's channel
     slot: int | None = None  # the case of a pack that is being worked on alone
     announced: tuple[str, int | None] = ("", None)  # the phase and slot that edgewise assumes
     wants_texts: bool = False
@@ -21,14 +19,14 @@ LISTENER = Listener()
 
 def phase(name: str, again: bool = False) -> None:
     """What follows is this phase: a failure is put there, and the time limit starts again."""
-    if LISTENER.channel and (again or LISTENER.announced != (name, LISTENER.slot)):
+    if LISTENER.send and (again or LISTENER.announced != (name, LISTENER.slot)):
         LISTENER.announced = (name, LISTENER.slot)
-        LISTENER.channel.send("phase", name=name, slot=LISTENER.slot)
+        LISTENER.send("phase", name=name, slot=LISTENER.slot)
 
 
 def send_text(name: str, text: str) -> None:
-    if LISTENER.channel:
-        LISTENER.channel.send("text", text.encode(errors="replace"), name=name)
+    if LISTENER.send:
+        LISTENER.send("text", text.encode(errors="replace"), name=name)
 
 
 def keep(name: str, text: Callable[[], str]) -> None:

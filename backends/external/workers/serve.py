@@ -8,34 +8,16 @@ import traceback
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from . import crashes, zygote
-from .blame import describe
-from .culprit import Inquiry, inquire
+from .frontends.host import Runner, Unit, host_of
 from .hooks import LISTENER
-from .host import Runner, Unit, host_of
-from .protocol import VERSION, Case, Channel, Result, TargetError, read_case, read_wanted
-from .script import Script
-from .target import RefusalError, Target, built_in, from_file
-from .workspace import Workspace
-
-
-def load_layers(sources: Mapping[str, str], start: dict[str, Any]) -> dict[str, Target]:
-    """Ever more of the compiler, ending with the target itself."""
-    options = start["options"]
-    own = "path" in start
-    target = (
-        from_file(start["path"], options) if own else built_in(start["target"], sources, options)
-    )
-    host = host_of(target)
-    host.start(target)
-    target.start()
-    layers = {}
-    if target.module.__name__ != f"{__package__}.target_torch_eager":
-        for name, (module, settings) in host.LAYERS.items():
-            layers[name] = built_in(module, sources, settings)
-        for name, changes in target.setting("LAYERS", {}).items():
-            layers[name] = Target(target.module, target.source, {**options, **changes})
-    return {**layers, start["name"]: target}
+from .loading import load_layers
+from .localize.culprit import Inquiry, inquire
+from .reproducer.script import Script
+from .runtime import crashes, zygote
+from .runtime.blame import describe
+from .runtime.protocol import VERSION, Case, Channel, Result, TargetError, read_case, read_wanted
+from .runtime.target import RefusalError, Target
+from .runtime.workspace import Workspace
 
 
 class Session:
@@ -110,7 +92,7 @@ class Session:
 
     def reproduce(self, request: dict[str, Any], payload: bytes) -> None:
         wanted = [read_wanted(run, payload) for run in request["wanted"]]
-        script = Script(self.sources, self.target.source, wanted, request["timeout"])
+        script = Script(self.sources, self.target, wanted, request["timeout"])
         case = read_case(request["cases"][0], payload)
         host_of(self.target).write_script(self.target, case, script)
         for name, contents in script.all_files().items():
@@ -138,7 +120,8 @@ class Session:
 
 
 def serve(descriptor: int, sources: Mapping[str, str], start: dict[str, Any]) -> None:
-    LISTENER.channel = channel = Channel(descriptor)
+    channel = Channel(descriptor)
+    LISTENER.send = channel.send
     try:
         session = Session(channel, sources, start)
         forks = session.greet()

@@ -1,7 +1,7 @@
 import unittest
 from unittest import mock
 
-from edgewise_workers.blame import causes
+from edgewise_workers.runtime.blame import causes
 from samples import failure_of, own_target, raising
 
 

@@ -3,7 +3,7 @@ import random
 import socket
 import unittest
 
-from edgewise_workers.protocol import Array, Channel, Layout, Result, read_case
+from edgewise_workers.runtime.protocol import Array, Channel, Layout, Result, read_case
 from samples import floats
 
 

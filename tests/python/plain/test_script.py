@@ -4,11 +4,11 @@ import struct
 import unittest
 from types import SimpleNamespace
 
-from edgewise_workers.excerpt import excerpt
-from edgewise_workers.protocol import Array, Wanted, WantedRun
-from edgewise_workers.script import Script, keywords, values_of, wanted_literal
-from edgewise_workers.script_check import check
-from samples import SOURCES, floats
+from edgewise_workers.reproducer.excerpt import excerpt
+from edgewise_workers.reproducer.script import Script, keywords, values_of, wanted_literal
+from edgewise_workers.reproducer.script_check import check
+from edgewise_workers.runtime.protocol import Array, Wanted, WantedRun
+from samples import SOURCES, floats, own_target
 
 TARGET = '''"""A compiler."""
 import os
@@ -26,23 +26,24 @@ def run(compiled, inputs):
 '''
 
 
-def copied(source: str) -> str:
-    return "\n".join(map(ast.unparse, excerpt(SOURCES, source, ("compile", "run"))))
+def copied(module: str) -> str:
+    sources = {**SOURCES, "mine": TARGET}
+    return "\n".join(map(ast.unparse, excerpt(sources, module, ("compile", "run"))))
 
 
 class Excerpts(unittest.TestCase):
     def test_only_what_is_needed_is_copied(self) -> None:
         scope: dict[str, object] = {}
-        exec(copied(TARGET), scope)
+        exec(copied("mine"), scope)
         names = scope.keys() - {"__builtins__"}
         self.assertEqual(names, {"os", "FACTOR", "helper", "compile", "run"})
         self.assertEqual(eval("compile(0), run(0, 4)", scope), (None, 8))
 
     def test_nothing_of_edgewise_is_left_in_a_built_in_target(self) -> None:
-        targets = [text for text in SOURCES.values() if "\nTAKES = " in text]
+        targets = [name for name, text in SOURCES.items() if "\nTAKES = " in text]
         self.assertGreater(len(targets), 10)
-        for source in targets:
-            self.assertNotRegex(copied(source), r"(?m)edgewise|^from \.|\b(phase|keep)\(")
+        for name in targets:
+            self.assertNotRegex(copied(name), r"(?m)edgewise|^from \.|\b(phase|keep)\(")
 
 
 class Literals(unittest.TestCase):
@@ -78,7 +79,9 @@ class Checks(unittest.TestCase):
                 check(vector(1), dtype, shape, [1])
 
     def test_a_script_fails_while_the_result_is_wrong(self) -> None:
-        script = Script(SOURCES, TARGET, [WantedRun([Wanted(floats(8), b"")], [])], 0)
+        target = own_target("onnx")
+        target.source = TARGET
+        script = Script(SOURCES, target, [WantedRun([Wanted(floats(8), b"")], [])], 0)
         script.lines.append("outputs = [vector(run(compile(0), given))]")
         script.check_run(0, {})
         exec(script.text(), {"vector": vector, "given": 4, "print": len})

@@ -3,8 +3,9 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from edgewise_workers.host import deal
-from edgewise_workers.target import RefusalError, choose_options, from_file
+from edgewise_workers.frontends.host import deal
+from edgewise_workers.loading import from_file
+from edgewise_workers.runtime.target import RefusalError, choose_options
 from samples import failure_of, own_target, raising
 
 

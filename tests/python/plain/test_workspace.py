@@ -4,8 +4,8 @@ import unittest
 from pathlib import Path
 from unittest import mock
 
-from edgewise_workers.crashes import readable
-from edgewise_workers.workspace import KEPT, Workspace, bytes_under, clear
+from edgewise_workers.runtime.crashes import readable
+from edgewise_workers.runtime.workspace import KEPT, Workspace, bytes_under, clear
 
 
 class Folders(unittest.TestCase):

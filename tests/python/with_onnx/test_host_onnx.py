@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 import onnx
-from edgewise_workers import host_onnx
-from edgewise_workers.arrays import from_numpy, numpy_dtype, to_numpy
-from edgewise_workers.culprit import Inquiry
-from edgewise_workers.culprit_onnx import isolate
-from edgewise_workers.protocol import Array, Case
-from edgewise_workers.target import built_in
+from edgewise_workers.frontends import host_onnx
+from edgewise_workers.frontends.arrays import from_numpy, numpy_dtype, to_numpy
+from edgewise_workers.loading import built_in
+from edgewise_workers.localize.culprit import Inquiry
+from edgewise_workers.localize.culprit_onnx import isolate
+from edgewise_workers.runtime.protocol import Array, Case
 from samples import SOURCES, failure_of, floats, onnx_source, own_target, vector_case
 
 

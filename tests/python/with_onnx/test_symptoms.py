@@ -1,8 +1,14 @@
 import unittest
 
 import numpy as np
-from edgewise_workers.protocol import TargetError
-from edgewise_workers.symptoms import Symptom, culprit_name, difference, dtype_edge, symptom_of
+from edgewise_workers.localize.symptoms import (
+    Symptom,
+    culprit_name,
+    difference,
+    dtype_edge,
+    symptom_of,
+)
+from edgewise_workers.runtime.protocol import TargetError
 from samples import raising
 
 

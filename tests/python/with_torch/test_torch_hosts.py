@@ -1,11 +1,17 @@
 import unittest
 
 import torch
-from edgewise_workers import host_dynamo, host_export
-from edgewise_workers.protocol import Argument, Layout
-from edgewise_workers.target import built_in
-from edgewise_workers.tensors import argument_source, from_argument, strided, tensor, to_array
-from edgewise_workers.torch_model import make_model
+from edgewise_workers.frontends import host_dynamo, host_export
+from edgewise_workers.frontends.tensors import (
+    argument_source,
+    from_argument,
+    strided,
+    tensor,
+    to_array,
+)
+from edgewise_workers.frontends.torch_model import make_model
+from edgewise_workers.loading import built_in
+from edgewise_workers.runtime.protocol import Argument, Layout
 from samples import SOURCES, floats, own_target, torch_case
 
 

@@ -1,0 +1,95 @@
+"""`coreai`: Core AI's converter, and the interpreter that is its runtime on Linux."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import re
+import tempfile
+from importlib.metadata import version as package_version
+from pathlib import Path
+from typing import Any
+
+os.environ["USE_LOCAL_COREAI"] = "1"
+
+import torch
+from coreai.runtime import NDArray
+from coreai_torch import TorchConverter, get_decomp_table
+
+from ..frontends.tensors import release
+from ..hooks import phase
+from ..localize.culprit import Inquiry
+from ..localize.culprit_fx import isolate
+
+TAKES = "export"
+ARRAYS = True
+
+UNSUPPORTED = (
+    # The converter lists the operators that it lacks.
+    r"(?i)unsupported ATen op",
+    r"The coreai dialect does not support",
+    r"index_put currently only supports",
+    # The runtime has no kernel for an operator with this type.
+    r"\bunsupportedType\(",
+)
+
+
+def gist(text: str) -> str | None:
+    """The complaint, without its long location, its types or the number of a node."""
+    line = re.sub(r"\bdtype [su]i", "dtype i", text.partition("\n")[0])
+    for noise in (
+        r"^.*#(aicode\.)?debuginfo\.location.*>: ",
+        r"tensor<[^>]*>",
+        r"^\w+(?= has an invalid shape)",
+        r"(_\d+)?\[\d+\](?=: )",
+        r"'[\w.]+' (?=op operand #)|(?<=op operand #\d must be) .*",
+        r"^\w+: (?=dtype i\d+ vs f)",
+        r"\(loc: unknown, error: |StaticCoreAIRuntime[.\w]*\.",
+    ):
+        line = re.sub(noise, "", line).strip()
+    return line if line != text.partition("\n")[0] else None
+
+
+def version() -> str:
+    own = [f"{name} {package_version(name)}" for name in ("coreai-torch", "coreai-core")]
+    return ", ".join([*own, release()])
+
+
+def decompose(exported: Any) -> Any:
+    return exported.run_decompositions(get_decomp_table())
+
+
+def culprit(inquiry: Inquiry) -> str | None:
+    return isolate(inquiry, decompose)
+
+
+def compile(exported: Any) -> Any:
+    """The converter names its outputs after their nodes, and a repeated one only once."""
+    phase("import")
+    decomposed = decompose(exported)
+    returned = decomposed.graph.output_node().args[0]
+    outputs = [(node.name, node.meta["val"].dtype == torch.int64) for node in returned]
+    program = TorchConverter().add_exported_program(decomposed).to_coreai()
+    phase("compile")
+    folder = tempfile.TemporaryDirectory()
+    asset = program.save_asset(Path(folder.name, "model.aimodel"))
+    return asset, decomposed.graph_signature.user_inputs, outputs, folder
+
+
+async def infer(asset: Any, inputs: dict[str, Any]) -> dict[str, Any]:
+    phase("load")
+    async with asset.executable() as model:
+        function = model.load_function("main")
+        phase("run")
+        return {name: value.numpy().copy() for name, value in (await function(inputs)).items()}
+
+
+def run(compiled: Any, inputs: list[Any]) -> list[Any]:
+    asset, names, outputs, _ = compiled
+    types = {"int64": "int32", "float64": "float32"}
+    narrow = [NDArray(each.astype(types.get(each.dtype.name, each.dtype))) for each in inputs]
+    got = asyncio.run(infer(asset, dict(zip(names, narrow, strict=True))))
+    return [
+        got[name].astype("int64") if is_wide and got[name].dtype == "int32" else got[name]
+        for name, is_wide in outputs
+    ]

@@ -1,0 +1,111 @@
+"""`iree`: IREE's ONNX importer, compiler and runtime."""
+
+from __future__ import annotations
+
+import re
+import signal
+from importlib.metadata import version as package_version
+from typing import Any
+
+import iree.compiler
+import iree.runtime
+import onnx
+from iree.compiler.extras import onnx_importer
+from iree.compiler.ir import Context
+
+from ..frontends.onnx_halves import store_halves_as_bytes
+from ..hooks import keep, phase
+from ..localize.culprit import Inquiry
+from ..localize.culprit_onnx import isolate
+from ..localize.onnx_part import Dissection
+
+TAKES = "onnx"
+OPTIONS = {"device": ("cpu", "cuda")}
+
+UNSUPPORTED = (
+    # The importer leaves an operator that it has no conversion for as it is.
+    r"failed to legalize operation 'torch\.operator'",
+)
+
+# What a module's own checks say of a size.
+SIZE_CHECKS = r"mismatched size for broadcast|tensor shape dimension|onnx\.Expand input has a dim"
+
+# The compiler is a process of its own.
+CRASHES = (r"Error code: -\d+",)
+
+
+def start(device: str) -> str | None:
+    try:
+        iree.runtime.Config("local-sync" if device == "cpu" else device)
+    except (RuntimeError, ValueError) as error:
+        return f"device={device}: {error}"
+    return None
+
+
+def gist(text: str) -> str | None:
+    """The compiler's first complaint, or the top frames if it has crashed."""
+    complaint = re.search(r"\berror: (.*)", text)
+    if complaint:
+        return re.sub(r"(!torch\.v?)?(tensor|memref|vector)<[^>]*>", "TYPE", complaint[1])
+    ending = re.search(r"Error code: -(\d+)", text)
+    frames = re.findall(r"^ *#\d+ 0x\w+ (?:\(anonymous namespace\)::)?(\w+::[\w:]+)", text, re.M)
+    top = next((frame for frame in frames if not frame.startswith("llvm::sys::")), "(no symbol)")
+    return (
+        f"iree-compile was killed by {signal.Signals(int(ending[1])).name} in {top}"
+        if ending
+        else None
+    )
+
+
+def version() -> str:
+    return f"iree {package_version('iree-base-compiler')}, onnx {onnx.__version__}"
+
+
+def limit_met(message: str, model: Any, inputs: dict[str, Any]) -> str | None:
+    """It refuses such a run by design: https://github.com/iree-org/iree/pull/15107."""
+    is_about_sizes = re.search(SIZE_CHECKS, message)
+    is_met = is_about_sizes and Dissection(model, [inputs]).broadcasts_dynamic_size()
+    return "IREE does not broadcast a dynamic size of 1" if is_met else None
+
+
+def culprit(inquiry: Inquiry) -> str | None:
+    return isolate(inquiry)
+
+
+def compile(model: Any, device: str) -> Any:
+    phase("import")
+    model = onnx.shape_inference.infer_shapes(model, data_prop=True)
+    store_halves_as_bytes(model.graph)  # the importer reads them in no other form
+    info = onnx_importer.ModelInfo(model)
+    module = info.create_module(context=Context()).operation
+    onnx_importer.NodeImporter.define_function(info.main_graph, module).import_all()
+    keep("module.mlir", module.get_asm)
+    phase("compile")
+    flags = [
+        "--iree-input-demote-f64-to-f32=false",
+        # Or it would not even check that no dynamic size broadcasts.
+        "--iree-torch-use-strict-symbolic-shapes=false",
+        "--iree-llvmcpu-target-cpu=host",
+    ]
+    binary = iree.compiler.compile_str(
+        module.get_asm(),
+        input_type="onnx",
+        target_backends=["llvm-cpu" if device == "cpu" else device],
+        extra_args=[*flags, "--mlir-disable-threading"],
+    )
+    phase("load")
+    config = iree.runtime.Config("local-sync" if device == "cpu" else device)
+    loaded = iree.runtime.VmModule.copy_buffer(config.vm_instance, binary)
+    types = [each.type.tensor_type.elem_type for each in model.graph.output]
+    return iree.runtime.load_vm_module(loaded, config)[model.graph.name], types
+
+
+def run(compiled: Any, inputs: dict[str, Any]) -> list[Any]:
+    """IREE's integers have no sign, so the model has to say which bytes are unsigned."""
+    function, types = compiled
+    returned = function(*inputs.values())
+    outputs = [each.to_host() for each in (returned if isinstance(returned, tuple) else [returned])]
+    return [
+        each.view("uint8") if declared == onnx.TensorProto.UINT8 and each.dtype == "int8" else each
+        for each, declared in zip(outputs, types, strict=True)
+    ]

@@ -1,0 +1,90 @@
+"""`openvino`: OpenVINO's ONNX front end and runtime."""
+
+from __future__ import annotations
+
+import re
+import sys
+from typing import Any
+
+# Where that package is installed, importing OpenVINO would report home.
+sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
+
+import onnx  # noqa: E402
+import openvino as ov  # noqa: E402
+
+from ..hooks import phase  # noqa: E402
+from ..localize.culprit import Inquiry  # noqa: E402
+from ..localize.culprit_onnx import isolate  # noqa: E402
+
+TAKES = "onnx"
+OPTIONS = {"device": "CPU"}
+CORE = ov.Core()
+# With no stream the caller's thread does the work, so a worker can fork, and report a crash.
+ON_ONE_THREAD = {"NUM_STREAMS": 0, "INFERENCE_NUM_THREADS": 1, "ENABLE_CPU_PINNING": False}
+
+UNSUPPORTED = (
+    # The front end lists the operators that it lacks.
+    r"No conversion rule found",
+)
+
+
+def start(device: str) -> str | None:
+    if device.upper() == "CPU":
+        # Loads the libraries once for all forks. Listing the devices would start threads.
+        probe = '<ir_version: 9, opset_import: ["" : 20]> g (float x) => (float y) {y = Neg(x)}'
+        CORE.compile_model(
+            CORE.read_model(onnx.parser.parse_model(probe).SerializeToString()),
+            "CPU",
+            ON_ONE_THREAD,
+        )
+    elif device.upper() not in CORE.available_devices:
+        return f"OpenVINO has the devices {', '.join(CORE.available_devices)}, not {device}"
+    return None
+
+
+def gist(text: str) -> str | None:
+    """The first line that says more than where the exception has passed."""
+    passing = re.compile(r"Exception from|Check '|While validating|FrontEnd API|\s*$")
+    line = next((line for line in text.splitlines() if not passing.match(line)), "")
+    return re.sub(r"with name '[^']*'|\{[^}]*\}|\[[\d,.?]*\]", "", line)
+
+
+def version() -> str:
+    return f"openvino {ov.get_version().partition('-')[0]}, onnx {onnx.__version__}"
+
+
+def culprit(inquiry: Inquiry) -> str | None:
+    return isolate(inquiry)
+
+
+def compile(model: Any, device: str) -> Any:
+    phase("import")
+    converted = CORE.read_model(model.SerializeToString())
+    phase("compile")
+    config = {
+        "INFERENCE_PRECISION_HINT": "f32",
+        **(ON_ONE_THREAD if device.upper() == "CPU" else {}),
+    }
+    return CORE.compile_model(converted, device.upper(), config)
+
+
+def to_tensor(array: Any) -> Any:
+    if array.dtype.name != "bfloat16":
+        return ov.Tensor(array)
+    tensor = ov.Tensor(ov.Type.bf16, list(array.shape))
+    tensor.data[...] = array.view(tensor.data.dtype)
+    return tensor
+
+
+def from_tensor(tensor: Any) -> Any:
+    data = tensor.data.copy()
+    bfloat = onnx.helper.tensor_dtype_to_np_dtype(onnx.TensorProto.BFLOAT16)
+    return data.view(bfloat) if tensor.element_type == ov.Type.bf16 else data
+
+
+def run(compiled: Any, inputs: dict[str, Any]) -> list[Any]:
+    request = compiled.create_infer_request()
+    for at, array in enumerate(inputs.values()):
+        request.set_input_tensor(at, to_tensor(array))
+    request.infer()
+    return [from_tensor(each) for each in request.output_tensors]

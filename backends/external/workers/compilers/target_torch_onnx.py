@@ -1,0 +1,94 @@
+"""`torch-onnx`: PyTorch's ONNX exporter, then ONNX Runtime."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import importlib
+from typing import Any
+
+import onnx
+import onnxscript
+import torch
+
+from ..frontends.host_export import plan
+from ..frontends.host_onnx import feeds
+from ..frontends.tensors import release
+from ..hooks import keep, phase
+from ..localize.culprit import Inquiry
+from ..localize.culprit_fx import isolate
+from ..runtime.protocol import TargetError
+from . import ort_common
+from .ort_common import call, open_session, provider_for
+from .ort_optimizers import guilty_optimizer
+
+TAKES = "export"
+ARRAYS = True
+OPTIONS = {"level": ort_common.LEVELS, "device": ("cpu", "cuda")}
+PACK = 8
+REGISTRATION = "torch.onnx._internal.exporter._registration"
+
+UNSUPPORTED = (
+    *ort_common.UNSUPPORTED,
+    # The exporter names the operators that it has no translation for.
+    r"No ONNX function found for",
+    r"^NotImplementedError: Boolean index_put",
+)
+
+
+gist = ort_common.gist
+
+
+def start(level: str, device: str) -> str | None:
+    """Each export would build the same table of translations anew: three quarters of a small one.
+
+    It is built here, so that forked workers find that done.
+    """
+    with contextlib.suppress(ImportError, AttributeError):
+        registry = importlib.import_module(REGISTRATION).ONNXRegistry
+        registry.from_torchlib = staticmethod(functools.cache(registry.from_torchlib))
+    torch.onnx.export(torch.nn.ReLU().eval(), (torch.ones(2),), dynamo=True, verbose=False)
+    return ort_common.start(level, device)
+
+
+def version() -> str:
+    return f"{release()}, onnxscript {onnxscript.__version__}, {ort_common.version()}"
+
+
+def convert(exported: Any) -> Any:
+    return torch.onnx.export(exported, dynamo=True, verbose=False).model_proto
+
+
+def optimizer_to_blame(inquiry: Inquiry) -> str | None:
+    options = inquiry.target.options
+    for unit in plan(inquiry.target, inquiry.case, False):
+        with inquiry.target.blamed("inquiry"):
+            model = convert(unit.detail.program)
+        names = [each.name for each in model.graph.input]
+        runs = [dict(zip(names, feeds(unit.case, run).values(), strict=True)) for run in unit.runs]
+        name = guilty_optimizer(model, runs, options["level"], provider_for("", options["device"]))
+        if name:
+            return name
+    return None
+
+
+def culprit(inquiry: Inquiry) -> str | None:
+    with contextlib.suppress(TargetError):  # then no model reaches ONNX Runtime
+        optimizer = optimizer_to_blame(inquiry)
+        if optimizer:
+            return optimizer
+    return isolate(inquiry, lambda exported: exported.run_decompositions({}))
+
+
+def compile(exported: Any, level: str, device: str) -> Any:
+    phase("convert")
+    model = convert(exported)
+    keep("model.onnxtxt", lambda: onnx.printer.to_text(model))
+    phase("compile")
+    return open_session(model, level, provider_for("", device))
+
+
+def run(compiled: Any, inputs: list[Any]) -> list[Any]:
+    """By position, since the exporter may rename inputs."""
+    names = [each.name for each in compiled.get_inputs()]
+    return call(compiled, dict(zip(names, inputs, strict=True)))

@@ -1,0 +1,142 @@
+"""For targets that wrap a module in torch.compile, which compiles at a call and again on demand."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+import torch._dynamo
+import torch.fx.experimental._config as shape_config
+
+from ..hooks import phase
+from ..reproducer.script import Script, keywords
+from ..runtime.protocol import Case, Result
+from ..runtime.target import Target
+from .host import Runner, Unit, whole
+from .torch_model import (
+    EAGER_LAYER,
+    check_run,
+    define_model,
+    inputs_source,
+    make_model,
+    results_at,
+    tensors_at,
+    use_device,
+)
+from .tracing import TRACING_LIMITS
+
+SOURCE = "torch"
+LAYERS = EAGER_LAYER
+
+# Beyond its limit on recompiles, torch.compile would stop compiling.
+MOST_RECOMPILES = 10000
+
+
+@dataclass
+class Tally:
+    compiles: int = 0
+
+
+TALLY = Tally()
+
+
+def on_compile_start(_: object) -> None:
+    TALLY.compiles += 1
+    phase("compile")
+
+
+def on_compile_end(_: object) -> None:
+    if sys.exc_info()[0] is None:
+        phase("run")
+
+
+def start(target: Target) -> None:
+    use_device(target)
+    torch._dynamo.config.recompile_limit = MOST_RECOMPILES
+    torch._dynamo.config.accumulated_recompile_limit = MOST_RECOMPILES
+    torch._dynamo.config.suppress_errors = False
+
+
+def forget_earlier_cases() -> None:
+    torch._dynamo.reset()
+    torch._dynamo.on_compile_start(on_compile_start)
+    torch._dynamo.on_compile_end(on_compile_end)
+
+
+def dynamic_axes(case: Case) -> list[list[int]]:
+    return [
+        [axis for axis, dim in enumerate(declared.dims) if isinstance(dim, str)]
+        for declared, _ in case.arguments(0)
+    ]
+
+
+def marked_tensors(units: Sequence[Unit], step: int) -> list[torch.Tensor]:
+    tensors = tensors_at(units, step)
+    axes = [each for unit in units for each in dynamic_axes(unit.case)]
+    for tensor, own in zip(tensors, axes, strict=True):
+        for axis in own:
+            torch._dynamo.maybe_mark_dynamic(tensor, axis)
+    return tensors
+
+
+def runs_by_graph(target: Target, case: Case) -> list[list[int]]:
+    """Traces the case without compiling, to see which runs pass the same guards."""
+    groups: list[list[int]] = []
+
+    def note_graph(graph: Any, _: object) -> Callable[..., Any]:
+        runs: list[int] = []
+        groups.append(runs)
+
+        def call(*inputs: Any) -> Any:
+            runs.append(run)
+            return graph(*inputs)
+
+        return call
+
+    forget_earlier_cases()
+    traced = torch.compile(make_model([case]), backend=note_graph, fullgraph=True)
+    is_static = not any(dynamic_axes(case))
+    for run in range(1 if is_static else len(case.runs)):
+        inputs = marked_tensors([whole(case)], run)
+        with target.blamed("compile", TRACING_LIMITS), shape_config.patch(use_duck_shape=False):
+            traced(*inputs)
+    is_partition = sorted(run for runs in groups for run in runs) == list(range(len(case.runs)))
+    return [runs for runs in groups if runs] if is_partition else [list(range(len(case.runs)))]
+
+
+def plan(target: Target, case: Case, packed: bool) -> list[Unit]:
+    """A recompile for one case would compile its whole pack again, so it goes in once a graph."""
+    return [Unit(case, runs) for runs in runs_by_graph(target, case)] if packed else [whole(case)]
+
+
+def build(target: Target, units: Sequence[Unit]) -> Runner:
+    forget_earlier_cases()
+    compiled = target.compile(make_model([unit.case for unit in units]))
+    compiles_before = TALLY.compiles
+
+    def run(step: int) -> list[Result]:
+        inputs = marked_tensors(units, step)
+        # Sizes of different cases that happen to be equal must not become one symbol.
+        with shape_config.patch(use_duck_shape=shape_config.use_duck_shape and len(units) == 1):
+            outputs = target.run(compiled, inputs, TRACING_LIMITS)
+        if TALLY.compiles == compiles_before:
+            raise RuntimeError("torch.compile compiled nothing; is TORCHDYNAMO_DISABLE set?")
+        return results_at(units, step, outputs, inputs)
+
+    return run
+
+
+def write_script(target: Target, case: Case, script: Script) -> None:
+    define_model(script, target, case)
+    script.lines.append(f"compiled = compile(Model(){keywords(target.options)})")
+    for run in range(len(case.runs)):
+        script.lines.append(f"inputs = {inputs_source(case, run)}")
+        script.lines += [
+            f"torch._dynamo.maybe_mark_dynamic(inputs[{at}], {axis})"
+            for at, axes in enumerate(dynamic_axes(case))
+            for axis in axes
+        ]
+        check_run(script, case, run)

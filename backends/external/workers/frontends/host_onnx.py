@@ -1,0 +1,144 @@
+"""For targets that take an onnx.ModelProto, and NumPy arrays by name."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Sequence
+from typing import Any
+
+import onnx
+import onnx.compose
+import onnx.numpy_helper
+import onnx.parser
+
+from ..hooks import keep
+from ..reproducer.script import Script, keywords, literal
+from ..runtime.protocol import Case, Result, TargetError
+from ..runtime.target import Target
+from .arrays import from_numpy, to_numpy
+from .host import Runner, Unit, deal
+
+SOURCE = "onnx"
+LAYERS: dict[str, tuple[str, dict[str, str]]] = {}
+
+
+def start(target: Target) -> None:
+    pass
+
+
+def checked_model(case: Case) -> Any:
+    """What the checker refuses is a fault of edgewise, and never reaches the target."""
+    model = onnx.parser.parse_model(case.source)
+    onnx.checker.check_model(model, full_check=True)
+    return model
+
+
+def plan(target: Target, case: Case, packed: bool) -> list[Unit]:
+    keep("model.onnxtxt", lambda: case.source)
+    return [Unit(case, range(len(case.runs)), checked_model(case))]
+
+
+def prefix_of(number: int) -> str:
+    return f"g{number}_"
+
+
+def merged(units: Sequence[Unit]) -> Any:
+    """The graphs side by side, sharing no name of a value or of a size."""
+    model = onnx.ModelProto()
+    model.CopyFrom(max((unit.detail for unit in units), key=lambda each: each.ir_version))
+    model.graph.Clear()
+    for number, unit in enumerate(units):
+        graph = onnx.compose.add_prefix_graph(unit.detail.graph, prefix_of(number))
+        for port in (*graph.input, *graph.output):
+            for dim in port.type.tensor_type.shape.dim:
+                if dim.dim_param:
+                    dim.dim_param = prefix_of(number) + dim.dim_param
+        model.graph.MergeFrom(graph)
+    return model
+
+
+def feeds(case: Case, run: int, prefix: str = "") -> dict[str, Any]:
+    pairs = zip(case.inputs, case.runs[run], strict=True)
+    return {prefix + each.name: to_numpy(given.array) for each, given in pairs if not each.constant}
+
+
+def build_pack(target: Target, units: Sequence[Unit]) -> Runner:
+    counts = [len(unit.detail.graph.output) for unit in units]
+    compiled = target.compile(merged(units))
+
+    def run(step: int) -> list[Result]:
+        inputs: dict[str, Any] = {}
+        for number, unit in enumerate(units):
+            inputs |= feeds(unit.case, unit.run_at(step), prefix_of(number))
+        returned = [from_numpy(each) for each in target.run(compiled, dict(inputs))]
+        after = map(from_numpy, inputs.values())
+        return [
+            Result(own, unit.case.inputs_after(unit.run_at(step), after))
+            for unit, own in zip(units, deal(returned, counts), strict=True)
+        ]
+
+    return run
+
+
+def excused(error: TargetError, target: Target, model: Any, inputs: dict[str, Any]) -> TargetError:
+    """A built-in target's `limit_met` knows the limits that no message tells from a bug."""
+    if target.is_built_in and error.verdict == "error":
+        with contextlib.suppress(Exception):  # then nothing shows that a limit was met
+            limit = target.setting("limit_met", lambda *_: None)(str(error), model, inputs)
+            if limit:
+                return TargetError("unsupported", f"{limit}\n{error}")
+    return error
+
+
+def build_alone(target: Target, case: Case, model: Any) -> Runner:
+    counts = [len(model.graph.output)]
+    compiled = target.compile(model)
+
+    def run(step: int) -> list[Result]:
+        inputs = feeds(case, step)
+        try:
+            returned = target.run(compiled, dict(inputs))
+        except TargetError as error:
+            raise excused(error, target, model, feeds(case, step)) from None
+        [outputs] = deal(list(map(from_numpy, returned)), counts)
+        return [Result(outputs, case.inputs_after(step, map(from_numpy, inputs.values())))]
+
+    return run
+
+
+def build(target: Target, units: Sequence[Unit]) -> Runner:
+    if len(units) > 1:
+        return build_pack(target, units)
+    return build_alone(target, units[0].case, units[0].detail)
+
+
+def test_data(name: str, array: Any) -> bytes:
+    return bytes(onnx.numpy_helper.from_array(array, name).SerializeToString())
+
+
+def write_script(target: Target, case: Case, script: Script) -> None:
+    model = checked_model(case)
+    names = [output.name for output in model.graph.output]
+    written = [at for at, each in enumerate(case.inputs) if f"{each.name}_after" in names]
+    script.files["model.onnx"] = model.SerializeToString()
+    script.borrow("frontends.arrays", "array")
+    script.define("import onnx.parser")
+    script.lines.append(f"model = onnx.parser.parse_model('''\n{case.source}''')")
+    script.lines.append(f"compiled = compile(model{keywords(target.options)})")
+    for run in range(len(case.runs)):
+        pairs = case.arguments(run)
+        items = [f"{each.name!r}: array({literal(argument.array)})" for each, argument in pairs]
+        script.lines += [f"inputs = {{{', '.join(items)}}}", "outputs = run(compiled, inputs)"]
+        unwritten = {
+            at: f"inputs[{each.name!r}]"
+            for at, each in enumerate(case.inputs)
+            if not each.constant and at not in written
+        }
+        script.check_run(run, unwritten, written)
+        wanted = script.wanted[run]
+        outputs = [each.array for each in (*wanted.outputs, *(wanted.inputs[at] for at in written))]
+        folder = f"test_data_set_{run}"
+        for at, (each, argument) in enumerate(pairs):
+            script.files[f"{folder}/input_{at}.pb"] = test_data(each.name, to_numpy(argument.array))
+        for at, (name, output) in enumerate(zip(names, outputs, strict=True)):
+            script.files[f"{folder}/output_{at}.pb"] = test_data(name, to_numpy(output))

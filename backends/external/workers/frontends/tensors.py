@@ -1,0 +1,59 @@
+"""Tensors as PyTorch has them."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+
+from ..reproducer.script import literal
+from ..runtime.protocol import Argument, Array, TargetError
+
+
+def release() -> str:
+    """Such as "torch 2.14.1", without the suffix that names a build's accelerator."""
+    number, _, build = str(torch.__version__).partition("+")
+    return f"torch {number}+{build}" if build.startswith("git") else f"torch {number}"
+
+
+def tensor(dtype: str, shape: Sequence[int], values: Sequence[Any]) -> torch.Tensor:
+    return torch.tensor(values, dtype=getattr(torch, dtype)).reshape(shape).clone()
+
+
+def strided(dense: torch.Tensor, strides: Sequence[int], offset: int, length: int) -> torch.Tensor:
+    """The gaps read as a huge number or a NaN, and hold no valid bool."""
+    buffer = torch.full((length * dense.element_size(),), 0x7F, dtype=torch.uint8)
+    # set_, not as_strided: to a tracer, an input that is a view is a different thing.
+    result = dense.new_empty(0).set_(buffer.untyped_storage(), offset, dense.shape, strides)
+    return result.copy_(dense)
+
+
+def to_array(value: Any) -> Array:
+    if not isinstance(value, torch.Tensor):
+        raise TargetError("error", f"an output is a {type(value).__name__}, not a tensor")
+    # Copying a bool tensor could tidy a byte other than 0 or 1, and so hide it.
+    raw = value.view(torch.uint8) if value.dtype == torch.bool else value
+    dense = raw.cpu().contiguous()
+    size = dense.numel() * dense.element_size()
+    data = ctypes.string_at(dense.data_ptr(), size) if size else b""
+    return Array(str(value.dtype).removeprefix("torch."), tuple(value.shape), data)
+
+
+def from_argument(argument: Argument) -> torch.Tensor:
+    array, layout = argument.array, argument.layout
+    dense = torch.empty(array.shape, dtype=getattr(torch, array.dtype), device="cpu")
+    if len(array.data) != dense.numel() * dense.element_size():
+        raise ValueError("an input's bytes do not fill its shape")
+    ctypes.memmove(dense.data_ptr(), array.data, len(array.data))
+    dense = dense.to(torch.get_default_device())
+    return strided(dense, layout.strides, layout.offset, layout.length) if layout else dense
+
+
+def argument_source(argument: Argument) -> str:
+    """Python that makes the same tensor."""
+    dense, layout = f"tensor({literal(argument.array)})", argument.layout
+    if not layout:
+        return dense
+    return f"strided({dense}, {list(layout.strides)}, {layout.offset}, {layout.length})"

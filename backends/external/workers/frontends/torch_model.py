@@ -1,0 +1,101 @@
+"""Cases as one torch.nn.Module. It is written as source, which a reproducer can quote."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+
+from ..reproducer.script import Script
+from ..runtime.protocol import Case, Result
+from ..runtime.target import RefusalError, Target
+from .host import Unit, deal
+from .tensors import argument_source, from_argument, strided, tensor, to_array
+
+EAGER_LAYER: dict[str, tuple[str, dict[str, str]]] = {"pytorch": ("target_torch_eager", {})}
+
+torch.set_num_threads(1)
+
+
+def use_device(target: Target) -> None:
+    if target.device == "cuda" and not target.setting("ARRAYS", False):
+        if not torch.cuda.is_available():
+            raise RefusalError("device=cuda: PyTorch finds no CUDA device on this machine")
+        torch.set_default_device("cuda")
+
+
+def model_source(cases: Sequence[Case], copied: Sequence[Sequence[int]] = ()) -> str:
+    """Constants are buffers, and other inputs are arguments.
+
+    An input in a case's `copied` is copied first, and the copy is returned after its outputs.
+    """
+    functions, buffers, parameters, steps, results = [], [], [], [], []
+    for number, case in enumerate(cases):
+        tag = f"_{number}" if len(cases) > 1 else ""
+        functions.append(case.source.replace("def program(", f"def program{tag}("))
+        names = [f"{'self.' * each.constant}{each.name}{tag}" for each in case.inputs]
+        for declared, name, argument in zip(case.inputs, names, case.runs[0], strict=True):
+            if declared.constant:
+                buffers.append(f"{name} = torch.nn.Buffer({argument_source(argument)})")
+            else:
+                parameters.append(name)
+        copies = [names[at] for at in copied[number]] if copied else []
+        steps += [f"{name} = {name}.clone()" for name in copies]
+        results += [f"{'*' * (case.output_count > 1)}program{tag}({', '.join(names)})", *copies]
+    lines = ["class Model(torch.nn.Module):"]
+    if buffers:
+        lines += ["    def __init__(self):", "        super().__init__()"]
+        lines += [f"        {line}" for line in buffers]
+    lines.append(f"    def forward({', '.join(['self', *parameters])}):")
+    lines += [f"        {line}" for line in (*steps, f"return ({', '.join(results)},)")]
+    return "\n".join([*functions, *lines, ""])
+
+
+def make_model(cases: Sequence[Case], copied: Sequence[Sequence[int]] = ()) -> Any:
+    scope: dict[str, Any] = {"__name__": "case", "nan": math.nan, "inf": math.inf}
+    scope.update(tensor=tensor, strided=strided)
+    exec(compile(model_source(cases, copied), "<case>", "exec"), scope)
+    return scope["Model"]()
+
+
+def tensors_of(case: Case, run: int) -> list[torch.Tensor]:
+    return [from_argument(argument) for _, argument in case.arguments(run)]
+
+
+def tensors_at(units: Sequence[Unit], step: int) -> list[torch.Tensor]:
+    return [each for unit in units for each in tensors_of(unit.case, unit.run_at(step))]
+
+
+def results_at(
+    units: Sequence[Unit], step: int, outputs: Sequence[Any], inputs: Sequence[torch.Tensor]
+) -> list[Result]:
+    """From what the model has returned, and its arguments as it has left them."""
+    returned = deal(
+        [to_array(each) for each in outputs], [unit.case.output_count for unit in units]
+    )
+    after = iter([to_array(each) for each in inputs])
+    return [
+        Result(own, unit.case.inputs_after(unit.run_at(step), after))
+        for unit, own in zip(units, returned, strict=True)
+    ]
+
+
+def define_model(script: Script, target: Target, case: Case, copied: Sequence[int] = ()) -> None:
+    has_layout = any(argument.layout for argument in case.runs[0])
+    script.borrow("frontends.tensors", "tensor", *["strided"] * has_layout)
+    script.define(model_source([case], [copied]))
+    if torch.get_default_device().type != "cpu":
+        script.lines.append(f"torch.set_default_device({target.device!r})")
+
+
+def inputs_source(case: Case, run: int) -> str:
+    return f"[{', '.join(argument_source(argument) for _, argument in case.arguments(run))}]"
+
+
+def check_run(script: Script, case: Case, run: int) -> None:
+    """Runs `compiled` on `inputs`, and checks the outputs and what has become of the inputs."""
+    places = [at for at, declared in enumerate(case.inputs) if not declared.constant]
+    script.lines.append("outputs = run(compiled, inputs)")
+    script.check_run(run, {at: f"inputs[{number}]" for number, at in enumerate(places)})

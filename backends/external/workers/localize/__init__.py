@@ -1,0 +1,1 @@
+"""The search for the operator that is to blame for a failure."""

@@ -1,0 +1,40 @@
+"""The search for what is to blame for a reduced failure, so that one bug is one finding.
+
+A built-in target may define `culprit(inquiry) -> str | None`. The name only groups failures and
+never decides a verdict, so the search may trust any second opinion.
+"""
+
+from __future__ import annotations
+
+import traceback
+from dataclasses import dataclass
+
+from ..hooks import LISTENER, phase, send_text
+from ..runtime.protocol import Case
+from ..runtime.target import Target
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    target: Target
+    case: Case
+    verdict: str  # as edgewise has judged the case: "wrong-value", "error", "crash"...
+    message: str
+
+    def suspect(self, name: str | None) -> None:
+        """Should the worker die before the next call, this is the culprit. Restarts the clock."""
+        send_text("culprit", name or "")
+        phase("inquiry", again=True)
+
+
+def inquire(inquiry: Inquiry) -> None:
+    """A search that breaks costs the finding only its culprit, and leaves its trace there."""
+    target = inquiry.target
+    LISTENER.slot, LISTENER.wants_texts = None, False
+    if not target.is_built_in or not target.setting("culprit", None):
+        return
+    try:
+        inquiry.suspect(target.module.culprit(inquiry))
+    except Exception:
+        inquiry.suspect(None)
+        send_text("inquiry.txt", traceback.format_exc())

@@ -1,0 +1,177 @@
+"""The ATen operator that a target with `ARRAYS` gets wrong, and the edge that matters.
+
+Each node is compiled alone, on the values that eager PyTorch gives its operands. Where none fails
+alone, each is compiled with all that precedes it.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import torch
+from torch.fx import Node
+
+from ..frontends.arrays import to_numpy
+from ..frontends.host_export import plan, succeeds
+from ..frontends.tensors import to_array
+from ..frontends.torch_model import tensors_of
+from ..runtime.protocol import TargetError
+from ..runtime.target import Target
+from .culprit import Inquiry
+from .fx_part import Part, Values, constant_nodes, dynamic_axes, evaluate, is_tensor, tensors_in
+from .symptoms import Symptom, culprit_name, dtype_edge, explains, size_edge, symptom_of
+
+MOST_NODES = 32
+# Arguments that say where, and so have a dtype and values of their own.
+POSITIONS = ("index", "indices", "mask", "condition")
+BY_MASK = "by a mask"
+IN_CONTEXT = "after other operators"
+
+
+@dataclass(frozen=True)
+class Suspect:
+    node: Node
+    edge: str  # see `edge_of`; or "dynamic", "constant" or IN_CONTEXT
+    symptom: Symptom
+
+    @property
+    def name(self) -> str:
+        """Such as "aten.add (empty)", whatever the overload."""
+        target = self.node.target
+        return culprit_name(str(getattr(target, "overloadpacket", target)), self.edge)
+
+    @property
+    def is_told_by_message(self) -> bool:
+        """Operators share the code that raises. But a mask taken for positions fails anywhere."""
+        return self.symptom.kind == "error" and self.edge != BY_MASK
+
+
+def arguments_of(node: Node) -> dict[str, Any]:
+    declared = getattr(getattr(node.target, "_schema", None), "arguments", ())
+    return {**dict(zip([each.name for each in declared], node.args, strict=False)), **node.kwargs}
+
+
+def arrays_in(value: Any) -> list[Any]:
+    return [to_numpy(to_array(each)) for each in tensors_in(value)]
+
+
+def data_operands(node: Node, runs: Sequence[Values]) -> list[Any]:
+    data = [value for name, value in arguments_of(node).items() if name not in POSITIONS]
+    nodes: list[Node] = []
+    torch.fx.node.map_arg(data, nodes.append)
+    return [each for run in runs for operand in nodes for each in arrays_in(run[operand])]
+
+
+def shape_edge(node: Node, runs: Sequence[Values]) -> str:
+    indices = arguments_of(node).get("indices") or ()
+    if any(each and runs[0][each].dtype == torch.bool for each in indices):
+        return BY_MASK
+    nodes = [*node.all_input_nodes, node]
+    return size_edge([each for run in runs for at in nodes for each in arrays_in(run[at])])
+
+
+def edge_of(node: Node, runs: Sequence[Values]) -> str:
+    """The first that applies. The reducer has removed what it could, so what is left matters."""
+    scaled = "with alpha" if node.kwargs.get("alpha", 1) != 1 else ""
+    return shape_edge(node, runs) or scaled or dtype_edge(data_operands(node, runs))
+
+
+def try_part(target: Target, part: Part, runs: Sequence[Values], dynamic: bool) -> Symptom | None:
+    """None also where PyTorch refuses the part."""
+    try:
+        program = part.export(runs[0], dynamic)
+        module = program.module() if len(runs) > 1 else None
+        runs = [runs[0], *(run for run in runs[1:] if succeeds(module, part.inputs_in(run)))]
+        wanted = [each for run in runs for each in arrays_in(part(*part.inputs_in(run)))]
+    except Exception:
+        return None
+    # The values of `aten.empty` and its kin are anything.
+    settle = np.zeros_like if "empty" in str(part.steps[-1].target) else np.asarray
+
+    def execute() -> list[Any]:
+        compiled = target.compile(program)
+        given = [arrays_in(part.inputs_in(run)) for run in runs]
+        return [settle(each) for inputs in given for each in target.run(compiled, inputs)]
+
+    return symptom_of(execute, [settle(each) for each in wanted])
+
+
+@dataclass
+class Search:
+    inquiry: Inquiry
+    program: Any
+    runs: Sequence[Values]
+
+    def nodes(self) -> list[Node]:
+        return [
+            node
+            for node in self.program.graph.nodes
+            if node.op == "call_function"
+            and node.target is not operator.getitem
+            and tensors_in(self.runs[0][node])
+        ][:MOST_NODES]
+
+    def attempt(self, node: Node, edge: str, part: Part, dynamic: bool) -> Suspect | None:
+        """A part that kills the worker explains anything but an error."""
+        fatal = Suspect(node, edge, Symptom("crash"))
+        self.inquiry.suspect(None if self.inquiry.verdict == "error" else fatal.name)
+        symptom = try_part(self.inquiry.target, part, self.runs, dynamic)
+        return replace(fatal, symptom=symptom) if symptom else None
+
+    def alone(self, node: Node) -> Suspect | None:
+        """As it is in the program; and if that fails, with plain static inputs."""
+        first, edge = self.runs[0], edge_of(node, self.runs)
+        part = Part(node, is_tensor, constant_nodes(self.program), first)
+        is_dynamic = len(part.steps) > 1 or any(map(dynamic_axes, part.inputs))
+        setting = "dynamic" if is_dynamic else "constant" if part.fixed and not part.inputs else ""
+        if not setting or shape_edge(node, self.runs):
+            return self.attempt(node, edge, part, True)
+        found = self.attempt(node, setting, part, True)
+        if not found:
+            return None
+        for run in self.runs:
+            static = replace(self, runs=[run])
+            plain = static.attempt(node, edge, Part(node, lambda _: True, set(), run), False)
+            if plain and (explains(plain.symptom, self.inquiry) or plain.symptom == found.symptom):
+                return plain
+        return found
+
+    def in_context(self, node: Node) -> Suspect | None:
+        constants = constant_nodes(self.program)
+        part = Part(node, lambda each: each.op == "placeholder", constants, self.runs[0])
+        is_alone = not any(map(is_tensor, part.steps[:-1]))
+        edge = shape_edge(node, self.runs) or IN_CONTEXT
+        return None if is_alone else self.attempt(node, edge, part, True)
+
+
+def suspects(searches: Sequence[Search]) -> Iterator[Suspect]:
+    """A slight difference counts once no node explains the failure: later ones may magnify it."""
+    for method in (Search.alone, Search.in_context):
+        slight = []
+        for search in searches:
+            for node in search.nodes():
+                found = method(search, node)
+                if found and explains(found.symptom, search.inquiry):
+                    yield found
+                elif found and found.symptom.is_slight and search.inquiry.verdict == "wrong-value":
+                    slight.append(found)
+        yield from slight
+
+
+def isolate(inquiry: Inquiry, decompose: Callable[[Any], Any]) -> str | None:
+    """`decompose` turns an exported program into the functional one that the target converts."""
+    searches = []
+    try:
+        for unit in plan(inquiry.target, inquiry.case, False):
+            with inquiry.target.blamed("inquiry"):
+                program = decompose(unit.detail.program)
+                runs = [evaluate(program, tensors_of(unit.case, run)) for run in unit.runs]
+            searches.append(Search(inquiry, program, runs))
+    except TargetError:  # PyTorch's own failure
+        return None
+    found = next(suspects(searches), None)
+    return found.name if found and not found.is_told_by_message else None

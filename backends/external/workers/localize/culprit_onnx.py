@@ -1,0 +1,92 @@
+"""The ONNX operator that a target gets wrong, and the edge that matters.
+
+It is the node with which the model starts to fail, by the values of ONNX's reference evaluator.
+"""
+
+from __future__ import annotations
+
+import bisect
+import copy
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..frontends.host_onnx import checked_model, feeds
+from ..frontends.onnx_halves import store_halves_as_bytes
+from .culprit import Inquiry
+from .onnx_part import Dissection
+from .symptoms import Symptom, culprit_name, dtype_edge, explains, size_edge, symptom_of
+
+# Among the operands and then the results, the one that has the data, where it is not the first.
+DATA_PLACES = {"Where": 1, "ConstantOfShape": 1}
+# These make a plainly wrong value of a zero whose sign an earlier node has lost.
+SHOW_SIGN_OF_ZERO = ("BitCast", "Div", "Pow", "Reciprocal")
+
+
+@dataclass
+class Search:
+    inquiry: Inquiry
+    whole: Dissection
+    counts: Callable[[Symptom], bool]
+
+    def name(self, at: int) -> str:
+        node, runs = self.whole.nodes[at], self.whole.runs
+        data = [*node.input, *node.output][DATA_PLACES.get(node.op_type, 0)]
+        operands = [run[data] for run in runs]
+        edge = size_edge([*operands, *(run[node.output[0]] for run in runs)])
+        return culprit_name(node.op_type, edge or dtype_edge(operands))
+
+    def symptom_in(self, model: Any) -> Symptom | None:
+        target, runs, graph = self.inquiry.target, self.whole.runs, model.graph
+
+        def execute() -> list[Any]:
+            compiled = target.compile(model)
+            given = [{port.name: run[port.name].copy() for port in graph.input} for run in runs]
+            return [each for inputs in given for each in target.run(compiled, inputs)]
+
+        return symptom_of(execute, [run[port.name] for run in runs for port in graph.output])
+
+    def shows_in(self, model: Any) -> bool:
+        symptom = self.symptom_in(model)
+        return symptom is not None and self.counts(symptom)
+
+    def misreads_halves(self) -> bool:
+        parsed, raw = self.whole.model, copy.deepcopy(self.whole.model)
+        store_halves_as_bytes(raw.graph)
+        return raw != parsed and self.shows_in(parsed) and not self.shows_in(raw)
+
+    def fails_up_to(self, last: int) -> bool:
+        self.inquiry.suspect(self.name(last) if self.inquiry.verdict == "crash" else None)
+        return self.shows_in(self.whole.up_to(last))
+
+    def culprit(self) -> str | None:
+        ends = [at for at, node in enumerate(self.whole.nodes) if node.op_type != "Constant"]
+        if self.inquiry.verdict == "crash":  # the first failure may be the worker's last act
+            return next((self.name(end) for end in ends if self.fails_up_to(end)), None)
+        first = bisect.bisect_left(ends, True, key=self.fails_up_to)
+        if first == len(ends):
+            return None
+        if first and self.whole.nodes[ends[first]].op_type in SHOW_SIGN_OF_ZERO:
+            losing = replace(self, counts=lambda each: each.kind == "zero")
+            if losing.fails_up_to(ends[first - 1]):
+                first = bisect.bisect_left(ends, True, hi=first - 1, key=losing.fails_up_to)
+        loses_digits = self.symptom_in(self.whole.up_to(ends[first])) == Symptom("digits")
+        return (
+            "integer arithmetic that is done in floats" if loses_digits else self.name(ends[first])
+        )
+
+
+def isolate(inquiry: Inquiry) -> str | None:
+    """A slight difference counts once nothing else explains a wrong value."""
+    case = inquiry.case
+    model, runs = checked_model(case), [feeds(case, run) for run in range(len(case.runs))]
+    try:
+        whole = Dissection(model, runs)
+    except Exception:  # the reference evaluator has its own faults
+        return None
+    search = Search(inquiry, whole, lambda each: explains(each, inquiry))
+    if inquiry.verdict != "crash" and search.misreads_halves():
+        return "the reading of 16-bit float constants"
+    if inquiry.verdict != "wrong-value":
+        return search.culprit()
+    return search.culprit() or replace(search, counts=lambda each: each.is_slight).culprit()

@@ -1,0 +1,1 @@
+"""Scripts that show a bug without edgewise."""

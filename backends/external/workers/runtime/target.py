@@ -1,0 +1,85 @@
+"""A target: the calls into one compiler, in a file as docs/own-compiler.md describes it."""
+
+from __future__ import annotations
+
+import types
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from .. import PACKAGE
+from .blame import Blame
+from .protocol import TargetError
+
+HOSTS = ("torch", "dynamo", "export", "onnx")
+
+
+class RefusalError(Exception):
+    """The target cannot start as it was asked to. The message gives the cause and the cure."""
+
+
+def choose_options(
+    declared: Mapping[str, str | Sequence[str]], given: Mapping[str, str]
+) -> dict[str, str]:
+    """A declaration is a default, or a list of the values allowed with the default first."""
+    for key in given.keys() - declared.keys():
+        raise RefusalError(f"there is no option '{key}'; it takes: {', '.join(declared) or 'none'}")
+    options = {}
+    for key, values in declared.items():
+        options[key] = given.get(key, values if isinstance(values, str) else values[0])
+        if not isinstance(values, str) and options[key] not in values:
+            raise RefusalError(f"{key} is one of {', '.join(values)}; not '{options[key]}'")
+    return options
+
+
+class Target:
+    def __init__(self, module: types.ModuleType, source: str, options: Mapping[str, str]) -> None:
+        self.module = module
+        self.source = source
+        self.takes: str = self.setting("TAKES", "")
+        self.is_built_in = module.__name__.startswith(f"{PACKAGE}.")
+        # Only edgewise's own compiler writes Triton.
+        if self.takes not in HOSTS and not self.is_built_in:
+            raise RefusalError(f"the file must set TAKES to one of: {', '.join(HOSTS)}")
+        for name in ("compile", "run"):
+            if not callable(self.setting(name, None)):
+                raise RefusalError(f"the file must define the function {name}")
+        self.unsupported: Sequence[str] = self.setting("UNSUPPORTED", ())
+        # A string would be searched letter by letter, and excuse every failure.
+        if isinstance(self.unsupported, str) or not all(self.unsupported):
+            raise RefusalError("UNSUPPORTED must be a list of patterns, none of them empty")
+        self.crashes: Sequence[str] = self.setting("CRASHES", ())
+        self.gist = self.setting("gist", None)
+        self.options = choose_options(self.setting("OPTIONS", {}), options)
+
+    def setting(self, name: str, default: Any) -> Any:
+        return getattr(self.module, name, default)
+
+    @property
+    def device(self) -> str:
+        return self.options.get("device", "cpu")
+
+    def start(self) -> None:
+        obstacle = self.setting("start", lambda **_: None)(**self.options)
+        if obstacle:
+            raise RefusalError(obstacle)
+
+    def version(self) -> str:
+        if self.takes == "triton":
+            return str(self.module.version_for(**self.options))
+        return str(self.setting("version", lambda: Path(self.module.__file__ or "").name)())
+
+    def blamed(self, name: str, limits: Sequence[str] = ()) -> Blame:
+        """`limits` are those of what the host has put before the target."""
+        return Blame(name, [*self.unsupported, *limits], self.crashes, self.gist)
+
+    def compile(self, *model: Any, limits: Sequence[str] = ()) -> Any:
+        with self.blamed("compile", limits):
+            return self.module.compile(*model, **self.options)
+
+    def run(self, compiled: Any, inputs: Any, limits: Sequence[str] = ()) -> list[Any]:
+        with self.blamed("run", limits):
+            returned = self.module.run(compiled, inputs)
+        if returned is None:
+            raise TargetError("error", "the run returned nothing")
+        return list(returned) if isinstance(returned, (tuple, list)) else [returned]
