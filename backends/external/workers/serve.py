@@ -11,7 +11,7 @@ from typing import Any
 from .frontends.host import Runner, Unit, host_of
 from .hooks import LISTENER
 from .loading import load_layers
-from .localize.culprit import Inquiry, inquire
+from .localize.culprit import Localization, localize
 from .reproducer.script import Script
 from .runtime import crashes, zygote
 from .runtime.blame import describe
@@ -30,7 +30,7 @@ class Session:
         self.runners: dict[int, tuple[Runner, int]] = {}  # of a lone case, by run
         self.results: dict[tuple[int, int], Result] = {}  # of a pack, by slot and run
 
-    def greet(self) -> bool:
+    def send_ready(self) -> bool:
         """Returns whether workers will be forked from this process."""
         version, forks = self.target.version(), zygote.can_fork()
         self.channel.send(
@@ -50,7 +50,7 @@ class Session:
             runner = host.build(target, [unit])
             self.runners.update({run: (runner, step) for step, run in enumerate(unit.runs)})
 
-    def screen(self, target: Target, cases: Sequence[Case]) -> list[tuple[int, Unit]]:
+    def plan_each(self, target: Target, cases: Sequence[Case]) -> list[tuple[int, Unit]]:
         """One bad case would fail the whole pack, so each is first taken as far as is cheap."""
         units: list[tuple[int, Unit]] = []
         for slot, case in enumerate(cases):
@@ -63,7 +63,7 @@ class Session:
         return units
 
     def compile_pack(self, target: Target, cases: Sequence[Case]) -> None:
-        units = self.screen(target, cases)
+        units = self.plan_each(target, cases)
         if not units:
             return
         runner = host_of(target).build(target, [unit for _, unit in units])
@@ -74,7 +74,7 @@ class Session:
     def compile(self, request: dict[str, Any], payload: bytes) -> None:
         self.runners, self.results = {}, {}
         LISTENER.slot, LISTENER.wants_texts = None, request["texts"]
-        if self.workspace.is_worn():
+        if self.workspace.needs_replacing():
             self.channel.send("retiring")
         target = self.layers[request["layer"]] if request["layer"] else self.target
         cases = [read_case(each, payload) for each in request["cases"]]
@@ -108,11 +108,11 @@ class Session:
                 self.channel.send_result(self.run(request["slot"], run))
         elif request["type"] == "inquire":
             case = read_case(request["cases"][0], payload)
-            inquire(Inquiry(self.target, case, request["verdict"], request["message"]))
+            localize(Localization(self.target, case, request["verdict"], request["message"]))
             self.channel.send("inquired")
         elif request["type"] == "renew":
             self.channel.send("renewed")
-            zygote.make_way()
+            zygote.exit_to_be_replaced()
         elif request["type"] == "reproduce":
             self.reproduce(request, payload)
         else:
@@ -124,7 +124,7 @@ def serve(descriptor: int, sources: Mapping[str, str], start: dict[str, Any]) ->
     LISTENER.send = channel.send
     try:
         session = Session(channel, sources, start)
-        forks = session.greet()
+        forks = session.send_ready()
     except RefusalError as error:
         channel.send("refusal", message=str(error))
         return

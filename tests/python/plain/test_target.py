@@ -3,7 +3,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from edgewise_workers.frontends.host import deal
+from edgewise_workers.frontends.host import split_outputs
 from edgewise_workers.loading import from_file
 from edgewise_workers.runtime.target import RefusalError, choose_options
 from samples import failure_of, own_target, raising
@@ -59,6 +59,6 @@ class Calls(unittest.TestCase):
             target = own_target("onnx", compile=raising(error), **lists)
             self.assertEqual(failure_of(target.compile).verdict, verdict)
 
-    def test_outputs_are_dealt_to_the_cases_of_a_pack(self) -> None:
-        self.assertEqual(deal("abcd", [1, 0, 3]), ["a", "", "bcd"])
-        self.assertIn("3 outputs, not 2", str(failure_of(lambda: deal("abc", [1, 1]))))
+    def test_outputs_are_split_among_the_cases_of_a_pack(self) -> None:
+        self.assertEqual(split_outputs("abcd", [1, 0, 3]), ["a", "", "bcd"])
+        self.assertIn("3 outputs, not 2", str(failure_of(lambda: split_outputs("abc", [1, 1]))))

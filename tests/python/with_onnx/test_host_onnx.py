@@ -8,7 +8,7 @@ import onnx
 from edgewise_workers.frontends import host_onnx
 from edgewise_workers.frontends.arrays import from_numpy, numpy_dtype, to_numpy
 from edgewise_workers.loading import built_in
-from edgewise_workers.localize.culprit import Inquiry
+from edgewise_workers.localize.culprit import Localization
 from edgewise_workers.localize.culprit_onnx import isolate
 from edgewise_workers.runtime.protocol import Array, Case
 from samples import SOURCES, failure_of, floats, onnx_source, own_target, vector_case
@@ -54,6 +54,6 @@ class Culprits(unittest.TestCase):
 
         target = own_target("onnx", compile=compile, run=lambda it, inputs: it.run(None, inputs))
         case = case_of("a = Abs(x0) b = Floor(a) y = Neg(b)", [1.5])
-        self.assertEqual(isolate(Inquiry(target, case, "wrong-value", "")), "Floor")
+        self.assertEqual(isolate(Localization(target, case, "wrong-value", "")), "Floor")
         right = case_of("a = Abs(x0) y = Neg(a)", [1.5])
-        self.assertIsNone(isolate(Inquiry(target, right, "wrong-value", "")))
+        self.assertIsNone(isolate(Localization(target, right, "wrong-value", "")))

@@ -84,7 +84,7 @@ def alike(a: Behaviour, b: Behaviour) -> bool:
     return all(same_array(*pair) for pair in pairs)
 
 
-def guilty_optimizer(
+def faulty_optimizer(
     model: Any, runs: Sequence[dict[str, Any]], level: str, provider: str
 ) -> str | None:
     """They are switched on one after another, until the model goes wrong."""

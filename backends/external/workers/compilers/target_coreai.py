@@ -18,7 +18,7 @@ from coreai_torch import TorchConverter, get_decomp_table
 
 from ..frontends.tensors import release
 from ..hooks import phase
-from ..localize.culprit import Inquiry
+from ..localize.culprit import Localization
 from ..localize.culprit_fx import isolate
 
 TAKES = "export"
@@ -59,8 +59,8 @@ def decompose(exported: Any) -> Any:
     return exported.run_decompositions(get_decomp_table())
 
 
-def culprit(inquiry: Inquiry) -> str | None:
-    return isolate(inquiry, decompose)
+def culprit(localization: Localization) -> str | None:
+    return isolate(localization, decompose)
 
 
 def compile(exported: Any) -> Any:

@@ -15,9 +15,9 @@ from iree.compiler.ir import Context
 
 from ..frontends.onnx_halves import store_halves_as_bytes
 from ..hooks import keep, phase
-from ..localize.culprit import Inquiry
+from ..localize.culprit import Localization
 from ..localize.culprit_onnx import isolate
-from ..localize.onnx_part import Dissection
+from ..localize.onnx_part import EvaluatedModel
 
 TAKES = "onnx"
 OPTIONS = {"device": ("cpu", "cuda")}
@@ -64,12 +64,12 @@ def version() -> str:
 def limit_met(message: str, model: Any, inputs: dict[str, Any]) -> str | None:
     """It refuses such a run by design: https://github.com/iree-org/iree/pull/15107."""
     is_about_sizes = re.search(SIZE_CHECKS, message)
-    is_met = is_about_sizes and Dissection(model, [inputs]).broadcasts_dynamic_size()
+    is_met = is_about_sizes and EvaluatedModel(model, [inputs]).broadcasts_dynamic_size()
     return "IREE does not broadcast a dynamic size of 1" if is_met else None
 
 
-def culprit(inquiry: Inquiry) -> str | None:
-    return isolate(inquiry)
+def culprit(localization: Localization) -> str | None:
+    return isolate(localization)
 
 
 def compile(model: Any, device: str) -> Any:

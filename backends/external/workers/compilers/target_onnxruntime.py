@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from ..frontends.host_onnx import checked_model, feeds
-from ..localize.culprit import Inquiry
+from ..localize.culprit import Localization
 from ..localize.culprit_onnx import isolate
 from . import ort_common
 from .ort_common import call, open_session, provider_for
-from .ort_optimizers import guilty_optimizer
+from .ort_optimizers import faulty_optimizer
 
 TAKES = "onnx"
 OPTIONS = {"provider": "", "level": ort_common.LEVELS, "device": ("cpu", "cuda")}
@@ -25,12 +25,12 @@ def version() -> str:
     return ort_common.version()
 
 
-def culprit(inquiry: Inquiry) -> str | None:
-    case, options = inquiry.case, inquiry.target.options
+def culprit(localization: Localization) -> str | None:
+    case, options = localization.case, localization.target.options
     runs = [feeds(case, run) for run in range(len(case.runs))]
     provider = provider_for(options["provider"], options["device"])
-    optimizer = guilty_optimizer(checked_model(case), runs, options["level"], provider)
-    return optimizer or isolate(inquiry)
+    optimizer = faulty_optimizer(checked_model(case), runs, options["level"], provider)
+    return optimizer or isolate(localization)
 
 
 def compile(model: Any, provider: str, level: str, device: str) -> Any:

@@ -13,7 +13,7 @@ import onnx  # noqa: E402
 import openvino as ov  # noqa: E402
 
 from ..hooks import phase  # noqa: E402
-from ..localize.culprit import Inquiry  # noqa: E402
+from ..localize.culprit import Localization  # noqa: E402
 from ..localize.culprit_onnx import isolate  # noqa: E402
 
 TAKES = "onnx"
@@ -53,8 +53,8 @@ def version() -> str:
     return f"openvino {ov.get_version().partition('-')[0]}, onnx {onnx.__version__}"
 
 
-def culprit(inquiry: Inquiry) -> str | None:
-    return isolate(inquiry)
+def culprit(localization: Localization) -> str | None:
+    return isolate(localization)
 
 
 def compile(model: Any, device: str) -> Any:

@@ -15,12 +15,12 @@ from ..frontends.host_export import plan
 from ..frontends.host_onnx import feeds
 from ..frontends.tensors import release
 from ..hooks import keep, phase
-from ..localize.culprit import Inquiry
+from ..localize.culprit import Localization
 from ..localize.culprit_fx import isolate
 from ..runtime.protocol import TargetError
 from . import ort_common
 from .ort_common import call, open_session, provider_for
-from .ort_optimizers import guilty_optimizer
+from .ort_optimizers import faulty_optimizer
 
 TAKES = "export"
 ARRAYS = True
@@ -59,25 +59,25 @@ def convert(exported: Any) -> Any:
     return torch.onnx.export(exported, dynamo=True, verbose=False).model_proto
 
 
-def optimizer_to_blame(inquiry: Inquiry) -> str | None:
-    options = inquiry.target.options
-    for unit in plan(inquiry.target, inquiry.case, False):
-        with inquiry.target.blamed("inquiry"):
+def optimizer_to_blame(localization: Localization) -> str | None:
+    options = localization.target.options
+    for unit in plan(localization.target, localization.case, False):
+        with localization.target.blamed("inquiry"):
             model = convert(unit.detail.program)
         names = [each.name for each in model.graph.input]
         runs = [dict(zip(names, feeds(unit.case, run).values(), strict=True)) for run in unit.runs]
-        name = guilty_optimizer(model, runs, options["level"], provider_for("", options["device"]))
+        name = faulty_optimizer(model, runs, options["level"], provider_for("", options["device"]))
         if name:
             return name
     return None
 
 
-def culprit(inquiry: Inquiry) -> str | None:
+def culprit(localization: Localization) -> str | None:
     with contextlib.suppress(TargetError):  # then no model reaches ONNX Runtime
-        optimizer = optimizer_to_blame(inquiry)
+        optimizer = optimizer_to_blame(localization)
         if optimizer:
             return optimizer
-    return isolate(inquiry, lambda exported: exported.run_decompositions({}))
+    return isolate(localization, lambda exported: exported.run_decompositions({}))
 
 
 def compile(exported: Any, level: str, device: str) -> Any:

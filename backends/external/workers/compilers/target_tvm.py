@@ -9,7 +9,7 @@ from tvm.relax.frontend.torch import from_exported_program
 
 from ..frontends.tensors import release
 from ..hooks import phase
-from ..localize.culprit import Inquiry
+from ..localize.culprit import Localization
 from ..localize.culprit_fx import isolate
 from . import tvm_common
 from .tvm_common import build, call
@@ -28,8 +28,8 @@ def version() -> str:
     return f"tvm {tvm.__version__}, {release()}"
 
 
-def culprit(inquiry: Inquiry) -> str | None:
-    return isolate(inquiry, lambda exported: exported.run_decompositions())
+def culprit(localization: Localization) -> str | None:
+    return isolate(localization, lambda exported: exported.run_decompositions())
 
 
 def compile(exported: Any, pipeline: str, device: str) -> Any:

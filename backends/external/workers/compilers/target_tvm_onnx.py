@@ -9,7 +9,7 @@ import tvm
 from tvm.relax.frontend.onnx import from_onnx
 
 from ..hooks import phase
-from ..localize.culprit import Inquiry
+from ..localize.culprit import Localization
 from ..localize.culprit_onnx import isolate
 from . import tvm_common
 from .tvm_common import build, call
@@ -27,8 +27,8 @@ def version() -> str:
     return f"tvm {tvm.__version__}, onnx {onnx.__version__}"
 
 
-def culprit(inquiry: Inquiry) -> str | None:
-    return isolate(inquiry)
+def culprit(localization: Localization) -> str | None:
+    return isolate(localization)
 
 
 def compile(model: Any, pipeline: str, device: str) -> Any:

@@ -53,7 +53,7 @@ def whole(case: Case) -> Unit:
     return Unit(case, range(len(case.runs)))
 
 
-def deal(items: Sequence[Any], counts: Sequence[int]) -> list[Sequence[Any]]:
+def split_outputs(items: Sequence[Any], counts: Sequence[int]) -> list[Sequence[Any]]:
     """Splits what a model has returned among its units."""
     if len(items) != sum(counts):
         raise TargetError("error", f"it returned {len(items)} outputs, not {sum(counts)}")

@@ -21,7 +21,7 @@ from ..runtime.blame import Blame
 from ..runtime.protocol import Argument, Case, Layout, Result, TargetError
 from ..runtime.target import Target
 from .arrays import from_numpy, to_numpy
-from .host import Runner, Unit, deal
+from .host import Runner, Unit, split_outputs
 from .torch_model import (
     EAGER_LAYER,
     check_run,
@@ -191,7 +191,7 @@ def run_on_arrays(target: Target, compiled: Any, units: Sequence[Unit], step: in
     counts = [unit.case.output_count + len(unit.detail.copied) for unit in units]
     left = iter([from_numpy(each) for each in inputs])
     results = []
-    for unit, own in zip(units, deal(returned, counts), strict=True):
+    for unit, own in zip(units, split_outputs(returned, counts), strict=True):
         after, count = unit.case.inputs_after(unit.run_at(step), left), unit.case.output_count
         for at, copy in zip(unit.detail.copied, own[count:], strict=True):
             after[at] = copy

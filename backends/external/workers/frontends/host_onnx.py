@@ -16,7 +16,7 @@ from ..reproducer.script import Script, keywords, literal
 from ..runtime.protocol import Case, Result, TargetError
 from ..runtime.target import Target
 from .arrays import from_numpy, to_numpy
-from .host import Runner, Unit, deal
+from .host import Runner, Unit, split_outputs
 
 SOURCE = "onnx"
 LAYERS: dict[str, tuple[str, dict[str, str]]] = {}
@@ -74,7 +74,7 @@ def build_pack(target: Target, units: Sequence[Unit]) -> Runner:
         after = map(from_numpy, inputs.values())
         return [
             Result(own, unit.case.inputs_after(unit.run_at(step), after))
-            for unit, own in zip(units, deal(returned, counts), strict=True)
+            for unit, own in zip(units, split_outputs(returned, counts), strict=True)
         ]
 
     return run
@@ -100,7 +100,7 @@ def build_alone(target: Target, case: Case, model: Any) -> Runner:
             returned = target.run(compiled, dict(inputs))
         except TargetError as error:
             raise excused(error, target, model, feeds(case, step)) from None
-        [outputs] = deal(list(map(from_numpy, returned)), counts)
+        [outputs] = split_outputs(list(map(from_numpy, returned)), counts)
         return [Result(outputs, case.inputs_after(step, map(from_numpy, inputs.values())))]
 
     return run

@@ -11,7 +11,7 @@ import torch
 from ..reproducer.script import Script
 from ..runtime.protocol import Case, Result
 from ..runtime.target import RefusalError, Target
-from .host import Unit, deal
+from .host import Unit, split_outputs
 from .tensors import argument_source, from_argument, strided, tensor, to_array
 
 EAGER_LAYER: dict[str, tuple[str, dict[str, str]]] = {"pytorch": ("target_torch_eager", {})}
@@ -72,7 +72,7 @@ def results_at(
     units: Sequence[Unit], step: int, outputs: Sequence[Any], inputs: Sequence[torch.Tensor]
 ) -> list[Result]:
     """From what the model has returned, and its arguments as it has left them."""
-    returned = deal(
+    returned = split_outputs(
         [to_array(each) for each in outputs], [unit.case.output_count for unit in units]
     )
     after = iter([to_array(each) for each in inputs])

@@ -1,6 +1,6 @@
 """The search for what is to blame for a reduced failure, so that one bug is one finding.
 
-A built-in target may define `culprit(inquiry) -> str | None`. The name only groups failures and
+A built-in target may define `culprit(localization) -> str | None`. The name only groups failures and
 never decides a verdict, so the search may trust any second opinion.
 """
 
@@ -15,7 +15,7 @@ from ..runtime.target import Target
 
 
 @dataclass(frozen=True)
-class Inquiry:
+class Localization:
     target: Target
     case: Case
     verdict: str  # as edgewise has judged the case: "wrong-value", "error", "crash"...
@@ -27,14 +27,14 @@ class Inquiry:
         phase("inquiry", again=True)
 
 
-def inquire(inquiry: Inquiry) -> None:
+def localize(localization: Localization) -> None:
     """A search that breaks costs the finding only its culprit, and leaves its trace there."""
-    target = inquiry.target
+    target = localization.target
     LISTENER.slot, LISTENER.wants_texts = None, False
     if not target.is_built_in or not target.setting("culprit", None):
         return
     try:
-        inquiry.suspect(target.module.culprit(inquiry))
+        localization.suspect(target.module.culprit(localization))
     except Exception:
-        inquiry.suspect(None)
+        localization.suspect(None)
         send_text("inquiry.txt", traceback.format_exc())

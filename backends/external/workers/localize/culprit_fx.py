@@ -21,7 +21,7 @@ from ..frontends.tensors import to_array
 from ..frontends.torch_model import tensors_of
 from ..runtime.protocol import TargetError
 from ..runtime.target import Target
-from .culprit import Inquiry
+from .culprit import Localization
 from .fx_part import Part, Values, constant_nodes, dynamic_axes, evaluate, is_tensor, tensors_in
 from .symptoms import Symptom, culprit_name, dtype_edge, explains, size_edge, symptom_of
 
@@ -102,7 +102,7 @@ def try_part(target: Target, part: Part, runs: Sequence[Values], dynamic: bool) 
 
 @dataclass
 class Search:
-    inquiry: Inquiry
+    localization: Localization
     program: Any
     runs: Sequence[Values]
 
@@ -118,8 +118,8 @@ class Search:
     def attempt(self, node: Node, edge: str, part: Part, dynamic: bool) -> Suspect | None:
         """A part that kills the worker explains anything but an error."""
         fatal = Suspect(node, edge, Symptom("crash"))
-        self.inquiry.suspect(None if self.inquiry.verdict == "error" else fatal.name)
-        symptom = try_part(self.inquiry.target, part, self.runs, dynamic)
+        self.localization.suspect(None if self.localization.verdict == "error" else fatal.name)
+        symptom = try_part(self.localization.target, part, self.runs, dynamic)
         return replace(fatal, symptom=symptom) if symptom else None
 
     def alone(self, node: Node) -> Suspect | None:
@@ -136,7 +136,9 @@ class Search:
         for run in self.runs:
             static = replace(self, runs=[run])
             plain = static.attempt(node, edge, Part(node, lambda _: True, set(), run), False)
-            if plain and (explains(plain.symptom, self.inquiry) or plain.symptom == found.symptom):
+            if plain and (
+                explains(plain.symptom, self.localization) or plain.symptom == found.symptom
+            ):
                 return plain
         return found
 
@@ -155,22 +157,26 @@ def suspects(searches: Sequence[Search]) -> Iterator[Suspect]:
         for search in searches:
             for node in search.nodes():
                 found = method(search, node)
-                if found and explains(found.symptom, search.inquiry):
+                if found and explains(found.symptom, search.localization):
                     yield found
-                elif found and found.symptom.is_slight and search.inquiry.verdict == "wrong-value":
+                elif (
+                    found
+                    and found.symptom.is_slight
+                    and search.localization.verdict == "wrong-value"
+                ):
                     slight.append(found)
         yield from slight
 
 
-def isolate(inquiry: Inquiry, decompose: Callable[[Any], Any]) -> str | None:
+def isolate(localization: Localization, decompose: Callable[[Any], Any]) -> str | None:
     """`decompose` turns an exported program into the functional one that the target converts."""
     searches = []
     try:
-        for unit in plan(inquiry.target, inquiry.case, False):
-            with inquiry.target.blamed("inquiry"):
+        for unit in plan(localization.target, localization.case, False):
+            with localization.target.blamed("inquiry"):
                 program = decompose(unit.detail.program)
                 runs = [evaluate(program, tensors_of(unit.case, run)) for run in unit.runs]
-            searches.append(Search(inquiry, program, runs))
+            searches.append(Search(localization, program, runs))
     except TargetError:  # PyTorch's own failure
         return None
     found = next(suspects(searches), None)

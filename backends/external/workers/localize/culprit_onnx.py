@@ -13,8 +13,8 @@ from typing import Any
 
 from ..frontends.host_onnx import checked_model, feeds
 from ..frontends.onnx_halves import store_halves_as_bytes
-from .culprit import Inquiry
-from .onnx_part import Dissection
+from .culprit import Localization
+from .onnx_part import EvaluatedModel
 from .symptoms import Symptom, culprit_name, dtype_edge, explains, size_edge, symptom_of
 
 # Among the operands and then the results, the one that has the data, where it is not the first.
@@ -25,8 +25,8 @@ SHOW_SIGN_OF_ZERO = ("BitCast", "Div", "Pow", "Reciprocal")
 
 @dataclass
 class Search:
-    inquiry: Inquiry
-    whole: Dissection
+    localization: Localization
+    whole: EvaluatedModel
     counts: Callable[[Symptom], bool]
 
     def name(self, at: int) -> str:
@@ -37,7 +37,7 @@ class Search:
         return culprit_name(node.op_type, edge or dtype_edge(operands))
 
     def symptom_in(self, model: Any) -> Symptom | None:
-        target, runs, graph = self.inquiry.target, self.whole.runs, model.graph
+        target, runs, graph = self.localization.target, self.whole.runs, model.graph
 
         def execute() -> list[Any]:
             compiled = target.compile(model)
@@ -56,12 +56,12 @@ class Search:
         return raw != parsed and self.shows_in(parsed) and not self.shows_in(raw)
 
     def fails_up_to(self, last: int) -> bool:
-        self.inquiry.suspect(self.name(last) if self.inquiry.verdict == "crash" else None)
+        self.localization.suspect(self.name(last) if self.localization.verdict == "crash" else None)
         return self.shows_in(self.whole.up_to(last))
 
     def culprit(self) -> str | None:
         ends = [at for at, node in enumerate(self.whole.nodes) if node.op_type != "Constant"]
-        if self.inquiry.verdict == "crash":  # the first failure may be the worker's last act
+        if self.localization.verdict == "crash":  # the first failure may be the worker's last act
             return next((self.name(end) for end in ends if self.fails_up_to(end)), None)
         first = bisect.bisect_left(ends, True, key=self.fails_up_to)
         if first == len(ends):
@@ -76,17 +76,17 @@ class Search:
         )
 
 
-def isolate(inquiry: Inquiry) -> str | None:
+def isolate(localization: Localization) -> str | None:
     """A slight difference counts once nothing else explains a wrong value."""
-    case = inquiry.case
+    case = localization.case
     model, runs = checked_model(case), [feeds(case, run) for run in range(len(case.runs))]
     try:
-        whole = Dissection(model, runs)
+        whole = EvaluatedModel(model, runs)
     except Exception:  # the reference evaluator has its own faults
         return None
-    search = Search(inquiry, whole, lambda each: explains(each, inquiry))
-    if inquiry.verdict != "crash" and search.misreads_halves():
+    search = Search(localization, whole, lambda each: explains(each, localization))
+    if localization.verdict != "crash" and search.misreads_halves():
         return "the reading of 16-bit float constants"
-    if inquiry.verdict != "wrong-value":
+    if localization.verdict != "wrong-value":
         return search.culprit()
     return search.culprit() or replace(search, counts=lambda each: each.is_slight).culprit()

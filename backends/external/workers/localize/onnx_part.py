@@ -24,7 +24,7 @@ def broadcasts(node: Any) -> bool:
     return node.op_type == "Expand" or "multidirectional" in onnx.defs.get_schema(node.op_type).doc
 
 
-class Dissection:
+class EvaluatedModel:
     def __init__(self, model: Any, runs: Sequence[Values]) -> None:
         self.model = model
         self.nodes = list(model.graph.node)

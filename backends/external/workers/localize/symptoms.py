@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..runtime.protocol import TargetError
-from .culprit import Inquiry
+from .culprit import Localization
 
 # The gap between 1 and the next float.
 STEPS = {"float16": 2.0**-10, "bfloat16": 2.0**-7, "float32": 2.0**-23, "float64": 2.0**-52}
@@ -84,11 +84,11 @@ def wording(message: str) -> list[str]:
     return re.findall(r"\b[A-Za-z]{3,}\b", message.partition("\n")[0])
 
 
-def explains(symptom: Symptom, inquiry: Inquiry) -> bool:
+def explains(symptom: Symptom, localization: Localization) -> bool:
     """A wrong result may show further on as anything."""
     if symptom.kind == "error":
-        return wording(symptom.message) == wording(inquiry.message)
-    return inquiry.verdict == "crash" if symptom.kind == "crash" else not symptom.is_slight
+        return wording(symptom.message) == wording(localization.message)
+    return localization.verdict == "crash" if symptom.kind == "crash" else not symptom.is_slight
 
 
 def size_edge(arrays: Sequence[Any]) -> str:

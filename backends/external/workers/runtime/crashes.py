@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 from .protocol import Channel
-from .zygote import make_way
+from .zygote import exit_to_be_replaced
 
 FATAL = (signal.SIGSEGV, signal.SIGBUS, signal.SIGFPE, signal.SIGILL, signal.SIGABRT)
 DEEPEST = 48
@@ -21,7 +21,9 @@ SIGEV_SIGNAL = 0
 NO_SYMBOL = "(no symbol)"
 GENERATED = f"generated code {NO_SYMBOL}"
 # They only deliver the signal, or carry out another's abort or copy.
-BYSTANDERS = re.compile(r"lib(c|m|pthread|ffi|gcc_s|stdc\+\+|c\+\+(abi)?)[-.]|_ctypes|(lib)?python")
+SYSTEM_LIBRARIES = re.compile(
+    r"lib(c|m|pthread|ffi|gcc_s|stdc\+\+|c\+\+(abi)?)[-.]|_ctypes|(lib)?python"
+)
 
 Handler = ctypes.CFUNCTYPE(None, ctypes.c_int)
 LIBC = ctypes.CDLL(None)
@@ -76,7 +78,7 @@ def name_frame(address: int, workspace: Path) -> str | None:
     file = Path(os.fsdecode(place.file))
     if workspace in file.parents:
         return GENERATED
-    if BYSTANDERS.match(file.name):
+    if SYSTEM_LIBRARIES.match(file.name):
         return None
     if place.symbol:
         return readable(os.fsdecode(place.symbol))
@@ -106,7 +108,7 @@ def report_to(channel: Channel, workspace: Path) -> None:
         frames = top_frames(workspace)
         place = f" in {' from '.join(frames)}" if frames else ""
         channel.send_failure("crash", message + place, fatal=True)
-        make_way()
+        exit_to_be_replaced()
 
     HANDLERS.append(Handler(handle))
     for number in FATAL:

@@ -63,7 +63,7 @@ class Workspace:
         self.settled_bytes = 0
         self.next_look = time.monotonic() + SECONDS_BETWEEN_LOOKS
 
-    def is_worn(self) -> bool:
+    def needs_replacing(self) -> bool:
         """Memory counts from the first look, by which the compiler has loaded itself."""
         if time.monotonic() < self.next_look:
             return False

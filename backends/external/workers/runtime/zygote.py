@@ -17,7 +17,7 @@ def can_fork() -> bool:
     return len(list(Path("/proc/self/task").iterdir())) == 1
 
 
-def make_way() -> NoReturn:
+def exit_to_be_replaced() -> NoReturn:
     os._exit(MAKE_ANOTHER)
 
 
