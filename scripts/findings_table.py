@@ -14,15 +14,12 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 PAGE = ROOT / "docs/findings.md"
 HEADER = "| Backend | Bug | Program | Expected | Got | Upstream |\n|---|---|---|---|---|---|\n"
+TABLE = (ROOT / "backends/external/outside.def").read_text()
+# For each backend with recorded bugs, the package that is under test.
 PACKAGES = {
-    "inductor": "torch",
-    "aoti": "torch",
-    "torch-onnx": "onnxscript",
-    "onnxruntime": "onnxruntime",
-    "tvm": "apache-tvm",
-    "coreai": "coreai-torch",
-    "iree": "iree-base-compiler",
-    "openvino": "openvino",
+    backend: package
+    for backend, package in re.findall(r'^OUTSIDE\(\w+, "(.+?)", "(.+?)"', TABLE, re.MULTILINE)
+    if any(ROOT.glob(f"corpus/findings/{backend}.*.json"))
 }
 MOST_ELEMENTS = 4
 MOST_CHARACTERS = 90

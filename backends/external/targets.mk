@@ -12,6 +12,7 @@ $(addprefix $(BUILD)/backends/external/embedded,.o .tidy): \
 # A folder's time changes when a file in it is removed or renamed.
 $(BUILD)/backends/external/embedded.o: $(WORKER_FILES) $(sort $(dir $(WORKER_FILES)))
 
+OUTSIDE_BACKENDS = $(shell grep '^OUTSIDE' backends/external/outside.def | cut -d'"' -f2)
 TARGET_TESTS := $(wildcard tests/python/test_*.sh tests/targets/test_*.sh) \
                 $(filter $(BUILD)/tests/targets/%,$(TESTS))
 SLOW_TARGET_TESTS := $(wildcard tests/targets/slow_*.sh)
@@ -26,8 +27,7 @@ test-targets: targets-ready
 	@$(RUN_TARGET_TESTS) $(TARGET_TESTS)
 
 test-targets-all: targets-ready
-	@$(BUILD)/edgewise setup torch-eager inductor onnxruntime tvm aoti coreai torch-onnx tvm-onnx \
-	    iree openvino triton
+	@$(BUILD)/edgewise setup $(OUTSIDE_BACKENDS) triton
 	@$(RUN_TARGET_TESTS) $(SLOW_TARGET_TESTS) $(TARGET_TESTS)
 
 bench: targets-ready
@@ -45,5 +45,5 @@ conformance: targets-ready
 	@rm -rf corpus/conformance && mv $(BUILD)/conformance corpus/conformance
 
 findings: targets-ready
-	@$(BUILD)/edgewise setup inductor aoti torch-onnx onnxruntime tvm coreai iree openvino
+	@$(BUILD)/edgewise setup $(OUTSIDE_BACKENDS)
 	@python3 scripts/findings_table.py $(BUILD)/edgewise

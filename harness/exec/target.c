@@ -15,12 +15,13 @@
 #include "harness/support/names.h"
 #include "reports/paths.h"
 
+#define ENVIRONMENT(...)
+#define OUTSIDE(id, ...) &id##_BACKEND,
 static const Backend *const BACKENDS[] = {
-    &REFERENCE_BACKEND, &CPU_BACKEND,        &CPU_CC_BACKEND,      &OPENCL_BACKEND,
-    &CUDA_BACKEND,      &CUDA_EMU_BACKEND,   &TRITON_BACKEND,      &TORCH_EAGER_BACKEND,
-    &INDUCTOR_BACKEND,  &AOTI_BACKEND,       &AOTI_TRITON_BACKEND, &TVM_BACKEND,
-    &COREAI_BACKEND,    &TORCH_ONNX_BACKEND, &ONNXRUNTIME_BACKEND, &TVM_ONNX_BACKEND,
-    &IREE_BACKEND,      &OPENVINO_BACKEND,   &PYTHON_FILE_BACKEND, &PLUGIN_BACKEND};
+    &REFERENCE_BACKEND,   &CPU_BACKEND,      &CPU_CC_BACKEND, &OPENCL_BACKEND,
+    &CUDA_BACKEND,        &CUDA_EMU_BACKEND, &TRITON_BACKEND, &AOTI_TRITON_BACKEND,
+#include "backends/external/outside.def"
+    &PYTHON_FILE_BACKEND, &PLUGIN_BACKEND};
 
 int backend_count(void) {
     return COUNT_OF(BACKENDS);
