@@ -143,10 +143,12 @@ bool sandbox_start(Sandbox *sandbox, Diagnostic *diagnostic) {
            diagnose_within(diagnostic, "backend %s cannot start", sandbox->target->label);
 }
 
+// A backend that has fallen back on something else has every result, and yet says unsupported.
 static bool answers(const Reply *reply, const Case *subject) {
+    int most = subject->run_count - (reply->verdict != VERDICT_UNSUPPORTED);
     return reply->input_count == subject->program.input_count &&
            (reply->verdict == VERDICT_PASS ? reply->result_count == subject->run_count
-                                           : reply->result_count < subject->run_count);
+                                           : reply->result_count <= most);
 }
 
 static TimeLimits limits_for(const Sandbox *sandbox, const Request *request) {

@@ -65,6 +65,21 @@ static void phases_and_bytes_come_through_whatever_is_printed(void **state) {
     BACKEND->close(session);
 }
 
+static void a_fallback_is_no_pass_and_keeps_its_result(void **state) {
+    Diagnostic diagnostic;
+    void *session = open_fake(state,
+                              COMPILED SAY("\"type\": \"fallback\", \"message\": \"eager\"")
+                                  RESULT("2", TWO_OF("int8"), "ab"),
+                              &diagnostic);
+    assert_ok(session, &diagnostic);
+    RunResult result = {0};
+    Job job = run_job(*state, session, &result);
+    assert_int_equal(job.verdict, VERDICT_UNSUPPORTED);
+    assert_string_equal(job.message, "eager");
+    assert_true(result.outputs && memcmp(result.outputs[0].data, "ab", 2) == 0);
+    BACKEND->close(session);
+}
+
 static void a_long_payload_arrives_whole(void **state) {
     enum { LENGTH = 3 << 20 };
     Text sent = {*state};
@@ -164,6 +179,7 @@ static void source_holds_no_text_of_the_file(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(phases_and_bytes_come_through_whatever_is_printed),
+        ARENA_TEST(a_fallback_is_no_pass_and_keeps_its_result),
         ARENA_TEST(a_long_payload_arrives_whole),
         ARENA_TEST(each_failure_gets_its_verdict),
         ARENA_TEST(a_worker_that_cannot_start_gives_cause_and_cure),
