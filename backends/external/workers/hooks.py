@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 
@@ -10,8 +11,11 @@ from dataclasses import dataclass
 class Listener:
     send: Callable[..., None] | None = None  # of the worker's channel
     slot: int | None = None  # the case of a pack that is being worked on alone
-    announced: tuple[str, int | None] = ("", None)  # the phase and slot that edgewise assumes
+    # The phase and the slot that edgewise assumes.
+    phase: str = ""
+    announced_slot: int | None = None
     wants_texts: bool = False
+    fallback: str = ""  # the first reason that `fell_back` has had since the last compile began
 
 
 LISTENER = Listener()
@@ -19,9 +23,10 @@ LISTENER = Listener()
 
 def phase(name: str, again: bool = False) -> None:
     """What follows is this phase: a failure is put there, and the time limit starts again."""
-    if LISTENER.send and (again or LISTENER.announced != (name, LISTENER.slot)):
-        LISTENER.announced = (name, LISTENER.slot)
-        LISTENER.send("phase", name=name, slot=LISTENER.slot)
+    if again or name != LISTENER.phase or LISTENER.slot != LISTENER.announced_slot:
+        LISTENER.phase, LISTENER.announced_slot = name, LISTENER.slot
+        if LISTENER.send:
+            LISTENER.send("phase", name=name, slot=LISTENER.slot)
 
 
 def send_text(name: str, text: str) -> None:
@@ -33,3 +38,20 @@ def keep(name: str, text: Callable[[], str]) -> None:
     """Offers a file for a finding to keep. `text` is called only when there is a finding."""
     if LISTENER.wants_texts:
         send_text(name, text())
+
+
+def fell_back(reason: str | None) -> None:
+    """Unless `reason` is None, something else runs the program or a part: it can no longer pass."""
+    if reason is not None and not LISTENER.fallback:
+        LISTENER.fallback = reason or "the compiler fell back on something else"
+
+
+@contextlib.contextmanager
+def muted() -> Iterator[None]:
+    """For work on the side, which says nothing about the case."""
+    saved = dict(vars(LISTENER))
+    LISTENER.send, LISTENER.wants_texts = None, False
+    try:
+        yield
+    finally:
+        vars(LISTENER).update(saved)

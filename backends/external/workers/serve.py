@@ -70,9 +70,12 @@ class Session:
         for step in range(max(len(unit.runs) for _, unit in units)):
             for (slot, unit), result in zip(units, runner(step), strict=True):
                 self.results.setdefault((slot, unit.run_at(step)), result)
+        if LISTENER.fallback:  # edgewise splits the pack, and so finds the cases that it is about
+            raise TargetError("unsupported", LISTENER.fallback)
 
     def compile(self, request: dict[str, Any], payload: bytes) -> None:
         self.runners, self.results = {}, {}
+        LISTENER.fallback = ""
         LISTENER.slot, LISTENER.wants_texts = None, request["texts"]
         if self.workspace.needs_replacing():
             self.channel.send("retiring")
@@ -90,6 +93,13 @@ class Session:
         runner, step = self.runners[run]
         return runner(step)[0]
 
+    def send_results(self, slot: int, count: int) -> None:
+        for run in range(count):
+            result = self.run(slot, run)
+            if LISTENER.fallback and run == count - 1:
+                self.channel.send_failure("unsupported", LISTENER.fallback, "fallback")
+            self.channel.send_result(result)
+
     def reproduce(self, request: dict[str, Any], payload: bytes) -> None:
         wanted = [read_wanted(run, payload) for run in request["wanted"]]
         script = Script(self.sources, self.target, wanted, request["timeout"])
@@ -100,12 +110,11 @@ class Session:
         self.channel.send("reproduced")
 
     def answer(self, request: dict[str, Any], payload: bytes) -> None:
-        LISTENER.announced = (request["type"], None)
+        LISTENER.phase, LISTENER.announced_slot = request["type"], None
         if request["type"] == "compile":
             self.compile(request, payload)
         elif request["type"] == "run":
-            for run in range(request["count"]):
-                self.channel.send_result(self.run(request["slot"], run))
+            self.send_results(request["slot"], request["count"])
         elif request["type"] == "inquire":
             case = read_case(request["cases"][0], payload)
             localize(Localization(self.target, case, request["verdict"], request["message"]))

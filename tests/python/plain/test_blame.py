@@ -6,7 +6,8 @@ from samples import failure_of, own_target, raising
 
 
 def message_for(error: BaseException, cause: BaseException | None = None, **names: object) -> str:
-    return str(failure_of(own_target("onnx", compile=raising(error, cause), **names).compile))
+    target = own_target("onnx", compile=raising(error, cause), **names)
+    return str(failure_of(lambda: target.compile(0)))
 
 
 class Messages(unittest.TestCase):
@@ -35,4 +36,4 @@ class Messages(unittest.TestCase):
 
     def test_an_interruption_is_not_blamed(self) -> None:
         with self.assertRaises(KeyboardInterrupt):
-            own_target("onnx", compile=raising(KeyboardInterrupt())).compile()
+            own_target("onnx", compile=raising(KeyboardInterrupt())).compile(0)

@@ -1,6 +1,7 @@
 import sys
 import tempfile
 import unittest
+from functools import partial
 from pathlib import Path
 
 from edgewise_workers.frontends.host import split_outputs
@@ -27,7 +28,7 @@ class Files(unittest.TestCase):
             file = Path(folder, "colorsys.py")
             file.write_text("from colorsys import rgb_to_hsv as compile\nrun = max\nTAKES = 'onnx'")
             self.addCleanup(sys.path.remove, str(file.resolve().parent))
-            self.assertEqual(from_file(str(file), {}).compile(0, 0, 0), (0, 0, 0))
+            self.assertEqual(from_file(str(file), {}).compile(0, 0, 0).program, (0, 0, 0))
 
     def test_an_incomplete_file_is_refused(self) -> None:
         with self.assertRaisesRegex(RefusalError, "must set TAKES"):
@@ -45,9 +46,11 @@ class Files(unittest.TestCase):
 class Calls(unittest.TestCase):
     def test_outputs_come_as_a_list(self) -> None:
         target = own_target("onnx")
-        self.assertEqual(target.run(abs, [-1]), [1])
-        self.assertEqual(target.run(divmod, [7, 2]), [3, 1])
-        self.assertEqual(failure_of(lambda: target.run(lambda: None, [])).verdict, "error")
+        self.assertEqual(target.run(target.compile(abs), [-1]), [1])
+        self.assertEqual(target.run(target.compile(divmod), [7, 2]), [3, 1])
+        self.assertEqual(
+            failure_of(lambda: target.run(target.compile(lambda: None), [])).verdict, "error"
+        )
 
     def test_the_lists_of_a_target_decide_the_verdict(self) -> None:
         lists = {"UNSUPPORTED": ["^NotImplementedError: no kernel"], "CRASHES": ["child died"]}
@@ -57,7 +60,7 @@ class Calls(unittest.TestCase):
             (NotImplementedError("no kernel, and its child died"), "crash"),
         ):
             target = own_target("onnx", compile=raising(error), **lists)
-            self.assertEqual(failure_of(target.compile).verdict, verdict)
+            self.assertEqual(failure_of(partial(target.compile, 0)).verdict, verdict)
 
     def test_outputs_are_split_among_the_cases_of_a_pack(self) -> None:
         self.assertEqual(split_outputs("abcd", [1, 0, 3]), ["a", "", "bcd"])

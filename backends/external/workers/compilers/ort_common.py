@@ -15,15 +15,8 @@ import onnx
 import onnxruntime as ort
 
 LEVELS = ("all", "extended", "basic", "disable")
-
-UNSUPPORTED = (
-    # It has no kernel for an operator with these types.
-    r"\bNOT_IMPLEMENTED\b",
-    r"data type is not supported with Scatter",
-    # The model's opset is newer than this release.
-    r"Opset \d+ is under development",
-    r"Unsupported model IR version",
-)
+LOG_FATAL = 4
+CPU = "CPUExecutionProvider"
 
 
 def version() -> str:
@@ -35,20 +28,11 @@ def provider_for(provider: str, device: str) -> str:
     return name if name.endswith("ExecutionProvider") else f"{name}ExecutionProvider"
 
 
-def trivial_model() -> Any:
-    text = '<ir_version: 9, opset_import: ["" : 20]> g (float x) => (float y) {y = Neg(x)}'
-    return onnx.parser.parse_model(text)
-
-
-def start(level: str, device: str, provider: str = "") -> str | None:
-    wanted, available = provider_for(provider, device), ort.get_available_providers()
-    if wanted not in available:
-        cure = "--python PATH names an environment with another build"
-        return f"this ONNX Runtime has {', '.join(available)}, but not {wanted}; {cure}"
-    # Where a provider cannot start, ONNX Runtime only warns, and runs on the CPU.
-    if wanted not in open_session(trivial_model(), level, wanted).get_providers():
-        return f"{wanted} does not start on this machine"
-    return None
+def trivial_model(node: str = "Neg(x)") -> Any:
+    return onnx.parser.parse_model(
+        '<ir_version: 9, opset_import: ["" : 20]> g (float[2, 2] x) => (float[2, 2] y) '
+        f"<float[2, 2] w = {{1, 2, 3, 4}}> {{y = {node}}}"
+    )
 
 
 def gist(text: str) -> str | None:
@@ -66,18 +50,33 @@ def gist(text: str) -> str | None:
     return " ".join(line.split())
 
 
-def open_session(
-    model: Any, level: str, provider: str, off: Sequence[str] = (), log_level: int = 4
-) -> Any:
-    """`off` names optimizers to leave out. By default, only what is fatal is logged."""
+def session_options(level: str, log_level: int = LOG_FATAL) -> Any:
     options = ort.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = log_level
     name = "ORT_DISABLE_ALL" if level == "disable" else f"ORT_ENABLE_{level.upper()}"
     options.graph_optimization_level = getattr(ort.GraphOptimizationLevel, name)
-    return ort.InferenceSession(
+    return options
+
+
+def check_provider(session: Any, provider: str) -> None:
+    """Where a provider fails, ONNX Runtime may only warn, and go on without it."""
+    first = session.get_providers()[0]
+    if first != provider:
+        raise RuntimeError(f"the session runs on {first}, not on {provider}")
+
+
+def open_session(
+    model: Any, level: str, provider: str, off: Sequence[str] = (), log_level: int = LOG_FATAL
+) -> Any:
+    """`off` names optimizers to leave out."""
+    options = session_options(level, log_level)
+    session = ort.InferenceSession(
         model.SerializeToString(), options, [provider], enable_fallback=0, disabled_optimizers=off
     )
+    session.disable_fallback()  # older releases ignore the keyword
+    check_provider(session, provider)
+    return session
 
 
 def to_value(array: Any) -> Any:
@@ -96,8 +95,11 @@ def from_value(value: Any) -> Any:
 
 def call(session: Any, inputs: dict[str, Any]) -> list[Any]:
     """NumPy has no bfloat16 of its own, so that needs the longer way."""
-    ports = session.get_inputs() + session.get_outputs()
-    if "tensor(bfloat16)" not in [port.type for port in ports]:
-        return list(session.run(None, inputs))
-    values = {name: to_value(array) for name, array in inputs.items()}
-    return [from_value(each) for each in session.run_with_ort_values(None, values)]
+    provider, ports = session.get_providers()[0], session.get_inputs() + session.get_outputs()
+    if "tensor(bfloat16)" in [port.type for port in ports]:
+        values = {name: to_value(array) for name, array in inputs.items()}
+        outputs = [from_value(each) for each in session.run_with_ort_values(None, values)]
+    else:
+        outputs = list(session.run(None, inputs))
+    check_provider(session, provider)
+    return outputs

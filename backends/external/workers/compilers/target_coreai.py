@@ -14,24 +14,18 @@ os.environ["USE_LOCAL_COREAI"] = "1"
 
 import torch
 from coreai.runtime import NDArray
-from coreai_torch import TorchConverter, get_decomp_table
+from coreai_torch import TorchConverter
 
 from ..frontends.tensors import release
 from ..hooks import phase
 from ..localize.culprit import Localization
 from ..localize.culprit_fx import isolate
+from . import coreai_limits
+from .coreai_limits import decompose
 
 TAKES = "export"
 ARRAYS = True
-
-UNSUPPORTED = (
-    # The converter lists the operators that it lacks.
-    r"(?i)unsupported ATen op",
-    r"The coreai dialect does not support",
-    r"index_put currently only supports",
-    # The runtime has no kernel for an operator with this type.
-    r"\bunsupportedType\(",
-)
+LIMITS = coreai_limits.LIMITS
 
 
 def gist(text: str) -> str | None:
@@ -53,10 +47,6 @@ def gist(text: str) -> str | None:
 def version() -> str:
     own = [f"{name} {package_version(name)}" for name in ("coreai-torch", "coreai-core")]
     return ", ".join([*own, release()])
-
-
-def decompose(exported: Any) -> Any:
-    return exported.run_decompositions(get_decomp_table())
 
 
 def culprit(localization: Localization) -> str | None:

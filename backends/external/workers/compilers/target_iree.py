@@ -17,21 +17,13 @@ from ..frontends.onnx_halves import store_halves_as_bytes
 from ..hooks import keep, phase
 from ..localize.culprit import Localization
 from ..localize.culprit_onnx import isolate
-from ..localize.onnx_part import EvaluatedModel
+from . import iree_limits
 
 TAKES = "onnx"
 OPTIONS = {"device": ("cpu", "cuda")}
 
-UNSUPPORTED = (
-    # The importer leaves an operator that it has no conversion for as it is.
-    r"failed to legalize operation 'torch\.operator'",
-)
-
-# What a module's own checks say of a size.
-SIZE_CHECKS = r"mismatched size for broadcast|tensor shape dimension|onnx\.Expand input has a dim"
-
 # The compiler is a process of its own.
-CRASHES = (r"Error code: -\d+",)
+CRASHES = (r"(?m)^Error code: -\d+$",)
 
 
 def start(device: str) -> str | None:
@@ -45,6 +37,9 @@ def start(device: str) -> str | None:
 def gist(text: str) -> str | None:
     """The compiler's first complaint, or the top frames if it has crashed."""
     complaint = re.search(r"\berror: (.*)", text)
+    left = re.match(iree_limits.LEFT_AS_IT_IS, complaint[1]) if complaint else None
+    if left and left[1] not in iree_limits.UNCONVERTED:
+        return f"failed to legalize onnx.{left[1]}"
     if complaint:
         return re.sub(r"(!torch\.v?)?(tensor|memref|vector)<[^>]*>", "TYPE", complaint[1])
     ending = re.search(r"Error code: -(\d+)", text)
@@ -59,13 +54,6 @@ def gist(text: str) -> str | None:
 
 def version() -> str:
     return f"iree {package_version('iree-base-compiler')}, onnx {onnx.__version__}"
-
-
-def limit_met(message: str, model: Any, inputs: dict[str, Any]) -> str | None:
-    """It refuses such a run by design: https://github.com/iree-org/iree/pull/15107."""
-    is_about_sizes = re.search(SIZE_CHECKS, message)
-    is_met = is_about_sizes and EvaluatedModel(model, [inputs]).broadcasts_dynamic_size()
-    return "IREE does not broadcast a dynamic size of 1" if is_met else None
 
 
 def culprit(localization: Localization) -> str | None:
@@ -109,3 +97,6 @@ def run(compiled: Any, inputs: dict[str, Any]) -> list[Any]:
         each.view("uint8") if declared == onnx.TensorProto.UINT8 and each.dtype == "int8" else each
         for each, declared in zip(outputs, types, strict=True)
     ]
+
+
+LIMITS = iree_limits.limits(lambda model: compile(model, "cpu"), run)

@@ -5,19 +5,21 @@ from __future__ import annotations
 from typing import Any
 
 from ..frontends.host_onnx import checked_model, feeds
+from ..hooks import fell_back
 from ..localize.culprit import Localization
 from ..localize.culprit_onnx import isolate
-from . import ort_common
+from . import ort_common, ort_limits, ort_providers
 from .ort_common import call, open_session, provider_for
 from .ort_optimizers import faulty_optimizer
+from .ort_providers import nodes_left
 
 TAKES = "onnx"
 OPTIONS = {"provider": "", "level": ort_common.LEVELS, "device": ("cpu", "cuda")}
 LAYERS = {"unoptimized": {"level": "disable"}}
-UNSUPPORTED = ort_common.UNSUPPORTED
+LIMITS = ort_limits.limits(lambda model: model)
 
 
-start = ort_common.start
+start = ort_providers.start
 gist = ort_common.gist
 
 
@@ -34,6 +36,7 @@ def culprit(localization: Localization) -> str | None:
 
 
 def compile(model: Any, provider: str, level: str, device: str) -> Any:
+    fell_back(nodes_left(model, level, provider_for(provider, device)))
     return open_session(model, level, provider_for(provider, device))
 
 

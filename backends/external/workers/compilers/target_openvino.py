@@ -12,9 +12,11 @@ sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
 import onnx  # noqa: E402
 import openvino as ov  # noqa: E402
 
+from ..frontends.onnx_nodes import nodes_of, operators_after  # noqa: E402
 from ..hooks import phase  # noqa: E402
 from ..localize.culprit import Localization  # noqa: E402
 from ..localize.culprit_onnx import isolate  # noqa: E402
+from ..runtime.limits import Attempt, Limit  # noqa: E402
 
 TAKES = "onnx"
 OPTIONS = {"device": "CPU"}
@@ -22,9 +24,21 @@ CORE = ov.Core()
 # With no stream the caller's thread does the work, so a worker can fork, and report a crash.
 ON_ONE_THREAD = {"NUM_STREAMS": 0, "INFERENCE_NUM_THREADS": 1, "ENABLE_CPU_PINNING": False}
 
-UNSUPPORTED = (
-    # The front end lists the operators that it lacks.
-    r"No conversion rule found",
+
+def lacks_rules(match: re.Match[str], attempt: Attempt) -> bool:
+    """Other conversions may fail with them, but only for want of what those operators give."""
+    lacking, failed = (set(re.findall(r"(\w+)-\d+", each or "")) for each in match.groups())
+    is_in_model = bool(lacking) and all(nodes_of(attempt.model, name) for name in lacking)
+    return is_in_model and failed <= operators_after(attempt.model, lacking)
+
+
+LIMITS = (
+    Limit(
+        r"(?s)\w+: .*\nSummary:\n-- No conversion rule found for operations: ([^\n]+)"
+        r"(?:\n-- Conversion is failed for: ([^\n]+))?",
+        ("import",),
+        lacks_rules,
+    ),
 )
 
 
@@ -57,6 +71,14 @@ def culprit(localization: Localization) -> str | None:
     return isolate(localization)
 
 
+def check_device(compiled: Any, device: str) -> None:
+    """GPU stands for any of GPU.0, GPU.1 and so on. Some plug-ins give a list, some a name."""
+    used = compiled.get_property("EXECUTION_DEVICES")
+    names = [used] if isinstance(used, str) else used
+    if not all(f"{name}.".startswith(f"{device}.") for name in names):
+        raise RuntimeError(f"the model runs on {', '.join(names)}, not on {device}")
+
+
 def compile(model: Any, device: str) -> Any:
     phase("import")
     converted = CORE.read_model(model.SerializeToString())
@@ -65,7 +87,9 @@ def compile(model: Any, device: str) -> Any:
         "INFERENCE_PRECISION_HINT": "f32",
         **(ON_ONE_THREAD if device.upper() == "CPU" else {}),
     }
-    return CORE.compile_model(converted, device.upper(), config)
+    compiled = CORE.compile_model(converted, device.upper(), config)
+    check_device(compiled, device.upper())
+    return compiled
 
 
 def to_tensor(array: Any) -> Any:

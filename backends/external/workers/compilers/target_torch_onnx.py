@@ -14,26 +14,20 @@ import torch
 from ..frontends.host_export import plan
 from ..frontends.host_onnx import feeds
 from ..frontends.tensors import release
-from ..hooks import keep, phase
+from ..hooks import fell_back, keep, phase
 from ..localize.culprit import Localization
 from ..localize.culprit_fx import isolate
 from ..runtime.protocol import TargetError
-from . import ort_common
+from . import ort_common, ort_limits, ort_providers, torch_onnx_limits
 from .ort_common import call, open_session, provider_for
 from .ort_optimizers import faulty_optimizer
+from .ort_providers import nodes_left
 
 TAKES = "export"
 ARRAYS = True
 OPTIONS = {"level": ort_common.LEVELS, "device": ("cpu", "cuda")}
 PACK = 8
 REGISTRATION = "torch.onnx._internal.exporter._registration"
-
-UNSUPPORTED = (
-    *ort_common.UNSUPPORTED,
-    # The exporter names the operators that it has no translation for.
-    r"No ONNX function found for",
-    r"^NotImplementedError: Boolean index_put",
-)
 
 
 gist = ort_common.gist
@@ -48,7 +42,7 @@ def start(level: str, device: str) -> str | None:
         registry = importlib.import_module(REGISTRATION).ONNXRegistry
         registry.from_torchlib = staticmethod(functools.cache(registry.from_torchlib))
     torch.onnx.export(torch.nn.ReLU().eval(), (torch.ones(2),), dynamo=True, verbose=False)
-    return ort_common.start(level, device)
+    return ort_providers.start(level, device)
 
 
 def version() -> str:
@@ -57,6 +51,9 @@ def version() -> str:
 
 def convert(exported: Any) -> Any:
     return torch.onnx.export(exported, dynamo=True, verbose=False).model_proto
+
+
+LIMITS = (*ort_limits.limits(convert), *torch_onnx_limits.LIMITS)
 
 
 def optimizer_to_blame(localization: Localization) -> str | None:
@@ -85,6 +82,7 @@ def compile(exported: Any, level: str, device: str) -> Any:
     model = convert(exported)
     keep("model.onnxtxt", lambda: onnx.printer.to_text(model))
     phase("compile")
+    fell_back(nodes_left(model, level, provider_for("", device)))
     return open_session(model, level, provider_for("", device))
 
 

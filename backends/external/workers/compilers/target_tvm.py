@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 import tvm
 from tvm.relax.frontend.torch import from_exported_program
 
+from ..frontends.fx_nodes import calls_of, operator_names
 from ..frontends.tensors import release
 from ..hooks import phase
 from ..localize.culprit import Localization
 from ..localize.culprit_fx import isolate
-from . import tvm_common
+from ..runtime.limits import Attempt, Limit
+from . import tvm_common, tvm_limits
 from .tvm_common import build, call
 
 TAKES = "export"
 ARRAYS = True
 OPTIONS = tvm_common.OPTIONS
-UNSUPPORTED = tvm_common.UNSUPPORTED
 
 
 start = tvm_common.start
@@ -26,6 +28,22 @@ gist = tvm_common.gist
 
 def version() -> str:
     return f"tvm {tvm.__version__}, {release()}"
+
+
+def has_operators(match: re.Match[str], attempt: Attempt) -> bool:
+    named = set(re.findall(r"'(.+?)'", match[1]))
+    return bool(named) and named <= operator_names(attempt.model.run_decompositions())
+
+
+def has_node_on(exported: Any, operator: str, dtype: str) -> bool:
+    nodes = calls_of(exported.run_decompositions(), operator)
+    return any(str(node.args[0].meta["val"].dtype) == f"torch.{dtype}" for node in nodes)
+
+
+LIMITS = (
+    Limit(r"AssertionError: Unsupported function types \[(.*)\]", ("import",), has_operators),
+    *tvm_limits.limits(from_exported_program, has_node_on),
+)
 
 
 def culprit(localization: Localization) -> str | None:

@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 import onnx
 import tvm
 from tvm.relax.frontend.onnx import from_onnx
 
+from ..frontends.onnx_nodes import has_node_on, is_constant, nodes_of
 from ..hooks import phase
 from ..localize.culprit import Localization
 from ..localize.culprit_onnx import isolate
-from . import tvm_common
+from ..runtime.limits import Attempt, Limit
+from . import tvm_common, tvm_limits
 from .tvm_common import build, call
 
 TAKES = "onnx"
 OPTIONS = tvm_common.OPTIONS
-UNSUPPORTED = tvm_common.UNSUPPORTED
 
 
 start = tvm_common.start
@@ -25,6 +27,24 @@ gist = tvm_common.gist
 
 def version() -> str:
     return f"tvm {tvm.__version__}, onnx {onnx.__version__}"
+
+
+def has_operators(match: re.Match[str], attempt: Attempt) -> bool:
+    return all(nodes_of(attempt.model, name) for name in match[1].split(", "))
+
+
+def computes_pads(_: re.Match[str], attempt: Attempt) -> bool:
+    model = attempt.model
+    return not all(is_constant(model, node.input[1]) for node in nodes_of(model, "Pad"))
+
+
+LIMITS = (
+    Limit(
+        r"OpNotImplemented: .* not supported for frontend ONNX: (.+)", ("import",), has_operators
+    ),
+    Limit(r"ValueError: Dynamic pads are not supported yet", ("import",), computes_pads),
+    *tvm_limits.limits(from_onnx, has_node_on),
+)
 
 
 def culprit(localization: Localization) -> str | None:

@@ -13,17 +13,6 @@ from ..hooks import keep, phase
 
 OPTIONS = {"pipeline": ("plain", "fusing"), "device": ("cpu", "cuda")}
 
-UNSUPPORTED = (
-    # The PyTorch and ONNX front ends list the operators that they lack.
-    r"Unsupported function types",
-    r"^OpNotImplemented",
-    # A Relax operator that has no lowering for these shapes.
-    r"CodeGenVM cannot (handle this intrinsic|emit this Relax operator directly)",
-    r"Dynamic pads are not supported yet",
-    # An operator that lacks a type.
-    r"Data type \S+ not supported for \w+ op",
-)
-
 
 def start(pipeline: str, device: str) -> str | None:
     if device == "cuda" and not tvm.cuda().exist:

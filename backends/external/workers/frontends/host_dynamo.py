@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-import sys
+import functools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import torch
 import torch._dynamo
 import torch.fx.experimental._config as shape_config
+from torch._dynamo.backends.common import aot_autograd
+from torch._dynamo.backends.debugging import boxed_nop
 
-from ..hooks import phase
 from ..reproducer.script import Script, keywords
 from ..runtime.protocol import Case, Result
 from ..runtime.target import Target
+from . import dynamo_watch
 from .host import Runner, Unit, whole
 from .torch_model import (
     EAGER_LAYER,
@@ -26,44 +27,16 @@ from .torch_model import (
     tensors_at,
     use_device,
 )
-from .tracing import TRACING_LIMITS
+from .tracing import tracing_limits
 
 SOURCE = "torch"
 LAYERS = EAGER_LAYER
-
-# Beyond its limit on recompiles, torch.compile would stop compiling.
-MOST_RECOMPILES = 10000
-
-
-@dataclass
-class Tally:
-    compiles: int = 0
-
-
-TALLY = Tally()
-
-
-def on_compile_start(_: object) -> None:
-    TALLY.compiles += 1
-    phase("compile")
-
-
-def on_compile_end(_: object) -> None:
-    if sys.exc_info()[0] is None:
-        phase("run")
+SWITCHES = "is TORCHDYNAMO_DISABLE or TORCH_COMPILE_DISABLE set, or a stance such as force_eager?"
 
 
 def start(target: Target) -> None:
     use_device(target)
-    torch._dynamo.config.recompile_limit = MOST_RECOMPILES
-    torch._dynamo.config.accumulated_recompile_limit = MOST_RECOMPILES
-    torch._dynamo.config.suppress_errors = False
-
-
-def forget_earlier_cases() -> None:
-    torch._dynamo.reset()
-    torch._dynamo.on_compile_start(on_compile_start)
-    torch._dynamo.on_compile_end(on_compile_end)
+    dynamo_watch.start()
 
 
 def dynamic_axes(case: Case) -> list[list[int]]:
@@ -96,12 +69,14 @@ def runs_by_graph(target: Target, case: Case) -> list[list[int]]:
 
         return call
 
-    forget_earlier_cases()
+    torch._dynamo.reset()
+    dynamo_watch.configure()
     traced = torch.compile(make_model([case]), backend=note_graph, fullgraph=True)
+    limits = tracing_limits([case], ())
     is_static = not any(dynamic_axes(case))
     for run in range(1 if is_static else len(case.runs)):
         inputs = marked_tensors([whole(case)], run)
-        with target.blamed("compile", TRACING_LIMITS), shape_config.patch(use_duck_shape=False):
+        with target.blamed("compile", limits), shape_config.patch(use_duck_shape=False):
             traced(*inputs)
     is_partition = sorted(run for runs in groups for run in runs) == list(range(len(case.runs)))
     return [runs for runs in groups if runs] if is_partition else [list(range(len(case.runs)))]
@@ -112,25 +87,39 @@ def plan(target: Target, case: Case, packed: bool) -> list[Unit]:
     return [Unit(case, runs) for runs in runs_by_graph(target, case)] if packed else [whole(case)]
 
 
+def trace_alone(units: Sequence[Unit], step: int, decompositions: Any) -> None:
+    """Through Dynamo and AOTAutograd, with no compiler after them."""
+    backend = aot_autograd(fw_compiler=boxed_nop, decompositions=decompositions())
+    torch._dynamo.reset()
+    traced = torch.compile(
+        make_model([unit.case for unit in units]), backend=backend, fullgraph=True
+    )
+    for earlier in range(step + 1):
+        traced(*marked_tensors(units, earlier))
+
+
 def build(target: Target, units: Sequence[Unit]) -> Runner:
-    forget_earlier_cases()
-    compiled = target.compile(make_model([unit.case for unit in units]))
-    compiles_before = TALLY.compiles
+    cases = [unit.case for unit in units]
+    torch._dynamo.reset()
+    compiled = target.compile(dynamo_watch.watched_model(cases))
 
     def run(step: int) -> list[Result]:
         inputs = marked_tensors(units, step)
+        tables = (dict, torch._decomp.core_aten_decompositions)
+        tracers = [functools.partial(trace_alone, units, step, table) for table in tables]
+        limits = tracing_limits(cases, tracers)
         # Sizes of different cases that happen to be equal must not become one symbol.
         with shape_config.patch(use_duck_shape=shape_config.use_duck_shape and len(units) == 1):
-            outputs = target.run(compiled, inputs, TRACING_LIMITS)
-        if TALLY.compiles == compiles_before:
-            raise RuntimeError("torch.compile compiled nothing; is TORCHDYNAMO_DISABLE set?")
+            outputs = dynamo_watch.run(target, compiled, inputs, limits)
+        if not dynamo_watch.has_traced():
+            raise RuntimeError(f"torch.compile compiled nothing; {SWITCHES}")
         return results_at(units, step, outputs, inputs)
 
     return run
 
 
 def write_script(target: Target, case: Case, script: Script) -> None:
-    define_model(script, target, case)
+    define_model(script, target, dynamo_watch.watch_in_script(script, target, case))
     script.lines.append(f"compiled = compile(Model(){keywords(target.options)})")
     for run in range(len(case.runs)):
         script.lines.append(f"inputs = {inputs_source(case, run)}")

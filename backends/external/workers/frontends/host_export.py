@@ -19,7 +19,7 @@ import torch._export.utils
 from ..reproducer.script import Script, keywords, literal
 from ..runtime.blame import Blame
 from ..runtime.protocol import Argument, Case, Layout, Result, TargetError
-from ..runtime.target import Target
+from ..runtime.target import Compiled, Target
 from .arrays import from_numpy, to_numpy
 from .host import Runner, Unit, split_outputs
 from .torch_model import (
@@ -33,7 +33,7 @@ from .torch_model import (
     tensors_of,
     use_device,
 )
-from .tracing import TRACING_LIMITS
+from .tracing import tracing_limits
 
 SOURCE = "torch"
 LAYERS = {
@@ -112,7 +112,7 @@ def export(units: Sequence[Unit]) -> Any:
     model = make_model([unit.case for unit in units], [unit.detail.copied for unit in units])
     shapes = eval(shapes_source(units), {"Dim": torch.export.Dim})
     inputs = tuple(tensors_at(units, 0))
-    with Blame("export", TRACING_LIMITS):
+    with Blame("export", limits=tracing_limits([unit.case for unit in units], ())):
         return torch.export.export(model, inputs, dynamic_shapes=shapes)
 
 
@@ -159,7 +159,7 @@ def as_dense_as_can_be(case: Case) -> Case:
 def written_inputs(case: Case) -> list[int]:
     inputs = tensors_of(case, 0)
     versions = [each._version for each in inputs]
-    with Blame("export", ()):
+    with Blame("export"):
         make_model([case])(*inputs)
     places = [at for at, declared in enumerate(case.inputs) if not declared.constant]
     return [
@@ -176,7 +176,7 @@ def plan(target: Target, case: Case, packed: bool) -> list[Unit]:
         peers = [run for run in left if assumptions(case, run) == assumptions(case, left[0])]
         exported = export_for(case, peers, copied)
         if exported.ranges and len(peers) > 1:
-            with Blame("export", TRACING_LIMITS):
+            with Blame("export", limits=tracing_limits([case], ())):
                 module = exported.program.module()
             peers[1:] = [run for run in peers[1:] if succeeds(module, tensors_of(case, run))]
         units.append(Unit(case, peers, exported))
@@ -184,7 +184,9 @@ def plan(target: Target, case: Case, packed: bool) -> list[Unit]:
     return units
 
 
-def run_on_arrays(target: Target, compiled: Any, units: Sequence[Unit], step: int) -> list[Result]:
+def run_on_arrays(
+    target: Target, compiled: Compiled, units: Sequence[Unit], step: int
+) -> list[Result]:
     arguments = [each for unit in units for _, each in unit.case.arguments(unit.run_at(step))]
     inputs = [to_numpy(each.array) for each in arguments]
     returned = [from_numpy(each) for each in target.run(compiled, inputs)]
@@ -201,7 +203,9 @@ def run_on_arrays(target: Target, compiled: Any, units: Sequence[Unit], step: in
 
 def build(target: Target, units: Sequence[Unit]) -> Runner:
     program = units[0].detail.program if len(units) == 1 else export(units)
-    compiled = target.compile(program, limits=TRACING_LIMITS)
+    tracers = [lambda: program.run_decompositions({}), lambda: program.run_decompositions()]
+    limits = tracing_limits([unit.case for unit in units], tracers)
+    compiled = target.compile(program, limits=limits)
 
     def run(step: int) -> list[Result]:
         if target.setting("ARRAYS", False):

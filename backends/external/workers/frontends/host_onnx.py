@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,7 +12,7 @@ import onnx.parser
 
 from ..hooks import keep
 from ..reproducer.script import Script, keywords, literal
-from ..runtime.protocol import Case, Result, TargetError
+from ..runtime.protocol import Case, Result
 from ..runtime.target import Target
 from .arrays import from_numpy, to_numpy
 from .host import Runner, Unit, split_outputs
@@ -80,26 +79,13 @@ def build_pack(target: Target, units: Sequence[Unit]) -> Runner:
     return run
 
 
-def excused(error: TargetError, target: Target, model: Any, inputs: dict[str, Any]) -> TargetError:
-    """A built-in target's `limit_met` knows the limits that no message tells from a bug."""
-    if target.is_built_in and error.verdict == "error":
-        with contextlib.suppress(Exception):  # then nothing shows that a limit was met
-            limit = target.setting("limit_met", lambda *_: None)(str(error), model, inputs)
-            if limit:
-                return TargetError("unsupported", f"{limit}\n{error}")
-    return error
-
-
 def build_alone(target: Target, case: Case, model: Any) -> Runner:
     counts = [len(model.graph.output)]
     compiled = target.compile(model)
 
     def run(step: int) -> list[Result]:
         inputs = feeds(case, step)
-        try:
-            returned = target.run(compiled, dict(inputs))
-        except TargetError as error:
-            raise excused(error, target, model, feeds(case, step)) from None
+        returned = target.run(compiled, dict(inputs))
         [outputs] = split_outputs(list(map(from_numpy, returned)), counts)
         return [Result(outputs, case.inputs_after(step, map(from_numpy, inputs.values())))]
 

@@ -1,4 +1,7 @@
-"""For targets that take a torch.nn.Module, and example inputs."""
+"""For targets that take a torch.nn.Module, and example inputs.
+
+A user's file may well call torch.compile, so it is watched. The built-in target is eager PyTorch.
+"""
 
 from __future__ import annotations
 
@@ -7,6 +10,7 @@ from collections.abc import Sequence
 from ..reproducer.script import Script, keywords
 from ..runtime.protocol import Case, Result
 from ..runtime.target import Target
+from . import dynamo_watch
 from .host import Runner, Unit, whole
 from .torch_model import (
     EAGER_LAYER,
@@ -22,7 +26,10 @@ from .torch_model import (
 SOURCE = "torch"
 LAYERS = EAGER_LAYER
 
-start = use_device
+
+def start(target: Target) -> None:
+    use_device(target)
+    dynamo_watch.start()
 
 
 def plan(target: Target, case: Case, packed: bool) -> list[Unit]:
@@ -30,17 +37,23 @@ def plan(target: Target, case: Case, packed: bool) -> list[Unit]:
 
 
 def build(target: Target, units: Sequence[Unit]) -> Runner:
-    compiled = target.compile(make_model([unit.case for unit in units]), tensors_at(units, 0))
+    cases, is_watched = [unit.case for unit in units], not target.is_built_in
+    model = dynamo_watch.watched_model(cases) if is_watched else make_model(cases)
+    compiled = target.compile(model, tensors_at(units, 0))
 
     def run(step: int) -> list[Result]:
         inputs = tensors_at(units, step)
-        return results_at(units, step, target.run(compiled, inputs), inputs)
+        if is_watched:
+            outputs = dynamo_watch.run(target, compiled, inputs)
+        else:
+            outputs = target.run(compiled, inputs)
+        return results_at(units, step, outputs, inputs)
 
     return run
 
 
 def write_script(target: Target, case: Case, script: Script) -> None:
-    define_model(script, target, case)
+    define_model(script, target, dynamo_watch.watch_in_script(script, target, case))
     example = inputs_source(case, 0)
     script.lines.append(f"compiled = compile(Model(), {example}{keywords(target.options)})")
     for run in range(len(case.runs)):

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import torch
@@ -14,6 +15,7 @@ from ..runtime.target import RefusalError, Target
 from .host import Unit, split_outputs
 from .tensors import argument_source, from_argument, strided, tensor, to_array
 
+CASE_FILE = "<case>"
 EAGER_LAYER: dict[str, tuple[str, dict[str, str]]] = {"pytorch": ("target_torch_eager", {})}
 
 torch.set_num_threads(1)
@@ -53,10 +55,20 @@ def model_source(cases: Sequence[Case], copied: Sequence[Sequence[int]] = ()) ->
     return "\n".join([*functions, *lines, ""])
 
 
-def make_model(cases: Sequence[Case], copied: Sequence[Sequence[int]] = ()) -> Any:
+def with_first_statement(case: Case, statement: str) -> Case:
+    head, _, body = case.source.partition("):\n")
+    return replace(case, source=f"{head}):\n    {statement}\n{body}")
+
+
+def make_model(
+    cases: Sequence[Case],
+    copied: Sequence[Sequence[int]] = (),
+    names: Mapping[str, Any] | None = None,
+) -> Any:
+    """`names` are further globals of the programs."""
     scope: dict[str, Any] = {"__name__": "case", "nan": math.nan, "inf": math.inf}
-    scope.update(tensor=tensor, strided=strided)
-    exec(compile(model_source(cases, copied), "<case>", "exec"), scope)
+    scope.update(names or {}, tensor=tensor, strided=strided)
+    exec(compile(model_source(cases, copied), CASE_FILE, "exec"), scope)
     return scope["Model"]()
 
 
@@ -97,5 +109,5 @@ def inputs_source(case: Case, run: int) -> str:
 def check_run(script: Script, case: Case, run: int) -> None:
     """Runs `compiled` on `inputs`, and checks the outputs and what has become of the inputs."""
     places = [at for at, declared in enumerate(case.inputs) if not declared.constant]
-    script.lines.append("outputs = run(compiled, inputs)")
+    script.lines += ["outputs = run(compiled, inputs)", *script.after_run]
     script.check_run(run, {at: f"inputs[{number}]" for number, at in enumerate(places)})

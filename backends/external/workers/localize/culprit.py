@@ -1,7 +1,7 @@
 """The search for what is to blame for a reduced failure, so that one bug is one finding.
 
-A built-in target may define `culprit(localization) -> str | None`. The name only groups failures and
-never decides a verdict, so the search may trust any second opinion.
+A built-in target may define `culprit(localization) -> str | None`. The name only groups failures
+and never decides a verdict, so the search may trust any second opinion.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""The start of an ONNX model as a model of its own, and the values that it should give."""
+"""A part of an ONNX model as a model of its own, and the values that it should give."""
 
 from __future__ import annotations
 
@@ -43,16 +43,16 @@ class EvaluatedModel:
             return [None] * len(shape)
         return [dim.dim_value if dim.HasField("dim_value") else None for dim in dims]
 
-    def broadcasts_dynamic_size(self) -> bool:
-        """Whether in the first run a dynamic size turns out to be 1, and is stretched."""
+    def stretches_dynamic_size(self, node: Any) -> bool:
+        """Whether in the first run a dynamic size turns out to be 1, and the node broadcasts it."""
+        if not broadcasts(node):
+            return False
         values = self.runs[0]
-        for node in filter(broadcasts, self.nodes):
-            result = values[node.output[0]].shape
-            for name in node.input[:1] if node.op_type == "Expand" else node.input:
-                shapes = self.sizes(name), values[name].shape, result
-                axes = zip(*map(reversed, shapes), strict=False)
-                if any(known is None and size == 1 != wide for known, size, wide in axes):
-                    return True
+        for name in node.input[:1] if node.op_type == "Expand" else node.input:
+            shapes = self.sizes(name), values[name].shape, values[node.output[0]].shape
+            axes = zip(*map(reversed, shapes), strict=False)
+            if any(known is None and size == 1 != wide for known, size, wide in axes):
+                return True
         return False
 
     def port(self, name: str) -> Any:
@@ -60,8 +60,16 @@ class EvaluatedModel:
         return onnx.helper.make_tensor_value_info(name, dtype, self.sizes(name))
 
     def up_to(self, last: int) -> Any:
+        return self.part(self.nodes[: last + 1], [])
+
+    def without(self, cut: Sequence[Any]) -> Any:
+        """What those nodes gave becomes further inputs."""
+        given = [self.port(name) for node in cut for name in node.output]
+        return self.part([node for node in self.nodes if node not in cut], given)
+
+    def part(self, nodes: Sequence[Any], given: Sequence[Any]) -> Any:
         """It returns what the model did, and what no node that is left uses."""
-        nodes, graph = self.nodes[: last + 1], self.model.graph
+        graph = self.model.graph
         used = {name for node in nodes for name in node.input}
         returned = {each.name: each for each in graph.output}
         outputs = [
@@ -70,7 +78,7 @@ class EvaluatedModel:
             for name in node.output
             if name in returned or (name not in used and node.op_type != "Constant")
         ]
-        inputs = [each for each in graph.input if each.name in used]
+        inputs = [each for each in (*graph.input, *given) if each.name in used]
         stored = [each for each in graph.initializer if each.name in used]
         return onnx.helper.make_model(
             onnx.helper.make_graph(nodes, graph.name, inputs, outputs, stored),

@@ -9,11 +9,11 @@ from importlib.util import resolve_name
 from .. import PACKAGE
 
 # What a target may define for edgewise alone, beside names in capitals.
-SETTINGS = ("start", "gist", "culprit", "limit_met", "version", "version_for")
+SETTINGS = ("start", "gist", "culprit", "version", "version_for")
 
 
 class Tidier(ast.NodeTransformer):
-    """Drops annotations of functions, and calls of the hooks."""
+    """Drops annotations, and calls of the hooks."""
 
     def __init__(self, hooks: set[str]) -> None:
         self.hooks = hooks
@@ -24,6 +24,12 @@ class Tidier(ast.NodeTransformer):
 
     def visit_AsyncFunctionDef(self, node: ast.AsyncFunctionDef) -> ast.AST:
         return self.visit_FunctionDef(node)
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST:
+        """Only at the top of a module: in a class, an annotation may make a field."""
+        if node.col_offset or not node.value:
+            return node
+        return ast.copy_location(ast.Assign([node.target], node.value), node)
 
     def visit_arg(self, node: ast.arg) -> ast.AST:
         node.annotation = None

@@ -66,6 +66,7 @@ class Script:
         self.statements += excerpt(self.sources, module, ("compile", "run"))
         self.borrow("reproducer.script_check", "check")
         self.lines: list[str] = []
+        self.after_run: list[str] = []  # lines for after each run of a PyTorch program
         self.files: dict[str, bytes] = {}
         if timeout:
             self.define("import faulthandler")

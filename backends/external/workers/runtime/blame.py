@@ -11,6 +11,7 @@ from pathlib import PurePath
 
 from .. import PACKAGE
 from ..hooks import phase
+from .limits import Attempt, Limit, limit_met
 from .protocol import TargetError
 
 LONGEST_HEADLINE = 150
@@ -71,9 +72,11 @@ class Blame:
     """Wraps calls into what is under test, and nothing else: what they raise is its failure."""
 
     name: str  # of the phase
-    unsupported: Sequence[str]
+    unsupported: Sequence[str] = ()  # the patterns of a user's file
     crashes: Sequence[str] = ()
     gist: Gist | None = None
+    limits: Sequence[Limit] = ()
+    attempt: Attempt | None = None
 
     def __enter__(self) -> None:
         phase(self.name)
@@ -83,10 +86,14 @@ class Blame:
             return
         if is_our_mistake(error):
             return
-        chain = causes(error)
-        texts = [describe(each) for each in chain]
-        verdict = "error"
-        for listed, patterns in (("unsupported", self.unsupported), ("crash", self.crashes)):
+        raise self.judge(causes(error)) from error
+
+    def judge(self, chain: Sequence[BaseException]) -> TargetError:
+        texts, message = [describe(each) for each in chain], report(chain, self.gist)
+        for verdict, patterns in (("crash", self.crashes), ("unsupported", self.unsupported)):
             if any(re.search(pattern, text) for pattern in patterns for text in texts):
-                verdict = listed
-        raise TargetError(verdict, report(chain, self.gist)) from error
+                return TargetError(verdict, message)
+        limit = limit_met(self.limits, texts[-1], self.attempt or Attempt())
+        if limit:
+            return TargetError("unsupported", f"{limit.title}\n{message}".lstrip())
+        return TargetError("error", message)

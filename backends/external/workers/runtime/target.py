@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import re
 import types
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from .. import PACKAGE
 from .blame import Blame
+from .limits import Attempt, Limit
 from .protocol import TargetError
 
 HOSTS = ("torch", "dynamo", "export", "onnx")
@@ -32,6 +35,23 @@ def choose_options(
     return options
 
 
+def checked_patterns(name: str, patterns: Any) -> list[str]:
+    """A string would be searched letter by letter. That, or ".*", would match every failure."""
+    try:
+        listed = list(patterns)
+        if not isinstance(patterns, str) and not any(re.search(each, "") for each in listed):
+            return listed
+    except (TypeError, re.error) as error:
+        raise RefusalError(f"{name} must be a list of patterns: {error}") from error
+    raise RefusalError(f"{name} must be a list of patterns, none of which matches every text")
+
+
+@dataclass(slots=True)
+class Compiled:
+    model: Any
+    program: Any  # what the target's `compile` has made of it
+
+
 class Target:
     def __init__(self, module: types.ModuleType, source: str, options: Mapping[str, str]) -> None:
         self.module = module
@@ -44,11 +64,9 @@ class Target:
         for name in ("compile", "run"):
             if not callable(self.setting(name, None)):
                 raise RefusalError(f"the file must define the function {name}")
-        self.unsupported: Sequence[str] = self.setting("UNSUPPORTED", ())
-        # A string would be searched letter by letter, and excuse every failure.
-        if isinstance(self.unsupported, str) or not all(self.unsupported):
-            raise RefusalError("UNSUPPORTED must be a list of patterns, none of them empty")
-        self.crashes: Sequence[str] = self.setting("CRASHES", ())
+        self.unsupported = checked_patterns("UNSUPPORTED", self.setting("UNSUPPORTED", ()))
+        self.crashes = checked_patterns("CRASHES", self.setting("CRASHES", ()))
+        self.limits: Sequence[Limit] = self.setting("LIMITS", ()) if self.is_built_in else ()
         self.gist = self.setting("gist", None)
         self.options = choose_options(self.setting("OPTIONS", {}), options)
 
@@ -69,17 +87,20 @@ class Target:
             return str(self.module.version_for(**self.options))
         return str(self.setting("version", lambda: Path(self.module.__file__ or "").name)())
 
-    def blamed(self, name: str, limits: Sequence[str] = ()) -> Blame:
+    def blamed(
+        self, name: str, limits: Sequence[Limit] = (), attempt: Attempt | None = None
+    ) -> Blame:
         """`limits` are those of what the host has put before the target."""
-        return Blame(name, [*self.unsupported, *limits], self.crashes, self.gist)
+        own = self.limits if attempt else ()
+        return Blame(name, self.unsupported, self.crashes, self.gist, [*own, *limits], attempt)
 
-    def compile(self, *model: Any, limits: Sequence[str] = ()) -> Any:
-        with self.blamed("compile", limits):
-            return self.module.compile(*model, **self.options)
+    def compile(self, model: Any, *more: Any, limits: Sequence[Limit] = ()) -> Compiled:
+        with self.blamed("compile", limits, Attempt(model)):
+            return Compiled(model, self.module.compile(model, *more, **self.options))
 
-    def run(self, compiled: Any, inputs: Any, limits: Sequence[str] = ()) -> list[Any]:
-        with self.blamed("run", limits):
-            returned = self.module.run(compiled, inputs)
+    def run(self, compiled: Compiled, inputs: Any, limits: Sequence[Limit] = ()) -> list[Any]:
+        with self.blamed("run", limits, Attempt(compiled.model, inputs)):
+            returned = self.module.run(compiled.program, inputs)
         if returned is None:
             raise TargetError("error", "the run returned nothing")
         return list(returned) if isinstance(returned, (tuple, list)) else [returned]

@@ -1,0 +1,89 @@
+#!/bin/bash
+# As test_excuses.sh, for the compilers that `make test-targets` leaves out.
+source tests/targets/excuses.sh
+
+test_aoti() {
+    expect unsupported 'x: float32[N, 2]' 'return x.t_()'
+    tracing_limits_are_not_of aoti
+    not_excused aoti "$guard" 'return x[x > 0]'
+    judged_by aoti
+}
+
+test_coreai() {
+    local lacks="ValueError: The exported program contains unsupported ATen ops:"
+    local write='return x.index_put((x.long().cumsum(0) - 1,), x'
+    expect unsupported 'x: float32[N]' 'return x.argmin()'
+    not_excused coreai "$lacks aten.argmin.default. Use register_torch_lowering()"
+    not_excused coreai "ValueError: Unsupported ATen op: eq. Use register_torch_lowering()"
+    expect unsupported 'x: float32[N]' "$write, True)"
+    not_excused coreai "ValueError: index_put with accumulate=True is not supported. The coreai dialect does not support" "$write)"
+    expect unsupported 'x: float32[2, n]' 'return x.index_put((x[:, 0].long().cumsum(0) - 1,), x)'
+    not_excused coreai "ValueError: index_put currently only supports dynamic batch dimension" "$write)"
+    expect unsupported 'x: bool[N]' 'return x + x'
+    not_excused coreai.run 'RuntimeError: KernelError(kernelName: "coreai.add", kind: unsupportedType(bool))'
+    judged_by coreai
+}
+
+test_torch_onnx() {
+    local masked="NotImplementedError: Boolean index_put"
+    expect unsupported 'x: float32[N]' 'return x.masked_select(x > 0)'
+    not_excused torch.onnx "DispatchError: No ONNX function found for <OpOverload(op='aten.sort', overload='stable')>. Failure message: No decompositions registered"
+    # The exporter has a translation, and itself turns the operator into one for which it has none.
+    expect error 'x: bool[N]' 'return x // -3'
+    expect unsupported 'x: float32[N, 2]' 'x[:, x[0] > 0] = 1.0' 'return x'
+    expect unsupported 'x: float32[N, 2]' 'x[x[:, 0] > 0, x[:1, 0].long()] = 1.0' 'return x'
+    not_excused torch.onnx "$masked with multiple indices does not support None indices."
+    not_excused torch.onnx "$masked with multiple indices supports only 1-D boolean masks."
+    not_excused torch.onnx "$masked expects a boolean mask as the first index."
+    expect unsupported 'x: bfloat16[N]' 'return x + x'
+    not_excused ort "$no_kernel Add(14) node"
+    judged_by torch-onnx
+}
+
+test_tvm_onnx() {
+    expect unsupported 'x: float32[N]' 'return x.view(torch.int32)'
+    not_excused tvm.onnx "OpNotImplemented: The following operators are not supported for frontend ONNX: BitCast"
+    expect unsupported 'x: float32[N]' 'return F.pad(x, (x[0].long().item(), 0))'
+    not_excused tvm.onnx "ValueError: Dynamic pads are not supported yet." 'return F.pad(x, (1, 0))'
+    expect unsupported 'x: bfloat16[N]' 'return x.isnan()'
+    not_excused tvm "InternalError: Data type T.bfloat16 not supported for isnan op." 'return x.isnan()'
+    expect unsupported 'x: float32[n]; y: float32[m]' 'return x + y'
+    judged_by tvm-onnx
+}
+
+test_iree() {
+    local left="CompilerToolError: error: failed to legalize operation 'torch.operator'"
+    local mismatch="RuntimeError: Error invoking function: mismatched size for broadcast"
+    expect unsupported 'x: float32[N]' 'return x.view(torch.int32)'
+    not_excused iree "$left <{name = \"onnx.BitCast\"}>"
+    not_excused iree "$left <{name = \"onnx.Add\"}>"
+    # It has a conversion of Cast, which fails for this type.
+    expect error 'x: float32[N]' 'return x.to(torch.int16)'
+    expect unsupported 'x: float32[N]; y: float32[m]' 'return x + y, -x'
+    not_excused iree.run "$mismatch"
+    # The check fails with the broadcast or without it.
+    expect error 'x: float32[N]; y: float32[m]' 'return x + y, -x'
+    planted iree.run "$mismatch"
+    judged_by iree
+}
+
+test_openvino() {
+    local summary=$'RuntimeError: Model was not converted.\nSummary:\n-- No conversion rule found for operations: BitCast-26'
+    expect unsupported 'x: float32[N]' 'return x.view(torch.int32)'
+    expect unsupported 'x: float32[N]' 'return x.view(torch.int32).argmax()'
+    not_excused openvino "$summary"
+    not_excused openvino "$summary"$'\n-- Conversion is failed for: Neg-26' 'return x.view(torch.int32), -x'
+    judged_by openvino
+}
+
+test_openvino_on_another_device() {
+    mkdir release
+    printf '%s\n' 'import sys; sys.modules["openvino_telemetry"] = None' 'import openvino' \
+        'openvino.Core.available_devices = ["CPU", "GPU"]' 'real = openvino.Core.compile_model' \
+        'openvino.Core.compile_model = lambda core, model, _, config: real(core, model, "CPU", config)' \
+        >release/sitecustomize.py
+    PYTHONPATH=$PWD/release ew 2 replay "${sample[0]}" -b openvino:device=GPU --python "$(python_of openvino)"
+    has err "runs on CPU, not on GPU"
+}
+
+run_tests
