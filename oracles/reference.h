@@ -4,22 +4,7 @@
 
 #include "corpus/case/case.h"
 #include "corpus/case/outcome.h"
-
-// The acceptable results for one float: low to high (none if low > high), and perhaps NaN.
-typedef struct {
-    double low, high;
-    bool nan;
-    bool loose_sign; // the sign of a zero, or the bits of a NaN, are unspecified
-    double slack;    // a width that is no sign of lost precision: floats/slack.h
-} Bound;
-
-typedef struct {
-    Tensor tensor;
-    const Bound *bounds; // one per element, or NULL where only the tensor's own values will do
-    // NULL, or how the bounds are too wide to mean anything. A value outside them is still wrong,
-    // but one inside is not known to be right.
-    const char *vague;
-} Expected;
+#include "oracles/expected.h"
 
 typedef struct {
     const char *inconclusive; // NULL, or why this run has no right answer; the rest is then unset

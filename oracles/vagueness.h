@@ -2,7 +2,7 @@
 #ifndef EDGEWISE_VAGUENESS_H
 #define EDGEWISE_VAGUENESS_H
 
-#include "oracles/reference.h"
+#include "oracles/expected.h"
 
 // An interval that is wider than this share of its value would check next to nothing.
 static const double VAGUEST = 0.06;

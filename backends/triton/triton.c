@@ -13,7 +13,7 @@
 typedef struct {
     Driver driver;
     void *worker;
-} Session;
+} TritonSession;
 
 static const ExternalTarget TRITON = {"triton", "target_triton", &TORCH_ENVIRONMENT, true};
 static const ExternalTarget AOTI_TRITON = {"aoti-triton", "target_aoti_triton", &TORCH_ENVIRONMENT,
@@ -35,7 +35,7 @@ static BackendConfig worker_config(Arena *arena, const BackendConfig *config) {
 
 static void *open_target(const ExternalTarget *target, const BackendConfig *config,
                          Diagnostic *diagnostic) {
-    Session *session = driver_new_session(sizeof(Session), config, true, diagnostic);
+    TritonSession *session = driver_new_session(sizeof(TritonSession), config, true, diagnostic);
     if (!session)
         return NULL;
     Arena arena = {0};
@@ -49,7 +49,8 @@ static void *open_target(const ExternalTarget *target, const BackendConfig *conf
 }
 
 // The job's layer is the compiler's or the worker's, and the other must not see it.
-static bool compile_under(Session *session, Job *job, const char *passes, const char *hosting) {
+static bool compile_under(TritonSession *session, Job *job, const char *passes,
+                          const char *hosting) {
     const char *layer = job->layer;
     job->layer = passes;
     const Loops *loops = driver_compile(&session->driver, job);
@@ -60,15 +61,15 @@ static bool compile_under(Session *session, Job *job, const char *passes, const 
 }
 
 static bool run(void *session, Job *job, int number, RunResult *result) {
-    return external_run(((Session *)session)->worker, job, number, result);
+    return external_run(((TritonSession *)session)->worker, job, number, result);
 }
 
 static const char *version(void *session) {
-    return external_version(((Session *)session)->worker);
+    return external_version(((TritonSession *)session)->worker);
 }
 
 static void close_session(void *handle) {
-    Session *session = handle;
+    TritonSession *session = handle;
     driver_close(&session->driver);
     external_close(session->worker);
     free(session);
@@ -159,7 +160,7 @@ static void *aoti_open(const BackendConfig *config, Diagnostic *diagnostic) {
 }
 
 static const char *const *aoti_layers(void *session) {
-    return external_layers(((Session *)session)->worker);
+    return external_layers(((TritonSession *)session)->worker);
 }
 
 static bool aoti_compile(void *session, Job *job) {

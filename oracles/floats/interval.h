@@ -7,22 +7,7 @@
 #include <math.h>
 
 #include "corpus/case/dtype.h"
-
-typedef struct {
-    double value;     // the reference's own answer, one of the acceptable ones
-    double low, high; // the acceptable numbers; none if low > high
-    bool nan;         // NaN is acceptable
-    bool loose_sign;  // the sign of a zero, or the bits of a NaN, are unspecified
-    double slack;     // the width that one generous rounding on the way would explain: slack.h
-} Real;
-
-static inline Real real_exact(double value) {
-    return isnan(value) ? (Real){NAN, INFINITY, -INFINITY, true} : (Real){value, value, value};
-}
-
-static inline Real real_computed_nan(void) {
-    return (Real){NAN, INFINITY, -INFINITY, true, true};
-}
+#include "oracles/floats/real.h"
 
 Real real_of_integer(DType dtype, int64_t integer);
 // Accepts all there is. No result may be this, for it could not fail.
@@ -35,10 +20,6 @@ static inline bool real_is_nan(Real x) {
 // One number, and not NaN.
 static inline bool real_is_point(Real x) {
     return x.low == x.high && !x.nan;
-}
-
-static inline double real_width(Real x) {
-    return x.low < x.high ? x.high - x.low : 0;
 }
 
 static inline bool real_contains(Real x, double number) {

@@ -6,7 +6,8 @@
 #ifndef EDGEWISE_SLACK_H
 #define EDGEWISE_SLACK_H
 
-#include "oracles/floats/interval.h"
+#include "corpus/case/dtype.h"
+#include "oracles/floats/real.h"
 
 // For an inexact `x` that has just been rounded.
 double slack_after_rounding(DType dtype, Real x);

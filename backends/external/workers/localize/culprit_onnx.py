@@ -15,7 +15,7 @@ from ..frontends.host_onnx import checked_model, feeds
 from ..frontends.onnx_halves import store_halves_as_bytes
 from .culprit import Localization
 from .onnx_part import EvaluatedModel
-from .symptoms import Symptom, culprit_name, dtype_edge, explains, size_edge, symptom_of
+from .symptoms import IN_CONTEXT,  Symptom, culprit_name, dtype_edge, explains, size_edge, symptom_of
 
 # Among the operands and then the results, the one that has the data, where it is not the first.
 DATA_PLACES = {"Where": 1, "ConstantOfShape": 1}
@@ -29,10 +29,13 @@ class Search:
     whole: EvaluatedModel
     counts: Callable[[Symptom], bool]
 
+    @staticmethod
+    def data_of(node: Any) -> str:
+        return str([*node.input, *node.output][DATA_PLACES.get(node.op_type, 0)])
+
     def name(self, at: int) -> str:
         node, runs = self.whole.nodes[at], self.whole.runs
-        data = [*node.input, *node.output][DATA_PLACES.get(node.op_type, 0)]
-        operands = [run[data] for run in runs]
+        operands = [run[self.data_of(node)] for run in runs]
         edge = size_edge([*operands, *(run[node.output[0]] for run in runs)])
         return culprit_name(node.op_type, edge or dtype_edge(operands))
 
@@ -59,6 +62,13 @@ class Search:
         self.localization.suspect(self.name(last) if self.localization.verdict == "crash" else None)
         return self.shows_in(self.whole.up_to(last))
 
+    def needs_context(self, at: int) -> bool:
+        """Whether the node is right on its own, once its data no longer comes from another node."""
+        node, nodes = self.whole.nodes[at], self.whole.nodes
+        others = [each for each in nodes if each is not node and each.op_type != "Constant"]
+        is_fed = any(self.data_of(node) in each.output for each in others)
+        return is_fed and self.symptom_in(self.whole.without(others)) is None
+
     def culprit(self) -> str | None:
         ends = [at for at, node in enumerate(self.whole.nodes) if node.op_type != "Constant"]
         if self.localization.verdict == "crash":  # the first failure may be the worker's last act
@@ -70,10 +80,12 @@ class Search:
             losing = replace(self, counts=lambda each: each.kind == "zero")
             if losing.fails_up_to(ends[first - 1]):
                 first = bisect.bisect_left(ends, True, hi=first - 1, key=losing.fails_up_to)
-        loses_digits = self.symptom_in(self.whole.up_to(ends[first])) == Symptom("digits")
-        return (
-            "integer arithmetic that is done in floats" if loses_digits else self.name(ends[first])
-        )
+        if self.symptom_in(self.whole.up_to(ends[first])) == Symptom("digits"):
+            return "integer arithmetic that is done in floats"
+        # No message tells a wrong result of the node itself from one of a fusion that ends in it.
+        is_wrong = self.localization.verdict.startswith("wrong-")
+        context = f" {IN_CONTEXT}" if is_wrong and self.needs_context(ends[first]) else ""
+        return self.name(ends[first]) + context
 
 
 def isolate(localization: Localization) -> str | None:

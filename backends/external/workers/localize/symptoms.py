@@ -14,6 +14,7 @@ from .culprit import Localization
 
 # The gap between 1 and the next float.
 STEPS = {"float16": 2.0**-10, "bfloat16": 2.0**-7, "float32": 2.0**-23, "float64": 2.0**-52}
+IN_CONTEXT = "after other operators"
 # Mirror images, which a compiler nearly always makes from one piece of code.
 TWINS = (
     ("ArgMax", "ArgMin"),
