@@ -168,7 +168,9 @@ static const char *add_details(Arena *arena, const char *text, const Outcome *ou
     bool is_wrong = verdict_is_wrong_result(outcome->verdict);
     if (outcome->culprit) {
         text = arena_printf(arena, "%s: %s", text, signature_symptom(arena, outcome));
-        if (is_wrong && traits && traits->edges & 1U << EDGE_SPECIAL)
+        // An integer's extreme is only one more large number.
+        if (is_wrong && traits && traits->edges & 1U << EDGE_SPECIAL &&
+            dtype_is_float(traits->dtype))
             text = arena_printf(arena, "%s (%s)", text, EDGE_NAMES[EDGE_SPECIAL]);
     } else if (traits && blames_memory_planner(outcome)) {
         return is_wrong ? text : arena_printf(arena, "%s: crash", text);
