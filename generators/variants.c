@@ -133,6 +133,39 @@ bool variant_retyped(Arena *arena, const Case *subject, DType from, DType to, Va
     return finish(arena, &draft, variant);
 }
 
+static bool refill(Arena *arena, const Refilling *refilling, int start, Tensor *tensor) {
+    enum { MOST_ELEMENTS = 1 << 13 };
+    const Tensor old = *tensor;
+    Shape shape = old.shape;
+    for (int axis = 0; axis < shape.rank; axis++)
+        shape.dims[axis] += shape.dims[axis] ? refilling->growth : 0;
+    if (shape_count(&shape) > MOST_ELEMENTS)
+        return false;
+    *tensor = tensor_new(arena, old.dtype, &shape);
+    for (int64_t at = 0; at < tensor_count(tensor); at++)
+        element_set(tensor, at,
+                    old.dtype == refilling->dtype
+                        ? refilling->values[(start + at) % refilling->count]
+                        : element_value(&old, at % tensor_count(&old)));
+    return true;
+}
+
+bool variant_refilled(Arena *arena, const Case *subject, const Refilling *refilling,
+                      Variant *variant) {
+    const Program *program = &subject->program;
+    Case draft = {*program, refilling->runs, ARENA_ARRAY(arena, Run, refilling->runs)};
+    for (int run = 0; run < draft.run_count; run++) {
+        Tensor *inputs = draft.runs[run].inputs = ARENA_ARRAY(arena, Tensor, program->input_count);
+        for (int i = 0; i < program->input_count; i++) {
+            inputs[i] = subject->runs[run % subject->run_count].inputs[i];
+            if (!refill(arena, refilling, 3 * i + (program->inputs[i].constant ? 0 : run),
+                        &inputs[i]))
+                return false;
+        }
+    }
+    return finish(arena, &draft, variant);
+}
+
 typedef struct {
     OpId from, to;
     bool changed;

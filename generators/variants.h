@@ -25,6 +25,16 @@ bool variant_isolating_input(Arena *arena, const Case *subject, int input, Varia
 bool variant_cutting_input(Arena *arena, const Case *subject, int input, Variant *variant);
 
 bool variant_retyped(Arena *arena, const Case *subject, DType from, DType to, Variant *variant);
+typedef struct {
+    DType dtype; // of the inputs that get the values, in turn; others repeat their own
+    int count;
+    const double *values;
+    int growth; // added to each size but 0
+    int runs;
+} Refilling;
+
+bool variant_refilled(Arena *arena, const Case *subject, const Refilling *refilling,
+                      Variant *variant);
 // Calls `to` wherever the case calls `from`, with the arguments that have the same names.
 bool variant_with_operator(Arena *arena, const Case *subject, OpId from, OpId to, Variant *variant);
 

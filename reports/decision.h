@@ -5,6 +5,7 @@
 #include "corpus/case/case.h"
 #include "reports/known_syntax.h"
 #include "reports/result.h"
+#include "reports/traits.h"
 
 typedef enum {
     STANDING_PASSED,
@@ -31,6 +32,8 @@ typedef struct {
     // Only of a finding among the fresh cases.
     const char *id, *title, *program;
     const Case *subject;
+    const char *exact_id; // that it would get in a new folder
+    const Traits *common; // of a catch-all finding, what all its cases have; else NULL
 } Check;
 
 typedef struct {

@@ -130,6 +130,10 @@ bool finding_is_id(const char *text) {
     return strspn(text, "0123456789abcdef") == ID_LENGTH && !text[ID_LENGTH];
 }
 
+bool finding_is_catch_all(const Finding *finding) {
+    return !finding->reduced && signature_needs_traits(&finding->outcome);
+}
+
 // harness/engines/instrumented.c writes these words.
 bool finding_needs_instrumented_build(const Finding *finding) {
     return strstr(finding->outcome.message, "Only the instrumented build shows this") != NULL;

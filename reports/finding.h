@@ -33,6 +33,9 @@ bool finding_read(Arena *arena, const Case *subject, Finding *finding);
 // ID_LENGTH hexadecimal digits, and so safe as the name of a file.
 bool finding_is_id(const char *text);
 
+// Whether only a reduced case could tell its bug from others, and it has none. All such failures
+// with one symptom share an id.
+bool finding_is_catch_all(const Finding *finding);
 // Whether only an engine's fuzz target shows it, so that its case passes in `replay`.
 bool finding_needs_instrumented_build(const Finding *finding);
 

@@ -171,21 +171,22 @@ static bool may_be_same(const KnownEntry *a, const KnownEntry *b) {
                               : !a->path && !b->path;
 }
 
-// Only a person writes several digests, for results that differ between machines; or the word for
-// any.
+// Only a person writes several digests, for results that differ between machines. Nor is the word
+// for any taken back.
+static const char *corrected_digests(Arena *arena, const char *listed, const char *met) {
+    if (!listed || !met || strcmp(met, DIGEST_ANY) == 0)
+        return met;
+    if (strcmp(listed, DIGEST_ANY) == 0 || strstr(listed, met))
+        return listed;
+    return strchr(listed, '|') ? arena_printf(arena, "%s|%s", listed, met) : met;
+}
+
+// The entry of an error or a crash gets no pin unless it has one.
 static Pin corrected_pin(Arena *arena, const Pin *listed, const Pin *met, bool flaky) {
-    if (!met->got)
-        return flaky ? *listed : *met;
-    if (pin_takes_any(listed))
-        return *listed;
-    Pin pin = *met;
-    if (listed->got && strchr(listed->got, '|') && !met->witness && !pin_takes_any(met)) {
-        pin.got = strstr(listed->got, met->got)
-                      ? listed->got
-                      : arena_printf(arena, "%s|%s", listed->got, met->got);
-        pin.also |= listed->also;
-    }
-    return pin;
+    if (!met->got && (flaky || !listed->fails))
+        return flaky ? *listed : (Pin){0};
+    return (Pin){corrected_digests(arena, listed->got, met->got),
+                 corrected_digests(arena, listed->near, met->near), met->fails, met->witness};
 }
 
 // Only a person writes several verdicts, for a flaky case, and one run disproves none of them.
@@ -199,7 +200,7 @@ static void correct_line(Arena *arena, KnownLine *line, const Outcome *outcome,
     if (says && !(flaky && known_accepts_symptom(line->entry, outcome)))
         says = flaky ? NULL : known_says_for(arena, outcome);
     Pin pin = corrected_pin(arena, &line->entry->pin, met_pin, flaky);
-    if (says != line->entry->says || pin.got || line->entry->pin.got)
+    if (says != line->entry->says || pin.got || line->entry->pin.got || line->entry->pin.fails)
         known_text_set_fields(arena, line, says, &pin);
 }
 

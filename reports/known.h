@@ -34,8 +34,7 @@ bool known_is_about(const Known *known, const KnownEntry *entry, const char *bac
 const char *known_case_path(const Known *known, const KnownEntry *entry);
 
 // These change only what is in memory. The verdict is neither `pass` nor `internal`. With
-// `by_corpus`, a case in the stored corpus is written as @corpus/... The pin is zeroed unless the
-// verdict is a wrong result.
+// `by_corpus`, a case in the stored corpus is written as @corpus/...
 void known_add_case(Known *known, const char *backend, const char *path, bool by_corpus,
                     const Outcome *outcome, const Pin *pin, const char *reason);
 void known_add_finding(Known *known, const char *backend, const char *id, Verdict verdict,

@@ -31,11 +31,15 @@ bool pin_takes_any(const Pin *pin) {
     return pin->got && strcmp(pin->got, DIGEST_ANY) == 0;
 }
 
+bool pin_has_digest(const char *digests, const char *digest) {
+    return digests && (strcmp(digests, DIGEST_ANY) == 0 || (digest && strstr(digests, digest)));
+}
+
 bool known_accepts(const KnownEntry *entry, const Outcome *outcome) {
-    const Pin *pin = &entry->pin;
+
     return known_accepts_symptom(entry, outcome) &&
-           (!verdict_is_wrong_result(outcome->verdict) || pin_takes_any(pin) ||
-            (pin->got && outcome->digest && strstr(pin->got, outcome->digest)));
+           (!verdict_is_wrong_result(outcome->verdict) ||
+            pin_has_digest(entry->pin.got, outcome->digest));
 }
 
 const char *known_objection(Arena *arena, const KnownEntry *entry, const Outcome *outcome) {

@@ -12,6 +12,8 @@ bool known_accepts_symptom(const KnownEntry *entry, const Outcome *outcome);
 const char *known_objection(Arena *arena, const KnownEntry *entry, const Outcome *outcome);
 
 bool pin_takes_any(const Pin *pin);
+// Whether a pin's `got` or `near` accepts the digest.
+bool pin_has_digest(const char *digests, const char *digest);
 
 // The start of the message, for an entry's `says`. NULL where another run of the same bug may well
 // give another message.

@@ -12,7 +12,7 @@
 
 static const char VERSION_WORD[] = "edgewise-known", FINDING_PREFIX[] = "finding:";
 static const char SAYS_OPENING[] = "says=\"",
-                  GOT[] = "got=", ALSO[] = "also=", WITNESS[] = "case={";
+                  GOT[] = "got=", NEAR[] = "near=", FAILS[] = "fails=", WITNESS[] = "case={";
 static const char LAYOUT[] = "BACKEND VERDICT CASE REASON LINK";
 static const char HEX_DIGITS[] = "0123456789abcdefABCDEF";
 
@@ -135,11 +135,11 @@ static size_t end_of_field(const char *text, const char *at) {
 }
 
 // Any other word that starts so is a reason, as it was before there were pins.
-static bool is_got_field(const char *at) {
-    if (!starts_with(at, GOT))
+static bool is_digest_field(const char *at, const char *name) {
+    if (!starts_with(at, name))
         return false;
     const char *end = skip_word(at);
-    at += strlen(GOT);
+    at += strlen(name);
     if (starts_with(at, DIGEST_ANY) && at + strlen(DIGEST_ANY) == end)
         return true;
     while (strspn(at, HEX_DIGITS) == ID_LENGTH && at[ID_LENGTH] == '|')
@@ -147,16 +147,18 @@ static bool is_got_field(const char *at) {
     return strspn(at, HEX_DIGITS) == ID_LENGTH && at + ID_LENGTH == end;
 }
 
-static bool parse_dtypes(Arena *arena, const char *word, unsigned *dtypes, Diagnostic *diagnostic) {
-    for (char *rest = lower_case(arena, word); rest;) {
-        const char *name = strsep(&rest, ",");
-        DType dtype;
-        if (!dtype_parse(name, strlen(name), &dtype))
-            return diagnose(diagnostic, "%s takes dtypes with commas between them, not '%.60s'",
-                            ALSO, name);
-        *dtypes |= 1U << dtype;
-    }
-    return true;
+static bool is_fails_field(const char *at) {
+    if (!starts_with(at, FAILS))
+        return false;
+    const char *first = at + strlen(FAILS);
+    size_t length = strspn(first, "abcdefghijklmnopqrstuvwxyz0123456789_.");
+    DType dtype;
+    return length > 0 && (first[length] == '(' || dtype_parse(first, length, &dtype));
+}
+
+static bool is_pin_field(const char *at) {
+    return is_digest_field(at, GOT) || is_digest_field(at, NEAR) || is_fails_field(at) ||
+           starts_with(at, WITNESS);
 }
 
 static bool take_witness(Arena *arena, const char **at, const char **witness,
@@ -174,13 +176,19 @@ static bool take_witness(Arena *arena, const char **at, const char **witness,
 }
 
 static bool parse_pin(Arena *arena, const char **at, Pin *pin, Diagnostic *diagnostic) {
-    if (!is_got_field(*at))
-        return true;
-    pin->got = lower_case(arena, take_word(arena, at) + strlen(GOT));
-    if (starts_with(*at, ALSO) &&
-        !parse_dtypes(arena, take_word(arena, at) + strlen(ALSO), &pin->also, diagnostic))
-        return false;
-    return !starts_with(*at, WITNESS) || take_witness(arena, at, &pin->witness, diagnostic);
+    while (is_pin_field(*at)) {
+        const char **part = starts_with(*at, GOT)     ? &pin->got
+                            : starts_with(*at, NEAR)  ? &pin->near
+                            : starts_with(*at, FAILS) ? &pin->fails
+                                                      : &pin->witness;
+        if (*part)
+            break;
+        if (part != &pin->witness)
+            *part = lower_case(arena, strchr(take_word(arena, at), '=') + 1);
+        else if (!take_witness(arena, at, part, diagnostic))
+            return false;
+    }
+    return true;
 }
 
 static bool parse_fields(Arena *arena, const char **at, KnownLine *line, Diagnostic *diagnostic) {
@@ -322,33 +330,24 @@ static const char *quote(Arena *arena, const char *name) {
     return plain ? name : arena_printf(arena, "\"%s\"", escaped);
 }
 
-const char *known_dtypes_text(Arena *arena, unsigned dtypes) {
-    Text text = {arena};
-    for (int dtype = 0; dtype < DTYPE_COUNT; dtype++)
-        if (dtypes & 1U << dtype)
-            text_printf(&text, "%s%s", text.length ? "," : "", dtype_name((DType)dtype));
-    return text_string(&text);
-}
-
 static const char *fields_text(Arena *arena, const char *says, const Pin *pin) {
     Text text = {arena};
     if (says)
-        text_printf(&text, "  %s%s\"", SAYS_OPENING, escape_in_quotes(arena, says));
-    if (pin->got)
-        text_printf(&text, "  %s%s", GOT, pin->got);
-    if (pin->got && pin->also)
-        text_printf(&text, " %s%s", ALSO, known_dtypes_text(arena, pin->also));
-    if (pin->got && pin->witness)
-        text_printf(&text, " %s%s", WITNESS, pin->witness + 1);
-    return text_string(&text);
+        text_printf(&text, " %s%s\"", SAYS_OPENING, escape_in_quotes(arena, says));
+    const char *const parts[][2] = {{GOT, pin->got},
+                                    {NEAR, pin->near},
+                                    {FAILS, pin->fails},
+                                    {WITNESS, pin->witness ? pin->witness + 1 : NULL}};
+    for (int i = 0; i < COUNT_OF(parts); i++)
+        if (parts[i][1])
+            text_printf(&text, " %s%s", parts[i][0], parts[i][1]);
+    return text.length ? arena_printf(arena, " %s", text_string(&text)) : "";
 }
 
 // What starts a reason that would otherwise be read as a field before it.
 static const char *reason_mark(const char *reason) {
     const char *at = skip_blanks(reason);
-    bool is_like_field = starts_with(at, SAYS_OPENING) || is_got_field(at) ||
-                         starts_with(at, ALSO) || starts_with(at, WITNESS);
-    return is_like_field ? "# " : "";
+    return starts_with(at, SAYS_OPENING) || is_pin_field(at) ? "# " : "";
 }
 
 void known_text_set_fields(Arena *arena, KnownLine *line, const char *says, const Pin *pin) {

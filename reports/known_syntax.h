@@ -7,14 +7,15 @@
 
 enum { KNOWN_FORMAT_VERSION = 1 };
 
-// How a wrong result is wrong. Zeroed, it accepts none.
+// How a case fails, and how far its bug reaches. Each part may be NULL.
 typedef struct {
-    const char *got;     // digests with | between them, or DIGEST_ANY
-    unsigned also;       // a bit for each other dtype in which the case is wrong too
-    const char *witness; // of a finding: the case that `got` is about, as JSON on one line
+    const char *got;     // of a wrong result: digests with | between them, or DIGEST_ANY
+    const char *near;    // likewise, for the wrong results of cases that are made from this one
+    const char *fails;   // the dtypes and the operators with which it fails: "int32,abs()"
+    const char *witness; // of a finding: the case that the rest is about, as JSON on one line
 } Pin;
 
-// BACKEND VERDICTS CASE says="TEXT" got=DIGEST also=DTYPES case={JSON} REASON LINK
+// BACKEND VERDICTS CASE says="TEXT" got=DIGEST near=DIGEST fails=NAMES case={JSON} REASON LINK
 typedef struct {
     const char *backend;
     unsigned verdicts;   // a bit for each that is accepted
@@ -61,8 +62,6 @@ static inline unsigned known_verdict_bit(Verdict verdict) {
     return 1U << verdict;
 }
 
-// "int32,float64"
-const char *known_dtypes_text(Arena *arena, unsigned dtypes);
 // "crash|timeout"
 const char *known_verdicts_text(Arena *arena, unsigned verdicts);
 

@@ -66,6 +66,7 @@ bool hits_add_finding(const Campaign *campaign, Arena *arena, Sandbox *sandbox, 
     shared_state_lock(shared);
     bool settled = is_settled(shared, finding);
     shared_state_unlock(shared);
+    Traits present = traits_present(arena, subject);
     // This runs the backend, so not under the lock.
     FileState file = settled ? FILE_STANDS : examine_file(campaign, arena, sandbox, finding);
     shared_state_lock(shared);
@@ -75,6 +76,8 @@ bool hits_add_finding(const Campaign *campaign, Arena *arena, Sandbox *sandbox, 
             ? hit_for(shared, finding->signature.id, file == FILE_MISSING, diagnostic)
             : NULL;
     if (hit) {
+        for (int op = 0; op < OP_COUNT; op++)
+            hit->common.ops[op] = present.ops[op] && (hit->count == 0 || hit->common.ops[op]);
         hit->count += counts;
         hit->is_reduced |= finding->reduced;
     }

@@ -42,7 +42,8 @@ typedef struct {
     Pending pending;
     Triage triage;
     TriageResult result;
-    bool is_saved; // as its finding's file
+    bool has_passed_since; // the rest of the case has, in the same process
+    bool is_saved;         // as its finding's file
     Diagnostic *diagnostic;
 } Task;
 
@@ -152,7 +153,7 @@ static bool complete_finding(Task *task) {
     KnownMatch match;
     time_log_enter(task->triage.time, ACTIVITY_KNOWN);
     if (!known_match(&campaign->plan->known, plain, task->arena, &result->subject, &result->finding,
-                     &match, task->diagnostic))
+                     &(Traits){0}, &match, task->diagnostic))
         return false;
     time_log_enter(task->triage.time, ACTIVITY_LOCALIZE);
     return !task->is_saved ||
@@ -182,9 +183,13 @@ static bool queue_rest(Task *task) {
                     .counted_for = task->pending.counted_for};
     if (task->campaign->shared->stopping || rest.cuts > MOST_CUTS)
         return true;
-    return triage_run_rest(&task->triage, &task->result, &rest.subject, &rest.outcome,
-                           task->diagnostic) &&
-           (!verdict_is_divergence(rest.outcome.verdict) ||
+    if (!triage_run_rest(&task->triage, &task->result, &rest.subject, &rest.outcome,
+                         task->diagnostic))
+        return false;
+    task->has_passed_since = rest.outcome.verdict == VERDICT_PASS &&
+                             rest.subject.program.output_count > 0 &&
+                             task->result.sandbox == &task->pair->sandbox;
+    return (!verdict_is_divergence(rest.outcome.verdict) ||
             queued_failure_add(task->triager, task->arena, task->target, &task->pair->sandbox,
                                &rest, task->diagnostic));
 }
@@ -202,6 +207,15 @@ static bool conclude(Task *task) {
     TriageEnd end = task->result.end;
     if (end == TRIAGE_UNFINISHED)
         return keep_for_later(task);
+    if (end == TRIAGE_HIDDEN) {
+        console_print(stderr,
+                      "%s is now %s, which may hide its bug. It stays queued until it runs, or you "
+                      "remove it.\n",
+                      escape_line(task->arena, queue_path(task->arena, task->campaign->folder,
+                                                          task->pending.name)),
+                      verdict_name(task->result.outcome.verdict));
+        return true;
+    }
     amend_verdict(task);
     task->pending.counted = NULL;
     bool concluded =
@@ -242,12 +256,14 @@ bool queued_failure_triage(const Triager *triager, Arena *arena, const char *nam
                            task.pair->control.target ? &task.pair->control : NULL,
                            deadline,
                            .runs_again = !was_seen_alone,
+                           !is_of_this_run(&task),
                            .repeats = campaign->repeats,
                            task.target,
                            &triager->stats->time};
     bool done = (!is_sound(&task) || triage_run(&task.triage, pending, &task.result, diagnostic)) &&
                 conclude(&task);
-    // A wrong result may come of a wild write, for which the next case should not be blamed.
-    sandbox->fresh |= verdict_is_wrong_result(pending->outcome.verdict);
+    *is_ours = task.result.end != TRIAGE_HIDDEN;
+    if (verdict_is_wrong_result(pending->outcome.verdict))
+        triager->may_be_spoilt[task.target] = !task.has_passed_since;
     return done;
 }

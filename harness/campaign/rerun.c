@@ -200,7 +200,7 @@ static bool consult_known_issues(const Campaign *campaign, Arena *arena, const B
                          builds_pair(builds,
                                      plan_find_target(campaign->plan, entry->finding.backend),
                                      false),
-                         arena, &entry->subject, &entry->finding, &match, diagnostic))
+                         arena, &entry->subject, &entry->finding, &(Traits){0}, &match, diagnostic))
             return false;
     }
     return true;

@@ -18,6 +18,7 @@ typedef struct {
     int64_t count;
     bool is_new; // the folder did not have it
     bool is_reduced;
+    Traits common; // of a catch-all finding: what all its cases in this run have
 } Hit;
 
 // Written by one worker only, on cache lines of its own.

@@ -95,6 +95,7 @@ static bool judge_on(const Worker *worker, const Round *round, int target, bool 
                            .counted = verdict_name(outcome->verdict)},
                  diagnostic))
         return false;
+    worker->triager->may_be_spoilt[target] |= verdict_is_wrong_result(outcome->verdict);
     round->seen[target]++;
     count(worker, target, &round->cases[at], outcome);
     return true;
@@ -121,6 +122,8 @@ static bool size_round(const Worker *worker, int *size, Diagnostic *diagnostic) 
     *size = 1;
     for (int target = 0; target < campaign->plan->targets.count; target++) {
         Sandbox *sandbox = sandbox_of(worker, target);
+        sandbox->fresh |= worker->triager->may_be_spoilt[target];
+        worker->triager->may_be_spoilt[target] = false;
         if (!sandbox->child.pid)
             time_log_enter(&worker->stats->time, ACTIVITY_START);
         if (!sandbox_start(sandbox, diagnostic))
@@ -187,31 +190,17 @@ static bool run_round(const Worker *worker, Diagnostic *diagnostic) {
     return true;
 }
 
-// A wrong result may come of a wild write, for which the next case should not be blamed. Triage,
-// which comes in between, has its own ways to tell.
-static void renew_after_wrong_results(const Worker *worker, int64_t *wrong_before) {
-    const WorkerStats *stats = worker->stats;
-    int64_t wrong = stats->verdicts[VERDICT_WRONG_VALUE] + stats->verdicts[VERDICT_WRONG_SHAPE] +
-                    stats->verdicts[VERDICT_WRONG_DTYPE];
-    for (int target = 0; wrong != *wrong_before && target < worker->campaign->plan->targets.count;
-         target++)
-        sandbox_of(worker, target)->fresh = true;
-    *wrong_before = wrong;
-}
-
 static bool run_rounds(TriageBudget *budget, Diagnostic *diagnostic) {
     const Triager *triager = budget->triager;
     const Campaign *campaign = triager->campaign;
     Arena lasting = {0}, arena = {0};
     Worker worker = {campaign, triager, triager->stats, &arena,
                      ARENA_ARRAY(&lasting, double, campaign->plan->targets.count)};
-    int64_t wrong = 0;
+
     bool going = triage_budget_catch_up(budget, diagnostic);
     for (; going && triage_budget_allows_cases(budget) && scheduler_reserve(campaign);
-         arena_reset(&arena)) {
+         arena_reset(&arena))
         going = run_round(&worker, diagnostic) && triage_budget_catch_up(budget, diagnostic);
-        renew_after_wrong_results(&worker, &wrong);
-    }
     arena_free(&arena);
     arena_free(&lasting);
     return going;
@@ -219,7 +208,8 @@ static bool run_rounds(TriageBudget *budget, Diagnostic *diagnostic) {
 
 void worker_run(const Campaign *campaign, WorkerStats *stats) {
     Arena arena = {0};
-    Triager triager = {campaign, stats, builds_make(&arena, campaign->plan)};
+    Triager triager = {campaign, stats, builds_make(&arena, campaign->plan),
+                       ARENA_ARRAY(&arena, bool, campaign->plan->targets.count)};
     TriageBudget budget = {&triager};
     Diagnostic diagnostic;
     stats->unfinished = NO_CASE;

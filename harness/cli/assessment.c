@@ -6,6 +6,7 @@
 #include "harness/campaign/builds.h"
 #include "harness/campaign/campaign.h"
 #include "harness/cli/listing.h"
+#include "reports/identity.h"
 
 typedef struct {
     Invocation *invocation;
@@ -41,6 +42,15 @@ static bool is_second_bug(const Assessor *assessor, const KnownMatch *match) {
     return catalog_find(&assessor->folder->catalog, match->entry->finding) != NULL;
 }
 
+// Where it has come only in its stored case, that stands for all.
+static Traits common_traits(const Assessor *assessor, const Entry *entry) {
+    const Checkpoint *checkpoint = &assessor->tally->checkpoint;
+    for (const Hit *hit = checkpoint->hits; hit < checkpoint->hits + checkpoint->hit_count; hit++)
+        if (identity_has_key(&entry->finding, hit->id))
+            return hit->common;
+    return traits_present(assessor->invocation->arena, &entry->subject);
+}
+
 static bool check_finding(const Assessor *assessor, const Entry *entry, bool has_failed,
                           Diagnostic *cause) {
     Arena *arena = assessor->invocation->arena;
@@ -50,11 +60,18 @@ static bool check_finding(const Assessor *assessor, const Entry *entry, bool has
                              &finding, cause))
         return false;
     int target = plan_find_target(assessor->plan, finding.backend);
+    Traits *common = ARENA_NEW(arena, Traits);
+    const char *exact_id = finding.signature.id;
+    if (has_failed) {
+        const char *today = finding_signature(arena, &finding, subject).id;
+        exact_id = identity_has_key(&finding, today) ? today : exact_id;
+        *common = common_traits(assessor, entry);
+    }
     KnownMatch match = {STANDING_PENDING,
                         .remark = has_failed ? NULL : arena_printf(arena, "%s", entry->unchecked)};
     if (has_failed &&
         !known_match(&assessor->plan->known, builds_pair(&assessor->builds, target, false), arena,
-                     subject, &finding, &match, cause))
+                     subject, &finding, common, &match, cause))
         return false;
     if (is_second_bug(assessor, &match))
         match = (KnownMatch){STANDING_NEW};
@@ -70,7 +87,9 @@ static bool check_finding(const Assessor *assessor, const Entry *entry, bool has
                                  finding.signature.id,
                                  finding.signature.title,
                                  console_program(arena, subject),
-                                 subject});
+                                 subject,
+                                 exact_id,
+                                 finding_is_catch_all(&finding) ? common : NULL});
     return true;
 }
 

@@ -82,34 +82,44 @@ static bool measure(Update *update, const Check *check, Listing *listing) {
     Sandbox *sandbox = sandbox_pair_choose(pair, result->planted != NULL);
     CheckedCase checked = {.subject = check->id ? *check->subject : (Case){.run_count = 0}};
     listing->outcome = result->outcome;
-    if (!verdict_is_wrong_result(result->outcome.verdict) && !(check->id && path))
+    if (check->common) {
+        listing->pin =
+            pin_of_operators(arena, check->common, check->entry ? &check->entry->pin : NULL,
+                             result->outcome.verdict);
+        return true;
+    }
+    if (!verdict_is_divergence(result->outcome.verdict))
         return true;
     if (!(path ? checked_case_load(arena, path, &checked, trouble)
                : reference_expect(arena, &checked.subject, &checked.expectation, trouble)) ||
         (check->id && path &&
          !confirm_stored_case(sandbox, arena, &checked, &listing->outcome, trouble)))
         return false;
-    if (!verdict_is_wrong_result(listing->outcome.verdict))
-        return true;
-    if (!pin_measure(sandbox, arena, &checked, path ? listing->outcome.digest : NULL, &listing->pin,
-                     trouble))
+    listing->outcome.digest = path ? listing->outcome.digest : NULL; // a finding's may be old
+    if (verdict_is_divergence(listing->outcome.verdict) &&
+        !pin_measure(sandbox, arena, &checked, &listing->outcome, &listing->pin, trouble))
         return false;
-    if (pin_takes_any(&listing->pin))
-        console_print(
-            update->invocation->out,
-            "%s on %s is not wrong in the same way each time, so it is listed with got=any\n",
-            escape_line(arena, check_name(arena, check)), result->backend);
-    else if (!path)
+    if (!path && (listing->pin.got || listing->pin.fails))
         listing->pin.witness = pin_witness(arena, &checked.subject);
+    // As where only an engine's build shows it.
+    if (verdict_is_wrong_result(listing->outcome.verdict) && !listing->pin.got)
+        listing->pin = (Pin){DIGEST_ANY};
     return true;
+}
+
+static void tell_of_any(const Update *update, const Check *check) {
+    Arena *arena = update->invocation->arena;
+    console_print(update->invocation->out,
+                  "%s on %s is not wrong in the same way each time, so it is listed with got=any\n",
+                  escape_line(arena, check_name(arena, check)), check->result.backend);
 }
 
 static void write_entry(const Update *update, const Check *check, const Listing *listing) {
     const Result *result = &check->result;
     Known *known = update->known;
     if (check->standing == STANDING_NEW && check->id)
-        known_add_finding(known, result->backend, check->id, result->outcome.verdict, &listing->pin,
-                          reason_for(update, check));
+        known_add_finding(known, result->backend, check->exact_id, result->outcome.verdict,
+                          &listing->pin, reason_for(update, check));
     else if (check->standing == STANDING_NEW)
         known_add_case(known, result->backend, result->path,
                        update->invocation->arguments.values[FLAG_CORPUS] != NULL, &result->outcome,
@@ -118,9 +128,10 @@ static void write_entry(const Update *update, const Check *check, const Listing 
         known_change(known, check->entry, &listing->outcome, &listing->pin);
     // A broad id, or an alias, gives way to the id that says exactly which bug is meant.
     if (check->id && check->entry && check->entry->finding &&
-        strcmp(check->entry->finding, check->id) != 0 &&
-        !known_finding(known, result->backend, check->id))
-        known_rename(known, check->entry, check->id);
+        !known_finding(known, result->backend, check->exact_id))
+        known_rename(known, check->entry, check->exact_id);
+    if (pin_takes_any(&listing->pin))
+        tell_of_any(update, check);
 }
 
 static void show_removal(const Update *update, const Check *check) {
@@ -137,7 +148,7 @@ static void accept(const Update *update, Check *check) {
     if (!check->id)
         path = result->path;
     check->entry = path ? known_case(update->known, result->backend, path)
-                        : known_finding(update->known, result->backend, check->id);
+                        : known_finding(update->known, result->backend, check->exact_id);
     check->remark = NULL;
     check->standing = !check->id     ? standing_of(result, check->entry)
                       : check->entry ? STANDING_KNOWN

@@ -19,7 +19,8 @@ static bool same_entry(const KnownEntry *a, const KnownEntry *b, bool with_remar
     return same_text(a->backend, b->backend) && a->verdicts == b->verdicts &&
            same_text(a->path, b->path) && same_text(a->finding, b->finding) &&
            same_text(a->says, b->says) && same_text(a->pin.got, b->pin.got) &&
-           a->pin.also == b->pin.also && same_text(a->pin.witness, b->pin.witness) &&
+           same_text(a->pin.near, b->pin.near) && same_text(a->pin.fails, b->pin.fails) &&
+           same_text(a->pin.witness, b->pin.witness) &&
            (!with_remarks || (same_text(a->reason, b->reason) && same_text(a->link, b->link)));
 }
 

@@ -9,14 +9,20 @@
 
 static const char KEY[] = "pack";
 
-void companions_attach(Arena *arena, Case *subject, const Case *companions, int count) {
+void companions_attach(Arena *arena, Case *subject, const Companions *companions) {
     Text list = {arena};
-    for (int i = 0; i < count; i++) {
-        Case bare = {companions[i].program, companions[i].run_count, companions[i].runs};
-        text_printf(&list, "%c%s", i ? ',' : '[', case_encode_line(arena, &bare));
+    for (int at = 0; at <= companions->count; at++) {
+        text_add_char(&list, at ? ',' : '[');
+        if (at == companions->place) {
+            text_add(&list, "null");
+            continue;
+        }
+        const Case *other = &companions->cases[at - (at > companions->place)];
+        text_add(&list,
+                 case_encode_line(arena, &(Case){other->program, other->run_count, other->runs}));
     }
     text_add_char(&list, ']');
-    case_attach(arena, subject, KEY, count > 0 ? text_string(&list) : NULL);
+    case_attach(arena, subject, KEY, companions->count > 0 ? text_string(&list) : NULL);
 }
 
 // Cases are free to carry fields of their users', which may have this name too.
@@ -25,23 +31,26 @@ bool companions_exist(const Case *subject) {
     return list && *list == '[' && strstr(list, "\"edgewise\"");
 }
 
-bool companions_read(Arena *arena, const Case *subject, Case **companions, int *count,
+bool companions_read(Arena *arena, const Case *subject, Companions *companions,
                      Diagnostic *diagnostic) {
     const char *list = case_attachment(subject, KEY);
     Json json;
-    *companions = NULL;
-    *count = 0;
+    *companions = (Companions){0};
     if (!json_open(arena, list, strlen(list), &json, diagnostic))
         return false;
     bool read = true;
     for (const cJSON *item = json.root->child; read && item; item = item->next) {
+        if (cJSON_IsNull(item)) {
+            companions->place = companions->count;
+            continue;
+        }
         Text text = {arena};
         Case companion = {0};
         json_print(&text, &json, item);
         read = case_decode(arena, text.bytes, text.length, &companion, diagnostic) &&
                reference_expect(arena, &companion, &(Expectation){0}, diagnostic);
-        ARENA_PUSH(arena, *companions, *count, companion);
+        ARENA_PUSH(arena, companions->cases, companions->count, companion);
     }
     json_close(&json);
-    return read || diagnose_within(diagnostic, "%s[%d]", KEY, *count - 1);
+    return read || diagnose_within(diagnostic, "%s", KEY);
 }

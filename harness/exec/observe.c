@@ -30,15 +30,14 @@ static const char *digest_of(Arena *arena, const CheckedCase *checked, const Exe
 // The pack gets all the time that its cases would have, since being slow is no bug.
 static bool observe_pack(Sandbox *sandbox, Arena *arena, const CheckedCase *checked,
                          Execution *execution, Diagnostic *diagnostic) {
-    Case *companions;
-    int count;
-    if (!companions_read(arena, &checked->subject, &companions, &count, diagnostic))
+    Companions others;
+    if (!companions_read(arena, &checked->subject, &others, diagnostic))
         return false;
-    Case *subjects = ARENA_ARRAY(arena, Case, count + 1);
-    subjects[0] = checked_case_conclusive_part(arena, checked);
-    for (int i = 0; i < count; i++)
-        subjects[i + 1] = companions[i];
-    count++;
+    int count = others.count + 1;
+    Case *subjects = ARENA_ARRAY(arena, Case, count);
+    for (int at = 0; at < count; at++)
+        subjects[at] = at == others.place ? checked_case_conclusive_part(arena, checked)
+                                          : others.cases[at - (at > others.place)];
     Packed *fates = ARENA_ARRAY(arena, Packed, count);
     Execution *executions = ARENA_ARRAY(arena, Execution, count);
     Outcome whole;
@@ -49,8 +48,8 @@ static bool observe_pack(Sandbox *sandbox, Arena *arena, const CheckedCase *chec
     bool ran = sandbox_execute_pack(sandbox, arena, subjects, count, fates, executions, &whole,
                                     diagnostic);
     sandbox->target = target;
-    Execution *own = &executions[0];
-    if (ran && fates[0] == PACKED_DONE)
+    Execution *own = &executions[others.place];
+    if (ran && fates[others.place] == PACKED_DONE)
         ran = judge_execution(sandbox, arena, checked, own, diagnostic);
     if (ran && !verdict_is_divergence(own->outcome.verdict))
         *own = (Execution){whole};

@@ -111,22 +111,23 @@ bool pack_has_failed_with(const Pack *pack, int at) {
 }
 
 // A companion that fails by itself would end the pack, and hide what is looked for.
-static Case with_companions(const Pack *pack, const PackTry *tried, int at, int *count) {
-    Case subject = pack->checked_cases[at].subject, *others = NULL;
-    *count = 0;
+static Case with_companions(const Pack *pack, const PackTry *tried, int at) {
+    Case subject = pack->checked_cases[at].subject;
+    Companions others = {0};
     for (const int *member = tried->members; member < tried->members + tried->count; member++)
-        if (*member != at && pack->fates[*member] == PACKED_DONE &&
-            !pack->executions[*member].outcome.phase)
-            ARENA_PUSH(pack->arena, others, *count, pack->checked_cases[*member].subject);
-    companions_attach(pack->arena, &subject, others, *count);
+        if (*member == at)
+            others.place = others.count;
+        else if (pack->fates[*member] == PACKED_DONE && !pack->executions[*member].outcome.phase)
+            ARENA_PUSH(pack->arena, others.cases, others.count,
+                       pack->checked_cases[*member].subject);
+    companions_attach(pack->arena, &subject, &others);
     return subject;
 }
 
 Case pack_case(const Pack *pack, int at) {
-    int count;
     for (int i = pack->try_count - 1; i >= 0 && !pack->alone[at]; i--)
         if (has_member(&pack->tries[i], at))
-            return with_companions(pack, &pack->tries[i], at, &count);
+            return with_companions(pack, &pack->tries[i], at);
     return pack->checked_cases[at].subject;
 }
 
@@ -142,10 +143,9 @@ static bool find_failure(const Pack *pack, const PackTry *tried, PackFailure *fa
         if (own->verdict == VERDICT_PASS && failure->at < 0)
             failure->at = *member;
     }
-    int count = 0;
     if (failure->at >= 0)
-        failure->subject = with_companions(pack, tried, failure->at, &count);
-    return count > 0;
+        failure->subject = with_companions(pack, tried, failure->at);
+    return companions_exist(&failure->subject);
 }
 
 int pack_failures(const Pack *pack, PackFailure **failures) {

@@ -15,6 +15,8 @@
 #include "reports/known_failure.h"
 #include "reports/paths.h"
 
+enum { TRIES_IF_FLAKY = 20 };
+
 // Each text is written before its flag. Two workers may do the same work, and write the same.
 struct EntryFacts {
     atomic_bool is_identified, is_checked;
@@ -39,6 +41,7 @@ typedef struct {
     Sandbox *sandbox, *control;
     const Case *subject;
     const Finding *finding;
+    const Traits *common;
     KnownMatch *match;
     Diagnostic *diagnostic;
 } Matching;
@@ -62,34 +65,29 @@ static bool load_case(const Matching *matching, const KnownEntry *entry, Checked
            reference_expect(matching->arena, &checked->subject, &checked->expectation, &unreadable);
 }
 
-// A bug that has spread to another dtype reduces to the same finding, and only the pin can tell.
+// A bug that has spread, or is wrong in another way, reduces to the same finding. Only the pin can
+// tell.
 static bool find_objection(const Matching *matching, const KnownEntry *entry,
                            const char **objection) {
     Arena *arena = matching->arena;
     CheckedCase checked;
     Outcome outcome;
-    unsigned spread = 0;
     if (!load_case(matching, entry, &checked)) {
         *objection = "its entry does not say how it is wrong; --update-known pins that";
         return true;
     }
-    matching->sandbox->fresh = true;
-    if (!observe_case(matching->sandbox, arena, &checked, &outcome, matching->diagnostic))
-        return false;
-    if (!known_accepts(entry, &outcome) || outcome.verdict == VERDICT_PASS)
-        *objection = outcome.verdict == VERDICT_PASS ? "the case that is listed for it passes"
-                                                     : known_objection(arena, entry, &outcome);
-    else if (outcome.digest && !pin_takes_any(&entry->pin) &&
-             !pin_other_dtypes(matching->sandbox, arena, &checked.subject, ~entry->pin.also,
-                               &spread, matching->diagnostic))
-        return false;
-    // Once more, in a process that the listed case has not spoilt.
-    if (spread && !pin_other_dtypes(matching->sandbox, arena, &checked.subject, spread, &spread,
-                                    matching->diagnostic))
-        return false;
-    if (spread)
-        *objection =
-            arena_printf(arena, "it is now wrong in %s too", known_dtypes_text(arena, spread));
+    // A flaky case may need several tries.
+    for (int tries = matching->finding->outcome.flaky ? TRIES_IF_FLAKY : 1; tries > 0; tries--) {
+        matching->sandbox->fresh = true;
+        if (!observe_case(matching->sandbox, arena, &checked, &outcome, matching->diagnostic))
+            return false;
+        tries = outcome.verdict == VERDICT_PASS ? tries : 0;
+    }
+    if (known_accepts(entry, &outcome) && outcome.verdict != VERDICT_PASS)
+        return pin_check(matching->sandbox, arena, &checked.subject, &outcome, &entry->pin,
+                         objection, matching->diagnostic);
+    *objection = outcome.verdict == VERDICT_PASS ? "the case that is listed for it passes"
+                                                 : known_objection(arena, entry, &outcome);
     return true;
 }
 
@@ -102,11 +100,11 @@ static bool settle(const Matching *matching, const KnownEntry *entry, const char
 // By what the entry's own case does today.
 static bool settle_by_case(const Matching *matching, const KnownEntry *entry) {
     EntryFacts *facts = facts_of(matching, entry);
-    const char *objection = "";
+    const char *objection = NULL;
     if (!facts->is_checked) {
         if (!find_objection(matching, entry, &objection))
             return false;
-        snprintf(facts->objection, sizeof facts->objection, "%s", objection);
+        snprintf(facts->objection, sizeof facts->objection, "%s", objection ? objection : "");
         facts->is_checked = true;
     }
     return settle(matching, entry,
@@ -117,13 +115,17 @@ static bool settle_by_id(const Matching *matching, const KnownEntry *entry) {
     const Finding *finding = matching->finding;
     if (!known_accepts_symptom(entry, &finding->outcome))
         return settle(matching, entry, known_objection(matching->arena, entry, &finding->outcome));
-    if (!verdict_is_wrong_result(finding->outcome.verdict) || pin_takes_any(&entry->pin))
-        return settle(matching, entry, NULL);
-    // All wrong results that cannot be reduced share an id.
-    if (!finding->reduced && entry->pin.witness &&
-        strcmp(entry->pin.witness, pin_witness(matching->arena, matching->subject)) != 0)
-        return settle(matching, entry, "another case is listed, and this one cannot be reduced");
-    return settle_by_case(matching, entry);
+    bool needs_pin =
+        verdict_is_wrong_result(finding->outcome.verdict) && !pin_takes_any(&entry->pin);
+    if (!finding_is_catch_all(finding))
+        return needs_pin || entry->pin.witness ? settle_by_case(matching, entry)
+                                               : settle(matching, entry, NULL);
+    const char *missing = pin_missing_operator(matching->arena, &entry->pin, matching->common);
+    return settle(matching, entry,
+                  missing
+                      ? arena_printf(matching->arena, "it has come in a case without %s", missing)
+                  : needs_pin ? "it cannot be reduced, which only got=any accepts"
+                              : NULL);
 }
 
 // A finding's file, which the campaign has since renamed or which lies in another copy of the
@@ -150,7 +152,8 @@ static const KnownEntry *find_by_id(const Matching *matching, bool by_broad_id) 
         if (!is_about_backend(matching, entry))
             continue;
         if (by_broad_id ? entry->finding && identity_has_broad_id(finding, entry->finding) &&
-                              known_accepts_symptom(entry, &finding->outcome) && !entry->pin.got
+                              known_accepts_symptom(entry, &finding->outcome) && !entry->pin.got &&
+                              !entry->pin.fails
             : entry->finding ? identity_has_key(finding, entry->finding)
                              : names_missing_file(matching, entry))
             return entry;
@@ -234,7 +237,7 @@ static bool find_match(const Matching *matching) {
     const KnownEntry *entry = find_by_id(matching, false);
     if (entry)
         return settle_by_id(matching, entry);
-    if (!find_by_listed_case(matching))
+    if (!finding_is_catch_all(matching->finding) && !find_by_listed_case(matching))
         return false;
     entry = matching->match->entry ? NULL : find_by_id(matching, true);
     if (entry && !settle_by_id(matching, entry))
@@ -244,12 +247,13 @@ static bool find_match(const Matching *matching) {
 }
 
 bool known_match(const KnownMatcher *matcher, SandboxPair *pair, Arena *arena, const Case *subject,
-                 const Finding *finding, KnownMatch *match, Diagnostic *diagnostic) {
+                 const Finding *finding, const Traits *common, KnownMatch *match,
+                 Diagnostic *diagnostic) {
     Sandbox *sandbox = sandbox_pair_choose(pair, finding->planted != NULL);
     Sandbox *control = pair->control.target && sandbox != &pair->control ? &pair->control : NULL;
     *match = (KnownMatch){STANDING_NEW};
     if (!matcher->known || find_match(&(Matching){matcher, arena, sandbox, control, subject,
-                                                  finding, match, diagnostic}))
+                                                  finding, common, match, diagnostic}))
         return true;
     *match = (KnownMatch){STANDING_PENDING,
                           .remark = "there was no time to hold it against the known issues"};

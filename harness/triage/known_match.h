@@ -28,8 +28,9 @@ typedef struct {
     bool by_broad_id;
 } KnownMatch;
 
-// Fails only if the backend cannot be run.
+// `common` is what all of the finding's cases have. Fails only if the backend cannot be run.
 bool known_match(const KnownMatcher *matcher, SandboxPair *pair, Arena *arena, const Case *subject,
-                 const Finding *finding, KnownMatch *match, Diagnostic *diagnostic);
+                 const Finding *finding, const Traits *common, KnownMatch *match,
+                 Diagnostic *diagnostic);
 
 #endif

@@ -4,31 +4,31 @@
 #include "harness/support/process.h"
 #include "reports/signature.h"
 
-static Case *without(Arena *arena, const Case *companions, int count, int first, int size,
-                     int *left) {
-    Case *others = NULL;
-    *left = 0;
-    for (int i = 0; i < count; i++)
-        if (i < first || i >= first + size)
-            ARENA_PUSH(arena, others, *left, companions[i]);
+static Companions without(Arena *arena, const Companions *companions, int first, int size) {
+    Companions others = {0};
+    for (int i = 0; i < companions->count; i++) {
+        if (i >= first && i < first + size)
+            continue;
+        ARENA_PUSH(arena, others.cases, others.count, companions->cases[i]);
+        others.place += i < companions->place;
+    }
     return others;
 }
 
 // Tries without each half, then without each quarter, and so on.
 Case pack_triage_reduce(Sandbox *sandbox, Arena *arena, const CheckedCase *checked,
                         const Outcome *outcome, double deadline) {
-    Case best = checked->subject, *companions;
-    int count;
+    Case best = checked->subject;
+    Companions companions;
     Diagnostic unused;
-    if (!companions_read(arena, &best, &companions, &count, &unused))
+    if (!companions_read(arena, &best, &companions, &unused))
         return best;
-    for (int size = count / 2; size > 0; size /= 2) {
-        for (int first = 0; first < count && size < count;) {
+    for (int size = companions.count / 2; size > 0; size /= 2) {
+        for (int first = 0; first < companions.count && size < companions.count;) {
             CheckedCase candidate = *checked;
             Execution execution;
-            int left;
-            Case *others = without(arena, companions, count, first, size, &left);
-            companions_attach(arena, &candidate.subject, others, left);
+            Companions others = without(arena, &companions, first, size);
+            companions_attach(arena, &candidate.subject, &others);
             sandbox->fresh = true;
             if (process_clock() > deadline ||
                 !observe_backend(sandbox, arena, &candidate, &execution, &unused))
@@ -39,7 +39,6 @@ Case pack_triage_reduce(Sandbox *sandbox, Arena *arena, const CheckedCase *check
             }
             best = candidate.subject;
             companions = others;
-            count = left;
         }
     }
     return best;

@@ -348,6 +348,7 @@ void reduction_run(Arena *arena, const Reduction *reduction, Failure *failure) {
     search.tracing = traces;
     if (traces)
         take_steps(&search, 1U << STEP_STRUCTURE);
+    search.tracing = false; // other data or another dtype may wake another bug
     failure->needed = traits_present(arena, &failure->subject);
     failure->needed_calls = program_operator_count(&failure->subject.program);
     if (!take_all_steps(&search)) // the code may have gone for another reason, and has by now

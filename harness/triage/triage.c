@@ -121,6 +121,15 @@ static bool run_again(const TriageJob *job, const CheckedCase *checked, bool was
     if (!observe_backend(job->triage->sandbox, job->arena, checked, &again, job->diagnostic))
         return false;
     Verdict verdict = again.outcome.verdict;
+    bool is_hidden = verdict == VERDICT_UNSUPPORTED ||
+                     (verdict_is_wrong_result(failure->outcome.verdict) &&
+                      verdict_is_divergence(verdict) && !verdict_is_wrong_result(verdict));
+    if (is_hidden && job->triage->is_of_earlier_run && !failure->is_suspicion &&
+        !failure->finding) {
+        job->result->end = TRIAGE_HIDDEN;
+        job->result->outcome = again.outcome;
+        return true;
+    }
     if (verdict_is_divergence(verdict)) {
         failure->outcome = again.outcome;
         return true;
@@ -315,7 +324,7 @@ static bool examine(TriageJob *job, bool runs_again, bool was_confirmed) {
     if (outcome_needs_pack(&failure->outcome) && companions_exist(&failure->subject))
         return examine_pack(job, &whole);
     if (companions_exist(&failure->subject))
-        companions_attach(job->arena, &failure->subject, NULL, 0);
+        companions_attach(job->arena, &failure->subject, &(Companions){0});
     whole.subject = failure->subject;
     time_log_enter(triage->time, ACTIVITY_REPEATS);
     if (!assign_blame(job, &whole))

@@ -11,9 +11,10 @@
 typedef struct {
     Arena *arena;
     Sandbox *sandbox;
-    Sandbox *control;   // NULL, or the same target without its planted fault
-    double deadline;    // of the reduction, on the process clock
-    bool runs_again;    // the failure was not just seen, alone, on this backend as it is now
+    Sandbox *control; // NULL, or the same target without its planted fault
+    double deadline;  // of the reduction, on the process clock
+    bool runs_again;  // the failure was not just seen, alone, on this backend as it is now
+    bool is_of_earlier_run;
     bool keeps_symptom; // it is reduced to the end, and not traced to a cause that fails otherwise
     Repeats *repeats;   // NULL, or what is known of this run's bugs
     int target;         // with `repeats`: its place in the campaign
@@ -23,6 +24,7 @@ typedef struct {
 typedef enum {
     TRIAGE_UNFINISHED, // the failure's `progress` says where to go on
     TRIAGE_CLEARED,    // the backend is not to blame, or no longer; `outcome` says what it is
+    TRIAGE_HIDDEN,     // its case no longer gets as far as it did; `outcome` says why
     TRIAGE_REPEAT,     // of a finding that `repeats` has; only its `id` is set
     TRIAGE_GROUPED,    // its message names its finding, but it is yet to be reduced
     TRIAGE_FOUND,

@@ -97,7 +97,7 @@ test_a_listed_case_excuses_its_own_bug_in_fresh_cases() {
 test_a_bug_that_spreads_to_another_dtype_is_not_excused() {
     list_finding 'Neg float32 add-one'
     BUGS='Neg any add-one' both 1
-    has err "now wrong in int32 too"
+    has err "now fails with int32 too"
     rm a.known
     list_case 'Neg float32 add-one'
     BUGS='Neg any add-one' both 1
@@ -106,7 +106,43 @@ test_a_bug_that_spreads_to_another_dtype_is_not_excused() {
 test_another_bug_in_the_same_operator_is_not_excused() {
     list_finding 'Neg any add-one'
     BUGS='Neg float32 add-one, Neg int32 seven' both 1
-    json '.failures | map(.title) == ["wrong-value: neg on int32"]'
+    json '.failures | map([.title, .standing]) | sort ==
+        [["wrong-value: neg", "changed"], ["wrong-value: neg on int32", "new"]]'
+}
+
+# Both give 1 for the reduced case, which negates 1.
+test_a_wrong_result_that_differs_only_beyond_the_reduced_case_has_changed() {
+    list_finding 'Neg any absolute'
+    BUGS='Neg any one' both 1
+    json '.failures | map(.standing) == ["changed"]'
+}
+
+test_a_known_error_or_crash_that_spreads_has_changed() {
+    list_finding 'Neg int32 refuse'
+    BUGS='Neg any refuse' both 1
+    BUGS='Neg int32 refuse, Abs int32 refuse' both 1
+    has err "now fails with abs() too"
+    rm a.known
+    list_finding 'Neg int32 crash'
+    BUGS='Neg any crash' both 1
+}
+
+test_a_known_wrong_result_excuses_no_crash_or_error() {
+    list_finding 'Neg float32 add-one'
+    BUGS='Neg float32 add-one, Neg float32 crash-if-large' both 1
+    json 'any(.failures[]; .verdict == "crash")'
+    BUGS='Neg float32 add-one, Neg int32 refuse' both 1
+    json 'any(.failures[]; .verdict == "error")'
+}
+
+test_a_known_flaky_failure_excuses_none_without_its_operator() {
+    local flaky=(--cases 30 --seed 1 -j 1 --dtypes int32 --timeout 1s --known a.known)
+    BUGS='Neg any hang-once' toy 0 fuzz --ops neg "${flaky[@]}" -o first --update-known
+    rm happened
+    BUGS='Neg any hang-once' toy 0 fuzz --ops neg "${flaky[@]}" -o second
+    rm happened
+    BUGS='Abs any hang-once' toy 1 fuzz --ops abs "${flaky[@]}" -o third
+    has err "in a case without neg"
 }
 
 test_a_known_error_excuses_no_wrong_result() {

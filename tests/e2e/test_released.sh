@@ -98,6 +98,15 @@ test_old_entries_for_wrong_results_have_changed_until_they_are_pinned() {
     has issues.known 'The casts cancel  https://example.org/issues/2'
 }
 
+test_what_is_pinned_in_an_old_folder_holds_in_a_new_one() {
+    cp -r "$released"/{campaign,cases,failing,issues.known} .
+    local flags=(--inject floor-divide-truncates --ops "floor_divide,neg" --dtypes int64 --seed 1 --cases 40
+        -j 1 --known issues.known)
+    ew 0 fuzz "${flags[@]}" -o campaign --update-known
+    ew 0 fuzz "${flags[@]}" -o campaign
+    ew 0 fuzz "${flags[@]}" -o new
+}
+
 test_the_c_plugin_builds_with_its_header_and_its_bug_is_found() {
     cc -shared -fPIC -o libmine.so "$released/c-plugin/mine.c" -lm
     ew 1 fuzz -b ./libmine.so --ops abs,floor,round --dtypes float32 --seed 0 --cases 3000 -j 1 --json

@@ -61,6 +61,18 @@ test_the_next_run_resumes_the_queue_and_keeps_what_is_fixed_since() {
     ew 1 replay fixed/superseded --inject mask-as-index
 }
 
+test_a_queued_wrong_result_stays_while_its_case_does_not_run() {
+    BUGS='Neg any add-one' toy_fuzz 1 --cases 10 --no-reduce -o night
+    local queued bug
+    queued=$(jq .pending out)
+    for bug in refuse lack; do
+        BUGS="Neg any $bug" toy 1 triage night
+        json ".pending == $queued"
+    done
+    BUGS='Neg any add-one' toy 1 triage night
+    titles "wrong-value: neg"
+}
+
 test_a_failure_is_saved_before_it_is_confirmed() {
     toy_fuzz 0 --cases 5 -o first
     local signal code

@@ -57,12 +57,17 @@ static double spoil(const char *does, double right) {
     clock_gettime(CLOCK_MONOTONIC, &now);
     if (is(does, "garbage"))
         return (double)now.tv_nsec;
+    if (is(does, "absolute"))
+        return fabs(right);
+    if (is(does, "one"))
+        return 1;
     if (is(does, "lose-nan"))
         return isnan(right) ? 0 : right;
     return is(does, "add-one") ? right + 1 : is(does, "seven") ? 7 : right;
 }
 
 static EdgewiseStatus misbehave(EdgewiseHost *host, Value *value, const char *before) {
+
     const char *dtype = value->like->dtype == EDGEWISE_INT32 ? "int32" : "float32";
     for (const char *bug = getenv("BUGS"); bug; bug = strchr(bug + 1, ',')) {
         char op[WORD], only[WORD], does[WORD], after[WORD] = "";
@@ -74,6 +79,9 @@ static EdgewiseStatus misbehave(EdgewiseHost *host, Value *value, const char *be
         if (is(does, "refuse") || is(does, "lack"))
             return host->fail(host, is(does, "lack") ? EDGEWISE_UNSUPPORTED : EDGEWISE_ERROR,
                               "bad operand");
+        if (is(does, "crash-if-large") && value->like->count > 8)
+            raise(SIGSEGV);
+
         stall(host, does);
         for (int64_t at = 0; at < value->like->count; at++)
             value->data[at] = spoil(does, value->data[at]);

@@ -82,7 +82,6 @@ static void refuses_a_bad_line_by_its_number(void **state) {
         {"cpu crash ./first.json", "line 1 lists the same case"},
         {"cpu error first.json says=\"no\"", "without this says="},
         {"cpu error a.json says=\"no", "not closed"},
-        {"cpu wrong-value a.json got=any also=int9", "takes dtypes"},
         {"cpu wrong-value finding:0123456789ab got=any case={\"a\": ", "is damaged"},
         {"<<<<<<< HEAD", "merge conflict"},
         {"edgewise-known 2", "has format 2"},
@@ -185,7 +184,7 @@ static bool accepts(void **state, const char *fields, const char *digest) {
 
 static void a_wrong_result_is_accepted_only_as_it_is_pinned(void **state) {
     assert_true(accepts(state, "got=0123456789AB Why", "0123456789ab"));
-    assert_true(accepts(state, "got=ba9876543210|0123456789ab also=int8", "0123456789ab"));
+    assert_true(accepts(state, "got=ba9876543210|0123456789ab fails=int8", "0123456789ab"));
     assert_true(accepts(state, "GOT=Any", DIGEST_ANY));
     assert_false(accepts(state, "got=0123456789ab", "ba9876543210"));
     assert_false(accepts(state, "got=0123456789ab", DIGEST_ANY));
@@ -195,18 +194,18 @@ static void a_wrong_result_is_accepted_only_as_it_is_pinned(void **state) {
 }
 
 static void pinning_keeps_the_reason_and_what_a_person_has_allowed(void **state) {
-    Known known = load(state, "edgewise-known 1\ncpu wrong-value a.json also=3 times\n"
+    Known known = load(state, "edgewise-known 1\ncpu wrong-value a.json got=3 times\n"
                               "cpu wrong-value b.json got=0123456789ab|aaaaaaaaaaaa Two machines\n"
                               "cpu wrong-value c.json got=any Garbage\n");
     for (char name[] = "a.json"; *name <= 'c'; ++*name)
         known_change(&known, known_case(&known, "cpu", test_path(state, name)),
-                     &(Outcome){VERDICT_WRONG_SHAPE}, &(Pin){"bbbbbbbbbbbb", 1U << DTYPE_INT8});
+                     &(Outcome){VERDICT_WRONG_SHAPE}, &(Pin){"bbbbbbbbbbbb", .fails = "int8"});
     assert_string_equal(
         saved(&known),
-        "edgewise-known 1\ncpu wrong-shape a.json  got=bbbbbbbbbbbb also=int8  # also=3 times\n"
-        "cpu wrong-shape b.json  got=0123456789ab|aaaaaaaaaaaa|bbbbbbbbbbbb also=int8 Two "
+        "edgewise-known 1\ncpu wrong-shape a.json  got=bbbbbbbbbbbb fails=int8 got=3 times\n"
+        "cpu wrong-shape b.json  got=0123456789ab|aaaaaaaaaaaa|bbbbbbbbbbbb fails=int8 Two "
         "machines\n"
-        "cpu wrong-shape c.json  got=any Garbage\n");
+        "cpu wrong-shape c.json  got=any fails=int8 Garbage\n");
 }
 
 static void the_parser_keeps_its_promises_on_damaged_files(void **state) {

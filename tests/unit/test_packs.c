@@ -22,9 +22,11 @@ typedef struct {
     _Atomic int compiles;
     OpId fails_pack, crashes, unsupported, wrong, wrong_in_packs;
     const char *first_bad_layer; // NULL for the backend itself
+    bool spares_all_but_last;    // of a pack
     int crashes_from;            // packs of this many cases or more, unless it is 0
 } Habits;
 
+static int last_slot;
 static Habits *habits; // shared with the child processes
 static const char *const LAYERS[] = {LAYER_PYTORCH, "front", "packer", NULL};
 
@@ -66,6 +68,7 @@ static bool screen(Job *job) {
 static bool packer_compile_pack(void *session, Job *pack, Job *jobs, int count) {
     (void)session;
     habits->compiles += !jobs->layer;
+    last_slot = count - 1;
     bool is_bad = false;
     for (Job *job = jobs; job < jobs + count; job++)
         is_bad |= screen(job) && reaches_bad_layer(job) && holds(job, habits->fails_pack);
@@ -85,8 +88,9 @@ static bool packer_run(void *session, Job *job, int run, RunResult *result) {
     if (!reference_expect(job->arena, job->subject, &expectation, &(Diagnostic){0}))
         return false;
     *result = expectation_result(job->arena, job->subject, &expectation.runs[run]);
+    bool is_exposed = job->pack && (!habits->spares_all_but_last || job->slot == last_slot);
     if (reaches_bad_layer(job) &&
-        (holds(job, habits->wrong) || (job->pack && holds(job, habits->wrong_in_packs))))
+        (holds(job, habits->wrong) || (is_exposed && holds(job, habits->wrong_in_packs))))
         result->output_count = 0;
     return true;
 }
@@ -213,24 +217,33 @@ static Night run_night(void **state, Target target, const char *name, bool steer
     return night;
 }
 
-static void a_failure_that_needs_its_pack_is_kept_with_it(void **state) {
-    Target target = target_with((Habits){.wrong_in_packs = OP_CAT});
+static Companions replayed_pack_finding(void **state, Habits chosen) {
+    Target target = target_with(chosen);
     Night night = run_night(state, target, "a", false);
     assert_int_equal(night.finding_count, 1);
     assert_string_equal(night.finding.signature.title, "[pack] wrong-shape: cat");
-    Case *companions;
-    int count;
+    Companions companions;
     CheckedCase checked = {night.subject};
     Sandbox sandbox = {&target};
     Outcome outcome;
     Diagnostic diagnostic;
-    assert_ok(companions_read(*state, &night.subject, &companions, &count, &diagnostic) &&
+    assert_ok(companions_read(*state, &night.subject, &companions, &diagnostic) &&
                   reference_expect(*state, &checked.subject, &checked.expectation, &diagnostic) &&
                   observe_case(&sandbox, *state, &checked, &outcome, &diagnostic),
               &diagnostic);
     sandbox_stop(&sandbox);
-    assert_int_equal(count, 1);
+    assert_int_equal(companions.count, 1);
     assert_int_equal(outcome.verdict, VERDICT_WRONG_SHAPE);
+    return companions;
+}
+
+static void a_failure_that_needs_its_pack_is_kept_with_it(void **state) {
+    replayed_pack_finding(state, (Habits){.wrong_in_packs = OP_CAT});
+}
+
+static void a_failure_that_needs_its_place_in_the_pack_keeps_it(void **state) {
+    Habits chosen = {.wrong_in_packs = OP_CAT, .spares_all_but_last = true};
+    assert_int_equal(replayed_pack_finding(state, chosen).place, 1);
 }
 
 static void a_crash_that_no_case_shows_alone_is_kept_with_its_pack(void **state) {
@@ -239,10 +252,9 @@ static void a_crash_that_no_case_shows_alone_is_kept_with_its_pack(void **state)
     assert_string_equal(night.finding.signature.title,
                         "[pack] crash in compile: killed by SIGSEGV");
     assert_true(night.tally.verdicts[VERDICT_CRASH] > 0);
-    Case *companions;
-    int count;
-    assert_true(companions_read(*state, &night.subject, &companions, &count, &(Diagnostic){0}));
-    assert_int_equal(count, 2);
+    Companions companions;
+    assert_true(companions_read(*state, &night.subject, &companions, &(Diagnostic){0}));
+    assert_int_equal(companions.count, 2);
 }
 
 static void a_finding_names_its_layer_and_keeps_texts(void **state) {
@@ -290,6 +302,7 @@ int main(void) {
         ARENA_TEST(what_does_not_fail_the_pack_costs_no_compile),
         ARENA_TEST(reducing_in_packs_gives_the_same_in_fewer_compiles),
         ARENA_TEST(a_failure_that_needs_its_pack_is_kept_with_it),
+        ARENA_TEST(a_failure_that_needs_its_place_in_the_pack_keeps_it),
         ARENA_TEST(a_crash_that_no_case_shows_alone_is_kept_with_its_pack),
         ARENA_TEST(a_finding_names_its_layer_and_keeps_texts),
         ARENA_TEST(what_fails_in_pytorch_itself_is_no_finding),
