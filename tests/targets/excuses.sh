@@ -43,6 +43,7 @@ judged_by() {
 
 guard="GuardOnDataDependentSymNode: Could not guard on data-dependent expression Eq(u0, 1)"
 mutation="RuntimeError: Found an input that received a metadata mutation. This is currently banned"
+# shellcheck disable=SC2034 # for the tests
 no_kernel="NotImplemented: [ONNXRuntimeError] : 9 : NOT_IMPLEMENTED : Could not find an implementation for"
 
 # Usage: tracing_limits_are_not_of PLACE

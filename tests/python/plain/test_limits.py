@@ -7,7 +7,7 @@ from edgewise_workers.runtime.blame import Blame
 from edgewise_workers.runtime.limits import Attempt, Limit
 from samples import failure_of, own_target, raising
 
-LACKS = Limit(r"KeyError: '(\w+)'", ("lower",), lambda match, attempt: match[1] in attempt.model)
+LACKS = Limit(r"KeyError: '(\w+)'", ("lower",), lambda match, attempt: match[1] in attempt.model())
 
 
 def verdict_of(

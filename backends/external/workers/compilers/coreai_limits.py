@@ -18,17 +18,17 @@ def decompose(exported: Any) -> Any:
 
 
 def has_operators(match: re.Match[str], attempt: Attempt) -> bool:
-    return set(match[1].split(", ")) <= operator_names(decompose(attempt.model))
+    return set(match[1].split(", ")) <= operator_names(decompose(attempt.model()))
 
 
 def accumulates(_: re.Match[str], attempt: Attempt) -> bool:
-    return any(any(node.args[3:]) for node in calls_of(decompose(attempt.model), "index_put"))
+    return any(any(node.args[3:]) for node in calls_of(decompose(attempt.model()), "index_put"))
 
 
 def writes_with_dynamic_rows(_: re.Match[str], attempt: Attempt) -> bool:
     return any(
         not isinstance(size, int)
-        for node in calls_of(decompose(attempt.model), "index_put")
+        for node in calls_of(decompose(attempt.model()), "index_put")
         for operand in (node.args[0], node.args[2])
         for size in operand.meta["val"].shape[1:]
     )
@@ -36,7 +36,7 @@ def writes_with_dynamic_rows(_: re.Match[str], attempt: Attempt) -> bool:
 
 def has_type(match: re.Match[str], attempt: Attempt) -> bool:
     """Kernels are not named as operators are, so any operator on that type will do."""
-    dtypes = set().union(*map(dtypes_at, calls_in(decompose(attempt.model))))
+    dtypes = set().union(*map(dtypes_at, calls_in(decompose(attempt.model()))))
     return match[1] in dtypes | {NARROWED.get(each) for each in dtypes}
 
 

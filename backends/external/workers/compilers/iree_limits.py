@@ -37,7 +37,7 @@ def failure_of(action: Callable[[], object]) -> str:
 
 def limits(compile: Callable[[Any], Any], run: Callable[[Any, Any], Any]) -> list[Limit]:
     def has_no_conversion(match: re.Match[str], attempt: Attempt) -> bool:
-        if match[1] not in UNCONVERTED or not nodes_of(attempt.model, match[1]):
+        if match[1] not in UNCONVERTED or not nodes_of(attempt.model(), match[1]):
             return False
         plainest = onnx.parser.parse_model(UNCONVERTED[match[1]])
         return bool(
@@ -46,7 +46,7 @@ def limits(compile: Callable[[Any], Any], run: Callable[[Any, Any], Any]) -> lis
 
     def is_due_to_broadcast(match: re.Match[str], attempt: Attempt) -> bool:
         """Without the nodes that stretch a dynamic size, that check must no longer fail."""
-        whole = EvaluatedModel(attempt.model, [attempt.inputs])
+        whole = EvaluatedModel(attempt.model(), [attempt.inputs])
         stretching = [node for node in whole.nodes if whole.stretches_dynamic_size(node)]
         if not stretching:
             return False

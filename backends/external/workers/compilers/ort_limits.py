@@ -101,7 +101,7 @@ def limits(model_of: Callable[[Any], Any]) -> list[Limit]:
 
     def limit(pattern: str, phase: str, holds: Callable[[re.Match[str], Any], bool]) -> Limit:
         def applies(match: re.Match[str], attempt: Attempt) -> bool:
-            return holds(match, model_of(attempt.model))
+            return holds(match, model_of(attempt.model()))
 
         return Limit(STATUS + pattern, (phase,), applies)
 

@@ -28,8 +28,8 @@ ON_ONE_THREAD = {"NUM_STREAMS": 0, "INFERENCE_NUM_THREADS": 1, "ENABLE_CPU_PINNI
 def lacks_rules(match: re.Match[str], attempt: Attempt) -> bool:
     """Other conversions may fail with them, but only for want of what those operators give."""
     lacking, failed = (set(re.findall(r"(\w+)-\d+", each or "")) for each in match.groups())
-    is_in_model = bool(lacking) and all(nodes_of(attempt.model, name) for name in lacking)
-    return is_in_model and failed <= operators_after(attempt.model, lacking)
+    is_in_model = bool(lacking) and all(nodes_of(attempt.model(), name) for name in lacking)
+    return is_in_model and failed <= operators_after(attempt.model(), lacking)
 
 
 LIMITS = (

@@ -32,7 +32,7 @@ def version() -> str:
 
 def has_operators(match: re.Match[str], attempt: Attempt) -> bool:
     named = set(re.findall(r"'(.+?)'", match[1]))
-    return bool(named) and named <= operator_names(attempt.model.run_decompositions())
+    return bool(named) and named <= operator_names(attempt.model().run_decompositions())
 
 
 def has_node_on(exported: Any, operator: str, dtype: str) -> bool:

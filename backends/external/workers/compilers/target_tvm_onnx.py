@@ -30,11 +30,11 @@ def version() -> str:
 
 
 def has_operators(match: re.Match[str], attempt: Attempt) -> bool:
-    return all(nodes_of(attempt.model, name) for name in match[1].split(", "))
+    return all(nodes_of(attempt.model(), name) for name in match[1].split(", "))
 
 
 def computes_pads(_: re.Match[str], attempt: Attempt) -> bool:
-    model = attempt.model
+    model = attempt.model()
     return not all(is_constant(model, node.input[1]) for node in nodes_of(model, "Pad"))
 
 

@@ -17,12 +17,15 @@ def forms_of(exported: Any) -> Iterator[Any]:
     yield exported
     from torch.onnx._internal.exporter import _fx_passes, _registration
 
-    yield _fx_passes.decompose_with_registry(exported, _registration.ONNXRegistry.from_torchlib())
+    registry = _registration.ONNXRegistry.from_torchlib()
+    with torch.fx.experimental._config.patch(backed_size_oblivious=True):
+        decomposed = _fx_passes.decompose_with_registry(exported, registry)
+    yield decomposed
 
 
 def has_operator(match: re.Match[str], attempt: Attempt) -> bool:
     name = f"{match[1]}.{match[2]}" if match[1] else match[3]
-    return any(name in operator_names(each) for each in forms_of(attempt.model))
+    return any(name in operator_names(each) for each in forms_of(attempt.model()))
 
 
 def writes_by_mask_and(
@@ -31,7 +34,7 @@ def writes_by_mask_and(
     """An `index_put` has several indices: a mask, and one that `is_lacking`."""
 
     def applies(_: re.Match[str], attempt: Attempt) -> bool:
-        for program in forms_of(attempt.model):
+        for program in forms_of(attempt.model()):
             for node in calls_of(program, "index_put"):
                 indices = [each and each.meta["val"] for each in node.args[1]]
                 has_mask = any(each is not None and each.dtype == torch.bool for each in indices)

@@ -45,10 +45,12 @@ def limits(
     """Both functions take what the target was given; the second also an operator and a dtype."""
 
     def has_no_lowering(match: re.Match[str], attempt: Attempt) -> bool:
-        return any(map(cannot_be_lowered, calls_of(imported(attempt.model), match[1] or match[2])))
+        return any(
+            map(cannot_be_lowered, calls_of(imported(attempt.model()), match[1] or match[2]))
+        )
 
     def lacks_type(match: re.Match[str], attempt: Attempt) -> bool:
-        return has_node_on(attempt.model, match[2], match[1])
+        return has_node_on(attempt.model(), match[2], match[1])
 
     return [
         Limit(LEFT_UNLOWERED, ("compile",), has_no_lowering),

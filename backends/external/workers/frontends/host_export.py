@@ -203,9 +203,10 @@ def run_on_arrays(
 
 def build(target: Target, units: Sequence[Unit]) -> Runner:
     program = units[0].detail.program if len(units) == 1 else export(units)
-    tracers = [lambda: program.run_decompositions({}), lambda: program.run_decompositions()]
+    remake = functools.partial(export, units)
+    tracers = [lambda: remake().run_decompositions({}), lambda: remake().run_decompositions()]
     limits = tracing_limits([unit.case for unit in units], tracers)
-    compiled = target.compile(program, limits=limits)
+    compiled = target.compile(program, limits=limits, remake=remake)
 
     def run(step: int) -> list[Result]:
         if target.setting("ARRAYS", False):

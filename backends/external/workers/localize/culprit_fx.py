@@ -93,7 +93,7 @@ def try_part(target: Target, part: Part, runs: Sequence[Values], dynamic: bool) 
     settle = np.zeros_like if "empty" in str(part.steps[-1].target) else np.asarray
 
     def execute() -> list[Any]:
-        compiled = target.compile(program)
+        compiled = target.compile(program, remake=lambda: part.export(runs[0], dynamic))
         given = [arrays_in(part.inputs_in(run)) for run in runs]
         return [settle(each) for inputs in given for each in target.run(compiled, inputs)]
 

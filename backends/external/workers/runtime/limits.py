@@ -15,8 +15,14 @@ from ..hooks import LISTENER, muted
 class Attempt:
     """What a target was given."""
 
-    model: Any = None
+    given: Any = None
     inputs: Any = None  # None while it compiles
+    # Makes the model anew. An exported program that has been decomposed once may fail if that is
+    # done again, since the first time leaves symbols behind in it.
+    remake: Callable[[], Any] | None = None
+
+    def model(self) -> Any:
+        return self.remake() if self.remake else self.given
 
 
 @dataclass(frozen=True)

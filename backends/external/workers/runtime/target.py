@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import types
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -48,8 +48,9 @@ def checked_patterns(name: str, patterns: Any) -> list[str]:
 
 @dataclass(slots=True)
 class Compiled:
+    program: Any  # what the target's `compile` has returned
     model: Any
-    program: Any  # what the target's `compile` has made of it
+    remake: Callable[[], Any] | None
 
 
 class Target:
@@ -94,12 +95,19 @@ class Target:
         own = self.limits if attempt else ()
         return Blame(name, self.unsupported, self.crashes, self.gist, [*own, *limits], attempt)
 
-    def compile(self, model: Any, *more: Any, limits: Sequence[Limit] = ()) -> Compiled:
-        with self.blamed("compile", limits, Attempt(model)):
-            return Compiled(model, self.module.compile(model, *more, **self.options))
+    def compile(
+        self,
+        model: Any,
+        *more: Any,
+        limits: Sequence[Limit] = (),
+        remake: Callable[[], Any] | None = None,
+    ) -> Compiled:
+        """See `Attempt` for `remake`."""
+        with self.blamed("compile", limits, Attempt(model, None, remake)):
+            return Compiled(self.module.compile(model, *more, **self.options), model, remake)
 
     def run(self, compiled: Compiled, inputs: Any, limits: Sequence[Limit] = ()) -> list[Any]:
-        with self.blamed("run", limits, Attempt(compiled.model, inputs)):
+        with self.blamed("run", limits, Attempt(compiled.model, inputs, compiled.remake)):
             returned = self.module.run(compiled.program, inputs)
         if returned is None:
             raise TargetError("error", "the run returned nothing")
