@@ -9,7 +9,7 @@ test_the_corpus_passes() {
 }
 
 test_generated_cases_pass() {
-    ew 0 fuzz -b triton --cases 25 --runs 2 --no-steer -j 1 --json
+    ew 0 fuzz -b triton --cases 25 --runs 2 --no-steer -j 1 --seed 0 --json
     json '.verdicts.pass == 25'
 }
 

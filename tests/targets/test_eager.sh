@@ -7,7 +7,7 @@ test_the_corpus_passes() {
 }
 
 test_generated_cases_agree() {
-    ew 0 fuzz -b torch-eager --cases 5000 --no-steer --json
+    ew 0 fuzz -b torch-eager --cases 5000 --no-steer --seed 0 --json
     json '.cases == 5000 and .verdicts.pass == 5000'
 }
 

@@ -105,7 +105,7 @@ test_a_bad_option_is_no_finding() {
 
 test_the_example_is_fuzzed_and_its_bug_found() {
     local mine=(-b "$root/docs/examples/mine.py" --python "$(python_of onnxruntime)")
-    ew 1 fuzz "${mine[@]}" --ops add,mul,neg,round --dtypes float32 --cases 300 --json
+    ew 1 fuzz "${mine[@]}" --ops add,mul,neg,round --dtypes float32 --cases 300 --seed 0 --json
     json '.verdicts.pass > 100 and any(.findings[]; .title == "wrong-value: round")'
     script_exits 1 "$(jq -r '.findings[0].case' out)" "${mine[@]:1}"
     has err AssertionError

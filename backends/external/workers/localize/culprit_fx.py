@@ -23,13 +23,12 @@ from ..runtime.protocol import TargetError
 from ..runtime.target import Target
 from .culprit import Localization
 from .fx_part import Part, Values, constant_nodes, dynamic_axes, evaluate, is_tensor, tensors_in
-from .symptoms import Symptom, culprit_name, dtype_edge, explains, size_edge, symptom_of
+from .symptoms import IN_CONTEXT, Symptom, culprit_name, dtype_edge, explains, size_edge, symptom_of
 
 MOST_NODES = 32
 # Arguments that say where, and so have a dtype and values of their own.
 POSITIONS = ("index", "indices", "mask", "condition")
 BY_MASK = "by a mask"
-IN_CONTEXT = "after other operators"
 
 
 @dataclass(frozen=True)

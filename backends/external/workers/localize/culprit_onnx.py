@@ -15,7 +15,7 @@ from ..frontends.host_onnx import checked_model, feeds
 from ..frontends.onnx_halves import store_halves_as_bytes
 from .culprit import Localization
 from .onnx_part import EvaluatedModel
-from .symptoms import IN_CONTEXT,  Symptom, culprit_name, dtype_edge, explains, size_edge, symptom_of
+from .symptoms import IN_CONTEXT, Symptom, culprit_name, dtype_edge, explains, size_edge, symptom_of
 
 # Among the operands and then the results, the one that has the data, where it is not the first.
 DATA_PLACES = {"Where": 1, "ConstantOfShape": 1}
