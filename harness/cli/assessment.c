@@ -118,11 +118,12 @@ static bool check_findings(const Assessor *assessor) {
 static void check_queue(const Assessor *assessor, const Backlog *backlog, int target) {
     Arena *arena = assessor->invocation->arena;
     const Target *own = &assessor->plan->targets.items[target];
-    int64_t verdicts[VERDICT_COUNT] = {0}, count = 0;
+    int64_t verdicts[VERDICT_COUNT] = {0}, count = 0, cut_off = 0;
     for (const Waiting *waiting = backlog->items; waiting < backlog->items + backlog->count;
          waiting++) {
         bool is_own = target_answers_to(own, waiting->backend);
-        verdicts[waiting->verdict] += is_own;
+        verdicts[waiting->verdict] += is_own && !waiting->was_cut_off;
+        cut_off += is_own && waiting->was_cut_off;
         count += is_own;
     }
     if (count == 0)
@@ -133,6 +134,9 @@ static void check_queue(const Assessor *assessor, const Backlog *backlog, int ta
         if (verdicts[verdict] > 0)
             text_printf(&remark, "%s %lld %s", listed++ ? "," : "", (long long)verdicts[verdict],
                         verdict_name((Verdict)verdict));
+    if (cut_off > 0)
+        text_printf(&remark, "%s %lld cut off before a verdict", count > cut_off ? "," : "",
+                    (long long)cut_off);
     add_check(assessor, &(Check){STANDING_PENDING,
                                  {"fresh cases", own->label, own->config.fault},
                                  .remark = text_string(&remark)});

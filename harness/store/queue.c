@@ -180,7 +180,8 @@ static void add_waiting(Arena *arena, Arena *scratch, const Folder *folder, cons
         ARENA_PUSH(arena, backlog->items, backlog->count,
                    (Waiting){path, arena_printf(arena, "%s", pending.backend),
                              pending.planted ? arena_printf(arena, "%s", pending.planted) : NULL,
-                             pending.outcome.verdict});
+                             pending.outcome.verdict,
+                             pending.is_suspicion && pending.outcome.verdict == VERDICT_TIMEOUT});
     else if (!loaded && lstat(path, &status) == 0) // or a running campaign has just dealt with it
         ARENA_PUSH(arena, backlog->unreadable.lines, backlog->unreadable.count,
                    arena_printf(arena, "%s", cause.message));

@@ -58,6 +58,8 @@ void queue_detach(Arena *arena, Case *subject);
 typedef struct {
     const char *path, *backend, *planted;
     Verdict verdict;
+    bool was_cut_off; // by the end of its campaign, so that `verdict` is only what it may turn out
+                      // to be
 } Waiting;
 
 // The failures that have no finding yet.

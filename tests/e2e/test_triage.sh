@@ -100,6 +100,7 @@ test_a_gate_with_a_failure_in_the_queue_does_not_pass() {
 test_a_hang_that_outlasts_the_campaign_is_queued() {
     BUGS='Neg int32 hang' toy_fuzz 1 --time 0.5 --timeout 1h -o night
     json '.pending == 1'
+    has err 'queued for triage: 1 cut off before a verdict'
     toy 0 triage night
     json '.findings == [] and .pending == 0'
 }
