@@ -142,6 +142,7 @@ clean:
 	rm -rf $(BUILD)
 
 include install.mk
+include corpus/library/library.mk
 -include backends/included.mk
 -include backends/external/targets.mk
 -include harness/engines/engines.mk

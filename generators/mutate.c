@@ -76,10 +76,10 @@ static OpId draw_replacement(Builder *builder, OpId old) {
     if (chance(builder, 35))
         return old;
     bool sibling = chance(builder, 50);
-    int weights[OP_COUNT];
-    for (int op = 0; op < OP_COUNT; op++)
+    int weights[MAX_OPS];
+    for (int op = 0; op < op_count(); op++)
         weights[op] = sibling ? OPS[op].group == OPS[old].group : builder->swarm.op_weights[op];
-    int op = random_weighted(builder->random, weights, OP_COUNT);
+    int op = random_weighted(builder->random, weights, op_count());
     return op >= 0 ? (OpId)op : old;
 }
 

@@ -64,17 +64,17 @@ static bool mark_list(const Vocabulary *vocabulary, const char *list,
 
 static bool parse_ops(const GeneratorFlags *flags, GeneratorOptions *options,
                       Diagnostic *diagnostic) {
-    const char *names[OP_COUNT];
-    for (int op = 0; op < OP_COUNT; op++)
+    const char *names[MAX_OPS];
+    for (int op = 0; op < op_count(); op++)
         names[op] = OPS[op].name;
-    bool named[OP_COUNT] = {0}, any = false;
-    if (flags->ops && !mark_list(&(Vocabulary){"--ops", "operator", names, OP_COUNT}, flags->ops,
+    bool named[MAX_OPS] = {0}, any = false;
+    if (flags->ops && !mark_list(&(Vocabulary){"--ops", "operator", names, op_count()}, flags->ops,
                                  op_name_of, named, diagnostic))
         return false;
-    if (flags->skip_ops && !mark_list(&(Vocabulary){"--skip-ops", "operator", names, OP_COUNT},
+    if (flags->skip_ops && !mark_list(&(Vocabulary){"--skip-ops", "operator", names, op_count()},
                                       flags->skip_ops, op_name_of, options->skip_op, diagnostic))
         return false;
-    for (int op = 0; op < OP_COUNT; op++) {
+    for (int op = 0; op < op_count(); op++) {
         // Reading a size computes nothing, so --ops need not name it.
         bool reads_size = OPS[op].group == GROUP_SCALAR && op != OP_ITEM;
         options->skip_op[op] |= flags->ops && !named[op] && !reads_size;

@@ -18,7 +18,7 @@ enum { MOST_GENERATED_RUNS = 8 };
 
 // Zeroed options allow everything.
 typedef struct {
-    bool skip_op[OP_COUNT];
+    bool skip_op[MAX_OPS];
     bool skip_dtype[DTYPE_COUNT];
     Profile profile;
     int runs;  // 0 leaves it to chance

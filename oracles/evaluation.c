@@ -6,7 +6,7 @@ static Status check_types(Evaluation *evaluation) {
     uint64_t *seen = &evaluation->type_traces[evaluation->statement];
     uint64_t trace = evaluation->machine.type_trace | UINT64_C(1) << 63; // 0 means not yet seen
     if (*seen && *seen != trace) {
-        evaluation->machine.message = "a value has another rank than in an earlier run";
+        evaluation->machine.message = "a value has another rank or length than in an earlier run";
         return STATUS_INVALID;
     }
     *seen = trace;

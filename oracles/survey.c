@@ -79,6 +79,7 @@ static Sighting see_call(const Call *call, const View *result) {
     for (int i = 0; i < expr->count; i++)
         see_operand(&sighting, call->args[i],
                     OPS[expr->op].params[i].kind == PARAM_INDEX ||
+                        OPS[expr->op].params[i].kind == PARAM_INDICES ||
                         (expr->op == OP_INDEX_PUT && i == 1));
     for (int i = 0; i < expr->count; i++)
         sighting.takes_scalar |=
@@ -95,6 +96,8 @@ static Sighting see_call(const Call *call, const View *result) {
 static void watch_call(void *context, const Call *call, Value result) {
     Surveyor *surveyor = context;
     Survey *survey = &surveyor->survey;
+    if (result.type == TYPE_LIST && result.count)
+        result = result.items[0];
     if (result.type != TYPE_TENSOR)
         return;
     Sighting sighting = see_call(call, result.view);

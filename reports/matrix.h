@@ -6,7 +6,7 @@
 #include "oracles/survey.h"
 
 // The columns are the edges, and then one for a call that meets none.
-enum { MATRIX_PLAIN = EDGE_COUNT, MATRIX_COLUMNS, MATRIX_CELLS = OP_COUNT * MATRIX_COLUMNS };
+enum { MATRIX_PLAIN = EDGE_COUNT, MATRIX_COLUMNS, MATRIX_CELLS = MAX_OPS * MATRIX_COLUMNS };
 
 typedef enum { FATE_PASSED, FATE_UNSUPPORTED, FATE_FAILED, FATE_COUNT } Fate;
 

@@ -57,7 +57,7 @@ Traits traits_essential(Arena *arena, const Case *reduced) {
 }
 
 bool traits_within(const Traits *part, const Traits *whole) {
-    for (int op = 0; op < OP_COUNT; op++)
+    for (int op = 0; op < op_count(); op++)
         if (part->ops[op] && !whole->ops[op])
             return false;
     return (part->edges & ~whole->edges) == 0;
@@ -69,9 +69,9 @@ static int compare_names(const void *a, const void *b) {
 
 const char *traits_text(Arena *arena, const Traits *traits) {
     // By name, so that a new row in the operator table changes no signature.
-    const char *names[OP_COUNT];
+    const char *names[MAX_OPS];
     size_t count = 0;
-    for (int op = 0; op < OP_COUNT; op++)
+    for (int op = 0; op < op_count(); op++)
         if (traits->ops[op])
             names[count++] = OPS[op].name;
     qsort(names, count, sizeof names[0], compare_names);

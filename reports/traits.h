@@ -6,7 +6,7 @@
 
 // Plain data: it may be copied, and shared between processes. Zeroed, it is within all others.
 typedef struct {
-    bool ops[OP_COUNT];
+    bool ops[MAX_OPS];
     unsigned edges;   // bit 1 << Edge
     bool needs_dtype; // of a reduced case: float32 would not do
     DType dtype;

@@ -65,7 +65,8 @@ const Loops *driver_compile(Driver *driver, Job *job) {
     if (job->attach && unit.dumps.length)
         job->attach(job, "dumps.txt", text_string(&unit.dumps));
     if (!compiled)
-        job_fail(job, VERDICT_ERROR, "%s", diagnostic.message);
+        job_fail(job, unit.graph && unit.graph->unsupported ? VERDICT_UNSUPPORTED : VERDICT_ERROR,
+                 "%s", diagnostic.message);
     return compiled ? unit.loops : NULL;
 }
 

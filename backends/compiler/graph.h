@@ -3,6 +3,8 @@
 #ifndef EDGEWISE_GRAPH_H
 #define EDGEWISE_GRAPH_H
 
+#include <setjmp.h>
+
 #include "backends/compiler/function.h"
 #include "corpus/case/case.h"
 
@@ -110,6 +112,8 @@ typedef struct {
     int item_count;
     int write_count; // in the program's order; only import knows them, and a rewrite drops them
     Write *writes;
+    const char *unsupported; // NULL, or why import has given up; the rest is then unfinished
+    jmp_buf *escape;         // during import
 } Graph;
 
 // Fields of a Node for graph_add, which copies both arrays.

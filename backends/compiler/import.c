@@ -11,7 +11,7 @@ typedef struct {
     int variant;
 } Rule;
 
-static const Rule RULES[OP_COUNT] = {
+static const Rule RULES[PRIMITIVE_COUNT] = {
     [OP_GETITEM] = {.evaluates = import_getitem},
     [OP_SETITEM] = {.evaluates = import_setitem},
 
@@ -134,7 +134,7 @@ static const Rule RULES[OP_COUNT] = {
     [OP_SOFTMAX] = {import_softmax},
     [OP_MATMUL] = {import_matmul},
     [OP_SORT] = {import_sort},
-    [OP_SORT_INDICES] = {import_argsort},
+
     [OP_ARGSORT] = {import_argsort},
 
     [OP_COPY] = {import_overwrite},
@@ -146,10 +146,12 @@ typedef struct {
     Graph *graph;
     Probe *probe;
     Value *variables;
+    const Expr *unpacked; // the last call, if an item was taken of its tuple
+    Value tuple;
 } Importer;
 
 bool import_knows(OpId op) {
-    return RULES[op].makes || RULES[op].views || RULES[op].evaluates;
+    return op_is_composite(op) || RULES[op].makes || RULES[op].views || RULES[op].evaluates;
 }
 
 // Stores the result of an in-place call in its first argument.
@@ -176,21 +178,65 @@ static Value apply_view(const Call *call, NodeRule *rule) {
     return call->args[0];
 }
 
+static Value apply(Call *call, OpId op);
+
+static Value own_result(Graph *graph, Value result) {
+    if (result.type == TYPE_TENSOR)
+        return value_of_view(graph, view_new(graph, value_node(graph, result)));
+    if (result.type != TYPE_LIST)
+        return result;
+    Value *items = ARENA_ARRAY(graph->arena, Value, result.count);
+    for (int i = 0; i < result.count; i++)
+        items[i] = own_result(graph, result.items[i]);
+    return (Value){TYPE_LIST, result.count, .items = items};
+}
+
+static Value apply_composite(const Call *call, OpId op) {
+    Value result = import_composite(call, apply);
+    call->graph->origin = op;
+    if (OPS[op].forms & FORM_ALWAYS_WRITES)
+        return result;
+    if (!call->expr->in_place)
+        return OPS[op].forms & FORM_VIEWS ? result : own_result(call->graph, result);
+    if (!op_reshapes_in_place(op))
+        return write_result(call, value_node(call->graph, result));
+    call->args[0].object->view = result.object->view;
+    return call->args[0];
+}
+
+// Only the item that is taken, if that is all that the program wants.
+static Value apply_tuple(Call *call, OpId op) {
+    int count = OPS[op].result_count;
+    Value *items = ARENA_ARRAY(call->graph->arena, Value, count);
+    for (call->result = 0; call->result < count; call->result++)
+        if (!call->expr->picks || call->expr->unpacked || call->expr->result == call->result)
+            items[call->result] =
+                value_of_view(call->graph, view_new(call->graph, RULES[op].makes(call)));
+    return (Value){TYPE_LIST, count, .items = items};
+}
+
 static Value apply(Call *call, OpId op) {
-    const Rule *rule = &RULES[op];
     call->graph->origin = op;
     call->graph->call++;
+    if (op_is_composite(op))
+        return apply_composite(call, op);
+    const Rule *rule = &RULES[op];
     call->variant = rule->variant;
+    if (type_is_scalar(call->expr->type) && OPS[op].group != GROUP_SCALAR)
+        return value_of_scalar(import_python_operator(call));
     if (rule->evaluates)
         return rule->evaluates(call);
     if (rule->views)
         return apply_view(call, rule->views);
     if (!rule->makes)
-        bug("no importer for %s", OPS[op].name);
-    if (call->expr->type != TYPE_TENSOR)
-        return value_of_scalar(OP_SYMBOLS[op].symbol ? import_python_operator(call)
-                                                     : rule->makes(call));
+        import_refuse(
+            call->graph,
+            arena_printf(call->graph->arena, "only PyTorch's own backends take %s", OPS[op].name));
+    if (OPS[op].result_count)
+        return apply_tuple(call, op);
     Node *result = rule->makes(call);
+    if (node_is_scalar(result) && OPS[op].group == GROUP_SCALAR)
+        return value_of_scalar(result);
     if (call->expr->in_place && call->args[0].type == TYPE_TENSOR)
         return write_result(call, result);
     return value_of_view(call->graph, view_new(call->graph, result));
@@ -234,6 +280,19 @@ static Value evaluate_literal(Graph *graph, const Expr *expr) {
         graph_add(graph, (Node){NODE_LITERAL, dtype, SCALAR_RANK, .integer = expr->integer}));
 }
 
+static Value evaluate_call(Importer *importer, const Expr *expr) {
+    Value result = importer->tuple;
+    if (!importer->unpacked || !expr_unpacks_after(importer->unpacked, expr)) {
+        Call call = prepare(importer, expr, 0);
+        result = apply(&call, expr->op);
+    }
+    importer->unpacked = expr->picks ? expr : NULL;
+    importer->tuple = result;
+    return !expr->picks
+               ? result
+               : result.items[expr->result < 0 ? expr->result + result.count : expr->result];
+}
+
 static Value evaluate(Importer *importer, const Expr *expr) {
     if (!expr)
         return (Value){TYPE_NONE};
@@ -243,10 +302,8 @@ static Value evaluate(Importer *importer, const Expr *expr) {
         return importer->variables[expr->variable];
     if (expr_updates_index(expr))
         return update_index(importer, expr);
-    if (expr->kind == EXPR_CALL) {
-        Call call = prepare(importer, expr, 0);
-        return apply(&call, expr->op);
-    }
+    if (expr->kind == EXPR_CALL)
+        return evaluate_call(importer, expr);
     Value *items = ARENA_ARRAY(importer->graph->arena, Value, expr->count);
     for (int i = 0; i < expr->count; i++)
         items[i] = evaluate(importer, expr->children[i]);
@@ -290,21 +347,32 @@ static void collect_effects(Importer *importer, const Program *program, View **d
     }
 }
 
+static void import_program(Importer *importer, const Program *program) {
+    View **declared = declare_inputs(importer, program);
+    for (int i = 0; i < program->statement_count; i++) {
+        const Statement *statement = &program->statements[i];
+        Value value = evaluate(importer, statement->value);
+        if (statement->variable != NO_VARIABLE)
+            importer->variables[statement->variable] = value;
+    }
+    collect_outputs(importer, program);
+    collect_effects(importer, program, declared);
+}
+
+static void import_or_refuse(Importer *importer) {
+    jmp_buf escape;
+    importer->graph->escape = &escape;
+    if (!setjmp(escape))
+        import_program(importer, &importer->graph->subject->program);
+    importer->graph->escape = NULL;
+}
+
 Graph *import_case(Arena *arena, const Case *subject) {
-    const Program *program = &subject->program;
     Graph *graph = ARENA_NEW(arena, Graph);
     *graph = (Graph){arena, subject};
     Importer importer = {graph, probe_open(graph),
-                         ARENA_ARRAY(arena, Value, program->variable_count)};
-    View **declared = declare_inputs(&importer, program);
-    for (int i = 0; i < program->statement_count; i++) {
-        const Statement *statement = &program->statements[i];
-        Value value = evaluate(&importer, statement->value);
-        if (statement->variable != NO_VARIABLE)
-            importer.variables[statement->variable] = value;
-    }
-    collect_outputs(&importer, program);
-    collect_effects(&importer, program, declared);
+                         ARENA_ARRAY(arena, Value, subject->program.variable_count)};
+    import_or_refuse(&importer);
     probe_close(importer.probe);
     return graph;
 }

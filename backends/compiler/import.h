@@ -4,7 +4,7 @@
 
 #include "backends/compiler/graph.h"
 
-// The case is valid, and has a run.
+// The case is valid, and has a run. The graph may be `unsupported`.
 Graph *import_case(Arena *arena, const Case *subject);
 
 bool import_knows(OpId op);

@@ -22,6 +22,10 @@ Value import_cast(const Call *call) {
 Node *import_python_operator(const Call *call) {
     Type type = call->expr->type;
     Node *a = call_node(call, 0), *b = call_node(call, 1);
+    if (OPS[call->expr->op].group == GROUP_CAST)
+        return graph_add(call->graph,
+                         (Node){NODE_SCALAR, (DType)call->variant, SCALAR_RANK, NODE_ARGS(a),
+                                .function = FN_CONVERT, .compute = (DType)call->variant});
     bool real = type == TYPE_FLOAT || dtype_is_float(a->dtype) || (b && dtype_is_float(b->dtype));
     Node node = {NODE_SCALAR, .rank = SCALAR_RANK, NODE_ARGS(a, b),
                  .function = (Function)call->variant,
@@ -68,7 +72,7 @@ Node *import_div(const Call *call) {
     Node *a = call_node(call, 0), *b = call_node(call, 1);
     DType compute = promote_operands((Node *[]){a, b}, 2);
     if (value_given(call->args[2]))
-        return binary(graph, call->args[2].word == WORD_FLOOR ? FN_FLOOR_DIV : FN_TRUNC_DIV,
+        return binary(graph, word_is(call->args[2].word, "floor") ? FN_FLOOR_DIV : FN_TRUNC_DIV,
                       compute, a, b);
     compute = promote_to_float(compute);
     if (node_is_scalar(a) && call->expr->spelling == SPELL_SYMBOL) // as Tensor.__rtruediv__ does

@@ -116,6 +116,8 @@ Node *import_argsort(const Call *call) {
 }
 
 Node *import_sort(const Call *call) {
+    if (call->result == 1)
+        return import_argsort(call);
     Node *x = call_node(call, 0);
     if (x->rank == 0)
         return x;

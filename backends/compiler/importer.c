@@ -1,6 +1,11 @@
 // Values and the arguments of calls, for the rules of the import pass.
 #include "backends/compiler/importer.h"
 
+void import_refuse(Graph *graph, const char *reason) {
+    graph->unsupported = reason;
+    longjmp(*graph->escape, 1);
+}
+
 Value value_of_view(Graph *graph, View *view) {
     Object *object = ARENA_NEW(graph->arena, Object);
     object->view = view;

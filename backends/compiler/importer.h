@@ -21,7 +21,7 @@ struct Value {
         Node *scalar;
         const Value *items;
         DType dtype;
-        Word word;
+        const char *word;
     };
 };
 
@@ -32,11 +32,15 @@ typedef struct {
     const Expr *expr;
     Value args[MAX_PARAMS];
     int variant; // from the table: a Function, a DType or a number
+    int result;  // which item of its tuple a primitive is to give
 } Call;
 
 static inline bool value_given(Value value) {
     return value.type != TYPE_NONE;
 }
+
+// Ends the import of a valid program that the compiler cannot take.
+_Noreturn void import_refuse(Graph *graph, const char *reason);
 
 Value value_of_view(Graph *graph, View *view);
 Value value_of_scalar(Node *scalar);
@@ -87,5 +91,9 @@ NodeRule import_python_operator, import_binary, import_div, import_unary, import
 // import_reduce.c
 NodeRule import_sum, import_mean, import_extreme, import_arg_extreme, import_truth,
     import_count_nonzero, import_cumsum, import_softmax, import_matmul, import_sort, import_argsort;
+
+// import_composite.c. `apply` is for the calls in its body.
+typedef Value Applier(Call *call, OpId op);
+Value import_composite(const Call *call, Applier *apply);
 
 #endif

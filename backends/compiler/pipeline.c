@@ -99,6 +99,8 @@ static bool run_stage(Compilation *unit, Stage stage) {
     if (!run_extra(unit, stage, true))
         return false;
     PASSES[stage].run(unit);
+    if (unit->graph->unsupported)
+        return diagnose(unit->diagnostic, "%s", unit->graph->unsupported);
     if (!run_extra(unit, stage, false) || !verify(unit, stage))
         return false;
     if (stages_have(unit->options.dumped, stage))

@@ -13,12 +13,17 @@ struct Probe {
     Lowering *lowering; // NULL until something has to be run
     Pool pool;
     Machine machine;
+    Probe *next; // for the next run, once that has been asked about
 };
 
-Probe *probe_open(const Graph *graph) {
+static Probe *open_for(const Graph *graph, const Run *run) {
     Probe *probe = ARENA_NEW(graph->arena, Probe);
-    *probe = (Probe){graph, {graph->arena}, {&probe->terms, graph->subject->runs}};
+    *probe = (Probe){graph, {graph->arena}, {&probe->terms, run}};
     return probe;
+}
+
+Probe *probe_open(const Graph *graph) {
+    return open_for(graph, graph->subject->runs);
 }
 
 static int64_t run_for(Probe *probe, Term *wanted) {
@@ -51,8 +56,23 @@ int64_t probe_integer(Probe *probe, const Node *scalar) {
     return term_is_constant(term) ? term->integer : run_for(probe, term);
 }
 
+bool probe_every_run(Probe *probe, const Node *scalar, int64_t *value) {
+    const Case *subject = probe->graph->subject;
+    *value = probe_integer(probe, scalar);
+    for (int run = 1; run < subject->run_count; run++) {
+        if (!probe->next)
+            probe->next = open_for(probe->graph, &subject->runs[run]);
+        probe = probe->next;
+        if (probe_integer(probe, scalar) != *value)
+            return false;
+    }
+    return true;
+}
+
 void probe_close(Probe *probe) {
-    if (probe->lowering)
-        machine_stop(&probe->machine);
-    pool_free(&probe->pool);
+    for (; probe; probe = probe->next) {
+        if (probe->lowering)
+            machine_stop(&probe->machine);
+        pool_free(&probe->pool);
+    }
 }

@@ -11,6 +11,8 @@ typedef struct Probe Probe;
 Probe *probe_open(const Graph *graph);
 // The value of an integer scalar.
 int64_t probe_integer(Probe *probe, const Node *scalar);
+// The same, but false unless it is that in every run.
+bool probe_every_run(Probe *probe, const Node *scalar, int64_t *value);
 void probe_close(Probe *probe);
 
 #endif

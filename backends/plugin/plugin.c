@@ -161,6 +161,8 @@ static bool plugin_compile(void *opened, Job *job) {
     release_program(session);
     job->enter(job, PHASE_EMIT);
     session->source = session->form->emit(&session->for_program, job->subject);
+    if (session->source.unsupported)
+        return job_fail(job, VERDICT_UNSUPPORTED, "%s", session->source.unsupported);
     job->enter(job, "compile");
     Visit visit = begin_visit(session, job);
     session->program = NULL;

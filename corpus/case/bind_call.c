@@ -15,7 +15,11 @@ static const char *const WANTED[] = {
     [PARAM_FLAG] = "True or False",
     [PARAM_FALSE] = "False",
     [PARAM_DTYPE] = "a dtype",
-    [PARAM_ROUNDING] = "'floor' or 'trunc'",
+    [PARAM_WORD] = "a string",
+    [PARAM_SCALARS] = "a list of numbers",
+    [PARAM_SWITCH] = "True or False",
+    [PARAM_INPLACE] = "True or False",
+    [PARAM_INDICES] = "a list of tensors and None",
     [PARAM_PAD_MODE] = "'constant'",
     [PARAM_DATA] = "a number, or nested lists of numbers",
     [PARAM_INDEX] = "an index",
@@ -47,7 +51,7 @@ const Expr *make_call(Parser *parser, const char *place, OpId op, Spelling spell
     if (call->depth > MAX_NESTING)
         return lexer_fail(&parser->lexer, place, "nesting is deeper than the limit of %d",
                           MAX_NESTING);
-    return call;
+    return call->picks ? expr_whole(parser->arena, call) : call;
 }
 
 static bool is_data(const Expr *expr) {
@@ -61,13 +65,18 @@ static const Expr *normalize(Parser *parser, ParamKind kind, const Expr *value);
 
 static const Expr *normalize_list(Parser *parser, ParamKind item_kind, const Expr *value) {
     const Expr *list = look_through_name(parser, value);
-    if (expr_is_call(list, OP_SHAPE))
-        return item_kind == PARAM_INT ? value : NULL;
-    if (list->kind != EXPR_LIST)
+    if (list->type != TYPE_LIST)
         return NULL;
+    if (list->kind == EXPR_CALL && list_item_type(parser, list) == TYPE_TENSOR)
+        return item_kind == PARAM_TENSOR || item_kind == PARAM_INDICES ? value : NULL;
+    if (list->kind == EXPR_CALL)
+        return item_kind == PARAM_INT || item_kind == PARAM_SCALAR ? value : NULL;
     const Expr **items = ARENA_ARRAY(parser->arena, const Expr *, list->count);
     for (int i = 0; i < list->count; i++) {
-        items[i] = normalize(parser, item_kind, list->children[i]);
+        const Expr *item = list->children[i];
+        items[i] = item_kind != PARAM_INDICES ? normalize(parser, item_kind, item)
+                   : item->type == TYPE_NONE  ? item
+                                              : normalize(parser, PARAM_TENSOR, item);
         // A named list has been evaluated already, so its items cannot be rewritten.
         if (!items[i] || (list != value && items[i] != list->children[i]))
             return NULL;
@@ -83,6 +92,10 @@ static const Expr *normalize(Parser *parser, ParamKind kind, const Expr *value) 
     switch (kind) {
     case PARAM_TENSORS:
         return normalize_list(parser, PARAM_TENSOR, value);
+    case PARAM_INDICES:
+        return normalize_list(parser, PARAM_INDICES, value);
+    case PARAM_SCALARS:
+        return normalize_list(parser, PARAM_SCALAR, value);
     case PARAM_SIZES:
         return normalize_list(parser, PARAM_INT, value);
     case PARAM_DIMS:
@@ -90,7 +103,7 @@ static const Expr *normalize(Parser *parser, ParamKind kind, const Expr *value) 
     case PARAM_INT:
     case PARAM_SCALAR:
         if (type == TYPE_TENSOR)
-            return expr_call(parser->arena, OP_ITEM, SPELL_METHOD, false, ARGUMENTS(value));
+            return expr_call(parser->arena, OP_ITEM, SPELL_SYMBOL, false, ARGUMENTS(value));
         fits = kind == PARAM_INT ? type == TYPE_INT : type_is_scalar(type);
         break;
     case PARAM_TENSOR:
@@ -103,15 +116,18 @@ static const Expr *normalize(Parser *parser, ParamKind kind, const Expr *value) 
     case PARAM_FLAG:
         fits = type == (kind == PARAM_FLAG ? TYPE_BOOL : TYPE_INT) && is_constant(parser, value);
         break;
+    case PARAM_SWITCH:
+    case PARAM_INPLACE:
+        return type == TYPE_BOOL && meant->kind == EXPR_LITERAL ? meant : NULL;
     case PARAM_FALSE:
         fits = type == TYPE_BOOL && meant->kind == EXPR_LITERAL && !meant->integer;
         break;
     case PARAM_DTYPE:
         fits = type == TYPE_DTYPE;
         break;
-    case PARAM_ROUNDING:
+    case PARAM_WORD:
     case PARAM_PAD_MODE:
-        fits = type == TYPE_WORD && (meant->word == WORD_CONSTANT) == (kind == PARAM_PAD_MODE);
+        fits = type == TYPE_WORD && (kind == PARAM_WORD || word_is(meant->word, "constant"));
         break;
     case PARAM_DATA:
         fits = is_data(meant);
@@ -128,31 +144,10 @@ const Expr *bind_argument(Parser *parser, const char *place, const char *role, P
     return normal ? normal : lexer_fail(&parser->lexer, place, "%s must be %s", role, WANTED[kind]);
 }
 
-static bool names_row(Token name, OpId op, bool *in_place) {
-    const char *row = OPS[op].name;
-    if (*name.start != *row)
-        return false;
-    *in_place = OPS[op].forms & FORM_ALWAYS_WRITES;
-    if (token_is(name, row))
-        return op != OP_GETITEM && op != OP_SETITEM;
-    *in_place = true;
-    name.length--;
-    return OPS[op].forms & FORM_IN_PLACE && name.start[name.length] == '_' && token_is(name, row);
-}
-
-static bool takes_spelling(OpId op, Spelling spelling, bool in_place) {
-    unsigned forms = OPS[op].forms;
-    if (spelling == SPELL_METHOD)
-        return forms & FORM_METHOD;
-    if (spelling == SPELL_FUNCTIONAL)
-        return forms & FORM_FUNCTIONAL && (!in_place || op == OP_RELU);
-    return forms & (in_place ? FORM_IN_PLACE_FUNCTION : FORM_FUNCTION);
-}
-
 static void fail_unknown_operator(Parser *parser, Token name) {
-    const char *known[2 * OP_COUNT];
+    const char *known[2 * MAX_OPS];
     int count = 0;
-    for (OpId op = OP_SETITEM + 1; op < (OpId)OP_COUNT; op++) {
+    for (int op = OP_SETITEM + 1; op < op_count(); op++) {
         known[count++] = OPS[op].name;
         if (OPS[op].forms & FORM_IN_PLACE)
             known[count++] = arena_printf(parser->arena, "%s_", OPS[op].name);
@@ -160,22 +155,35 @@ static void fail_unknown_operator(Parser *parser, Token name) {
     lexer_fail_unknown(&parser->lexer, name, "operator", known, count);
 }
 
-bool check_call_name(Parser *parser, const WrittenCall *call) {
-    for (OpId op = 0; op < (OpId)OP_COUNT; op++) {
-        bool in_place;
-        if (!names_row(call->name, op, &in_place))
-            continue;
-        if (takes_spelling(op, call->spelling, in_place))
-            return true;
-        const char *prefix = OPS[op].forms & FORM_METHOD     ? "x"
-                             : OPS[op].forms & FORM_FUNCTION ? "torch"
-                                                             : "F";
-        lexer_fail(&parser->lexer, call->name.start,
-                   "PyTorch has no such form of this operator; write %s.%s(...)", prefix,
-                   token_text(parser->arena, call->name));
-        return false;
+// How a call of that name may be written, or NULL.
+static const char *other_form(Parser *parser, Token name) {
+    bool in_place;
+    int first = op_called(name.start, name.length, &in_place);
+    const char *text = token_text(parser->arena, name);
+    FOR_EACH_OVERLOAD (op, first) {
+        if (op_takes_spelling((OpId)op, SPELL_METHOD, in_place))
+            return arena_printf(parser->arena, "x.%s(...)", text);
+        if (op_takes_spelling((OpId)op, SPELL_ATTRIBUTE, in_place))
+            return arena_printf(parser->arena, "x.%s", text);
+        for (int spelling = 0; spelling < SPELLING_COUNT; spelling++)
+            if (SPELLINGS[spelling].prefix &&
+                op_takes_spelling((OpId)op, (Spelling)spelling, in_place))
+                return arena_printf(parser->arena, "%s%s(...)", SPELLINGS[spelling].prefix, text);
     }
-    fail_unknown_operator(parser, call->name);
+    return NULL;
+}
+
+bool check_call_name(Parser *parser, const WrittenCall *call) {
+    bool in_place;
+    FOR_EACH_OVERLOAD (op, op_called(call->name.start, call->name.length, &in_place))
+        if (op_takes_spelling((OpId)op, call->spelling, in_place))
+            return true;
+    const char *form = other_form(parser, call->name);
+    if (form)
+        lexer_fail(&parser->lexer, call->name.start,
+                   "PyTorch has no such form of this operator; write %s", form);
+    else
+        fail_unknown_operator(parser, call->name);
     return false;
 }
 
@@ -183,6 +191,8 @@ static int param_named(const OpInfo *info, Token keyword) {
     for (int i = 0; i < info->param_count; i++) {
         if (token_is(keyword, info->params[i].name))
             return i;
+    }
+    for (int i = 0; i < info->param_count; i++) {
         for (int k = 0; k < COUNT_OF(KEYWORD_ALIASES); k++)
             if (token_is(keyword, KEYWORD_ALIASES[k].alias) && info->group != GROUP_ARITHMETIC &&
                 strcmp(KEYWORD_ALIASES[k].name, info->params[i].name) == 0)
@@ -223,6 +233,10 @@ static bool place_positional(Parser *parser, const WrittenCall *call, OpId op, A
                        "too many positional arguments for %s", info->name);
             return false;
         }
+        if (info->params[slot].variadic) {
+            slots[slot] = spread_list(parser, call->arguments + i, count - i);
+            break;
+        }
         slots[slot] = call->arguments[i];
     }
     return true;
@@ -261,6 +275,13 @@ static bool check_order(Parser *parser, const Argument *slots, int count) {
     return !parser->lexer.failed;
 }
 
+static const char *wanted_for(Arena *arena, const Param *param) {
+    Text text = {arena};
+    for (const char *const *choice = param->choices; choice && *choice; choice++)
+        text_printf(&text, "%s'%s'", !text.length ? "" : choice[1] ? ", " : " or ", *choice);
+    return param->choices ? text_string(&text) : WANTED[param->kind];
+}
+
 static const Expr *bind_slot(Parser *parser, const WrittenCall *call, OpId op, int slot,
                              Argument argument) {
     const Param *param = &OPS[op].params[slot];
@@ -268,14 +289,15 @@ static const Expr *bind_slot(Parser *parser, const WrittenCall *call, OpId op, i
     if (!value && !param->optional)
         return lexer_fail(&parser->lexer, call->name.start, "%s needs the argument '%s'",
                           OPS[op].name, param->name);
-    if (!value || (param->optional && value->type == TYPE_NONE))
+    if (!value || ((param->optional || param->takes_none) && value->type == TYPE_NONE))
         return NULL;
     if (param->takes_bare && value->type != TYPE_LIST)
         value = expr_list(parser->arena, &value, 1);
     const Expr *normal = normalize(parser, param->kind, value);
-    if (!normal)
+    if (!normal ||
+        (param->choices && !param_takes_word(param, look_through_name(parser, normal)->word)))
         return lexer_fail(&parser->lexer, argument.place, "argument '%s' of %s must be %s",
-                          param->name, OPS[op].name, WANTED[param->kind]);
+                          param->name, OPS[op].name, wanted_for(parser->arena, param));
     return param->kind == PARAM_FALSE || param->kind == PARAM_PAD_MODE ? NULL : normal;
 }
 
@@ -313,8 +335,13 @@ static const Expr *bind_row(Parser *parser, const WrittenCall *call, OpId op, bo
         return lexer_fail(&parser->lexer, slots[2].place, "keepdim needs the argument 'dim'");
     if (op == OP_ARANGE && arguments[2] && !arguments[0])
         arguments[0] = expr_int(parser->arena, 0);
-    return make_call(parser, call->name.start, op, in_place ? SPELL_METHOD : call->spelling,
-                     in_place, arguments);
+    for (int slot = 0; slot < OPS[op].param_count; slot++) {
+        if (arguments[slot] && OPS[op].params[slot].kind == PARAM_INPLACE) {
+            in_place |= arguments[slot]->integer;
+            arguments[slot] = NULL;
+        }
+    }
+    return make_call(parser, call->name.start, op, call->spelling, in_place, arguments);
 }
 
 // If no overload fits, the complaint is the first one's. If one does, there is none.
@@ -322,13 +349,13 @@ const Expr *bind_call(Parser *parser, const WrittenCall *call) {
     Lexer before = parser->lexer;
     Diagnostic complaints[2];
     int tried = 0;
-    for (OpId op = 0; op < (OpId)OP_COUNT; op++) {
-        bool in_place;
-        if (!names_row(call->name, op, &in_place))
+    bool in_place;
+    FOR_EACH_OVERLOAD (op, op_called(call->name.start, call->name.length, &in_place)) {
+        if (!op_takes_spelling((OpId)op, call->spelling, in_place))
             continue;
         parser->lexer = before;
         parser->lexer.diagnostic = &complaints[tried++ > 0];
-        const Expr *bound = bind_row(parser, call, op, in_place);
+        const Expr *bound = bind_row(parser, call, (OpId)op, in_place);
         parser->lexer.diagnostic = before.diagnostic;
         if (bound)
             return bound;

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-const char *const WORDS[WORD_COUNT] = {"floor", "trunc", "constant"};
-
 static const Expr *keep(Arena *arena, Expr expr) {
     return arena_copy(arena, &expr, sizeof expr);
 }
@@ -24,7 +22,7 @@ const Expr *expr_dtype(Arena *arena, DType dtype) {
     return keep(arena, (Expr){EXPR_LITERAL, TYPE_DTYPE, .dtype = dtype});
 }
 
-const Expr *expr_word(Arena *arena, Word word) {
+const Expr *expr_word(Arena *arena, const char *word) {
     return keep(arena, (Expr){EXPR_LITERAL, TYPE_WORD, .word = word});
 }
 
@@ -40,29 +38,65 @@ const Expr *expr_variable(Arena *arena, int variable, Type type) {
     return keep(arena, (Expr){EXPR_VARIABLE, type, .variable = variable});
 }
 
-static Type python_result_type(OpId op, const Expr *left, const Expr *right) {
+Type python_result_type(OpId op, Type left, Type right, bool right_is_negative) {
     Level level = OP_SYMBOLS[op].level;
     if (level == LEVEL_COMPARISON)
         return TYPE_BOOL;
-    if (op == OP_DIV || left->type == TYPE_FLOAT || (right && right->type == TYPE_FLOAT))
-        return TYPE_FLOAT;
-    if (!right)
-        return TYPE_INT;
-    if (op == OP_POW && right->kind == EXPR_LITERAL && right->integer < 0)
+    if (op == OP_DIV || left == TYPE_FLOAT || right == TYPE_FLOAT ||
+        (op == OP_POW && right_is_negative))
         return TYPE_FLOAT;
     bool bitwise = level == LEVEL_OR || level == LEVEL_XOR || level == LEVEL_AND;
-    return bitwise && left->type == TYPE_BOOL && right->type == TYPE_BOOL ? TYPE_BOOL : TYPE_INT;
+    return bitwise && left == TYPE_BOOL && right == TYPE_BOOL ? TYPE_BOOL : TYPE_INT;
 }
 
-static Type call_type(const Expr *call) {
-    if (OPS[call->op].group == GROUP_SCALAR)
-        return call->op == OP_SHAPE ? TYPE_LIST : TYPE_INT;
-    if (call->spelling != SPELL_SYMBOL || !OP_SYMBOLS[call->op].symbol)
-        return TYPE_TENSOR;
+int expr_result_count(const Expr *call) {
+    const OpInfo *info = &OPS[call->op];
+    int added = 0;
+    for (int slot = 0; info->body && slot < call->count; slot++)
+        added += info->params[slot].kind == PARAM_SWITCH && call->children[slot] &&
+                 call->children[slot]->integer;
+    return added ? 1 + added : info->result_count;
+}
+
+bool expr_gives_tuple(const Expr *call) {
+    Returns returns = OPS[call->op].returns;
+    return returns == RETURNS_TENSORS || returns == RETURNS_SIZES || expr_result_count(call) > 0;
+}
+
+static bool holds_float(const Expr *expr) {
+    bool holds = expr->type == TYPE_FLOAT;
+    for (int i = 0; expr->kind == EXPR_LIST && i < expr->count; i++)
+        holds |= holds_float(expr->children[i]);
+    return holds;
+}
+
+static Type number_type(const Expr *call) {
+    for (int slot = 0; slot < call->count; slot++)
+        if (call->children[slot] && holds_float(call->children[slot]))
+            return TYPE_FLOAT;
+    return TYPE_INT;
+}
+
+static Type symbol_type(const Expr *call) {
     const Expr *left = call->children[0], *right = call->count > 1 ? call->children[1] : NULL;
     if (left->type == TYPE_TENSOR || (right && right->type == TYPE_TENSOR))
         return TYPE_TENSOR;
-    return python_result_type(call->op, left, right);
+    return python_result_type(call->op, left->type, right ? right->type : TYPE_NONE,
+                              right && right->kind == EXPR_LITERAL && right->integer < 0);
+}
+
+static Type call_type(const Expr *call) {
+    static const Type TYPES[] = {[RETURNS_SIZES] = TYPE_INT,
+                                 [RETURNS_INT] = TYPE_INT,
+                                 [RETURNS_FLOAT] = TYPE_FLOAT,
+                                 [RETURNS_BOOL] = TYPE_BOOL,
+                                 [RETURNS_DTYPE] = TYPE_DTYPE};
+    Returns returns = OPS[call->op].returns;
+    if (!call->picks && expr_gives_tuple(call))
+        return TYPE_LIST;
+    if (call->spelling == SPELL_SYMBOL && OP_SYMBOLS[call->op].symbol)
+        return symbol_type(call);
+    return returns == RETURNS_NUMBER ? number_type(call) : TYPES[returns];
 }
 
 const Expr *expr_with_children(Arena *arena, const Expr *expr, const Expr *const *children) {
@@ -73,8 +107,16 @@ const Expr *expr_with_children(Arena *arena, const Expr *expr, const Expr *const
         if (children[i] && children[i]->depth > deepest)
             deepest = children[i]->depth;
     copy.depth = deepest + (expr->kind == EXPR_CALL);
-    if (expr->kind == EXPR_CALL)
-        copy.type = call_type(&copy);
+    if (expr->kind != EXPR_CALL)
+        return keep(arena, copy);
+    if (copy.picks && !expr_gives_tuple(&copy)) {
+        copy.picks = false;
+        copy.result = copy.unpacked = 0;
+    }
+    // What stood for a tensor still does when a switch makes it a tuple.
+    copy.picks |= expr->type == TYPE_TENSOR && OPS[expr->op].returns != RETURNS_SIZES &&
+                  expr_gives_tuple(&copy);
+    copy.type = call_type(&copy);
     return keep(arena, copy);
 }
 
@@ -94,8 +136,28 @@ const Expr *expr_call(Arena *arena, OpId op, Spelling spelling, bool in_place,
     return expr_with_children(arena, &call, arguments);
 }
 
-const Expr *expr_sort_indices(Arena *arena, const Expr *values) {
-    return expr_call(arena, OP_SORT_INDICES, values->spelling, false, values->children);
+const Expr *expr_picking(Arena *arena, const Expr *call, int result, int unpacked) {
+    Expr copy = *call;
+    copy.picks = true;
+    copy.result = result;
+    copy.unpacked = unpacked;
+    copy.type = call_type(&copy);
+    return keep(arena, copy);
+}
+
+const Expr *expr_whole(Arena *arena, const Expr *call) {
+    Expr copy = *call;
+    copy.picks = false;
+    copy.result = copy.unpacked = 0;
+    copy.type = call_type(&copy);
+    return keep(arena, copy);
+}
+
+const Expr *expr_respelled(Arena *arena, const Expr *call, Spelling spelling) {
+    Expr copy = *call;
+    copy.spelling = spelling;
+    copy.type = call_type(&copy);
+    return keep(arena, copy);
 }
 
 static bool literal_equal(const Expr *a, const Expr *b) {
@@ -109,7 +171,7 @@ static bool literal_equal(const Expr *a, const Expr *b) {
     case TYPE_DTYPE:
         return a->dtype == b->dtype;
     case TYPE_WORD:
-        return a->word == b->word;
+        return word_is(a->word, b->word);
     default:
         return true;
     }
@@ -125,7 +187,8 @@ bool expr_equal(const Expr *a, const Expr *b) {
     if (a->kind == EXPR_VARIABLE)
         return a->variable == b->variable;
     if (a->kind == EXPR_CALL &&
-        (a->op != b->op || a->spelling != b->spelling || a->in_place != b->in_place))
+        (a->op != b->op || a->spelling != b->spelling || a->in_place != b->in_place ||
+         a->picks != b->picks || a->result != b->result))
         return false;
     for (int i = 0; i < a->count; i++)
         if (!expr_equal(a->children[i], b->children[i]))
@@ -139,13 +202,14 @@ bool expr_writes(const Expr *expr) {
     for (int i = 0; i < expr->count; i++)
         if (expr_writes(expr->children[i]))
             return true;
-    return expr->kind == EXPR_CALL && expr->in_place;
+    return expr->kind == EXPR_CALL && (expr->in_place || OPS[expr->op].forms & FORM_MUTATES);
 }
 
-bool expr_are_sort_halves(const Expr *values, const Expr *indices) {
-    if (!expr_is_call(values, OP_SORT) || !expr_is_call(indices, OP_SORT_INDICES))
+bool expr_unpacks_after(const Expr *earlier, const Expr *later) {
+    if (earlier->kind != EXPR_CALL || later->kind != EXPR_CALL || !later->unpacked ||
+        later->unpacked != earlier->unpacked || later->result != earlier->result + 1)
         return false;
-    Expr other_half = *values;
-    other_half.op = OP_SORT_INDICES;
-    return expr_equal(&other_half, indices) && !expr_writes(values);
+    Expr same_item = *later;
+    same_item.result = earlier->result;
+    return expr_equal(earlier, &same_item);
 }

@@ -2,6 +2,8 @@
 #ifndef EDGEWISE_EXPR_H
 #define EDGEWISE_EXPR_H
 
+#include <string.h>
+
 #include "corpus/case/arena.h"
 #include "corpus/case/dtype.h"
 #include "corpus/case/ops.h"
@@ -28,13 +30,6 @@ typedef enum {
     TYPE_WORD,
 } Type;
 
-typedef enum { WORD_FLOOR, WORD_TRUNC, WORD_CONSTANT } Word;
-enum { WORD_COUNT = WORD_CONSTANT + 1 };
-extern const char *const WORDS[WORD_COUNT];
-
-// How a call is written. SPELL_SYMBOL is `a + b`, `a[i]`, `a.shape[0]` and, in place, `a += b`.
-typedef enum { SPELL_FUNCTION, SPELL_METHOD, SPELL_FUNCTIONAL, SPELL_SYMBOL } Spelling;
-
 typedef struct Expr Expr;
 struct Expr {
     ExprKind kind;
@@ -46,12 +41,16 @@ struct Expr {
         int64_t integer; // TYPE_INT and TYPE_BOOL
         double real;
         DType dtype;
-        Word word;
+        const char *word;
         int variable;
         struct {
             OpId op;
             Spelling spelling;
             bool in_place; // writes to its `input`, and evaluates to that same tensor
+            // A call that gives a tuple may stand for one item, which counts from the end if it
+            // is negative. `a, b = f()` is a statement for each item, and `unpacked` is then 2.
+            bool picks;
+            int result, unpacked;
         };
     };
 };
@@ -60,29 +59,40 @@ const Expr *expr_bool(Arena *arena, bool value);
 const Expr *expr_int(Arena *arena, int64_t value);
 const Expr *expr_float(Arena *arena, double value);
 const Expr *expr_dtype(Arena *arena, DType dtype);
-const Expr *expr_word(Arena *arena, Word word);
+const Expr *expr_word(Arena *arena, const char *word);
 const Expr *expr_none(Arena *arena);
 const Expr *expr_ellipsis(Arena *arena);
 const Expr *expr_variable(Arena *arena, int variable, Type type);
 // These copy the arrays that they are given.
 const Expr *expr_list(Arena *arena, const Expr *const *items, int count);
 const Expr *expr_slice(Arena *arena, const Expr *start, const Expr *stop, const Expr *step);
-// `arguments` has an entry for each parameter.
+// `arguments` has an entry for each parameter. Of a tuple of tensors, it picks the first.
 const Expr *expr_call(Arena *arena, OpId op, Spelling spelling, bool in_place,
                       const Expr *const *arguments);
 // The same list, slice or call over other children.
 const Expr *expr_with_children(Arena *arena, const Expr *expr, const Expr *const *children);
-// The `.indices` of the sort whose `.values` this is.
-const Expr *expr_sort_indices(Arena *arena, const Expr *values);
+// The same call, standing for one item of its tuple or for all of it.
+const Expr *expr_picking(Arena *arena, const Expr *call, int result, int unpacked);
+const Expr *expr_whole(Arena *arena, const Expr *call);
+const Expr *expr_respelled(Arena *arena, const Expr *call, Spelling spelling);
 
 // The arguments of expr_call, the omitted ones filled in.
 #define ARGUMENTS(...) ((const Expr *[MAX_PARAMS]){__VA_ARGS__})
 
 bool expr_equal(const Expr *a, const Expr *b);
-// Whether an in-place call is anywhere inside.
+// Whether a call that writes is anywhere inside.
 bool expr_writes(const Expr *expr);
-// Whether these are the values and the indices of what may be written as one sort.
-bool expr_are_sort_halves(const Expr *values, const Expr *indices);
+// Whether `later` takes the next item in the same unpacking, so that the call is not made again.
+bool expr_unpacks_after(const Expr *earlier, const Expr *later);
+// The length of the tuple that a call gives, if its text tells; or else 0.
+int expr_result_count(const Expr *call);
+bool expr_gives_tuple(const Expr *call);
+// The type of `a SYMBOL b` on Python numbers. The last argument matters only to a power.
+Type python_result_type(OpId op, Type left, Type right, bool right_is_negative);
+
+static inline bool word_is(const char *word, const char *text) {
+    return strcmp(word, text) == 0;
+}
 
 static inline bool type_is_scalar(Type type) {
     return type == TYPE_BOOL || type == TYPE_INT || type == TYPE_FLOAT;

@@ -7,6 +7,7 @@ enum {
     MAX_STATEMENTS = 10000,    // the `return` included
     MAX_NESTING = 64,          // of JSON, and of an expression
     MAX_RANK = 8,
+    MAX_ITEMS = 4096,        // of a tuple that an operator makes
     MAX_RUN_BYTES = 1 << 30, // the inputs of one run and every tensor that it makes, together
 };
 

@@ -1,41 +1,29 @@
 #include "corpus/case/ops.h"
 
-// clang-format off
-#define ARG(kind, name) {name, PARAM_##kind}
-#define OPT(kind, name) {name, PARAM_##kind, .optional = true}
-#define KEY(kind, name) {name, PARAM_##kind, .optional = true, .keyword_only = true}
-#define ONE_OR_MORE(kind, name, is_optional) {name, PARAM_##kind, is_optional, .takes_bare = true}
-// clang-format on
+#include <string.h>
 
-#define INPUT ARG(TENSOR, "input")
-#define OTHER ARG(OPERAND, "other")
-#define OPERANDS ARG(OPERAND, "input"), OTHER
-#define DIM ARG(CONSTANT, "dim")
-#define DIMS ONE_OR_MORE(DIMS, "dim", true)
-#define KEEPDIM OPT(FLAG, "keepdim")
-#define DTYPE KEY(DTYPE, "dtype")
-#define ORDER OPT(CONSTANT, "dim"), OPT(FLAG, "descending"), KEY(FLAG, "stable")
-
-enum {
-    FUNCTION = FORM_FUNCTION,
-    METHOD = FORM_METHOD,
-    BOTH = FORM_FUNCTION | FORM_METHOD,
-    FUNCTIONAL = FORM_FUNCTIONAL,
-    IN_PLACE = FORM_IN_PLACE,
-    IN_PLACE_BOTH = FORM_IN_PLACE | FORM_IN_PLACE_FUNCTION,
-    ALWAYS_WRITES = FORM_ALWAYS_WRITES,
-    SPREADS = FORM_SPREADS,
-    SECOND_IS_SELF = FORM_SECOND_IS_SELF,
+const char *const GROUP_NAMES[GROUP_COUNT] = {
+    "scalar", "create",      "index",   "mask",       "arrange", "cast",       "arithmetic",
+    "logic",  "reduce",      "write",   "sort",       "linear",  "activation", "norm",
+    "loss",   "convolution", "pooling", "resampling", "foreach", "gradient",
 };
 
-const OpInfo OPS[OP_COUNT] = {
-#define OP(id, name, group, forms, ...)                                                            \
-    {name, GROUP_##group, forms, sizeof((Param[]){__VA_ARGS__}) / sizeof(Param), {__VA_ARGS__}},
-#include "corpus/case/ops.def"
-#undef OP
+const SpellingInfo SPELLINGS[SPELLING_COUNT] = {
+    [SPELL_FUNCTION] = {"torch", "torch."},
+    [SPELL_METHOD] = {"method"},
+    [SPELL_FUNCTIONAL] = {"F", "F."},
+    [SPELL_SYMBOL] = {"symbol"},
+    [SPELL_ATTRIBUTE] = {"attribute"},
+    [SPELL_BUILTIN] = {"builtin", ""},
+    [SPELL_MATH] = {"math", "math."},
+    [SPELL_LINALG] = {"linalg", "torch.linalg."},
+    [SPELL_SPECIAL] = {"special", "torch.special."},
+    [SPELL_AUTOGRAD] = {"autograd", "torch.autograd."},
+    [SPELL_ATEN] = {"aten", "torch.ops.aten."},
+    [SPELL_PRIMS] = {"prims", "torch.ops.prims."},
 };
 
-const OpSymbol OP_SYMBOLS[OP_COUNT] = {
+const OpSymbol OP_SYMBOLS[MAX_OPS] = {
     [OP_EQ] = {"==", LEVEL_COMPARISON},    [OP_NE] = {"!=", LEVEL_COMPARISON},
     [OP_LT] = {"<", LEVEL_COMPARISON},     [OP_LE] = {"<=", LEVEL_COMPARISON},
     [OP_GT] = {">", LEVEL_COMPARISON},     [OP_GE] = {">=", LEVEL_COMPARISON},
@@ -52,4 +40,47 @@ bool op_has_update_symbol(OpId op) {
     const OpSymbol *symbol = &OP_SYMBOLS[op];
     return symbol->symbol && symbol->level != LEVEL_COMPARISON && symbol->level != LEVEL_UNARY &&
            OPS[op].forms & FORM_IN_PLACE;
+}
+
+int op_called(const char *name, size_t length, bool *in_place) {
+    int first = op_named(name, length);
+    *in_place = first == NO_OP && length > 1 && name[length - 1] == '_';
+    if (*in_place)
+        return op_named(name, length - 1);
+    return first == OP_GETITEM || first == OP_SETITEM ? NO_OP : first;
+}
+
+bool op_takes_spelling(OpId op, Spelling spelling, bool in_place) {
+    unsigned forms = OPS[op].forms;
+    if (!in_place && !(forms & FORM_ALWAYS_WRITES))
+        return forms >> spelling & 1;
+    if (spelling == SPELL_FUNCTION)
+        return forms & FORM_IN_PLACE_FUNCTION;
+    if (spelling == SPELL_FUNCTIONAL)
+        return forms & FORM_IN_PLACE_FUNCTIONAL;
+    return (spelling == SPELL_METHOD || spelling == SPELL_ATEN) && forms >> spelling & 1 &&
+           forms & (FORM_IN_PLACE | FORM_ALWAYS_WRITES);
+}
+
+int spelling_with_prefix(const char *prefix) {
+    if (strcmp(prefix, "torch.nn.functional.") == 0)
+        return SPELL_FUNCTIONAL;
+    for (int spelling = 0; spelling < SPELLING_COUNT; spelling++)
+        if (SPELLINGS[spelling].prefix && strcmp(SPELLINGS[spelling].prefix, prefix) == 0)
+            return spelling;
+    return -1;
+}
+
+int op_param_named(OpId op, const char *name) {
+    for (int slot = 0; slot < OPS[op].param_count; slot++)
+        if (*OPS[op].params[slot].name == *name && strcmp(OPS[op].params[slot].name, name) == 0)
+            return slot;
+    return -1;
+}
+
+bool param_takes_word(const Param *param, const char *word) {
+    const char *const *choice = param->choices;
+    while (choice && *choice && strcmp(*choice, word) != 0)
+        choice++;
+    return !choice || *choice;
 }

@@ -1,9 +1,12 @@
 // Expressions, by recursive descent with Python's precedence. Read from parse_expression upwards.
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
 
 #include "corpus/case/parser_state.h"
+
+enum { LONGEST_MODULE = 40 };
 
 typedef struct {
     int count;
@@ -44,6 +47,7 @@ static const Expr *parse_list(Parser *parser, const char *close) {
 static bool parse_argument(Parser *parser, WrittenCall *call) {
     Lexer *lexer = &parser->lexer;
     Argument argument = {.place = lexer->token.start};
+
     if (lexer->token.kind == TOKEN_NAME && token_is(lexer_peek(lexer), "=")) {
         argument.keyword = lexer_take(lexer);
         lexer_take(lexer);
@@ -62,8 +66,7 @@ static const Expr *parse_call(Parser *parser, Token name, Spelling spelling, con
     for (bool more = !token_is(parser->lexer.token, ")"); more; more = more_items(parser, ")"))
         if (!parse_argument(parser, &call))
             return NULL;
-    const Expr *bound = lexer_expect(&parser->lexer, ")") ? bind_call(parser, &call) : NULL;
-    return bound && bound->op == OP_SORT ? parse_pair(parser, name.start, bound) : bound;
+    return lexer_expect(&parser->lexer, ")") ? bind_call(parser, &call) : NULL;
 }
 
 static bool take_attribute(Lexer *lexer, Token *name) {
@@ -71,12 +74,6 @@ static bool take_attribute(Lexer *lexer, Token *name) {
         lexer_fail_expected(lexer, "a name");
     *name = lexer_take(lexer);
     return !lexer->failed;
-}
-
-static const Expr *parse_functional(Parser *parser) {
-    Token name;
-    return take_attribute(&parser->lexer, &name) ? parse_call(parser, name, SPELL_FUNCTIONAL, NULL)
-                                                 : NULL;
 }
 
 bool parse_dtype(Parser *parser, Token name, DType *dtype) {
@@ -89,17 +86,24 @@ bool parse_dtype(Parser *parser, Token name, DType *dtype) {
     return false;
 }
 
-static const Expr *parse_torch(Parser *parser) {
+// What follows `torch`, `F` or `math`: more modules, and then a call or a constant.
+static const Expr *parse_module(Parser *parser, Token module) {
     Lexer *lexer = &parser->lexer;
-    Token name;
-    if (!take_attribute(lexer, &name))
-        return NULL;
-    if (token_is(name, "nn"))
-        return lexer_expect(lexer, ".") && lexer_expect(lexer, "functional")
-                   ? parse_functional(parser)
-                   : NULL;
-    if (token_is(lexer->token, "("))
-        return parse_call(parser, name, SPELL_FUNCTION, NULL);
+    const char *prefix = "";
+    Token name = module;
+    int spelling;
+    do {
+        prefix = arena_printf(parser->arena, "%s%s.", prefix, token_text(parser->arena, name));
+        if (!take_attribute(lexer, &name))
+            return NULL;
+        spelling = spelling_with_prefix(prefix);
+    } while (token_is(lexer->token, ".") && spelling != SPELL_ATEN && spelling != SPELL_PRIMS &&
+             strlen(prefix) < LONGEST_MODULE);
+    if (spelling < 0)
+        return lexer_fail(lexer, module.start, "the language has nothing from %.*s",
+                          (int)strlen(prefix) - 1, prefix);
+    if (spelling != SPELL_FUNCTION || token_is(lexer->token, "("))
+        return parse_call(parser, name, (Spelling)spelling, NULL);
     if (token_is(name, "inf") || token_is(name, "nan"))
         return expr_float(parser->arena, token_is(name, "inf") ? INFINITY : NAN);
     DType dtype;
@@ -123,13 +127,14 @@ static const Expr *parse_special_float(Parser *parser) {
     return lexer_expect(lexer, ")") ? expr_float(parser->arena, value) : NULL;
 }
 
+// A string is printed into Python source, so it holds nothing that could end it.
 static const Expr *parse_word(Parser *parser, Token string) {
     const char *text = arena_string(parser->arena, string.start + 1, string.length - 2);
-    for (int word = 0; word < WORD_COUNT; word++)
-        if (strcmp(text, WORDS[word]) == 0)
-            return expr_word(parser->arena, (Word)word);
-    return lexer_fail(&parser->lexer, string.start,
-                      "the only strings are 'floor', 'trunc' and 'constant'");
+    for (const char *at = text; *at; at++)
+        if (!isalnum((unsigned char)*at) && !strchr("_ ,.:->", *at))
+            return lexer_fail(&parser->lexer, string.start + 1 + (at - text),
+                              "a string holds only letters, digits, spaces and _ , . : - >");
+    return expr_word(parser->arena, text);
 }
 
 static const Expr *parse_name(Parser *parser, Token name) {
@@ -137,15 +142,15 @@ static const Expr *parse_name(Parser *parser, Token name) {
         return expr_bool(parser->arena, token_is(name, "True"));
     if (token_is(name, "None"))
         return expr_none(parser->arena);
-    if (token_is(name, "torch"))
-        return parse_torch(parser);
-    if (token_is(name, "F"))
-        return parse_functional(parser);
+    if (token_is(name, "torch") || token_is(name, "F"))
+        return parse_module(parser, name);
     if (token_is(name, "float"))
         return parse_special_float(parser);
     int variable = name_table_get(&parser->scope, token_text(parser->arena, name));
     if (variable >= 0)
         return expr_variable(parser->arena, variable, parser->bindings[variable].type);
+    if (token_is(name, "math"))
+        return parse_module(parser, name);
     const Program *program = parser->program;
     return lexer_fail_unknown(&parser->lexer, name, "name", program->names,
                               token_is(parser->lexer.token, "(") ? 0 : program->variable_count);
@@ -242,9 +247,12 @@ static const Expr *parse_subscript(Parser *parser, const char *place, const Expr
                                  ARGUMENTS(object, index))
                      : NULL;
     }
-    if (!expr_is_call(object, OP_SHAPE))
-        return lexer_fail(&parser->lexer, place, "only a tensor or its .shape can be indexed");
+    if (object->type != TYPE_LIST)
+        return lexer_fail(&parser->lexer, place, "only a tensor or a tuple can be indexed");
     const Expr *dim = parse_subscript_item(parser);
+    if (!expr_is_call(object, OP_SHAPE))
+        return dim && lexer_expect(&parser->lexer, "]") ? pick_item(parser, place, object, dim)
+                                                        : NULL;
     if (!dim || !bind_argument(parser, place, "an index of .shape", PARAM_CONSTANT, dim) ||
         !lexer_expect(&parser->lexer, "]"))
         return NULL;
@@ -256,11 +264,16 @@ static const Expr *parse_attribute(Parser *parser, const Expr *object) {
     Token name;
     if (!take_attribute(&parser->lexer, &name))
         return NULL;
+    if (object->type == TYPE_LIST)
+        return pick_field(parser, name, object);
     if (object->type != TYPE_TENSOR)
         return lexer_fail(&parser->lexer, name.start, "only a tensor has methods");
     if (token_is(name, "shape"))
         return make_call(parser, name.start, OP_SHAPE, SPELL_SYMBOL, false, ARGUMENTS(object));
-    return parse_call(parser, name, SPELL_METHOD, object);
+    if (token_is(parser->lexer.token, "("))
+        return parse_call(parser, name, SPELL_METHOD, object);
+    WrittenCall attribute = {name, SPELL_ATTRIBUTE, object};
+    return check_call_name(parser, &attribute) ? bind_call(parser, &attribute) : NULL;
 }
 
 static const Expr *parse_postfix(Parser *parser) {
@@ -339,7 +352,7 @@ static const Expr *parse_unary(Parser *parser) {
 static bool at_binary_symbol(const Lexer *lexer, OpId *op) {
     if (lexer->token.kind != TOKEN_SYMBOL || strchr(",:)]", *lexer->token.start))
         return false;
-    for (*op = 0; *op < (OpId)OP_COUNT; ++*op) {
+    for (*op = 0; *op < (OpId)PRIMITIVE_COUNT; ++*op) {
         const OpSymbol *symbol = &OP_SYMBOLS[*op];
         if (symbol->symbol && symbol->level < LEVEL_UNARY && token_is(lexer->token, symbol->symbol))
             return true;

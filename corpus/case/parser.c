@@ -91,21 +91,34 @@ static bool add_statement(Parser *parser, const char *name, const Expr *value) {
     return true;
 }
 
+static void add_output(Parser *parser, const char *place, const Expr *value) {
+    ARENA_PUSH(parser->arena, parser->program->outputs, parser->program->output_count,
+               bind_argument(parser, place, "a returned value", PARAM_TENSOR, value));
+}
+
+static void add_outputs_of(Parser *parser, const char *place, const Expr *list) {
+    int count = list_length(parser, list);
+    const Expr **items = list->children;
+    if (count <= 0)
+        lexer_fail(&parser->lexer, place,
+                   count ? "only a run tells how many tensors this gives: unpack them first"
+                         : "a returned value must be a tensor");
+    else if (list->kind != EXPR_LIST)
+        items = unpack_items(parser, place, list, count);
+    for (int i = 0; items && i < count; i++)
+        add_output(parser, place, items[i]);
+}
+
 static bool parse_return(Parser *parser) {
     Lexer *lexer = &parser->lexer;
-    Program *program = parser->program;
     do {
         const char *place = lexer->token.start;
-        parser->takes_pair = !program->output_count;
         const Expr *value = parse_expression(parser);
         if (!value)
             return false;
-        bool whole = value->kind == EXPR_LIST && value->count && !program->output_count &&
+        bool whole = value->type == TYPE_LIST && !parser->program->output_count &&
                      lexer->token.kind == TOKEN_END;
-        for (int i = 0; i < (whole ? value->count : 1); i++)
-            ARENA_PUSH(parser->arena, program->outputs, program->output_count,
-                       bind_argument(parser, place, "a returned value", PARAM_TENSOR,
-                                     whole ? value->children[i] : value));
+        (whole ? add_outputs_of : add_output)(parser, place, value);
     } while (lexer_accept(lexer, ",") && lexer->token.kind != TOKEN_END);
     return !lexer->failed;
 }
@@ -113,7 +126,7 @@ static bool parse_return(Parser *parser) {
 static bool is_update_symbol(Token token, OpId *op) {
     if (token.kind != TOKEN_SYMBOL || token.length < 2 || token.start[--token.length] != '=')
         return false;
-    for (*op = 0; *op < (OpId)OP_COUNT; ++*op)
+    for (*op = 0; *op < (OpId)PRIMITIVE_COUNT; ++*op)
         if (op_has_update_symbol(*op) && token_is(token, OP_SYMBOLS[*op].symbol))
             return true;
     return false;
@@ -146,53 +159,66 @@ static bool parse_store(Parser *parser, const Expr *target) {
                                    ARGUMENTS(value, target->children[0], target->children[1])));
 }
 
-// Takes `a, b =` or `(a, b) =`, if the line starts with names and a comma.
-static bool take_two_names(Lexer *lexer, Token names[2]) {
-    Lexer ahead = *lexer;
-    bool bracketed = lexer_accept(&ahead, "(");
+typedef struct {
+    int count;
+    Token *names;
+} Targets;
+
+// Takes `a, b =`, `(a, b) =` or `a, =`, if the line starts with a name and a comma.
+static bool take_targets(Parser *parser, Targets *targets) {
+    Lexer *lexer = &parser->lexer, ahead = *lexer;
+    const char *close = lexer_accept(&ahead, "(") ? ")" : lexer_accept(&ahead, "[") ? "]" : NULL;
     if (ahead.token.kind != TOKEN_NAME || !token_is(lexer_peek(&ahead), ","))
         return false;
     *lexer = ahead;
-    names[0] = lexer_take(lexer);
-    lexer_take(lexer);
-    if (lexer->token.kind != TOKEN_NAME)
-        lexer_fail_expected(lexer, "a second name, as in v, i = x.sort()");
-    names[1] = lexer_take(lexer);
-    if (bracketed)
-        lexer_expect(lexer, ")");
+    do
+        ARENA_PUSH(parser->arena, targets->names, targets->count, lexer_take(lexer));
+    while (lexer_accept(lexer, ",") && lexer->token.kind == TOKEN_NAME);
+    if (close)
+        lexer_expect(lexer, close);
     lexer_expect(lexer, "=");
     return true;
 }
 
-// A statement for each half. The printer joins them again.
-static bool parse_unpacking(Parser *parser, const Token names[2]) {
+// An expression, or several with commas between them.
+static const Expr *parse_value(Parser *parser) {
+    const Expr *first = parse_expression(parser), **items = NULL;
+    if (!first || !token_is(parser->lexer.token, ","))
+        return first;
+    int count = 0;
+    ARENA_PUSH(parser->arena, items, count, first);
+    while (lexer_accept(&parser->lexer, ",") && parser->lexer.token.kind != TOKEN_END) {
+        const Expr *item = parse_expression(parser);
+        ARENA_PUSH(parser->arena, items, count, item);
+    }
+    return parser->lexer.failed ? NULL : expr_list(parser->arena, items, count);
+}
+
+// A statement for each item. The printer joins them again.
+static bool parse_unpacking(Parser *parser, const Targets *targets) {
     const char *place = parser->lexer.token.start;
-    if (!check_new_name(parser, names[0]) || !check_new_name(parser, names[1]))
-        return false;
-    parser->takes_pair = true;
-    const Expr *pair = parse_expression(parser);
-    parser->takes_pair = false;
-    if (!pair)
-        return false;
-    if (pair->kind != EXPR_LIST || pair->count != 2 ||
-        !expr_are_sort_halves(pair->children[0], pair->children[1]))
-        return lexer_fail(&parser->lexer, place, "only the pair that sort gives can be unpacked");
-    return add_statement(parser, token_text(parser->arena, names[0]), pair->children[0]) &&
-           add_statement(parser, token_text(parser->arena, names[1]), pair->children[1]);
+    for (int i = 0; i < targets->count; i++)
+        check_new_name(parser, targets->names[i]);
+    const Expr *list = parse_value(parser);
+    const Expr **items = list ? unpack_items(parser, place, list, targets->count) : NULL;
+    for (int i = 0; items && i < targets->count; i++)
+        add_statement(parser, token_text(parser->arena, targets->names[i]), items[i]);
+    return items;
 }
 
 static bool parse_statement(Parser *parser) {
     Lexer *lexer = &parser->lexer;
     if (lexer_accept(lexer, "return"))
         return parse_return(parser);
-    Token first = lexer->token, names[2];
-    if (take_two_names(lexer, names))
-        return parse_unpacking(parser, names);
+    Token first = lexer->token;
+    Targets targets = {0};
+    if (take_targets(parser, &targets))
+        return parse_unpacking(parser, &targets);
     if (first.kind == TOKEN_NAME && token_is(lexer_peek(lexer), "=")) {
         lexer_take(lexer);
         lexer_take(lexer);
         return check_new_name(parser, first) &&
-               add_statement(parser, token_text(parser->arena, first), parse_expression(parser));
+               add_statement(parser, token_text(parser->arena, first), parse_value(parser));
     }
     const Expr *expr = parse_expression(parser);
     if (!expr)

@@ -1,5 +1,5 @@
 // What the parser's files share: parser.c reads declarations and statements, parse_expr.c reads
-// expressions, parse_pair.c what follows a sort, and bind_call.c matches arguments to the table.
+// expressions, parse_tuple.c takes tuples apart, and bind_call.c matches arguments to the table.
 // A function that returns an Expr returns NULL once it has reported an error.
 #ifndef EDGEWISE_PARSER_STATE_H
 #define EDGEWISE_PARSER_STATE_H
@@ -24,7 +24,7 @@ typedef struct {
     Binding *bindings;      // by variable
     int open_prefixes;      // unary operators and powers that wait for their operand
     const Expr *last_tuple; // `x[(0, 1)]` is not `x[[0, 1]]`
-    bool takes_pair;        // the line may end in a sort with both its halves
+
 } Parser;
 
 typedef struct {
@@ -48,8 +48,14 @@ bool parse_dtype(Parser *parser, Token name, DType *dtype);
 const Expr *apply_symbol(Parser *parser, const char *place, OpId op, bool in_place,
                          const Expr *left, const Expr *right);
 
-// After `sort(...)`, whose values are given: the half that the text picks, or else a list of both.
-const Expr *parse_pair(Parser *parser, const char *place, const Expr *values);
+// Of the first item, for a list that is written out.
+Type list_item_type(const Parser *parser, const Expr *list);
+// -1 if only a run tells.
+int list_length(const Parser *parser, const Expr *list);
+const Expr *pick_item(Parser *parser, const char *place, const Expr *list, const Expr *position);
+const Expr *pick_field(Parser *parser, Token name, const Expr *list);
+// An expression for each name of `a, b = list`.
+const Expr **unpack_items(Parser *parser, const char *place, const Expr *list, int count);
 
 // Reports an unknown name, so that this is said before anything about the arguments.
 bool check_call_name(Parser *parser, const WrittenCall *call);

@@ -38,7 +38,7 @@ static void print_literal(Printer *printer, const Expr *literal) {
         put(printer, dtype_name(literal->dtype));
         break;
     case TYPE_WORD:
-        text_printf(&printer->text, "'%s'", WORDS[literal->word]);
+        text_printf(&printer->text, "'%s'", literal->word);
         break;
     default:
         put(printer, literal->type == TYPE_NONE ? "None" : "...");
@@ -122,6 +122,8 @@ static void print_symbol_call(Printer *printer, const Expr *call) {
     } else if (call->op == OP_SHAPE) {
         print_expr(printer, arguments[0], LEVEL_ATOM);
         put(printer, ".shape");
+    } else if (!OP_SYMBOLS[call->op].symbol) {
+        print_expr(printer, arguments[0], LEVEL_ATOM);
     } else {
         print_operator(printer, call);
     }
@@ -135,8 +137,11 @@ static void print_argument(Printer *printer, const Expr *call, int slot, bool by
         put(printer, "=");
     }
     bool filled_list = value->kind == EXPR_LIST && value->count > 0;
-    bool spreads = OPS[call->op].forms & FORM_SPREADS && call->spelling == SPELL_METHOD;
-    if (filled_list && (spreads || (param->takes_bare && value->count == 1)))
+    bool spreads =
+        param->variadic || (OPS[call->op].forms & FORM_SPREADS && call->spelling == SPELL_METHOD);
+    bool bare = param->takes_bare && value->count == 1 && call->spelling != SPELL_ATEN;
+
+    if (filled_list && (spreads || bare))
         print_items(printer, value->children, value->count);
     else if (param->kind == PARAM_DATA)
         print_data(printer, value);
@@ -151,6 +156,12 @@ static void print_arguments(Printer *printer, const Expr *call) {
         const Param *param = &OPS[call->op].params[slot];
         if (call->spelling == SPELL_METHOD && slot == op_self(call->op))
             continue;
+        if (!call->children[slot] && !param->optional) {
+            text_printf(&printer->text, "%s%s%sNone", first ? "" : ", ",
+                        by_keyword ? param->name : "", by_keyword ? "=" : "");
+            first = false;
+            continue;
+        }
         if (!call->children[slot]) {
             if (slot == 1 && op_keepdim_needs_dim(call->op) && call->children[2]) {
                 put(printer, first ? "dim=None" : ", dim=None");
@@ -159,8 +170,10 @@ static void print_arguments(Printer *printer, const Expr *call) {
             by_keyword |= call->op != OP_ARANGE;
             continue;
         }
-        by_keyword |= param->keyword_only || (keywords_only && slot > 0) ||
-                      param->kind == PARAM_FLAG || (param->kind == PARAM_DTYPE && param->optional);
+        by_keyword |=
+            param->keyword_only || (keywords_only && slot > 0) ||
+            (param->optional && (param->kind == PARAM_FLAG || param->kind == PARAM_SWITCH ||
+                                 param->kind == PARAM_DTYPE));
         put(printer, first ? "" : ", ");
         print_argument(printer, call, slot, by_keyword);
         first = false;
@@ -168,15 +181,42 @@ static void print_arguments(Printer *printer, const Expr *call) {
 }
 
 static void print_named_call(Printer *printer, const Expr *call) {
-    if (call->spelling == SPELL_METHOD)
+    const OpInfo *info = &OPS[call->op];
+    const char *prefix = SPELLINGS[call->spelling].prefix;
+    if (!prefix)
         print_expr(printer, call->children[op_self(call->op)], LEVEL_ATOM);
-    else
-        put(printer, call->spelling == SPELL_FUNCTION ? "torch" : "F");
-    put(printer, ".");
-    put(printer, OPS[call->op].name);
-    put(printer, call->in_place && OPS[call->op].forms & FORM_IN_PLACE ? "_(" : "(");
+    put(printer, prefix ? prefix : ".");
+    put(printer, info->name);
+    if (call->spelling == SPELL_ATTRIBUTE)
+        return;
+    bool by_argument = call->spelling == SPELL_FUNCTIONAL && info->forms & FORM_IN_PLACE_ARGUMENT;
+    put(printer,
+        call->in_place && !by_argument && !(info->forms & FORM_ALWAYS_WRITES) ? "_(" : "(");
     print_arguments(printer, call);
-    put(printer, ")");
+    put(printer, call->in_place && by_argument ? ", inplace=True)" : ")");
+}
+
+static void print_whole_call(Printer *printer, const Expr *call) {
+    (call->spelling == SPELL_SYMBOL ? print_symbol_call : print_named_call)(printer, call);
+}
+
+static void print_call(Printer *printer, const Expr *call) {
+    print_whole_call(printer, call);
+    if (call->picks && OPS[call->op].returns == RETURNS_PAIR)
+        put(printer, call->result ? ".indices" : ".values");
+    else if (call->picks)
+        text_printf(&printer->text, "[%d]", call->result);
+}
+
+// How many of these, from the first, are all the items of one unpacking; or else 0.
+static int count_unpacked(const Expr *const *values, int count) {
+    const Expr *first = values[0];
+    if (first->kind != EXPR_CALL || first->result != 0 || first->unpacked > count)
+        return 0;
+    for (int i = 1; i < first->unpacked; i++)
+        if (!expr_unpacks_after(values[i - 1], values[i]))
+            return 0;
+    return first->unpacked;
 }
 
 static Level level_of(const Expr *expr) {
@@ -205,10 +245,7 @@ static void print_expr(Printer *printer, const Expr *expr, Level loosest) {
         print_slice(printer, expr);
         break;
     case EXPR_CALL:
-        (expr->spelling == SPELL_SYMBOL ? print_symbol_call : print_named_call)(printer, expr);
-        put(printer, expr->op == OP_SORT           ? ".values"
-                     : expr->op == OP_SORT_INDICES ? ".indices"
-                                                   : "");
+        print_call(printer, expr);
     }
     put(printer, parenthesized ? ")" : "");
 }
@@ -229,20 +266,21 @@ const char *program_print_statement(Arena *arena, const Program *program, int st
     return text_string(&printer.text);
 }
 
-// `v, i = x.sort()`, so that a backend meets one call with two results; NULL if this statement and
-// the next are not that.
-static const char *print_unpacking(Arena *arena, const Program *program, int statement) {
-    if (statement + 1 >= program->statement_count)
-        return NULL;
-    const Statement *values = &program->statements[statement], *indices = values + 1;
-    if (!expr_are_sort_halves(values->value, indices->value) || values->variable == NO_VARIABLE ||
-        indices->variable == NO_VARIABLE)
-        return NULL;
-    Printer printer = {{arena}, program};
-    text_printf(&printer.text, "%s, %s = ", program->names[values->variable],
-                program->names[indices->variable]);
-    print_named_call(&printer, values->value);
-    return text_string(&printer.text);
+// `v, i = x.sort()`, so that a backend meets one call with two results. `values` has those of all
+// the statements. Returns how many of them it has printed.
+static int print_unpacking(Printer *printer, const Expr *const *values, int first) {
+    const Program *program = printer->program;
+    int count = count_unpacked(values + first, program->statement_count - first);
+    for (int i = 0; i < count; i++)
+        if (program->statements[first + i].variable == NO_VARIABLE)
+            return 0;
+    for (int i = 0; i < count; i++) {
+        put(printer, program->names[program->statements[first + i].variable]);
+        put(printer, i + 1 < count ? ", " : count == 1 ? ", = " : " = ");
+    }
+    if (count)
+        print_whole_call(printer, values[first]);
+    return count;
 }
 
 static const char *print_declaration(Arena *arena, const Program *program, const Input *input) {
@@ -267,11 +305,15 @@ Source program_print(Arena *arena, const Program *program) {
                      {0, ARENA_ARRAY(arena, const char *, program->statement_count + 1)}};
     for (int i = 0; i < program->input_count; i++)
         source.inputs.lines[i] = print_declaration(arena, program, &program->inputs[i]);
-    for (int i = 0; i <= program->statement_count; i++) {
-        const char *unpacking = print_unpacking(arena, program, i);
+    const Expr **values = ARENA_ARRAY(arena, const Expr *, program->statement_count);
+    for (int i = 0; i < program->statement_count; i++)
+        values[i] = program->statements[i].value;
+    for (int i = 0; i <= program->statement_count;) {
+        Printer printer = {{arena}, program};
+        int joined = i < program->statement_count ? print_unpacking(&printer, values, i) : 0;
         source.program.lines[source.program.count++] =
-            unpacking ? unpacking : program_print_statement(arena, program, i);
-        i += unpacking != NULL;
+            joined ? text_string(&printer.text) : program_print_statement(arena, program, i);
+        i += joined ? joined : 1;
     }
     return source;
 }

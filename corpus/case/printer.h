@@ -4,7 +4,7 @@
 
 #include "corpus/case/parser.h"
 
-// The last line of `program` is the `return`. The two statements of `v, i = x.sort()` share a line.
+// The last line of `program` is the `return`. The statements of `v, i = x.sort()` share a line.
 Source program_print(Arena *arena, const Program *program);
 
 // Statement `statement_count` is the `return`.

@@ -61,7 +61,8 @@ static bool has_data_dependent_size(const Expr *expr) {
         if (has_data_dependent_size(expr->children[i]))
             return true;
     return expr && expr->kind == EXPR_CALL &&
-           (expr->op == OP_ITEM || expr->op == OP_NONZERO || expr->op == OP_MASKED_SELECT ||
+           (OPS[expr->op].forms & FORM_DATA_SIZED || expr->op == OP_ITEM ||
+            expr->op == OP_NONZERO || expr->op == OP_MASKED_SELECT ||
             (expr->op == OP_REPEAT_INTERLEAVE && expr->children[1]->type == TYPE_TENSOR));
 }
 
@@ -95,6 +96,28 @@ static Operand *evaluate(Builder *builder, Statement statement) {
 
 const Operand *builder_probe(Builder *builder, const Expr *value) {
     return evaluate(builder, (Statement){NO_VARIABLE, value});
+}
+
+static Value value_in_run(Builder *builder, int run, const Expr *expr) {
+    Machine *machine = &builder->machines[run];
+    Checkpoint checkpoint = machine_checkpoint(machine);
+    Value value;
+    machine->most_elements = MAX_GENERATED_RANK * builder_room(builder);
+    builder_require(builder, interpreter_execute(machine, &(Statement){NO_VARIABLE, expr},
+                                                 &value) == STATUS_OK);
+    machine_roll_back(machine, checkpoint);
+    return value;
+}
+
+Extent builder_integers(Builder *builder, const Expr *scalar) {
+    Extent extent = {0};
+    for (int run = 0; scalar->type != TYPE_FLOAT && run < builder->swarm.runs; run++)
+        extent.in[run] = value_in_run(builder, run, scalar).integer;
+    return extent_settled(extent, builder->swarm.runs);
+}
+
+int builder_tuple_length(Builder *builder, const Expr *call) {
+    return value_in_run(builder, 0, expr_whole(builder->arena, call)).count;
 }
 
 bool builder_can_read(Builder *builder, const Operand *operand) {
@@ -146,10 +169,18 @@ static const Operand *bind(Builder *builder, int variable, Operand *operand, Typ
     return operand;
 }
 
+static bool has_doubts(const Builder *builder, const Operand *operand) {
+    for (int run = 0; run < builder->swarm.runs; run++)
+        if (builder->machines[run].has_doubts && operand->views[run]->storage->marks)
+            return true;
+    return false;
+}
+
 const Operand *builder_define(Builder *builder, const Expr *value) {
     int variable = next_variable(builder);
     Operand *result = add_statement(builder, (Statement){variable, value});
-    if (expr_is_call(value, OP_VIEW_DTYPE))
+    if (expr_is_call(value, OP_VIEW_DTYPE) ||
+        (value->type == TYPE_TENSOR && has_doubts(builder, result)))
         builder_require(builder, builder_can_read(builder, result));
     return bind(builder, variable, result, value->type);
 }
@@ -180,7 +211,7 @@ void builder_write(Builder *builder, const Expr *call, const Operand *target) {
     Progress *progress = &builder->progress;
     add_statement(builder, (Statement){NO_VARIABLE, call});
     int variable = target->expr->variable;
-    if (OPS[call->op].group == GROUP_ARRANGE) {
+    if (op_reshapes_in_place(call->op)) {
         Operand *reshaped = arena_copy(builder->arena, target, sizeof *target);
         measure(builder, reshaped);
         builder->variables[variable] = reshaped;
@@ -188,7 +219,7 @@ void builder_write(Builder *builder, const Expr *call, const Operand *target) {
         variable = base_of(builder, target);
     }
     progress->pending |= variable_bit(variable);
-    if (OPS[call->op].group != GROUP_ARRANGE)
+    if (!op_reshapes_in_place(call->op))
         retire_unreadable(builder, target);
     builder_note(builder, PROFILE_MUTATION);
 }

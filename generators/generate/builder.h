@@ -67,6 +67,10 @@ static inline void builder_require(Builder *builder, bool condition) {
 
 // Evaluates a tensor expression that writes nothing, and adds no statement.
 const Operand *builder_probe(Builder *builder, const Expr *value);
+// These two likewise, for a scalar, which counts as 0 if it is a float, and for a call that gives a
+// tuple.
+Extent builder_integers(Builder *builder, const Expr *scalar);
+int builder_tuple_length(Builder *builder, const Expr *call);
 // Adds `variable = value`, and returns the variable.
 const Operand *builder_define(Builder *builder, const Expr *value);
 // Adds an in-place call on `target`. Must be the last thing that an attempt does.

@@ -11,17 +11,21 @@ static Spelling draw_spelling(Builder *builder, OpId op, bool in_place,
     bool on_tensor = arguments[op_self(op)] && arguments[op_self(op)]->type == TYPE_TENSOR;
     if (op == OP_GETITEM || op == OP_SETITEM || (has_symbol && !on_tensor))
         return SPELL_SYMBOL;
-    if (in_place) {
-        bool updates = has_symbol && op_has_update_symbol(op) && chance(builder, 50);
-        return updates ? SPELL_SYMBOL : SPELL_METHOD;
-    }
-    int weights[] = {
-        [SPELL_FUNCTION] = forms & FORM_FUNCTION ? 2 : 0,
-        [SPELL_METHOD] = forms & FORM_METHOD && on_tensor ? 2 : 0,
-        [SPELL_FUNCTIONAL] = forms & FORM_FUNCTIONAL ? 1 : 0,
-        [SPELL_SYMBOL] = has_symbol || op == OP_SIZE || op == OP_SHAPE ? 10 : 0,
-    };
-    return (Spelling)random_weighted(builder->random, weights, COUNT_OF(weights));
+    if (in_place && has_symbol && op_has_update_symbol(op) && chance(builder, 50))
+        return SPELL_SYMBOL;
+    if (in_place && forms & FORM_IN_PLACE_ARGUMENT &&
+        (!(forms & FORM_IN_PLACE) || chance(builder, 50)))
+        return SPELL_FUNCTIONAL;
+    int weights[SPELLING_COUNT];
+    for (int spelling = 0; spelling < SPELLING_COUNT; spelling++)
+        weights[spelling] = op_takes_spelling(op, (Spelling)spelling, in_place) ? 2 : 0;
+    if (!on_tensor)
+        weights[SPELL_METHOD] = 0;
+    if (!in_place && (has_symbol || op == OP_SIZE || op == OP_SHAPE))
+        weights[SPELL_SYMBOL] = 10;
+    int spelling = random_weighted(builder->random, weights, SPELLING_COUNT);
+    builder_require(builder, spelling >= 0);
+    return (Spelling)spelling;
 }
 
 const Expr *call_of(Builder *builder, OpId op, bool in_place, const Expr *const *arguments) {

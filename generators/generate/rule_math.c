@@ -50,7 +50,7 @@ void complete_binary(Builder *builder, Sketch *sketch) {
     } else if ((op == OP_ADD || op == OP_SUB) && chance(builder, 10)) {
         sketch->args[2] = draw_literal(builder, dtype, ROLE_DATA);
     } else if (op == OP_DIV && chance(builder, 50)) {
-        sketch->args[2] = expr_word(builder->arena, chance(builder, 50) ? WORD_FLOOR : WORD_TRUNC);
+        sketch->args[2] = expr_word(builder->arena, chance(builder, 50) ? "floor" : "trunc");
     }
 }
 
@@ -118,13 +118,6 @@ void complete_sort(Builder *builder, Sketch *sketch) {
         sketch->args[SORT_DIM] = dim_list(builder, 1, sketch->self->form.rank)->children[0];
     if (chance(builder, 55))
         sketch->args[SORT_DESCENDING] = expr_bool(builder->arena, chance(builder, 85));
-    if (chance(builder, sketch->op == OP_SORT ? 70 : 90))
+    if (chance(builder, sketch->op == OP_SORT ? 75 : 90))
         sketch->args[SORT_STABLE] = expr_bool(builder->arena, chance(builder, 95));
-}
-
-void maybe_add_sort_indices(Builder *builder, const Expr *values) {
-    const Expr *stable = values->children[SORT_STABLE];
-    if (stable && stable->integer && builder_allows(builder, OP_SORT_INDICES) &&
-        chance(builder, 50))
-        builder_define(builder, expr_sort_indices(builder->arena, values));
 }

@@ -4,8 +4,10 @@
 #include "generators/generate/indices.h"
 #include "generators/generate/operands.h"
 
-// There is no default, so an operator without a rule fails the build.
+// There is no default, so a primitive without a rule fails the build.
 Rule rule_of(OpId op) {
+    if (op_is_composite(op))
+        return rule_of_composite(op);
     switch (op) {
     case OP_SIZE:
     case OP_SHAPE:
@@ -191,8 +193,7 @@ Rule rule_of(OpId op) {
     case OP_MATMUL:
         return (Rule){complete_matmul, 3, NUMBERS, 1};
     case OP_SORT:
-        return (Rule){complete_sort, 2, ALL_DTYPES};
-    case OP_SORT_INDICES:
+        return (Rule){complete_sort, 3, ALL_DTYPES};
     case OP_ARGSORT:
         return (Rule){complete_sort, 1, ALL_DTYPES};
     }
@@ -201,7 +202,9 @@ Rule rule_of(OpId op) {
 
 static Need need_of(const Rule *rule, bool writable) {
     return (Need){rule->dtypes, rule->least_rank,
-                  rule->most_rank ? rule->most_rank : MAX_GENERATED_RANK, writable};
+                  rule->most_rank || rule->complete == complete_composite ? rule->most_rank
+                                                                          : MAX_GENERATED_RANK,
+                  writable};
 }
 
 static const Expr *draw_call(Builder *builder, OpId op, bool in_place, const Operand *self) {
@@ -254,13 +257,37 @@ static const Operand *main_tensor(Builder *builder, const Need *need) {
     return self;
 }
 
+typedef struct {
+    const Expr *call;
+    int count;
+} Tuple;
+
+static void define_all(Builder *builder, void *context) {
+    const Tuple *tuple = context;
+    for (int i = 0; i < tuple->count; i++)
+        builder_define(builder, expr_picking(builder->arena, tuple->call, i, tuple->count));
+}
+
+// All the items, unpacked, or one of them.
+static void define_items(Builder *builder, const Expr *call) {
+    enum { MOST_UNPACKED = 5 };
+    Tuple tuple = {call, expr_result_count(call)};
+    if (!tuple.count)
+        tuple.count = builder_tuple_length(builder, call);
+    builder_require(builder, tuple.count > 0);
+    if (tuple.count > MOST_UNPACKED || !chance(builder, 50) ||
+        !builder_attempt(builder, define_all, &tuple))
+        builder_define(builder, expr_picking(builder->arena, call, below(builder, tuple.count), 0));
+}
+
 void rules_apply(Builder *builder, OpId op, const Operand *preferred) {
     Rule rule = rule_of(op);
     unsigned forms = OPS[op].forms;
     int in_place_rate = builder->swarm.in_place / (OPS[op].group == GROUP_ARRANGE ? 3 : 1);
     bool in_place =
-        forms & FORM_ALWAYS_WRITES || (forms & FORM_IN_PLACE && chance(builder, in_place_rate));
-    Need need = need_of(&rule, in_place);
+        forms & FORM_ALWAYS_WRITES ||
+        (forms & (FORM_IN_PLACE | FORM_IN_PLACE_ARGUMENT) && chance(builder, in_place_rate));
+    Need need = need_of(&rule, in_place || forms & FORM_MUTATES);
     const Operand *self = !rule.dtypes ? NULL
                           : preferred && operand_meets(builder, preferred, &need)
                               ? preferred
@@ -268,8 +295,8 @@ void rules_apply(Builder *builder, OpId op, const Operand *preferred) {
     const Expr *call = draw_call(builder, op, in_place, self);
     if (in_place)
         builder_write(builder, call, self);
+    else if (call->picks)
+        define_items(builder, call);
     else
         builder_define(builder, call);
-    if (op == OP_SORT)
-        maybe_add_sort_indices(builder, call);
 }

@@ -19,7 +19,7 @@ typedef struct {
     int weight;          // how often it is drawn; 0 for what only stands in arguments
     DTypeSet dtypes;     // of the main tensor; 0 if there is none
     int least_rank;
-    int most_rank; // 0 for no limit
+    int most_rank; // of a primitive, 0 for no limit
 } Rule;
 
 Rule rule_of(OpId op);
@@ -45,7 +45,8 @@ Completer complete_reshape, complete_flatten, complete_transpose, complete_permu
 // rule_math.c
 Completer complete_to, complete_view_dtype, complete_binary, complete_clamp, complete_round,
     complete_reduction, complete_scan, complete_matmul, complete_sort;
-// After the values of a sort have been defined: at times its indices too, `v, i = x.sort()`.
-void maybe_add_sort_indices(Builder *builder, const Expr *values);
+// rule_composite.c
+Completer complete_composite;
+Rule rule_of_composite(OpId op);
 
 #endif

@@ -31,13 +31,15 @@ static bool choose_link(Builder *builder, Choice *choice) {
     const Statement *last = &builder->statements[builder->progress.statement_count - 1];
     if (last->variable == NO_VARIABLE || last->value->type != TYPE_TENSOR)
         return false;
+    if (!builder->swarm.op_weights[last->value->op] && op_is_composite(last->value->op))
+        return false;
     *choice = (Choice){last->value->op, builder->variables[last->variable]};
     if (chance(builder, 55))
         return true;
-    int weights[OP_COUNT];
-    for (int op = 0; op < OP_COUNT; op++)
+    int weights[MAX_OPS];
+    for (int op = 0; op < op_count(); op++)
         weights[op] = OPS[op].group == OPS[choice->op].group ? builder->swarm.op_weights[op] : 0;
-    int sibling = random_weighted(builder->random, weights, OP_COUNT);
+    int sibling = random_weighted(builder->random, weights, op_count());
     choice->op = sibling >= 0 ? (OpId)sibling : choice->op;
     return true;
 }
@@ -50,10 +52,10 @@ static bool choose_overwrite(Builder *builder, Choice *choice) {
     if (last->variable == NO_VARIABLE || !source ||
         !(builder->progress.tensors & variable_bit(source->variable)))
         return false;
-    int weights[OP_COUNT];
-    for (int op = 0; op < OP_COUNT; op++)
+    int weights[MAX_OPS];
+    for (int op = 0; op < op_count(); op++)
         weights[op] = OPS[op].forms & FORM_ALWAYS_WRITES ? builder->swarm.op_weights[op] : 0;
-    int op = random_weighted(builder->random, weights, OP_COUNT);
+    int op = random_weighted(builder->random, weights, op_count());
     *choice = (Choice){(OpId)op, builder->variables[source->variable]};
     return op >= 0;
 }
@@ -65,7 +67,7 @@ static bool choose(Builder *builder, Choice *choice) {
     if (builder->progress.statement_count > 0 && chance(builder, builder->swarm.chains) &&
         choose_link(builder, choice))
         return true;
-    int op = random_weighted(builder->random, builder->swarm.op_weights, OP_COUNT);
+    int op = random_weighted(builder->random, builder->swarm.op_weights, op_count());
     *choice = (Choice){(OpId)op};
     return op >= 0;
 }

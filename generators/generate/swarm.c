@@ -38,10 +38,30 @@ static bool meets_feature(const Swarm *swarm, OpId op) {
     return (swarm->special && (orders || op == OP_TO)) || (swarm->empty && (reduces || regroups));
 }
 
+// They far outnumber the primitives, so a case takes a few, which together get up to two
+// fifths of its draws. Returns their weight.
+static int draw_composites(Swarm *swarm, Random *random, const GeneratorOptions *options) {
+    int weights[MAX_OPS], primitives = 0, count = op_count() - PRIMITIVE_COUNT, total = 0;
+    int wanted = RANDOM_PICK(random, ((const int[]){0, 0, 1, 2, 3, 6}));
+    for (int op = 0; wanted && op < PRIMITIVE_COUNT; op++)
+        primitives += swarm->op_weights[op];
+    for (int i = 0; wanted && i < count; i++)
+        weights[i] =
+            options->skip_op[PRIMITIVE_COUNT + i] ? 0 : OPS[PRIMITIVE_COUNT + i].recipe.weight;
+    for (int drawn = 0; drawn < wanted; drawn++) {
+        int i = random_weighted(random, weights, count), weight = 1 + primitives / (3 + wanted);
+        if (i < 0 || (!swarm->in_place && OPS[PRIMITIVE_COUNT + i].forms & FORM_ALWAYS_WRITES))
+            continue;
+        swarm->op_weights[PRIMITIVE_COUNT + i] += weight;
+        total += weight;
+    }
+    return total;
+}
+
 static void draw_operators(Swarm *swarm, Random *random, const GeneratorOptions *options) {
     int kept = RANDOM_PICK(random, ((const int[]){8, 15, 30, 60, 100})), total = 0;
     bool writes = swarm->in_place > 0;
-    for (OpId op = 0; op < (OpId)OP_COUNT; op++) {
+    for (OpId op = 0; op < (OpId)PRIMITIVE_COUNT; op++) {
         bool indexes = op == OP_GETITEM || op == OP_SETITEM;
         bool favoured = is_favoured(options->profile, op);
         if (options->skip_op[op] || (!writes && OPS[op].forms & FORM_ALWAYS_WRITES))
@@ -54,7 +74,8 @@ static void draw_operators(Swarm *swarm, Random *random, const GeneratorOptions 
                 rule_of(op).weight * (indexes ? kept : 100) * (favoured ? 2 : 1);
         total += swarm->op_weights[op];
     }
-    for (OpId op = 0; total == 0 && op < (OpId)OP_COUNT; op++)
+    total += draw_composites(swarm, random, options);
+    for (OpId op = 0; total == 0 && op < (OpId)op_count(); op++)
         swarm->op_weights[op] = options->skip_op[op] ? 0 : rule_of(op).weight;
 }
 

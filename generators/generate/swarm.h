@@ -8,7 +8,7 @@
 
 typedef struct {
     int runs, steps;
-    int op_weights[OP_COUNT];
+    int op_weights[MAX_OPS];
     int dtype_weights[DTYPE_COUNT];
     int top_rank;
     int64_t room; // the most elements of an input

@@ -11,9 +11,9 @@ const DType DTYPES_BY_COST[DTYPE_COUNT] = {
 
 // The operators that others are rewritten to, the plainest first.
 static const OpId OPS_BY_COST[] = {
-    OP_CLONE,  OP_GETITEM, OP_SETITEM,     OP_ADD,          OP_TO,        OP_GT,           OP_SUM,
-    OP_ZEROS,  OP_RESHAPE, OP_CAT,         OP_TRIL,         OP_TRANSPOSE, OP_MAXIMUM,      OP_AMAX,
-    OP_ARGMAX, OP_ANY,     OP_BITWISE_AND, OP_FLOOR_DIVIDE, OP_SIZE,      OP_SORT_INDICES,
+    OP_CLONE,  OP_GETITEM, OP_SETITEM,     OP_ADD,          OP_TO,        OP_GT,      OP_SUM,
+    OP_ZEROS,  OP_RESHAPE, OP_CAT,         OP_TRIL,         OP_TRANSPOSE, OP_MAXIMUM, OP_AMAX,
+    OP_ARGMAX, OP_ANY,     OP_BITWISE_AND, OP_FLOOR_DIVIDE, OP_SIZE,      OP_SORT,
 };
 
 enum {
@@ -36,12 +36,15 @@ static int64_t operator_cost(const Program *program, const Site *site) {
         place++;
     bool stands_alone = site_is_statement(program, site) &&
                         program->statements[site->statement].variable == NO_VARIABLE;
+    place += op_is_composite(site->expr->op);
     return 3 * place + (site->expr->in_place ? 2 - stands_alone : 0);
 }
 
 Spelling canonical_spelling(const Expr *call, bool is_statement) {
     const Expr *const *arguments = call->children;
-    if (call->type != TYPE_TENSOR || call->op == OP_GETITEM || call->op == OP_SETITEM)
+    if (call->type != TYPE_TENSOR ||
+        (call->spelling == SPELL_SYMBOL && op_is_composite(call->op)) || call->op == OP_GETITEM ||
+        call->op == OP_SETITEM)
         return call->op == OP_SIZE ? SPELL_SYMBOL : call->spelling;
     if (expr_updates_index(call))
         return SPELL_SYMBOL;
@@ -54,10 +57,14 @@ Spelling canonical_spelling(const Expr *call, bool is_statement) {
     if (OP_SYMBOLS[call->op].symbol && !has_keyword && (on_tensor || has_tensor) &&
         (!call->in_place || updates_name))
         return SPELL_SYMBOL;
-    unsigned forms = OPS[call->op].forms;
-    if (forms & FORM_METHOD && on_tensor && call->op != OP_WHERE)
+    if (op_takes_spelling(call->op, SPELL_METHOD, call->in_place) && on_tensor &&
+        call->op != OP_WHERE)
         return SPELL_METHOD;
-    return forms & FORM_FUNCTION ? SPELL_FUNCTION : SPELL_FUNCTIONAL;
+    for (int spelling = 0; spelling < SPELLING_COUNT; spelling++)
+        if (spelling != SPELL_METHOD &&
+            op_takes_spelling(call->op, (Spelling)spelling, call->in_place))
+            return (Spelling)spelling;
+    return call->spelling;
 }
 
 bool kind_prefers_one(ParamKind kind) {

@@ -104,10 +104,11 @@ bool use_synonym(Reducer *reducer, const Site *site) {
         return false;
     const Expr *rounding = argument_named(call, "rounding_mode");
     if (call->op == OP_DIV && rounding && rounding->type == TYPE_WORD &&
-        rounding->word == WORD_FLOOR)
+        rounding->kind == EXPR_LITERAL && word_is(rounding->word, "floor"))
         return try_operator(reducer, site, OP_FLOOR_DIVIDE);
     if (call->op == OP_ARGSORT)
-        return try_operator(reducer, site, OP_SORT_INDICES);
+        return reducer_try_at(reducer, site,
+                              expr_picking(arena, call_as_operator(arena, call, OP_SORT), 1, 0));
     const Expr *index = index_of(arena, call), *value = stored_value(call);
     if (index)
         return value ? try_store(reducer, site, input, index, value)

@@ -76,7 +76,7 @@ bool hits_add_finding(const Campaign *campaign, Arena *arena, Sandbox *sandbox, 
             ? hit_for(shared, finding->signature.id, file == FILE_MISSING, diagnostic)
             : NULL;
     if (hit) {
-        for (int op = 0; op < OP_COUNT; op++)
+        for (int op = 0; op < op_count(); op++)
             hit->common.ops[op] = present.ops[op] && (hit->count == 0 || hit->common.ops[op]);
         hit->count += counts;
         hit->is_reduced |= finding->reduced;

@@ -28,8 +28,12 @@ static const char *render(Arena *arena, const Case *subject, const char *form, c
         form = "ir";
     if (!form)
         return console_program(arena, subject);
-    if (source_form(form))
-        return source_form(form)->emit(arena, subject).text;
+    if (source_form(form)) {
+        Emitted emitted = source_form(form)->emit(arena, subject);
+        if (emitted.unsupported)
+            diagnose(diagnostic, "%s", emitted.unsupported);
+        return emitted.text;
+    }
     return compiler_show(arena, subject, form, &target->config, target->backend->on_grid,
                          diagnostic);
 }

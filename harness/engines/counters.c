@@ -4,7 +4,10 @@ enum {
     FACETS = EDGE_COUNT + 2, // also: it empties a tensor; and no more than that it is there
     BY_DTYPE = DTYPE_COUNT * FACETS,
     PER_OPERATOR = BY_DTYPE + EDGE_COUNT * (EDGE_COUNT - 1) / 2,
-    ALIVE = OP_COUNT * PER_OPERATOR,
+    // There are many composites, and the coverage of their primitives tells the rest.
+    OF_COMPOSITES = PRIMITIVE_COUNT * PER_OPERATOR,
+    PER_COMPOSITE = FACETS + DTYPE_COUNT,
+    ALIVE = OF_COMPOSITES + (MAX_OPS - PRIMITIVE_COUNT) * PER_COMPOSITE,
     // libFuzzer reads whole words.
     COUNTER_COUNT = (ALIVE + 64) / 64 * 64,
 };
@@ -22,7 +25,19 @@ static void mark(int counter) {
         __afl_area_ptr[((volatile uint32_t *)afl_guards)[counter]] = 1;
 }
 
+static void mark_composite(const Use *use) {
+    int first = OF_COMPOSITES + ((int)use->op - PRIMITIVE_COUNT) * PER_COMPOSITE;
+    mark(first + FACETS + (int)use->dtype);
+    for (int edge = 0; edge < EDGE_COUNT; edge++)
+        if (use->edges >> edge & 1)
+            mark(first + edge);
+}
+
 static void mark_use(const Use *use) {
+    if (op_is_composite(use->op)) {
+        mark_composite(use);
+        return;
+    }
     int first = (int)use->op * PER_OPERATOR;
     unsigned facets = use->edges | (unsigned)use->empties << EDGE_COUNT | 1U << (EDGE_COUNT + 1);
     for (int facet = 0; facet < FACETS; facet++)

@@ -191,7 +191,7 @@ typedef enum { LIKENESS_ALL_OPERATORS, LIKENESS_SOME, LIKENESS_NONE, LIKENESS_CO
 
 static Likeness likeness_of(const Traits *needed, const Traits *present) {
     int missing = 0, shared = 0;
-    for (int op = 0; op < OP_COUNT; op++) {
+    for (int op = 0; op < op_count(); op++) {
         missing += needed->ops[op] && !present->ops[op];
         shared += needed->ops[op] && present->ops[op];
     }

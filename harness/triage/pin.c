@@ -116,7 +116,7 @@ const char *pin_witness(Arena *arena, const Case *subject) {
 
 Pin pin_of_operators(Arena *arena, const Traits *common, const Pin *earlier, Verdict verdict) {
     Text names = {arena};
-    for (int op = 0; op < OP_COUNT; op++) {
+    for (int op = 0; op < op_count(); op++) {
         const char *name = arena_printf(arena, "%s()", OPS[op].name);
         if (common->ops[op] &&
             (!earlier || !earlier->fails || has_name(arena, earlier->fails, name)))
@@ -127,7 +127,7 @@ Pin pin_of_operators(Arena *arena, const Traits *common, const Pin *earlier, Ver
 }
 
 const char *pin_missing_operator(Arena *arena, const Pin *pin, const Traits *common) {
-    for (int op = 0; pin->fails && op < OP_COUNT; op++)
+    for (int op = 0; pin->fails && op < op_count(); op++)
         if (!common->ops[op] &&
             has_name(arena, pin->fails, arena_printf(arena, "%s()", OPS[op].name)))
             return OPS[op].name;

@@ -7,6 +7,9 @@
 
 enum { MOST_OPERATOR_PROBES = 32, RUNS_AT_ONE_SIZE = 8 };
 
+// Stored pins depend on which probes there are, so a new operator must not add one.
+enum { LAST_PROBED_OP = OP_ZERO };
+
 // Ever tamer, for programs that have no one answer for the wilder.
 static const double WILD[] = {-2.5, 3, 0, 0.25, -1, 100, NAN, -7, 1.75, INFINITY, 2, -0.5, -1000};
 static const double TAME[] = {-2.5, 3, 0, 0.25, -1, 9, -7, 1.75, 2, -0.5, 5};
@@ -51,8 +54,8 @@ static void add_richer(Probes *probes, const Case *subject, DType dtype) {
 static void add_other_operators(Probes *probes, const Case *subject) {
     Traits present = traits_present(probes->arena, subject);
     int end = probes->count + MOST_OPERATOR_PROBES;
-    for (int from = 0; from < OP_COUNT; from++) {
-        for (int to = 0; present.ops[from] && to < OP_COUNT && probes->count < end; to++) {
+    for (int from = 0; from < op_count(); from++) {
+        for (int to = 0; present.ops[from] && to <= LAST_PROBED_OP && probes->count < end; to++) {
             Variant variant;
             if (!present.ops[to] && OPS[to].group == OPS[from].group &&
                 variant_with_operator(probes->arena, subject, (OpId)from, (OpId)to, &variant))

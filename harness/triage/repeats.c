@@ -86,7 +86,7 @@ static void add_expr(Text *form, const Program *program, const Expr *expr) {
                     : expr->type == TYPE_INT || expr->type == TYPE_BOOL
                         ? class_of((double)expr->integer)
                     : expr->type == TYPE_DTYPE ? 'a' + (int)expr->dtype
-                    : expr->type == TYPE_WORD  ? 'a' + (int)expr->word
+                    : expr->type == TYPE_WORD  ? *expr->word
                                                : ' ');
     for (int slot = 0; expr && slot < expr->count; slot++)
         add_expr(form, program, expr->children[slot]);

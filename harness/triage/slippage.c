@@ -71,7 +71,7 @@ static bool contradict(const Behaviour *a, const Behaviour *b) {
 }
 
 static int new_operator(const Behaviour *before, const Behaviour *after) {
-    for (int op = 0; op < OP_COUNT; op++)
+    for (int op = 0; op < op_count(); op++)
         if (after->traits.ops[op] && !before->traits.ops[op])
             return op;
     return -1;
@@ -96,7 +96,7 @@ int slippage_controls(Arena *arena, const Behaviour *before, const Behaviour *af
     const OpGroup groups[] = {OPS[op].group, GROUP_ARRANGE};
     *controls = NULL;
     for (int i = 0; i < COUNT_OF(groups) && count == 0; i++) {
-        for (int other = 0; other < OP_COUNT && count < MOST_CONTROLS; other++) {
+        for (int other = 0; other < op_count() && count < MOST_CONTROLS; other++) {
             Variant variant;
             if (OPS[other].group == groups[i] && !before->traits.ops[other] &&
                 !after->traits.ops[other] &&

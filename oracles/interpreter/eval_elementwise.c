@@ -8,34 +8,20 @@
 enum { MAX_OPERANDS = 3 };
 
 typedef enum {
-    TAKES_ANY,
-    TAKES_NUMBERS, // not bool
-    TAKES_BITS,    // not floats
-    MAKES_FLOAT,   // computes bool and integers in float32
+    FOR_ANY,
+    FOR_NUMBERS, // not bool
+    FOR_BITS,    // not floats
+    MAKES_FLOAT, // computes bool and integers in float32
 } Domain;
 
-static const Domain DOMAINS[OP_COUNT] = {
-    [OP_SUB] = TAKES_NUMBERS,
-    [OP_DIV] = TAKES_NUMBERS,
-    [OP_FLOOR_DIVIDE] = TAKES_NUMBERS,
-    [OP_REMAINDER] = TAKES_NUMBERS,
-    [OP_NEG] = TAKES_NUMBERS,
-    [OP_ABS] = TAKES_NUMBERS,
-    [OP_FLOOR] = TAKES_NUMBERS,
-    [OP_CEIL] = TAKES_NUMBERS,
-    [OP_TRUNC] = TAKES_NUMBERS,
-    [OP_ROUND] = TAKES_NUMBERS,
-    [OP_RELU] = TAKES_NUMBERS,
-    [OP_RECIPROCAL] = MAKES_FLOAT,
-    [OP_SQRT] = MAKES_FLOAT,
-    [OP_EXP] = MAKES_FLOAT,
-    [OP_LOG] = MAKES_FLOAT,
-    [OP_TANH] = MAKES_FLOAT,
-    [OP_SIGMOID] = MAKES_FLOAT,
-    [OP_BITWISE_AND] = TAKES_BITS,
-    [OP_BITWISE_OR] = TAKES_BITS,
-    [OP_BITWISE_XOR] = TAKES_BITS,
-    [OP_BITWISE_NOT] = TAKES_BITS,
+static const Domain DOMAINS[PRIMITIVE_COUNT] = {
+    [OP_SUB] = FOR_NUMBERS,       [OP_DIV] = FOR_NUMBERS,      [OP_FLOOR_DIVIDE] = FOR_NUMBERS,
+    [OP_REMAINDER] = FOR_NUMBERS, [OP_NEG] = FOR_NUMBERS,      [OP_ABS] = FOR_NUMBERS,
+    [OP_FLOOR] = FOR_NUMBERS,     [OP_CEIL] = FOR_NUMBERS,     [OP_TRUNC] = FOR_NUMBERS,
+    [OP_ROUND] = FOR_NUMBERS,     [OP_RELU] = FOR_NUMBERS,     [OP_RECIPROCAL] = MAKES_FLOAT,
+    [OP_SQRT] = MAKES_FLOAT,      [OP_EXP] = MAKES_FLOAT,      [OP_LOG] = MAKES_FLOAT,
+    [OP_TANH] = MAKES_FLOAT,      [OP_SIGMOID] = MAKES_FLOAT,  [OP_BITWISE_AND] = FOR_BITS,
+    [OP_BITWISE_OR] = FOR_BITS,   [OP_BITWISE_XOR] = FOR_BITS, [OP_BITWISE_NOT] = FOR_BITS,
 };
 
 typedef struct {
@@ -88,8 +74,8 @@ static void choose_dtype(Plan *plan) {
     Domain domain = how->true_division ? MAKES_FLOAT : DOMAINS[how->op];
     DType dtype =
         how->op == OP_CLAMP ? clamp_dtype(plan) : promote_values(plan->operands, plan->count);
-    if ((domain == TAKES_NUMBERS && dtype == DTYPE_BOOL) ||
-        (domain == TAKES_BITS && dtype_is_float(dtype)))
+    if ((domain == FOR_NUMBERS && dtype == DTYPE_BOOL) ||
+        (domain == FOR_BITS && dtype_is_float(dtype)))
         reject_dtype(plan->call, dtype);
     how->dtype = domain == MAKES_FLOAT && !dtype_is_float(dtype) ? DTYPE_FLOAT32 : dtype;
 }
@@ -186,7 +172,7 @@ View *evaluate_elementwise(Call *call) {
     if (plan.how.op == OP_DIV) {
         Value mode = call->args[2];
         plan.how.true_division = !is_given(mode);
-        plan.how.op = is_given(mode) && mode.word == WORD_FLOOR ? OP_FLOOR_DIVIDE : OP_DIV;
+        plan.how.op = is_given(mode) && word_is(mode.word, "floor") ? OP_FLOOR_DIVIDE : OP_DIV;
     }
     choose_dtype(&plan);
     check_operator(&plan);

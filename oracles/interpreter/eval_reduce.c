@@ -130,7 +130,7 @@ typedef struct {
     bool needs_elements;
 } Reduction;
 
-static const Reduction REDUCTIONS[OP_COUNT] = {
+static const Reduction REDUCTIONS[PRIMITIVE_COUNT] = {
     [OP_SUM] = {reduce_sum, GIVES_WIDENED},
     [OP_PROD] = {reduce_product, GIVES_WIDENED},
     [OP_MEAN] = {reduce_mean, GIVES_WIDENED},

@@ -83,6 +83,20 @@ static int64_t integer_arithmetic(Machine *machine, OpId op, int64_t a, int64_t 
     return integer_binary(machine, op, DTYPE_INT64, a, b);
 }
 
+// A function of `math`, as the operator of that name computes it in float64.
+static double python_function(const Call *call) {
+    Expr on_tensors = *call->expr;
+    on_tensors.spelling = SPELL_FUNCTION;
+    Call wide = *call;
+    wide.expr = &on_tensors;
+    for (int i = 0; i < 2 && is_given(wide.args[i]); i++) {
+        Element number = {.real = real_exact(scalar_real(wide.args[i]))};
+        wide.args[i] = value_of_view(view_of_element(call->machine, DTYPE_FLOAT64, number));
+    }
+    const View *result = evaluate_elementwise(&wide);
+    return dtype_load_float(DTYPE_FLOAT64, result->storage->data, 0);
+}
+
 Value evaluate_scalar_call(Call *call) {
     Machine *machine = call->machine;
     Value a = call->args[0], b = call->expr->count > 1 ? call->args[1] : integer_value(0);
@@ -98,9 +112,19 @@ Value evaluate_scalar_call(Call *call) {
         return integer_value(view_count(a.view));
     case OP_ITEM:
         return item_of(machine, a.view);
+    case OP_DOUBLE:
+        return (Value){TYPE_FLOAT, .real = scalar_real(a)};
+    case OP_LONG:
+        if (a.type == TYPE_FLOAT)
+            a.real = trunc(a.real);
+        return integer_value(element_of_scalar(machine, a, DTYPE_INT64).integer);
     default:
         break;
     }
+    if (!OP_SYMBOLS[op].symbol && type == TYPE_FLOAT)
+        return (Value){type, .real = python_function(call)};
+    if (!OP_SYMBOLS[op].symbol)
+        return integer_value((a.integer < b.integer) == (op == OP_MINIMUM) ? a.integer : b.integer);
     if (OP_SYMBOLS[op].level == LEVEL_COMPARISON)
         return (Value){TYPE_BOOL, .integer = python_compare(op, a, b)};
     if (type == TYPE_FLOAT)

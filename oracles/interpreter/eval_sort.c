@@ -110,7 +110,7 @@ static void put_lane(const Sorting *sorting, bool values, View *result, int64_t 
 View *evaluate_sort(Call *call) {
     Machine *machine = call->machine;
     View *given = call->args[0].view;
-    bool values = call->expr->op == OP_SORT;
+    bool values = call->expr->op == OP_SORT && call->result == 0;
     int axis = axis_of(machine, integer_or(call->args[SORT_DIM], -1), given->shape.rank);
     View *result = view_fresh_following(machine, values ? given->dtype : DTYPE_INT64, &given->shape,
                                         &given, 1);

@@ -1,6 +1,6 @@
 #include "oracles/interpreter/evaluators.h"
 
-static Evaluator *const EVALUATORS[OP_COUNT] = {
+static Evaluator *const EVALUATORS[PRIMITIVE_COUNT] = {
     [OP_GETITEM] = evaluate_getitem,
     [OP_SETITEM] = evaluate_setitem,
     [OP_ZEROS] = evaluate_filled,
@@ -55,7 +55,7 @@ static Evaluator *const EVALUATORS[OP_COUNT] = {
     [OP_SOFTMAX] = evaluate_softmax,
     [OP_MATMUL] = evaluate_matmul,
     [OP_SORT] = evaluate_sort,
-    [OP_SORT_INDICES] = evaluate_sort,
+
     [OP_ARGSORT] = evaluate_sort,
     [OP_COPY] = evaluate_copy,
     [OP_FILL] = evaluate_fill,
@@ -63,7 +63,7 @@ static Evaluator *const EVALUATORS[OP_COUNT] = {
 };
 
 // The rest of these groups share one evaluator, with a table of its own.
-static Evaluator *const GROUP_EVALUATORS[GROUP_WRITE + 1] = {
+static Evaluator *const GROUP_EVALUATORS[GROUP_COUNT] = {
     [GROUP_CAST] = evaluate_cast,
     [GROUP_ARITHMETIC] = evaluate_elementwise,
     [GROUP_LOGIC] = evaluate_elementwise,

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "oracles/interpreter/evaluators.h"
-#include "oracles/interpreter/write.h"
+#include "oracles/interpreter/operator.h"
 
 static Value evaluate(Machine *machine, const Expr *expr);
 
@@ -32,26 +32,47 @@ static Value literal_value(const Expr *literal) {
     }
 }
 
-static View *tensor_result(Call *call) {
-    const OpInfo *info = &OPS[call->expr->op];
-    Evaluator *evaluator = evaluator_of(call->expr->op);
-    if (!evaluator)
-        bug("the reference has no %s", info->name);
-    bool derived = call->expr->in_place && !(info->forms & FORM_ALWAYS_WRITES);
-    return derived ? write_in_place(call, evaluator) : evaluator(call);
+static void trace_type(Machine *machine, Value value) {
+    for (int i = 0; value.type == TYPE_LIST && i < value.count; i++)
+        trace_type(machine, value.items[i]);
+    uint64_t type = value.type == TYPE_TENSOR
+                        ? (uint64_t)value.view->dtype << 8 | (uint64_t)value.view->shape.rank
+                    : value.type == TYPE_LIST ? (uint64_t)(value.count + 1) << 16
+                                              : 0;
+    if (type || value.type == TYPE_TENSOR)
+        machine->type_trace = (machine->type_trace ^ type) * 0x9e3779b97f4a7c15U + 1;
+}
+
+static Value reported(Call *call, Value result) {
+    Machine *machine = call->machine;
+    trace_type(machine, result);
+    if (machine->watch)
+        machine->watch(machine->watch_context, call, result);
+    return result;
+}
+
+static Value take_item(Machine *machine) {
+    Unpacking *from = &machine->unpacking;
+    const Expr *expr = from->call.expr;
+    int count = from->tuple.count,
+        position = expr->result < 0 ? expr->result + count : expr->result;
+    bool has_all = ++from->taken == expr->unpacked;
+    if (position < 0 || position >= count || (has_all && count != expr->unpacked))
+        machine_reject(machine, "the tuple has %d items", count);
+    return reported(&from->call, from->tuple.items[position]);
 }
 
 static Value apply(Call *call) {
     Machine *machine = call->machine;
-    Value result = call->expr->type == TYPE_TENSOR ? value_of_view(tensor_result(call))
-                                                   : evaluate_scalar_call(call);
-    if (result.type == TYPE_TENSOR) {
-        uint64_t type = (uint64_t)result.view->dtype << 8 | (uint64_t)result.view->shape.rank;
-        machine->type_trace = (machine->type_trace ^ type) * 0x9e3779b97f4a7c15U + 1;
-    }
-    if (machine->watch)
-        machine->watch(machine->watch_context, call, result);
-    return result;
+    Value result = operator_apply(call);
+    machine->unpacking.call.expr = NULL;
+    if (!call->expr->picks)
+        return reported(call, result);
+    // The included compiler needs one length for all runs.
+
+    machine->type_trace += (uint64_t)result.count;
+    machine->unpacking = (Unpacking){*call, result};
+    return take_item(machine);
 }
 
 static Call start_call(Machine *machine, const Expr *expr, int first_argument) {
@@ -84,6 +105,10 @@ static Value evaluate(Machine *machine, const Expr *expr) {
         return machine->variables[expr->variable];
     if (expr_updates_index(expr))
         return update_by_index(machine, expr);
+    if (machine->unpacking.call.expr && expr_unpacks_after(machine->unpacking.call.expr, expr)) {
+        machine->unpacking.call.expr = expr;
+        return take_item(machine);
+    }
     if (expr->kind == EXPR_CALL) {
         Call call = start_call(machine, expr, 0);
         return apply(&call);

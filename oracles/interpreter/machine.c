@@ -14,10 +14,14 @@ static void stop(Machine *machine, Status status, const char *format, va_list ar
 
 static void stop(Machine *machine, Status status, const char *format, va_list arguments) {
     Text message = {machine->arena};
+    if (!machine->exploring && machine->composite)
+        text_printf(&message, "%s: ", machine->composite);
     if (!machine->exploring)
         text_vprintf(&message, format, arguments);
     machine->message = text_string(&message);
     machine->status = status;
+    machine->composite = NULL;
+    machine->unpacking.call.expr = NULL;
 }
 
 void machine_reject(Machine *machine, const char *format, ...) {
@@ -59,4 +63,5 @@ void machine_roll_back(Machine *machine, Checkpoint checkpoint) {
         memcpy(machine->undo->place, machine->undo->bytes, machine->undo->size);
     machine->bytes_used = checkpoint.bytes_used;
     machine->type_trace = checkpoint.type_trace;
+    machine->unpacking.call.expr = NULL;
 }

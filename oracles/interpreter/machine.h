@@ -9,8 +9,9 @@
 #include "oracles/floats/interval.h"
 #include "oracles/reference.h"
 
-// Why a position that sort gives has no right answer. It matters only if the element is read.
-typedef enum { DOUBT_NONE, DOUBT_TIE = 1 + DTYPE_COUNT, DOUBT_OVERLAP } Doubt;
+// Why an element, such as a position that sort gives, has no right answer. It matters only if the
+// element is read.
+typedef enum { DOUBT_NONE, DOUBT_TIE = 1 + DTYPE_COUNT, DOUBT_OVERLAP, DOUBT_UNSPECIFIED } Doubt;
 
 typedef struct {
     void *data;
@@ -50,7 +51,7 @@ struct Value {
         int64_t integer;
         double real;
         DType dtype;
-        Word word;
+        const char *word;
         View *view;
         Value *items;
     };
@@ -70,9 +71,17 @@ typedef struct {
     const Expr *expr;
     Value args[MAX_PARAMS];
     const Shape *selection; // set by a write by index
+    int result;             // which item of its tuple a primitive is to give
 } Call;
 
 typedef struct Undo Undo;
+
+// The call whose tuple a statement has just taken an item of, for the next in the same unpacking.
+typedef struct {
+    Call call; // its `expr` is NULL if there is none
+    Value tuple;
+    int taken;
+} Unpacking;
 
 struct Machine {
     Arena *arena;
@@ -82,6 +91,9 @@ struct Machine {
     int64_t most_elements; // of any tensor; 0 leaves only the language's own limit
     uint64_t type_trace;   // hashes the rank and dtype of every result so far
     double vagueness;      // the widest bound stored so far, relative to its value or to 1
+    bool has_doubts;       // some element has been given a Doubt
+    const char *composite; // the name of the one whose body is under way, or NULL
+    Unpacking unpacking;
 
     // For a generator: keeps an undo log, writes no messages, and also rejects what PyTorch
     // accepts only because it skips a check on empty tensors.

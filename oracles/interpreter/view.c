@@ -5,6 +5,8 @@
 
 // Under `most_elements`, a layout with gaps may take this many times the room.
 enum { MOST_SPARSE = 256 };
+// What a composite makes on the way may be larger than its result.
+enum { ROOM_IN_A_BODY = 8 };
 
 void shape_append(Machine *machine, Shape *shape, int64_t size) {
     if (shape->rank == MAX_RANK)
@@ -18,7 +20,8 @@ static _Noreturn void reject_bytes(Machine *machine) {
 }
 
 static void check_elements(Machine *machine, int64_t count) {
-    if (machine->most_elements && count > machine->most_elements)
+    if (machine->most_elements &&
+        count > machine->most_elements * (machine->composite ? ROOM_IN_A_BODY : 1))
         machine_reject(machine, "a tensor has more than %lld elements",
                        (long long)machine->most_elements);
 }
@@ -144,6 +147,8 @@ static bool is_plain_nan(const View *view, int64_t at) {
 }
 
 static _Noreturn void give_up_on_doubt(Machine *machine, Doubt doubt) {
+    if (doubt == DOUBT_UNSPECIFIED)
+        machine_give_up(machine, "an element is read whose value PyTorch leaves open");
     if (doubt == DOUBT_TIE)
         machine_give_up(machine, "a sort without stable=True may put equal elements in any order");
     machine_give_up(machine, "inexact floats lie too near each other for a sort to have one order: "
@@ -188,7 +193,7 @@ static bool is_exact(Real x) {
     return !x.loose_sign && (real_is_point(x) || real_is_nan(x));
 }
 
-static double vagueness_of(DType dtype, Real x) {
+double vagueness_of(DType dtype, Real x) {
     double largest = DTYPES[dtype].largest;
     if (real_is_nan(x) || (!x.nan && (x.low > largest || x.high < -largest)))
         return 0;
@@ -204,8 +209,7 @@ static void put_mark(Machine *machine, Storage *storage, int64_t at, int mark) {
 }
 
 void view_put_doubt(Machine *machine, View *view, int64_t at, Doubt doubt) {
-    if (machine->exploring)
-        give_up_on_doubt(machine, doubt);
+    machine->has_doubts = true;
     put_mark(machine, view->storage, at, (int)doubt);
 }
 
@@ -286,10 +290,16 @@ void view_put_all(Machine *machine, View *result, const View *source) {
                (size_t)view_count(source) * dtype_size(source->dtype));
         return;
     }
-    FOR_EACH_INDEX (index, &source->shape)
-        view_set(
-            machine, result, index,
-            element_cast(machine, view_get(machine, source, index), source->dtype, result->dtype));
+    FOR_EACH_INDEX (index, &source->shape) {
+        int64_t at = view_at(source, index);
+        int mark = source->storage->marks ? source->storage->marks[at] : 0;
+        if (mark > DTYPE_COUNT)
+            view_put_doubt(machine, result, view_at(result, index), (Doubt)mark);
+        else
+            view_set(machine, result, index,
+                     element_cast(machine, view_load(machine, source, at), source->dtype,
+                                  result->dtype));
+    }
 }
 
 Tensor view_snapshot(Arena *arena, const View *view) {

@@ -42,11 +42,12 @@ void view_narrow(View *view, int axis, int64_t start, int64_t count, int64_t ste
 Element view_load(Machine *machine, const View *view, int64_t at);
 // Into a result that is being made.
 void view_put(Machine *machine, View *view, int64_t at, Element element);
-// After view_put: reading that element gives up. A generator gives up at once.
+// After view_put: reading that element gives up.
 void view_put_doubt(Machine *machine, View *view, int64_t at, Doubt doubt);
 // Into a tensor that the program can see.
 void view_overwrite(Machine *machine, View *view, int64_t at, Element element);
 // view_put of each element of `source`, which has the same shape, cast to the result's dtype.
+// A Doubt is copied, not read.
 void view_put_all(Machine *machine, View *result, const View *source);
 
 static inline Element view_get(Machine *machine, const View *view, const int64_t *index) {
@@ -56,6 +57,9 @@ static inline Element view_get(Machine *machine, const View *view, const int64_t
 static inline void view_set(Machine *machine, View *view, const int64_t *index, Element element) {
     view_put(machine, view, view_at(view, index), element);
 }
+
+// The width of an interval, relative to its value or to 1.
+double vagueness_of(DType dtype, Real x);
 
 // A dense copy of the bytes, whether or not they are the only right ones.
 Tensor view_snapshot(Arena *arena, const View *view);

@@ -101,7 +101,7 @@ static View *reshape_in_place(Call *call, Evaluator *evaluate) {
 View *write_in_place(Call *call, Evaluator *evaluate) {
     Machine *machine = call->machine;
     OpId op = call->expr->op;
-    if (OPS[op].group == GROUP_ARRANGE)
+    if (op_reshapes_in_place(op))
         return reshape_in_place(call, evaluate);
     View *self = call->args[0].view;
     write_check_target(machine, self);

@@ -29,7 +29,8 @@ static bool may_hold_tensor(const Expr *index) {
 }
 
 static bool is_sized_by_data(const Expr *call) {
-    return call->op == OP_ITEM || call->op == OP_NONZERO || call->op == OP_MASKED_SELECT ||
+    return OPS[call->op].forms & FORM_DATA_SIZED || call->op == OP_ITEM || call->op == OP_NONZERO ||
+           call->op == OP_MASKED_SELECT ||
            ((call->op == OP_GETITEM || call->op == OP_REPEAT_INTERLEAVE) &&
             may_hold_tensor(call->children[1]));
 }

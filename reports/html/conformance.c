@@ -2,15 +2,11 @@
 //
 // A generated case has many operators, so its failure says little about any one. Only the reduced
 // case of an open finding makes a cell red.
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "reports/html/sections.h"
-
-static const char *const GROUP_TITLES[] = {
-    [GROUP_CREATE] = "Create",   [GROUP_INDEX] = "Index",   [GROUP_MASK] = "Mask",
-    [GROUP_ARRANGE] = "Arrange", [GROUP_CAST] = "Cast",     [GROUP_ARITHMETIC] = "Arithmetic",
-    [GROUP_LOGIC] = "Logic",     [GROUP_REDUCE] = "Reduce", [GROUP_WRITE] = "Write"};
 
 typedef enum { LOOK_FINDING, LOOK_PASSED, LOOK_UNSUPPORTED, LOOK_UNSETTLED, LOOK_UNTRIED } Look;
 
@@ -124,11 +120,12 @@ static void add_row(Text *page, const Sheet *sheet, OpId op) {
 }
 
 static void add_group(Text *page, const Sheet *sheet, OpGroup group) {
-    markup(page, "<table class='matrix'><thead><tr><th>%s</th>", GROUP_TITLES[group]);
+    markup(page, "<table class='matrix'><thead><tr><th>%c%s</th>", toupper(*GROUP_NAMES[group]),
+           GROUP_NAMES[group] + 1);
     for (int place = 0; place < MATRIX_COLUMNS; place++)
         markup(page, "<th scope='col'><span>%s</span></th>", matrix_column_name(column_at(place)));
     markup(page, "</tr></thead><tbody>\n");
-    for (OpId op = 0; (int)op < OP_COUNT; op++)
+    for (OpId op = 0; (int)op < op_count(); op++)
         if (OPS[op].group == group && matrix_row(op) == op)
             add_row(page, sheet, op);
     markup(page, "</tbody></table>\n");
@@ -203,9 +200,8 @@ static void add_matrix(Text *page, const Sheet *sheet) {
            markup_amount(arena, sheet->surveyed, "case"), markup_number(arena, sheet->judged),
            markup_amount(arena, sheet->runs, "run"));
     markup(page, "<div class='matrices'>\n");
-    for (int group = 0; group < COUNT_OF(GROUP_TITLES); group++)
-        if (GROUP_TITLES[group])
-            add_group(page, sheet, (OpGroup)group);
+    for (int group = GROUP_SCALAR + 1; group < GROUP_COUNT; group++)
+        add_group(page, sheet, (OpGroup)group);
     markup(page, "</div>\n");
     for (int cell = 0; cell < MATRIX_CELLS; cell++)
         if (look_of(&sheet->cells[cell]) != LOOK_UNTRIED)

@@ -44,9 +44,9 @@ bool conformance_applies(OpId op, int column) {
 
 // Where two rows share a name, the second gets a longer one.
 static const char *row_name(OpId op) {
-    return op == OP_VIEW_DTYPE     ? "view_dtype"
-           : op == OP_SORT_INDICES ? "sort_indices"
-                                   : OPS[op].name;
+    return op == OP_VIEW_DTYPE ? "view_dtype"
+
+                               : OPS[op].name;
 }
 
 const char *conformance_name(Arena *arena, OpId op, int column) {

@@ -13,7 +13,7 @@ enum { SEED = 1, CANDIDATES = 6000, BEST_ELEMENT_COUNT = 12 };
 
 static GeneratorOptions options_for(OpId op) {
     GeneratorOptions options = {.steps = 1};
-    for (OpId other = 0; other < (OpId)OP_COUNT; other++)
+    for (OpId other = 0; other < (OpId)op_count(); other++)
         options.skip_op[other] =
             other != op && (OPS[other].group != GROUP_SCALAR ||
                             (other == OP_ITEM && OPS[op].group != GROUP_CREATE));
@@ -121,7 +121,7 @@ int main(int argc, char **argv) {
         return EXIT_FAILURE;
     }
     bool complete = true;
-    for (OpId op = 0; op < (OpId)OP_COUNT; op++)
+    for (OpId op = 0; op < (OpId)op_count(); op++)
         for (int column = 0; column < COLUMN_COUNT; column++)
             if (conformance_applies(op, column))
                 complete &= write_cell(argv[1], op, column);

@@ -61,7 +61,7 @@ static const char *repeated(Arena *arena, const char *piece, int times) {
 
 static void every_operator_has_an_importer(void **state) {
     (void)state;
-    for (int op = 0; op < OP_COUNT; op++)
+    for (int op = 0; op < op_count(); op++)
         if (!import_knows((OpId)op))
             test_fail("%s has no importer", OPS[op].name);
 }

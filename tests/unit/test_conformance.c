@@ -5,7 +5,7 @@
 
 static void every_operator_meets_every_edge_that_applies(void **state) {
     int cells = 0;
-    for (OpId op = 0; op < (OpId)OP_COUNT; op++) {
+    for (OpId op = 0; op < (OpId)op_count(); op++) {
         for (int column = 0; column < COLUMN_COUNT; column++) {
             if (!conformance_applies(op, column))
                 continue;

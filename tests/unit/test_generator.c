@@ -10,7 +10,7 @@ enum { SAMPLE = 4000, NARROW_SAMPLE = 150, LARGEST_SIZE_COUNTED = 4097 };
 
 typedef struct {
     int operators, runs, bool_boundaries, only_empty, layouts, constants;
-    int by_edge[EDGE_COUNT], by_op[OP_COUNT], in_place[OP_COUNT], by_dtype[DTYPE_COUNT];
+    int by_edge[EDGE_COUNT], by_op[MAX_OPS], in_place[MAX_OPS], by_dtype[DTYPE_COUNT];
     int by_rank[MAX_RANK + 1], by_size[LARGEST_SIZE_COUNTED + 1];
     int extreme_bounds;
 } BackendStats;
@@ -76,7 +76,7 @@ static void default_cases_live_on_the_edges(void **state) {
 
 static void default_cases_use_the_whole_language(void **state) {
     const BackendStats *backend_stats = take_backend_stats(*state, (GeneratorFlags){0}, 3 * SAMPLE);
-    for (int op = 0; op < OP_COUNT; op++)
+    for (int op = 0; op < PRIMITIVE_COUNT; op++)
         if (!backend_stats->by_op[op] ||
             (OPS[op].forms & FORM_IN_PLACE && !backend_stats->in_place[op]))
             test_fail("%s is never generated, or never in place", OPS[op].name);
@@ -146,12 +146,12 @@ static void a_case_depends_on_its_seed_and_index_alone(void **state) {
 }
 
 static void each_operator_can_be_generated_alone(void **state) {
-    for (int op = 0; op < OP_COUNT; op++) {
-        if (OPS[op].group == GROUP_SCALAR)
+    for (int op = 0; op < PRIMITIVE_COUNT; op++) {
+        if (OPS[op].group == GROUP_SCALAR || OPS[op].group == GROUP_GRADIENT)
             continue;
         const BackendStats *backend_stats =
             take_backend_stats(*state, (GeneratorFlags){.ops = OPS[op].name}, 20);
-        for (int other = 0; other < OP_COUNT; other++) {
+        for (int other = 0; other < op_count(); other++) {
             bool reads_size = OPS[other].group == GROUP_SCALAR && other != OP_ITEM;
             if (backend_stats->by_op[other] && !reads_size &&
                 strcmp(OPS[other].name, OPS[op].name) != 0)

@@ -48,7 +48,7 @@ static void precedence_and_spellings_read_as_in_python(void **state) {
         {"return (m & m) | (i[0] > 0)", "return m & m | (i[0] > 0)"},
         {"return x[..., None, ::2,]  # why", "return x[..., None, ::2]"},
         {"return x.sum(axis=-1, keepdims=True)", "return x.sum(-1, keepdim=True)"},
-        {"return x[:i[0]]", "return x[:i[0].item()]"},
+        {"return x[:i[0]]", "return x[:i[0]]"},
         {"return x.sort()[0], x.sort(0, True)[1]",
          "return x.sort().values, x.sort(0, descending=True).indices"},
         {"return x.sort()[-2][0], x.sort()[-1]", "return x.sort().values[0], x.sort().indices"},
@@ -66,11 +66,14 @@ static void precedence_and_spellings_read_as_in_python(void **state) {
     }
 }
 
-static void a_sort_is_unpacked_on_one_line(void **state) {
+static void a_tuple_is_unpacked_on_one_line(void **state) {
     static const Example EXAMPLES[] = {
         {"x, k = x.sort(0);return x, k", "x, k = x.sort(0)"},
         {"(v, _) = torch.sort(x);return v", "v, _ = torch.sort(x)"},
-        {"v = x.sort().values;k = x.sort().indices;return v, k", "v, k = x.sort()"},
+        {"v = x.sort().values;k = x.sort().indices;return v, k", "v = x.sort().values"},
+        {"a, b = x, m;return a, b", "a, b = (x, m)"},
+        {"rows, = i.shape;return x[:rows]", "rows, = i.shape"},
+        {"a, b, c = x.unbind(1);return a", "a, b, c = x.unbind(1)"},
         {"x = x.sort().values;k = x.sort().indices;return x, k", "x = x.sort().values"},
         {"v = x.sort().values;k = x.sort(0).indices;return v, k", "v = x.sort().values"},
         {"v = x.neg_().sort()[0];k = x.neg_().sort()[1];return v, k", "v = x.neg_().sort().values"},
@@ -105,12 +108,12 @@ static void bad_text_is_refused_with_a_caret(void **state) {
         {"return __import__('os')", "__import__"},
         {"return x.shape[0]", "tensor"},
         {"return x;t = x", "return"},
-        {"t = x.sort();return t", "sort gives a pair"},
-        {"return x.sort() + 1", "sort gives a pair"},
-        {"return x, x.sort()", "sort gives a pair"},
+        {"return x.unbind()", "unpack them first"},
+        {"return x.sort() + 1", "must be a tensor or a number"},
+        {"return x, x.sort()", "must be a tensor"},
         {"return x.sort().sum()", "'values' or 'indices'"},
-        {"return x.sort()[2]", "only [0] and [1]"},
-        {"return x.sort()[0:1]", "only [0] and [1]"},
+        {"return x.sort()[2]", "has 2 items"},
+        {"return x.sort()[x.numel()]", "literal integer"},
         {"return x.sort(0, stable=True)", "only by keyword"},
         {"return torch.argsort(x, 0, stable=True)", "only by keyword"},
         {"return x.argsort(0, True, True)", "too many positional"},
@@ -118,8 +121,8 @@ static void bad_text_is_refused_with_a_caret(void **state) {
         {"return x.argsort(stable=None)", "cannot be None"},
         {"return x.argsort(descending=1)", "True or False"},
         {"v, k = x.argsort();return v", "can be unpacked"},
-        {"v, k = (x, x);return v", "can be unpacked"},
-        {"v, k, j = x.sort();return v", "'='"},
+        {"v, k = (x, 1);return v", "can be taken apart"},
+        {"v, k, j = x.sort();return v", "has 2 items, not 3"},
         {"v, torch = x.sort();return v", "reserved"},
         {"v, k = x.neg_().sort();return v", "a statement of its own"},
     };
@@ -242,7 +245,7 @@ static void a_sort_is_open_only_where_its_order_shows(void **state) {
 
 static void the_reference_has_every_operator(void **state) {
     (void)state;
-    for (OpId op = 0; op < (OpId)OP_COUNT; op++)
+    for (OpId op = 0; op < (OpId)PRIMITIVE_COUNT; op++)
         if (OPS[op].group != GROUP_SCALAR && !evaluator_of(op))
             test_fail("the reference lacks %s", OPS[op].name);
 }
@@ -259,7 +262,7 @@ static void the_reference_gives_every_stored_output(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(precedence_and_spellings_read_as_in_python),
-        ARENA_TEST(a_sort_is_unpacked_on_one_line),
+        ARENA_TEST(a_tuple_is_unpacked_on_one_line),
         ARENA_TEST(an_overload_that_fits_leaves_no_complaint),
         ARENA_TEST(bad_text_is_refused_with_a_caret),
         ARENA_TEST(the_limits_hold_exactly),

@@ -1,0 +1,81 @@
+// Tuples: picking an item, and unpacking.
+#include "corpus/case/parser_state.h"
+
+Type list_item_type(const Parser *parser, const Expr *list) {
+    list = look_through_name(parser, list);
+    if (list->kind == EXPR_CALL)
+        return OPS[list->op].returns == RETURNS_SIZES ? TYPE_INT : TYPE_TENSOR;
+    return list->count ? list->children[0]->type : TYPE_NONE;
+}
+
+int list_length(const Parser *parser, const Expr *list) {
+    list = look_through_name(parser, list);
+    if (list->kind != EXPR_CALL)
+        return list->count;
+    return expr_result_count(list) ? expr_result_count(list) : -1;
+}
+
+// Only a call can stand for an item, so any other list is wrapped in one that prints as nothing.
+static const Expr *as_call(Parser *parser, const char *place, const Expr *list) {
+    if (list->kind == EXPR_CALL)
+        return list;
+    Type type = list_item_type(parser, list);
+    const Expr *written = look_through_name(parser, list);
+    bool alike = type == TYPE_TENSOR || type == TYPE_INT;
+    for (int i = 0; written->kind == EXPR_LIST && i < written->count; i++)
+        alike &= written->children[i]->type == type;
+    if (!alike)
+        return lexer_fail(&parser->lexer, place,
+                          "only a list of tensors, or one of integers, can be taken apart");
+    int of_tensors = op_named("tuple", strlen("tuple"));
+    OpId op = (OpId)(type == TYPE_TENSOR ? of_tensors : OPS[of_tensors].next_overload);
+    return make_call(parser, place, op, SPELL_SYMBOL, false, ARGUMENTS(list));
+}
+
+const Expr *pick_item(Parser *parser, const char *place, const Expr *list, const Expr *position) {
+    position = look_through_name(parser, position);
+    if (position->kind != EXPR_LITERAL || position->type != TYPE_INT)
+        return lexer_fail(&parser->lexer, place,
+                          "an item of a tuple is picked by a literal integer");
+    int length = list_length(parser, list), limit = length < 0 ? MAX_ITEMS : length;
+    if (position->integer < -limit || position->integer >= limit)
+        return lexer_fail(&parser->lexer, place, "this tuple has %s%d items",
+                          length < 0 ? "at most " : "", limit);
+    int result = (int)position->integer;
+    const Expr *call = as_call(parser, place, list);
+    return call ? expr_picking(parser->arena, call,
+                               result < 0 && length > 0 ? result + length : result, 0)
+                : NULL;
+}
+
+const Expr *pick_field(Parser *parser, Token name, const Expr *list) {
+    const Expr *call = look_through_name(parser, list);
+    if (call->kind != EXPR_CALL || OPS[call->op].returns != RETURNS_PAIR)
+        return lexer_fail(&parser->lexer, name.start,
+                          "this is a tuple, not a tensor: pick an item with [0], or unpack it");
+    if (!token_is(name, "values") && !token_is(name, "indices"))
+        return lexer_fail(&parser->lexer, name.start,
+                          "expected 'values' or 'indices' of the pair that %s gives",
+                          OPS[call->op].name);
+    return pick_item(parser, name.start, list, expr_int(parser->arena, token_is(name, "indices")));
+}
+
+const Expr **unpack_items(Parser *parser, const char *place, const Expr *list, int count) {
+    if (list->type != TYPE_LIST)
+        return lexer_fail(&parser->lexer, place,
+                          "only a tuple can be unpacked; for a tensor, use unbind()");
+    int length = list_length(parser, list);
+    if (length >= 0 && length != count)
+        return lexer_fail(&parser->lexer, place, "this tuple has %d items, not %d", length, count);
+    // The reducer may keep one item alone, which would repeat or lose the write.
+    for (int i = 0; i < list->count; i++)
+        if (expr_writes(list->children[i]))
+            return lexer_fail(
+                &parser->lexer, place,
+                "an in-place call stands among what is unpacked; give it a statement of its own");
+    const Expr *call = as_call(parser, place, list);
+    const Expr **items = ARENA_ARRAY(parser->arena, const Expr *, count);
+    for (int i = 0; call && i < count; i++)
+        items[i] = expr_picking(parser->arena, call, i, count);
+    return call ? items : NULL;
+}

@@ -1,0 +1,7 @@
+# The files of corpus/operators/ are a part of the binary.
+OPERATOR_FILES := $(sort $(wildcard corpus/operators/*.ops))
+
+$(addprefix $(BUILD)/corpus/library/routines,.o .tidy): \
+    private PROJECT_CFLAGS += -D'EACH_FILE(X)=$(patsubst corpus/operators/%.ops,X(%),$(OPERATOR_FILES))'
+# A folder's time changes when a file in it is removed or renamed.
+$(BUILD)/corpus/library/routines.o: $(OPERATOR_FILES) corpus/operators/
