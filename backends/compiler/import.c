@@ -1,146 +1,8 @@
 // The import pass: evaluates the program as Python would, over graph nodes instead of numbers.
-// Each operator is a row of RULES.
+// Each primitive is a row of import_rules.c.
 #include "backends/compiler/import.h"
 
 #include "backends/compiler/importer.h"
-
-typedef struct {
-    NodeRule *makes; // a scalar, or a tensor with a storage of its own
-    NodeRule *views; // a view of the first argument
-    ValueRule *evaluates;
-    int variant;
-} Rule;
-
-static const Rule RULES[PRIMITIVE_COUNT] = {
-    [OP_GETITEM] = {.evaluates = import_getitem},
-    [OP_SETITEM] = {.evaluates = import_setitem},
-
-    [OP_SIZE] = {import_size},
-    [OP_SHAPE] = {.evaluates = import_shape},
-    [OP_NUMEL] = {import_numel},
-    [OP_ITEM] = {import_item},
-
-    [OP_ZEROS] = {import_filled, .variant = 0},
-    [OP_ONES] = {import_filled, .variant = 1},
-    [OP_FULL] = {import_full},
-    [OP_ARANGE] = {import_arange},
-    [OP_EYE] = {import_eye},
-    [OP_TENSOR] = {import_tensor},
-    [OP_ZEROS_LIKE] = {import_filled_like, .variant = 0},
-    [OP_ONES_LIKE] = {import_filled_like, .variant = 1},
-    [OP_FULL_LIKE] = {import_full_like},
-    [OP_NEW_ZEROS] = {import_new_filled, .variant = 0},
-    [OP_NEW_ONES] = {import_new_filled, .variant = 1},
-    [OP_NEW_FULL] = {import_new_full},
-
-    [OP_NARROW] = {.views = import_narrow},
-    [OP_SELECT] = {.views = import_select},
-    [OP_SLICE_SCATTER] = {import_slice_scatter},
-    [OP_SELECT_SCATTER] = {import_select_scatter},
-    [OP_INDEX_SELECT] = {import_index_select},
-    [OP_INDEX_PUT] = {import_index_put},
-    [OP_GATHER] = {import_gather},
-    [OP_SCATTER] = {import_scatter, .variant = false},
-    [OP_SCATTER_ADD] = {import_scatter, .variant = true},
-
-    [OP_WHERE] = {import_where},
-    [OP_MASKED_FILL] = {import_masked_fill},
-    [OP_MASKED_SELECT] = {import_masked_select},
-    [OP_MASKED_SCATTER] = {import_masked_scatter},
-    [OP_NONZERO] = {import_nonzero},
-    [OP_COUNT_NONZERO] = {import_count_nonzero},
-    [OP_TRIL] = {import_triangle, .variant = FN_LE},
-    [OP_TRIU] = {import_triangle, .variant = FN_GE},
-
-    [OP_RESHAPE] = {import_reshape},
-    [OP_VIEW] = {.views = import_reshape},
-    [OP_FLATTEN] = {import_flatten},
-    [OP_TRANSPOSE] = {.views = import_transpose},
-    [OP_PERMUTE] = {.views = import_permute},
-    [OP_T] = {.views = import_t},
-    [OP_SQUEEZE] = {.views = import_squeeze},
-    [OP_UNSQUEEZE] = {.views = import_unsqueeze},
-    [OP_EXPAND] = {.views = import_expand},
-    [OP_FLIP] = {import_flip},
-    [OP_ROLL] = {import_roll},
-    [OP_REPEAT] = {import_repeat},
-    [OP_REPEAT_INTERLEAVE] = {import_repeat_interleave},
-    [OP_CAT] = {import_cat},
-    [OP_STACK] = {import_stack},
-    [OP_PAD] = {import_pad},
-    [OP_CLONE] = {import_clone},
-    [OP_CONTIGUOUS] = {import_clone},
-
-    [OP_TO] = {.evaluates = import_to},
-    [OP_BOOL] = {.evaluates = import_cast, .variant = DTYPE_BOOL},
-    [OP_INT] = {.evaluates = import_cast, .variant = DTYPE_INT32},
-    [OP_LONG] = {.evaluates = import_cast, .variant = DTYPE_INT64},
-    [OP_FLOAT] = {.evaluates = import_cast, .variant = DTYPE_FLOAT32},
-    [OP_HALF] = {.evaluates = import_cast, .variant = DTYPE_FLOAT16},
-    [OP_DOUBLE] = {.evaluates = import_cast, .variant = DTYPE_FLOAT64},
-    [OP_VIEW_DTYPE] = {.views = import_view_dtype},
-
-    [OP_ADD] = {import_binary, .variant = FN_ADD},
-    [OP_SUB] = {import_binary, .variant = FN_SUB},
-    [OP_MUL] = {import_binary, .variant = FN_MUL},
-    [OP_DIV] = {import_div, .variant = FN_DIV},
-    [OP_FLOOR_DIVIDE] = {import_binary, .variant = FN_FLOOR_DIV},
-    [OP_REMAINDER] = {import_binary, .variant = FN_MOD},
-    [OP_POW] = {import_binary, .variant = FN_POW},
-    [OP_NEG] = {import_unary, .variant = FN_NEG},
-    [OP_ABS] = {import_unary, .variant = FN_ABS},
-    [OP_SIGN] = {import_unary, .variant = FN_SIGN},
-    [OP_MINIMUM] = {import_binary, .variant = FN_MIN},
-    [OP_MAXIMUM] = {import_binary, .variant = FN_MAX},
-    [OP_CLAMP] = {import_clamp},
-    [OP_FLOOR] = {import_rounding, .variant = FN_FLOOR},
-    [OP_CEIL] = {import_rounding, .variant = FN_CEIL},
-    [OP_TRUNC] = {import_rounding, .variant = FN_TRUNC},
-    [OP_ROUND] = {import_round, .variant = FN_ROUND},
-    [OP_RELU] = {import_relu},
-    [OP_RECIPROCAL] = {import_reciprocal},
-    [OP_SQRT] = {import_float_unary, .variant = FN_SQRT},
-    [OP_EXP] = {import_float_unary, .variant = FN_EXP},
-    [OP_LOG] = {import_float_unary, .variant = FN_LOG},
-    [OP_TANH] = {import_float_unary, .variant = FN_TANH},
-    [OP_SIGMOID] = {import_float_unary, .variant = FN_SIGMOID},
-
-    [OP_EQ] = {import_binary, .variant = FN_EQ},
-    [OP_NE] = {import_binary, .variant = FN_NE},
-    [OP_LT] = {import_binary, .variant = FN_LT},
-    [OP_LE] = {import_binary, .variant = FN_LE},
-    [OP_GT] = {import_binary, .variant = FN_GT},
-    [OP_GE] = {import_binary, .variant = FN_GE},
-    [OP_ISNAN] = {import_isnan},
-    [OP_LOGICAL_AND] = {import_binary, .variant = FN_LOGICAL_AND},
-    [OP_LOGICAL_OR] = {import_binary, .variant = FN_LOGICAL_OR},
-    [OP_LOGICAL_XOR] = {import_binary, .variant = FN_LOGICAL_XOR},
-    [OP_LOGICAL_NOT] = {import_logical_not},
-    [OP_BITWISE_AND] = {import_binary, .variant = FN_AND},
-    [OP_BITWISE_OR] = {import_binary, .variant = FN_OR},
-    [OP_BITWISE_XOR] = {import_binary, .variant = FN_XOR},
-    [OP_BITWISE_NOT] = {import_unary, .variant = FN_INVERT},
-
-    [OP_SUM] = {import_sum, .variant = FN_ADD},
-    [OP_PROD] = {import_sum, .variant = FN_MUL},
-    [OP_MEAN] = {import_mean},
-    [OP_AMAX] = {import_extreme, .variant = FN_MAX},
-    [OP_AMIN] = {import_extreme, .variant = FN_MIN},
-    [OP_ARGMAX] = {import_arg_extreme, .variant = FN_GT},
-    [OP_ARGMIN] = {import_arg_extreme, .variant = FN_LT},
-    [OP_ANY] = {import_truth, .variant = FN_OR},
-    [OP_ALL] = {import_truth, .variant = FN_AND},
-    [OP_CUMSUM] = {import_cumsum},
-    [OP_SOFTMAX] = {import_softmax},
-    [OP_MATMUL] = {import_matmul},
-    [OP_SORT] = {import_sort},
-
-    [OP_ARGSORT] = {import_argsort},
-
-    [OP_COPY] = {import_overwrite},
-    [OP_FILL] = {import_overwrite},
-    [OP_ZERO] = {import_zero},
-};
 
 typedef struct {
     Graph *graph;
@@ -151,7 +13,8 @@ typedef struct {
 } Importer;
 
 bool import_knows(OpId op) {
-    return op_is_composite(op) || RULES[op].makes || RULES[op].views || RULES[op].evaluates;
+    return op_is_composite(op) || IMPORT_RULES[op].makes || IMPORT_RULES[op].views ||
+           IMPORT_RULES[op].evaluates;
 }
 
 // Stores the result of an in-place call in its first argument.
@@ -211,7 +74,7 @@ static Value apply_tuple(Call *call, OpId op) {
     for (call->result = 0; call->result < count; call->result++)
         if (!call->expr->picks || call->expr->unpacked || call->expr->result == call->result)
             items[call->result] =
-                value_of_view(call->graph, view_new(call->graph, RULES[op].makes(call)));
+                value_of_view(call->graph, view_new(call->graph, IMPORT_RULES[op].makes(call)));
     return (Value){TYPE_LIST, count, .items = items};
 }
 
@@ -220,7 +83,7 @@ static Value apply(Call *call, OpId op) {
     call->graph->call++;
     if (op_is_composite(op))
         return apply_composite(call, op);
-    const Rule *rule = &RULES[op];
+    const Rule *rule = &IMPORT_RULES[op];
     call->variant = rule->variant;
     if (type_is_scalar(call->expr->type) && OPS[op].group != GROUP_SCALAR)
         return value_of_scalar(import_python_operator(call));

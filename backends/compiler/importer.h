@@ -64,6 +64,16 @@ typedef Node *NodeRule(const Call *call);
 // These few deal in values themselves.
 typedef Value ValueRule(const Call *call);
 
+typedef struct {
+    NodeRule *makes; // a scalar, or a tensor with a storage of its own
+    NodeRule *views; // a view of the first argument
+    ValueRule *evaluates;
+    int variant;
+} Rule;
+
+// An operator without a rule is `unsupported`.
+extern const Rule IMPORT_RULES[PRIMITIVE_COUNT];
+
 // import_create.c
 ValueRule import_shape;
 NodeRule import_size, import_numel, import_item, import_filled, import_full, import_arange,

@@ -26,6 +26,11 @@ const Expr *expr_word(Arena *arena, const char *word) {
     return keep(arena, (Expr){EXPR_LITERAL, TYPE_WORD, .word = word});
 }
 
+bool word_is_memory_format(const char *word) {
+    return word_is(word, "torch.contiguous_format") || word_is(word, "torch.preserve_format") ||
+           word_is(word, "torch.channels_last") || word_is(word, "torch.channels_last_3d");
+}
+
 const Expr *expr_none(Arena *arena) {
     return keep(arena, (Expr){EXPR_LITERAL, TYPE_NONE});
 }

@@ -90,6 +90,9 @@ bool expr_gives_tuple(const Expr *call);
 // The type of `a SYMBOL b` on Python numbers. The last argument matters only to a power.
 Type python_result_type(OpId op, Type left, Type right, bool right_is_negative);
 
+// A memory format is a word, such as "torch.channels_last", that is written without quotes.
+bool word_is_memory_format(const char *word);
+
 static inline bool word_is(const char *word, const char *text) {
     return strcmp(word, text) == 0;
 }

@@ -106,6 +106,9 @@ static const Expr *parse_module(Parser *parser, Token module) {
         return parse_call(parser, name, (Spelling)spelling, NULL);
     if (token_is(name, "inf") || token_is(name, "nan"))
         return expr_float(parser->arena, token_is(name, "inf") ? INFINITY : NAN);
+    const char *whole = arena_printf(parser->arena, "torch.%s", token_text(parser->arena, name));
+    if (word_is_memory_format(whole))
+        return expr_word(parser->arena, whole);
     DType dtype;
     return parse_dtype(parser, name, &dtype) ? expr_dtype(parser->arena, dtype) : NULL;
 }
@@ -134,6 +137,8 @@ static const Expr *parse_word(Parser *parser, Token string) {
         if (!isalnum((unsigned char)*at) && !strchr("_ ,.:->", *at))
             return lexer_fail(&parser->lexer, string.start + 1 + (at - text),
                               "a string holds only letters, digits, spaces and _ , . : - >");
+    if (word_is_memory_format(text))
+        return lexer_fail(&parser->lexer, string.start, "a memory format takes no quotes");
     return expr_word(parser->arena, text);
 }
 

@@ -38,7 +38,8 @@ static void print_literal(Printer *printer, const Expr *literal) {
         put(printer, dtype_name(literal->dtype));
         break;
     case TYPE_WORD:
-        text_printf(&printer->text, "'%s'", literal->word);
+        text_printf(&printer->text, word_is_memory_format(literal->word) ? "%s" : "'%s'",
+                    literal->word);
         break;
     default:
         put(printer, literal->type == TYPE_NONE ? "None" : "...");

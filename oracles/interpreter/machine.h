@@ -15,7 +15,8 @@ typedef enum { DOUBT_NONE, DOUBT_TIE = 1 + DTYPE_COUNT, DOUBT_OVERLAP, DOUBT_UNS
 
 typedef struct {
     void *data;
-    int64_t length; // in elements
+    int64_t length; // in elements of the dtype that it was made for
+    int64_t width;  // of those, in bytes
     // Both NULL until an inexact float or a Doubt is stored. A mark is 0, 1 + the dtype of that
     // bound, or the Doubt.
     uint8_t *marks;
@@ -94,6 +95,7 @@ struct Machine {
     bool has_doubts;       // some element has been given a Doubt
     const char *composite; // the name of the one whose body is under way, or NULL
     Unpacking unpacking;
+    struct Tape *tape; // NULL until a tensor requires a gradient
 
     // For a generator: keeps an undo log, writes no messages, and also rejects what PyTorch
     // accepts only because it skips a check on empty tensors.

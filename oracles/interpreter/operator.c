@@ -55,7 +55,8 @@ static void measure_vagueness(Machine *machine, Value value) {
     if (!view || !view->storage->marks)
         return;
     FOR_EACH_INDEX (index, &view->shape)
-        if (view->storage->marks[view_at(view, index)] == 1 + view->dtype)
+        if (view->storage->width == (int64_t)dtype_size(view->dtype) &&
+            view->storage->marks[view_at(view, index)] == 1 + view->dtype)
             machine->vagueness = fmax(
                 machine->vagueness, vagueness_of(view->dtype, view_get(machine, view, index).real));
 }

@@ -70,7 +70,8 @@ View *view_fresh(Machine *machine, DType dtype, const Shape *shape, const Layout
         reject_bytes(machine);
     check_elements(machine, length / MOST_SPARSE);
     machine->bytes_used += length * width;
-    fresh->storage = (Storage){arena_alloc(machine->arena, (size_t)(length * width)), length};
+    fresh->storage =
+        (Storage){arena_alloc(machine->arena, (size_t)(length * width)), length, width};
     fresh->share.family_writes = &fresh->writes;
     fresh->view.dtype = dtype;
     fresh->view.shape = *shape;
@@ -163,12 +164,24 @@ static Real real_of_bound(double value, const Bound *bound) {
     return (Real){value, bound->low, bound->high, bound->nan, bound->loose_sign, bound->slack};
 }
 
+// Through view(dtype), an element may be a part of one that has a mark, or several of them.
+static int mark_under(const View *view, int64_t at) {
+    const Storage *storage = view->storage;
+    int64_t width = (int64_t)dtype_size(view->dtype);
+    if (!storage->marks || width == storage->width)
+        return storage->marks ? storage->marks[at] : 0;
+    int mark = 0;
+    for (int64_t byte = at * width; !mark && byte < (at + 1) * width; byte++)
+        mark = storage->marks[byte / storage->width];
+    return mark;
+}
+
 Element view_load(Machine *machine, const View *view, int64_t at) {
     const Storage *storage = view->storage;
     if (view->share->writes_seen != *view->share->family_writes)
         machine_give_up(machine, "the effect of a write depends on whether reshape, flatten, "
                                  "contiguous or a cast made a copy");
-    int mark = storage->marks ? storage->marks[at] : 0;
+    int mark = mark_under(view, at);
     if (mark > DTYPE_COUNT)
         give_up_on_doubt(machine, (Doubt)mark);
     if (mark && mark != 1 + (int)view->dtype)
@@ -239,6 +252,11 @@ void view_put(Machine *machine, View *view, int64_t at, Element element) {
 void view_overwrite(Machine *machine, View *view, int64_t at, Element element) {
     Storage *storage = view->storage;
     size_t width = dtype_size(view->dtype);
+    if ((int64_t)width != storage->width &&
+        (storage->marks || (dtype_is_float(view->dtype) && !is_exact(element.real))))
+        machine_give_up(
+            machine,
+            "a write through view(dtype) of another width meets the bits of an inexact float");
     char before[sizeof(double)];
     memcpy(before, address_of(view, at), width);
     bool was_inexact = storage->marks && storage->marks[at];
@@ -292,7 +310,7 @@ void view_put_all(Machine *machine, View *result, const View *source) {
     }
     FOR_EACH_INDEX (index, &source->shape) {
         int64_t at = view_at(source, index);
-        int mark = source->storage->marks ? source->storage->marks[at] : 0;
+        int mark = mark_under(source, at);
         if (mark > DTYPE_COUNT)
             view_put_doubt(machine, result, view_at(result, index), (Doubt)mark);
         else

@@ -24,7 +24,8 @@ static int64_t last_position(const View *view) {
 }
 
 static bool is_same_view(const View *a, const View *b) {
-    return a->offset == b->offset && shape_equal(&a->shape, &b->shape) &&
+    return dtype_size(a->dtype) == dtype_size(b->dtype) && a->offset == b->offset &&
+           shape_equal(&a->shape, &b->shape) &&
            memcmp(a->strides, b->strides, sizeof(int64_t) * (size_t)a->shape.rank) == 0;
 }
 
@@ -34,6 +35,8 @@ static int compare_positions(const void *a, const void *b) {
 }
 
 static bool share_elements(Machine *machine, const View *a, const View *b) {
+    if (dtype_size(a->dtype) != dtype_size(b->dtype))
+        return true;
     if (a->offset > last_position(b) || b->offset > last_position(a))
         return false;
     size_t count = 0;
