@@ -11,8 +11,8 @@ bool matrix_fate(Verdict verdict, Fate *fate) {
 
 static int find_row(const char *name, size_t length) {
     for (int op = 0; op < op_count(); op++)
-        if (OPS[op].name[0] == name[0] && strncmp(OPS[op].name, name, length) == 0 &&
-            !OPS[op].name[length])
+        if (OPS[op].group != GROUP_SCALAR && OPS[op].name[0] == name[0] &&
+            strncmp(OPS[op].name, name, length) == 0 && !OPS[op].name[length])
             return op;
     return -1;
 }

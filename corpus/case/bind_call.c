@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "corpus/case/parser_state.h"
+#include "corpus/case/pytorch_names.h"
 
 static const char *const WANTED[] = {
     [PARAM_TENSOR] = "a tensor",
@@ -31,6 +32,10 @@ static const struct {
 } KEYWORD_ALIASES[] = {
     {"axis", "dim"}, {"keepdims", "keepdim"}, {"value", "src"}, {"src", "other"}};
 
+static const char *place_of(const WrittenCall *call) {
+    return call->place ? call->place : call->name.start;
+}
+
 const Expr *look_through_name(const Parser *parser, const Expr *expr) {
     bool named = expr->kind == EXPR_VARIABLE && expr->type != TYPE_TENSOR;
     return named ? parser->bindings[expr->variable].value : expr;
@@ -39,6 +44,8 @@ const Expr *look_through_name(const Parser *parser, const Expr *expr) {
 bool is_constant(const Parser *parser, const Expr *expr) {
     if (expr->kind == EXPR_VARIABLE)
         return parser->bindings[expr->variable].constant;
+    if (expr->kind == EXPR_CALL && OPS[expr->op].forms & FORM_CONSTANT)
+        return true;
     for (int i = 0; i < expr->count; i++)
         if (expr->children[i] && !is_constant(parser, expr->children[i]))
             return false;
@@ -58,7 +65,8 @@ static bool is_data(const Expr *expr) {
     for (int i = 0; expr->kind == EXPR_LIST && i < expr->count; i++)
         if (!is_data(expr->children[i]))
             return false;
-    return type_is_scalar(expr->type) || expr->type == TYPE_LIST;
+    return type_is_scalar(expr->type) || expr->kind == EXPR_LIST ||
+           (expr->kind == EXPR_CALL && OPS[expr->op].returns == RETURNS_SIZES);
 }
 
 static const Expr *normalize(Parser *parser, ParamKind kind, const Expr *value);
@@ -70,7 +78,10 @@ static const Expr *normalize_list(Parser *parser, ParamKind item_kind, const Exp
     if (list->kind == EXPR_CALL && list_item_type(parser, list) == TYPE_TENSOR)
         return item_kind == PARAM_TENSOR || item_kind == PARAM_INDICES ? value : NULL;
     if (list->kind == EXPR_CALL)
-        return item_kind == PARAM_INT || item_kind == PARAM_SCALAR ? value : NULL;
+        return item_kind == PARAM_INT || item_kind == PARAM_SCALAR ||
+                       (item_kind == PARAM_CONSTANT && is_constant(parser, value))
+                   ? value
+                   : NULL;
     const Expr **items = ARENA_ARRAY(parser->arena, const Expr *, list->count);
     for (int i = 0; i < list->count; i++) {
         const Expr *item = list->children[i];
@@ -144,15 +155,20 @@ const Expr *bind_argument(Parser *parser, const char *place, const char *role, P
     return normal ? normal : lexer_fail(&parser->lexer, place, "%s must be %s", role, WANTED[kind]);
 }
 
-static void fail_unknown_operator(Parser *parser, Token name) {
-    const char *known[2 * MAX_OPS];
+// A name that PyTorch has is no slip of the fingers, so it gets no guess at another.
+void *fail_unknown_operator(Parser *parser, Token name) {
+    const char *known[2 * MAX_OPS], *text = token_text(parser->arena, name);
+    const char *reason = pytorch_why_left_out(parser->arena, text);
+    if (reason)
+        return lexer_fail(&parser->lexer, name.start, "'%s' is left out: %s", text, reason);
     int count = 0;
     for (int op = OP_SETITEM + 1; op < op_count(); op++) {
-        known[count++] = OPS[op].name;
+        if (*OPS[op].name != '_' || *text == '_')
+            known[count++] = OPS[op].name;
         if (OPS[op].forms & FORM_IN_PLACE)
             known[count++] = arena_printf(parser->arena, "%s_", OPS[op].name);
     }
-    lexer_fail_unknown(&parser->lexer, name, "operator", known, count);
+    return lexer_fail_unknown(&parser->lexer, name, "operator", known, count);
 }
 
 // How a call of that name may be written, or NULL.
@@ -180,7 +196,7 @@ bool check_call_name(Parser *parser, const WrittenCall *call) {
             return true;
     const char *form = other_form(parser, call->name);
     if (form)
-        lexer_fail(&parser->lexer, call->name.start,
+        lexer_fail(&parser->lexer, place_of(call),
                    "PyTorch has no such form of this operator; write %s", form);
     else
         fail_unknown_operator(parser, call->name);
@@ -212,10 +228,24 @@ static Argument spread_list(Parser *parser, const Argument *arguments, int count
     Type first = arguments[0].value->type;
     if (count == 1 && (first == TYPE_LIST || first == TYPE_NONE))
         return arguments[0];
-    const Expr **items = ARENA_ARRAY(parser->arena, const Expr *, count);
-    for (int i = 0; i < count; i++)
-        items[i] = arguments[i].value;
-    return (Argument){expr_list(parser->arena, items, count), arguments[0].place};
+    return (Argument){list_of_arguments(parser, arguments, count), arguments[0].place};
+}
+
+bool is_placement(Parser *parser, const char *keyword, const Argument *argument) {
+    const Expr *value = look_through_name(parser, argument->value);
+    bool is_off = value->type == TYPE_NONE ||
+                  (value->kind == EXPR_LITERAL && value->type == TYPE_BOOL && !value->integer);
+    if (word_is(keyword, "device") && value->type == TYPE_WORD && !word_is(value->word, "cpu"))
+        lexer_fail(
+            &parser->lexer, argument->place,
+            "a case names no device but 'cpu': choose one with the backend's option device=");
+    if (word_is(keyword, "device"))
+        return is_off || value->type == TYPE_WORD;
+    if (word_is(keyword, "layout"))
+        return is_off || (value->type == TYPE_WORD && word_is(value->word, "torch.strided"));
+    if (word_is(keyword, "non_blocking"))
+        return value->type == TYPE_BOOL;
+    return is_off && (word_is(keyword, "pin_memory") || word_is(keyword, "requires_grad"));
 }
 
 static bool place_positional(Parser *parser, const WrittenCall *call, OpId op, Argument *slots) {
@@ -224,7 +254,7 @@ static bool place_positional(Parser *parser, const WrittenCall *call, OpId op, A
     if (count && info->forms & FORM_SPREADS &&
         (call->self || info->params[0].kind == PARAM_SIZES)) {
         slots[call->self ? 1 : 0] = spread_list(parser, call->arguments, count);
-        return true;
+        return !parser->lexer.failed;
     }
     for (int i = 0, slot = 0; i < count; i++, slot++) {
         slot += call->self && slot == op_self(op);
@@ -237,6 +267,9 @@ static bool place_positional(Parser *parser, const WrittenCall *call, OpId op, A
             slots[slot] = spread_list(parser, call->arguments + i, count - i);
             break;
         }
+        if (call->arguments[i].starred)
+            return lexer_fail(&parser->lexer, call->arguments[i].place,
+                              "a star stands only where any number of sizes or tensors may");
         slots[slot] = call->arguments[i];
     }
     return true;
@@ -247,7 +280,10 @@ static bool place_keywords(Parser *parser, const WrittenCall *call, OpId op, Arg
     for (int i = count_positional(call); i < call->count && !parser->lexer.failed; i++) {
         const Argument *argument = &call->arguments[i];
         int slot = param_named(info, argument->keyword);
-        if (slot < 0) {
+        if (token_is(argument->keyword, "out")) {
+            lexer_fail(&parser->lexer, argument->place,
+                       "out= is left out: write to the tensor with copy_()");
+        } else if (slot < 0) {
             const char *known[MAX_PARAMS];
             for (int k = 0; k < info->param_count; k++)
                 known[k] = info->params[k].name;
@@ -287,13 +323,14 @@ static const Expr *bind_slot(Parser *parser, const WrittenCall *call, OpId op, i
     const Param *param = &OPS[op].params[slot];
     const Expr *value = argument.value;
     if (!value && !param->optional)
-        return lexer_fail(&parser->lexer, call->name.start, "%s needs the argument '%s'",
+        return lexer_fail(&parser->lexer, place_of(call), "%s needs the argument '%s'",
                           OPS[op].name, param->name);
     if (!value || ((param->optional || param->takes_none) && value->type == TYPE_NONE))
         return NULL;
     if (param->takes_bare && value->type != TYPE_LIST)
         value = expr_list(parser->arena, &value, 1);
     const Expr *normal = normalize(parser, param->kind, value);
+    parser->progress += normal || (param->kind == PARAM_WORD && value->type == TYPE_WORD);
     if (!normal ||
         (param->choices && !param_takes_word(param, look_through_name(parser, normal)->word)))
         return lexer_fail(&parser->lexer, argument.place, "argument '%s' of %s must be %s",
@@ -313,21 +350,15 @@ static bool check_sort(Parser *parser, const WrittenCall *call, OpId op, const A
     return !parser->lexer.failed;
 }
 
-static const Expr *bind_row(Parser *parser, const WrittenCall *call, OpId op, bool in_place) {
-    Argument slots[MAX_PARAMS] = {0};
-    if (call->self)
-        slots[op_self(op)] = (Argument){call->self, call->name.start};
-    if (!place_positional(parser, call, op, slots) || !place_keywords(parser, call, op, slots) ||
-        !check_order(parser, slots, OPS[op].param_count) ||
-        (op_sorts(op) && !check_sort(parser, call, op, slots)))
-        return NULL;
-    if (op == OP_ARANGE && !slots[1].value && count_positional(call) == 1) {
-        slots[1] = slots[0];
-        slots[0].value = NULL;
-    }
+const Expr *bind_slots(Parser *parser, const WrittenCall *call, OpId op, bool in_place,
+                       const Argument *slots) {
     const Expr *arguments[MAX_PARAMS] = {0};
-    for (int slot = 0; slot < OPS[op].param_count; slot++)
+    if (!check_order(parser, slots, OPS[op].param_count))
+        return NULL;
+    for (int slot = 0; slot < OPS[op].param_count && !parser->lexer.failed; slot++) {
         arguments[slot] = bind_slot(parser, call, op, slot, slots[slot]);
+        parser->progress += slots[slot].value && !parser->lexer.failed;
+    }
     if (parser->lexer.failed)
         return NULL;
     bool has_dim = op == OP_PROD ? arguments[1] : slots[1].value;
@@ -341,26 +372,122 @@ static const Expr *bind_row(Parser *parser, const WrittenCall *call, OpId op, bo
             arguments[slot] = NULL;
         }
     }
-    return make_call(parser, call->name.start, op, call->spelling, in_place, arguments);
+    return make_call(parser, place_of(call), op, call->spelling, in_place, arguments);
 }
 
-// If no overload fits, the complaint is the first one's. If one does, there is none.
-const Expr *bind_call(Parser *parser, const WrittenCall *call) {
-    Lexer before = parser->lexer;
-    Diagnostic complaints[2];
-    int tried = 0;
+static const Expr *bind_row(Parser *parser, const WrittenCall *call, OpId op, bool in_place) {
+    Argument slots[MAX_PARAMS] = {0};
+    if (call->self)
+        slots[op_self(op)] = (Argument){call->self, place_of(call)};
+    if (!place_positional(parser, call, op, slots) || !place_keywords(parser, call, op, slots) ||
+        (op_sorts(op) && !check_sort(parser, call, op, slots)))
+        return NULL;
+    parser->progress++;
+    if (op == OP_ARANGE && !slots[1].value && count_positional(call) == 1) {
+        slots[1] = slots[0];
+        slots[0].value = NULL;
+    }
+    return bind_slots(parser, call, op, in_place, slots);
+}
+
+void attempt_begin(Parser *parser, Attempts *attempts) {
+    parser->lexer = attempts->before;
+    parser->lexer.diagnostic = &attempts->latest;
+    parser->progress = 0;
+}
+
+bool attempt_end(Parser *parser, Attempts *attempts) {
+    parser->lexer.diagnostic = attempts->before.diagnostic;
+    if (!parser->lexer.failed)
+        return true;
+    if (!attempts->count++ || parser->progress > attempts->best_progress) {
+        attempts->best = attempts->latest;
+        attempts->best_progress = parser->progress;
+    }
+    return false;
+}
+
+void *attempts_fail(Parser *parser, const Attempts *attempts) {
+    if (!attempts->before.failed)
+        *parser->lexer.diagnostic = attempts->best;
+    return NULL;
+}
+
+static const Expr *bind_overloads(Parser *parser, const WrittenCall *call) {
+    Attempts attempts;
+    attempts.before = parser->lexer;
+    attempts.count = attempts.best_progress = 0;
     bool in_place;
     FOR_EACH_OVERLOAD (op, op_called(call->name.start, call->name.length, &in_place)) {
         if (!op_takes_spelling((OpId)op, call->spelling, in_place))
             continue;
-        parser->lexer = before;
-        parser->lexer.diagnostic = &complaints[tried++ > 0];
+        attempt_begin(parser, &attempts);
         const Expr *bound = bind_row(parser, call, (OpId)op, in_place);
-        parser->lexer.diagnostic = before.diagnostic;
-        if (bound)
+        if (attempt_end(parser, &attempts))
             return bound;
     }
-    if (tried && !before.failed)
-        *before.diagnostic = complaints[0];
-    return NULL;
+    return attempts.count ? attempts_fail(parser, &attempts)
+                          : lexer_fail(&parser->lexer, place_of(call), "%s cannot be written so",
+                                       token_text(parser->arena, call->name));
+}
+
+// Takes out the arguments that only place a tensor, and `requires_grad=True`, which it returns.
+static bool drop_placement(Parser *parser, WrittenCall *call) {
+    bool requires_grad = false, moves = token_is(call->name, "to");
+    int kept = 0;
+    for (int i = 0; i < call->count; i++) {
+        const Argument *argument = &call->arguments[i];
+        const char *keyword = argument->keyword.kind != TOKEN_END
+                                  ? token_text(parser->arena, argument->keyword)
+                              : moves && i == 0 && argument->value->type == TYPE_WORD ? "device"
+                                                                                      : "";
+        if (is_placement(parser, keyword, argument))
+            continue;
+        if (word_is(keyword, "requires_grad") && argument->value->kind == EXPR_LITERAL &&
+            argument->value->type == TYPE_BOOL)
+            requires_grad = true;
+        else
+            call->arguments[kept++] = *argument;
+    }
+    call->count = kept;
+    return requires_grad;
+}
+
+static bool makes_tensors(Token name) {
+    FOR_EACH_OVERLOAD (op, op_named(name.start, name.length))
+        if (OPS[op].group == GROUP_CREATE || OPS[op].group == GROUP_CAST || op == OP_COPY)
+            return true;
+    return false;
+}
+
+static WrittenCall call_named(const char *name, const char *place, Spelling spelling,
+                              const Expr *self) {
+    return (WrittenCall){{TOKEN_NAME, name, strlen(name)}, spelling, self, .place = place};
+}
+
+const Expr *bind_call(Parser *parser, const WrittenCall *written) {
+    WrittenCall call = *written;
+    bool has_keywords = call.count > count_positional(&call), moves = token_is(call.name, "to");
+    if (!moves && !(has_keywords && makes_tensors(call.name)))
+        return bind_overloads(parser, &call);
+    bool requires_grad = drop_placement(parser, &call);
+    if (parser->lexer.failed)
+        return NULL;
+    const Expr *bound =
+        moves && written->count && !call.count ? call.self : bind_overloads(parser, &call);
+    if (!bound || !requires_grad)
+        return bound;
+    WrittenCall marking = call_named("requires_grad_", place_of(written), SPELL_METHOD, bound);
+    return bind_overloads(parser, &marking);
+}
+
+const Expr *symbol_call(Parser *parser, const char *place, const char *name,
+                        const Expr *const *arguments) {
+    WrittenCall call = call_named(name, place, SPELL_SYMBOL, NULL);
+    Argument written[MAX_PARAMS];
+    call.arguments = written;
+    call.count = OPS[op_named(name, strlen(name))].param_count;
+    for (int i = 0; i < call.count; i++)
+        written[i] = (Argument){arguments[i] ? arguments[i] : expr_none(parser->arena), place};
+    return bind_overloads(parser, &call);
 }

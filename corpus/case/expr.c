@@ -158,11 +158,14 @@ const Expr *expr_whole(Arena *arena, const Expr *call) {
     return keep(arena, copy);
 }
 
-const Expr *expr_respelled(Arena *arena, const Expr *call, Spelling spelling) {
+const Expr *expr_of_schema(Arena *arena, const Expr *call, const struct Schema *schema) {
     Expr copy = *call;
-    copy.spelling = spelling;
-    copy.type = call_type(&copy);
+    copy.schema = schema;
     return keep(arena, copy);
+}
+
+bool expr_calls(const Expr *expr, const char *name) {
+    return expr->kind == EXPR_CALL && word_is(OPS[expr->op].name, name);
 }
 
 static bool literal_equal(const Expr *a, const Expr *b) {

@@ -51,6 +51,7 @@ struct Expr {
             // is negative. `a, b = f()` is a statement for each item, and `unpacked` is then 2.
             bool picks;
             int result, unpacked;
+            const struct Schema *schema; // for SPELL_ATEN: the overload that is called, or NULL
         };
     };
 };
@@ -74,12 +75,14 @@ const Expr *expr_with_children(Arena *arena, const Expr *expr, const Expr *const
 // The same call, standing for one item of its tuple or for all of it.
 const Expr *expr_picking(Arena *arena, const Expr *call, int result, int unpacked);
 const Expr *expr_whole(Arena *arena, const Expr *call);
-const Expr *expr_respelled(Arena *arena, const Expr *call, Spelling spelling);
+const Expr *expr_of_schema(Arena *arena, const Expr *call, const struct Schema *schema);
 
 // The arguments of expr_call, the omitted ones filled in.
 #define ARGUMENTS(...) ((const Expr *[MAX_PARAMS]){__VA_ARGS__})
 
 bool expr_equal(const Expr *a, const Expr *b);
+// Whether it is a call of that composite.
+bool expr_calls(const Expr *expr, const char *name);
 // Whether a call that writes is anywhere inside.
 bool expr_writes(const Expr *expr);
 // Whether `later` takes the next item in the same unpacking, so that the call is not made again.

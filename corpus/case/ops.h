@@ -91,6 +91,7 @@ typedef enum {
     FORM_LOOSE_LAYOUT = 1 << 24, // even from row-major operands, PyTorch's result may not be so
     FORM_MUTATES = 1 << 25,      // the body writes to operands
     FORM_DATA_SIZED = 1 << 26,   // a result's size depends on data
+    FORM_CONSTANT = 1 << 27,     // the result is the same in every run, whatever the operands are
 } OpForm;
 
 // What an argument evaluates to. The parser has checked it, so no layer needs to.

@@ -2,11 +2,8 @@
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 #include "corpus/case/parser_state.h"
-
-enum { LONGEST_MODULE = 40 };
 
 typedef struct {
     int count;
@@ -22,112 +19,55 @@ static bool more_items(Parser *parser, const char *close) {
 
 static const Expr *parse_list(Parser *parser, const char *close) {
     Lexer *lexer = &parser->lexer;
-    Items list = {0};
-    bool grouping = *close == ')', more = !token_is(lexer->token, close);
-    while (more) {
-        const char *place = lexer->token.start;
-        const Expr *item = parse_expression(parser);
-        if (!item)
+    Argument *items = NULL;
+    int count = 0;
+    for (bool more = !token_is(lexer->token, close); more; more = more_items(parser, close)) {
+        Argument item = {.place = lexer->token.start, .starred = lexer_accept(lexer, "*")};
+        item.value = parse_expression(parser);
+        if (!item.value)
             return NULL;
-        if (grouping && lexer_accept(lexer, close))
-            return item;
-        grouping = false;
-        if (item->type == TYPE_LIST && item->kind == EXPR_VARIABLE)
-            return lexer_fail(lexer, place, "a named list cannot be an item of a list");
-        ARENA_PUSH(parser->arena, list.items, list.count, item);
-        more = more_items(parser, close);
+        if (*close == ')' && count == 0 && !item.starred && lexer_accept(lexer, close))
+            return item.value;
+        if (!item.starred && item.value->type == TYPE_LIST && item.value->kind == EXPR_VARIABLE)
+            return lexer_fail(lexer, item.place, "a named list cannot be an item of a list");
+        ARENA_PUSH(parser->arena, items, count, item);
     }
-    if (!lexer_expect(lexer, close))
-        return NULL;
-    const Expr *result = expr_list(parser->arena, list.items, list.count);
-    parser->last_tuple = *close == ')' ? result : NULL;
+    const Expr *result =
+        lexer_expect(lexer, close) ? list_of_arguments(parser, items, count) : NULL;
+    parser->last_tuple = *close == ')' && result && result->kind == EXPR_LIST ? result : NULL;
     return result;
 }
 
 static bool parse_argument(Parser *parser, WrittenCall *call) {
     Lexer *lexer = &parser->lexer;
     Argument argument = {.place = lexer->token.start};
-
     if (lexer->token.kind == TOKEN_NAME && token_is(lexer_peek(lexer), "=")) {
         argument.keyword = lexer_take(lexer);
         lexer_take(lexer);
     } else if (call->count && call->arguments[call->count - 1].keyword.kind != TOKEN_END) {
         lexer_fail(lexer, argument.place, "a positional argument follows a keyword argument");
+    } else {
+        argument.starred = lexer_accept(lexer, "*");
     }
     argument.value = parse_expression(parser);
     ARENA_PUSH(parser->arena, call->arguments, call->count, argument);
     return argument.value;
 }
 
-static const Expr *parse_call(Parser *parser, Token name, Spelling spelling, const Expr *self) {
-    WrittenCall call = {name, spelling, self};
-    if (!check_call_name(parser, &call) || !lexer_expect(&parser->lexer, "("))
-        return NULL;
+bool parse_arguments(Parser *parser, WrittenCall *call) {
+    if (!lexer_expect(&parser->lexer, "("))
+        return false;
     for (bool more = !token_is(parser->lexer.token, ")"); more; more = more_items(parser, ")"))
-        if (!parse_argument(parser, &call))
-            return NULL;
-    return lexer_expect(&parser->lexer, ")") ? bind_call(parser, &call) : NULL;
+        if (!parse_argument(parser, call))
+            return false;
+    return lexer_expect(&parser->lexer, ")");
 }
 
-static bool take_attribute(Lexer *lexer, Token *name) {
-    if (lexer_expect(lexer, ".") && lexer->token.kind != TOKEN_NAME)
-        lexer_fail_expected(lexer, "a name");
-    *name = lexer_take(lexer);
-    return !lexer->failed;
-}
-
-bool parse_dtype(Parser *parser, Token name, DType *dtype) {
-    if (dtype_parse(name.start, name.length, dtype))
-        return true;
-    const char *known[DTYPE_COUNT];
-    for (int i = 0; i < DTYPE_COUNT; i++)
-        known[i] = DTYPES[i].name;
-    lexer_fail_unknown(&parser->lexer, name, "dtype", known, DTYPE_COUNT);
-    return false;
-}
-
-// What follows `torch`, `F` or `math`: more modules, and then a call or a constant.
-static const Expr *parse_module(Parser *parser, Token module) {
-    Lexer *lexer = &parser->lexer;
-    const char *prefix = "";
-    Token name = module;
-    int spelling;
-    do {
-        prefix = arena_printf(parser->arena, "%s%s.", prefix, token_text(parser->arena, name));
-        if (!take_attribute(lexer, &name))
-            return NULL;
-        spelling = spelling_with_prefix(prefix);
-    } while (token_is(lexer->token, ".") && spelling != SPELL_ATEN && spelling != SPELL_PRIMS &&
-             strlen(prefix) < LONGEST_MODULE);
-    if (spelling < 0)
-        return lexer_fail(lexer, module.start, "the language has nothing from %.*s",
-                          (int)strlen(prefix) - 1, prefix);
-    if (spelling != SPELL_FUNCTION || token_is(lexer->token, "("))
-        return parse_call(parser, name, (Spelling)spelling, NULL);
-    if (token_is(name, "inf") || token_is(name, "nan"))
-        return expr_float(parser->arena, token_is(name, "inf") ? INFINITY : NAN);
-    const char *whole = arena_printf(parser->arena, "torch.%s", token_text(parser->arena, name));
-    if (word_is_memory_format(whole))
-        return expr_word(parser->arena, whole);
-    DType dtype;
-    return parse_dtype(parser, name, &dtype) ? expr_dtype(parser->arena, dtype) : NULL;
-}
-
-static const Expr *parse_special_float(Parser *parser) {
-    Lexer *lexer = &parser->lexer;
-    if (!lexer_expect(lexer, "("))
-        return NULL;
-    Token string = lexer_take(lexer);
-    const char *word = string.kind == TOKEN_STRING
-                           ? arena_string(parser->arena, string.start + 1, string.length - 2)
-                           : "";
-    bool negative = *word == '-';
-    word += negative || *word == '+';
-    bool infinite = strcasecmp(word, "inf") == 0 || strcasecmp(word, "infinity") == 0;
-    if (!infinite && strcasecmp(word, "nan") != 0)
-        return lexer_fail(lexer, string.start, "float() takes only 'nan', 'inf' or '-inf'");
-    double value = !infinite ? NAN : negative ? -INFINITY : INFINITY;
-    return lexer_expect(lexer, ")") ? expr_float(parser->arena, value) : NULL;
+const Expr *parse_call(Parser *parser, Token name, Spelling spelling, const Expr *self) {
+    WrittenCall call = {name, spelling, self};
+    return check_call_name(parser, &call) && parse_arguments(parser, &call)
+               ? bind_call(parser, &call)
+               : NULL;
 }
 
 // A string is printed into Python source, so it holds nothing that could end it.
@@ -149,16 +89,13 @@ static const Expr *parse_name(Parser *parser, Token name) {
         return expr_none(parser->arena);
     if (token_is(name, "torch") || token_is(name, "F"))
         return parse_module(parser, name);
-    if (token_is(name, "float"))
-        return parse_special_float(parser);
+
     int variable = name_table_get(&parser->scope, token_text(parser->arena, name));
     if (variable >= 0)
         return expr_variable(parser->arena, variable, parser->bindings[variable].type);
     if (token_is(name, "math"))
         return parse_module(parser, name);
-    const Program *program = parser->program;
-    return lexer_fail_unknown(&parser->lexer, name, "name", program->names,
-                              token_is(parser->lexer.token, "(") ? 0 : program->variable_count);
+    return parse_builtin(parser, name);
 }
 
 static const Expr *parse_atom(Parser *parser) {
@@ -255,6 +192,8 @@ static const Expr *parse_subscript(Parser *parser, const char *place, const Expr
     if (object->type != TYPE_LIST)
         return lexer_fail(&parser->lexer, place, "only a tensor or a tuple can be indexed");
     const Expr *dim = parse_subscript_item(parser);
+    if (dim && dim->kind == EXPR_SLICE)
+        return lexer_expect(&parser->lexer, "]") ? part_of_list(parser, place, object, dim) : NULL;
     if (!expr_is_call(object, OP_SHAPE))
         return dim && lexer_expect(&parser->lexer, "]") ? pick_item(parser, place, object, dim)
                                                         : NULL;
@@ -269,12 +208,22 @@ static const Expr *parse_attribute(Parser *parser, const Expr *object) {
     Token name;
     if (!take_attribute(&parser->lexer, &name))
         return NULL;
+    if (object->type == TYPE_LIST && token_is(name, "numel") && lexer_expect(&parser->lexer, "(") &&
+        lexer_expect(&parser->lexer, ")"))
+        return bind_call(parser, &(WrittenCall){{TOKEN_NAME, "prod", strlen("prod")},
+                                                SPELL_MATH,
+                                                NULL,
+                                                1,
+                                                &(Argument){object, name.start},
+                                                name.start});
     if (object->type == TYPE_LIST)
         return pick_field(parser, name, object);
     if (object->type != TYPE_TENSOR)
         return lexer_fail(&parser->lexer, name.start, "only a tensor has methods");
     if (token_is(name, "shape"))
         return make_call(parser, name.start, OP_SHAPE, SPELL_SYMBOL, false, ARGUMENTS(object));
+    if (token_is(name, "device") && !expr_writes(object))
+        return expr_word(parser->arena, "cpu");
     if (token_is(parser->lexer.token, "("))
         return parse_call(parser, name, SPELL_METHOD, object);
     WrittenCall attribute = {name, SPELL_ATTRIBUTE, object};
@@ -297,6 +246,10 @@ static const Expr *parse_postfix(Parser *parser) {
 
 const Expr *apply_symbol(Parser *parser, const char *place, OpId op, bool in_place,
                          const Expr *left, const Expr *right) {
+    if (op == OP_ADD && left->type == TYPE_LIST && right->type == TYPE_LIST)
+        return join_lists(parser, place, left, right);
+    if (op == OP_MUL && left->type == TYPE_LIST && right->type == TYPE_INT)
+        return symbol_call(parser, place, "_repeated", ARGUMENTS(left, right));
     const Expr *operands[MAX_PARAMS] = {left, right};
     bool on_bits = op == OP_BITWISE_NOT ||
                    (OP_SYMBOLS[op].level >= LEVEL_OR && OP_SYMBOLS[op].level <= LEVEL_AND);
@@ -342,6 +295,8 @@ static const Expr *parse_unary(Parser *parser) {
     const char *place = lexer->token.start;
     if (lexer_accept(lexer, "-"))
         return parse_negation(parser, place);
+    if (lexer_accept(lexer, "+"))
+        return parse_prefixed(parser, place);
     if (lexer_accept(lexer, "~")) {
         const Expr *operand = parse_prefixed(parser, place);
         return operand ? apply_symbol(parser, place, OP_BITWISE_NOT, false, operand, NULL) : NULL;
@@ -382,5 +337,6 @@ static const Expr *parse_binary(Parser *parser, Level loosest) {
 
 const Expr *parse_expression(Parser *parser) {
     const Expr *expr = parse_binary(parser, LEVEL_COMPARISON);
+    refuse_keyword(parser, parser->lexer.token);
     return parser->lexer.failed ? NULL : expr;
 }

@@ -1,4 +1,4 @@
-// Tuples: picking an item, and unpacking.
+// Tuples: joining them, picking an item or a part, and unpacking.
 #include "corpus/case/parser_state.h"
 
 Type list_item_type(const Parser *parser, const Expr *list) {
@@ -27,9 +27,38 @@ static const Expr *as_call(Parser *parser, const char *place, const Expr *list) 
     if (!alike)
         return lexer_fail(&parser->lexer, place,
                           "only a list of tensors, or one of integers, can be taken apart");
-    int of_tensors = op_named("tuple", strlen("tuple"));
-    OpId op = (OpId)(type == TYPE_TENSOR ? of_tensors : OPS[of_tensors].next_overload);
-    return make_call(parser, place, op, SPELL_SYMBOL, false, ARGUMENTS(list));
+    return symbol_call(parser, place, "_items", ARGUMENTS(list));
+}
+
+const Expr *join_lists(Parser *parser, const char *place, const Expr *a, const Expr *b) {
+    if (a->kind != EXPR_LIST || b->kind != EXPR_LIST)
+        return symbol_call(parser, place, "_joined", ARGUMENTS(a, b));
+    const Expr **items = ARENA_ARRAY(parser->arena, const Expr *, a->count + b->count);
+    for (int i = 0; i < a->count + b->count; i++)
+        items[i] = i < a->count ? a->children[i] : b->children[i - a->count];
+    return expr_list(parser->arena, items, a->count + b->count);
+}
+
+const Expr *part_of_list(Parser *parser, const char *place, const Expr *list, const Expr *slice) {
+    return symbol_call(parser, place, "_part",
+                       ARGUMENTS(list, slice->children[0], slice->children[1], slice->children[2]));
+}
+
+const Expr *list_of_arguments(Parser *parser, const Argument *arguments, int count) {
+    const Expr **items = ARENA_ARRAY(parser->arena, const Expr *, count), *whole = NULL;
+    for (int first = 0, end; first < count; first = end) {
+        for (end = first; end < count && !arguments[end].starred; end++)
+            items[end] = arguments[end].value;
+        const Expr *part = end > first ? expr_list(parser->arena, items + first, end - first)
+                                       : arguments[end++].value;
+        if (part->type != TYPE_LIST)
+            return lexer_fail(&parser->lexer, arguments[first].place,
+                              "only a tuple can be starred");
+        whole = whole ? join_lists(parser, arguments[first].place, whole, part) : part;
+        if (!whole)
+            return NULL;
+    }
+    return whole ? whole : expr_list(parser->arena, items, 0);
 }
 
 const Expr *pick_item(Parser *parser, const char *place, const Expr *list, const Expr *position) {

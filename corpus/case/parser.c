@@ -211,6 +211,8 @@ static bool parse_statement(Parser *parser) {
     if (lexer_accept(lexer, "return"))
         return parse_return(parser);
     Token first = lexer->token;
+    if (refuse_keyword(parser, first))
+        return false;
     Targets targets = {0};
     if (take_targets(parser, &targets))
         return parse_unpacking(parser, &targets);

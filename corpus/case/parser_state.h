@@ -1,5 +1,6 @@
 // What the parser's files share: parser.c reads declarations and statements, parse_expr.c reads
-// expressions, parse_tuple.c takes tuples apart, and bind_call.c matches arguments to the table.
+// expressions, parse_module.c dotted names, and parse_tuple.c tuples; bind_call.c and bind_aten.c
+// match arguments to the table.
 // A function that returns an Expr returns NULL once it has reported an error.
 #ifndef EDGEWISE_PARSER_STATE_H
 #define EDGEWISE_PARSER_STATE_H
@@ -23,6 +24,7 @@ typedef struct {
     int binding_count;
     Binding *bindings;      // by variable
     int open_prefixes;      // unary operators and powers that wait for their operand
+    int progress;           // how many arguments the overload under way has taken
     const Expr *last_tuple; // `x[(0, 1)]` is not `x[[0, 1]]`
 
 } Parser;
@@ -31,6 +33,7 @@ typedef struct {
     const Expr *value;
     const char *place;
     Token keyword; // TOKEN_END if positional
+    bool starred;  // a list, whose items are the arguments
 } Argument;
 
 // A call as written. A method's object is `self`, and not among the arguments.
@@ -40,6 +43,7 @@ typedef struct {
     const Expr *self;
     int count;
     Argument *arguments;
+    const char *place; // where the name is not one that the line has
 } WrittenCall;
 
 const Expr *parse_expression(Parser *parser);
@@ -56,6 +60,47 @@ const Expr *pick_item(Parser *parser, const char *place, const Expr *list, const
 const Expr *pick_field(Parser *parser, Token name, const Expr *list);
 // An expression for each name of `a, b = list`.
 const Expr **unpack_items(Parser *parser, const char *place, const Expr *list, int count);
+
+// `a + b` of two lists, and `list[slice]`.
+const Expr *join_lists(Parser *parser, const char *place, const Expr *a, const Expr *b);
+const Expr *part_of_list(Parser *parser, const char *place, const Expr *list, const Expr *slice);
+// The list of these, of which some may be starred.
+const Expr *list_of_arguments(Parser *parser, const Argument *arguments, int count);
+
+// parse_module.c: what follows `torch`, `F` or `math`, or the name of one of Python's functions.
+const Expr *parse_module(Parser *parser, Token module);
+const Expr *parse_builtin(Parser *parser, Token name);
+bool take_attribute(Lexer *lexer, Token *name);
+// From the opening bracket.
+bool parse_arguments(Parser *parser, WrittenCall *call);
+const Expr *parse_call(Parser *parser, Token name, Spelling spelling, const Expr *self);
+// Fails, and says so, if the token is one of Python's words for what the language leaves out.
+bool refuse_keyword(Parser *parser, Token token);
+
+// Overloads are tried in turn. If none fits, the complaint is that of the one that got furthest.
+typedef struct {
+    Lexer before;
+    int count, best_progress;
+    Diagnostic latest, best;
+} Attempts;
+
+void attempt_begin(Parser *parser, Attempts *attempts);
+// Whether it has succeeded.
+bool attempt_end(Parser *parser, Attempts *attempts);
+void *attempts_fail(Parser *parser, const Attempts *attempts);
+
+// `overload` is TOKEN_END if none is named.
+const Expr *bind_aten(Parser *parser, const WrittenCall *call, Token overload);
+// `slots` has what is written for each parameter of the row.
+const Expr *bind_slots(Parser *parser, const WrittenCall *call, OpId op, bool in_place,
+                       const Argument *slots);
+// Whether the argument only says where a tensor lies, as `device='cpu'` does. A backend decides
+// that.
+bool is_placement(Parser *parser, const char *keyword, const Argument *argument);
+void *fail_unknown_operator(Parser *parser, Token name);
+// The composite of that name whose first parameter takes `arguments[0]`, written as a symbol.
+const Expr *symbol_call(Parser *parser, const char *place, const char *name,
+                        const Expr *const *arguments);
 
 // Reports an unknown name, so that this is said before anything about the arguments.
 bool check_call_name(Parser *parser, const WrittenCall *call);

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "corpus/case/pytorch_names.h"
+
 typedef struct {
     Text text;
     const Program *program;
@@ -107,6 +109,51 @@ static void print_operator(Printer *printer, const Expr *call) {
                                       : level + 1);
 }
 
+// The items of a list, among other items.
+static void print_spliced(Printer *printer, const Expr *list) {
+    if (expr_calls(list, "_joined")) {
+        const Expr *head = list->children[0], *tail = list->children[1];
+        print_spliced(printer, head);
+        put(printer,
+            (head->kind == EXPR_LIST && !head->count) || (tail->kind == EXPR_LIST && !tail->count)
+                ? ""
+                : ", ");
+        print_spliced(printer, tail);
+    } else if (list->kind == EXPR_LIST) {
+        print_items(printer, list->children, list->count);
+    } else {
+        put(printer, "*");
+        print_expr(printer, list, LEVEL_ATOM);
+    }
+}
+
+// The entries of python.ops that stand for Python's syntax.
+static void print_syntax(Printer *printer, const Expr *call) {
+    const Expr *const *arguments = call->children;
+    if (expr_calls(call, "_joined")) {
+        put(printer, "(");
+        print_spliced(printer, call);
+        put(printer, ",)");
+    } else if (expr_calls(call, "_repeated")) {
+        put(printer, "(");
+        print_expr(printer, arguments[0], LEVEL_ATOM);
+        put(printer, " * ");
+        print_expr(printer, arguments[1], LEVEL_ATOM);
+        put(printer, ")");
+    } else if (expr_calls(call, "_part")) {
+        print_expr(printer, arguments[0], LEVEL_ATOM);
+        put(printer, "[");
+        print_slice(printer, &(Expr){EXPR_SLICE, .children = call->children + 1});
+        put(printer, "]");
+    } else if (expr_calls(call, "_finfo") || expr_calls(call, "_iinfo")) {
+        text_printf(&printer->text, "torch.%s(", OPS[call->op].name + 1);
+        print_any(printer, arguments[0]);
+        text_printf(&printer->text, ").%s", arguments[1]->word);
+    } else {
+        print_expr(printer, arguments[0], LEVEL_ATOM);
+    }
+}
+
 static void print_symbol_call(Printer *printer, const Expr *call) {
     const Expr *const *arguments = call->children;
     if (call->op == OP_GETITEM) {
@@ -124,7 +171,7 @@ static void print_symbol_call(Printer *printer, const Expr *call) {
         print_expr(printer, arguments[0], LEVEL_ATOM);
         put(printer, ".shape");
     } else if (!OP_SYMBOLS[call->op].symbol) {
-        print_expr(printer, arguments[0], LEVEL_ATOM);
+        print_syntax(printer, call);
     } else {
         print_operator(printer, call);
     }
@@ -142,8 +189,8 @@ static void print_argument(Printer *printer, const Expr *call, int slot, bool by
         param->variadic || (OPS[call->op].forms & FORM_SPREADS && call->spelling == SPELL_METHOD);
     bool bare = param->takes_bare && value->count == 1 && call->spelling != SPELL_ATEN;
 
-    if (filled_list && (spreads || bare))
-        print_items(printer, value->children, value->count);
+    if ((filled_list && (spreads || bare)) || (param->variadic && value->kind != EXPR_LIST))
+        print_spliced(printer, value);
     else if (param->kind == PARAM_DATA)
         print_data(printer, value);
     else
@@ -181,6 +228,36 @@ static void print_arguments(Printer *printer, const Expr *call) {
     }
 }
 
+static void print_schema_argument(Printer *printer, const SchemaArgument *wanted,
+                                  const Expr *value) {
+    if (!value)
+        put(printer, "None");
+    else if (value->kind == EXPR_LIST && value->count == 1 &&
+             (word_is(wanted->kind, "int") || word_is(wanted->kind, "number")))
+        print_any(printer, value->children[0]);
+    else
+        print_data(printer, value);
+}
+
+static void print_schema_call(Printer *printer, const Expr *call) {
+    const Schema *schema = call->schema;
+    text_printf(&printer->text, "torch.ops.aten.%s.%s(", schema->name, schema->overload);
+    bool by_keyword = false, first = true;
+    for (int at = 0; at < schema->count; at++) {
+        const SchemaArgument *wanted = &schema->arguments[at];
+        int slot = schema_slot(schema, at, call->op);
+        const Expr *value = slot < 0 ? NULL : call->children[slot];
+        by_keyword |= wanted->keyword_only || (!value && wanted->fallback);
+        if (!value && wanted->fallback)
+            continue;
+        text_printf(&printer->text, "%s%s%s", first ? "" : ", ", by_keyword ? wanted->name : "",
+                    by_keyword ? "=" : "");
+        print_schema_argument(printer, wanted, value);
+        first = false;
+    }
+    put(printer, ")");
+}
+
 static void print_named_call(Printer *printer, const Expr *call) {
     const OpInfo *info = &OPS[call->op];
     const char *prefix = SPELLINGS[call->spelling].prefix;
@@ -197,13 +274,27 @@ static void print_named_call(Printer *printer, const Expr *call) {
     put(printer, call->in_place && by_argument ? ", inplace=True)" : ")");
 }
 
+// PyTorch takes no range where it takes a tuple.
+static void print_range(Printer *printer, const Expr *call) {
+    put(printer, "tuple(");
+    print_named_call(printer, call);
+    put(printer, ")");
+}
+
 static void print_whole_call(Printer *printer, const Expr *call) {
-    (call->spelling == SPELL_SYMBOL ? print_symbol_call : print_named_call)(printer, call);
+    if (call->spelling == SPELL_SYMBOL)
+        print_symbol_call(printer, call);
+    else if (call->spelling == SPELL_ATEN && call->schema)
+        print_schema_call(printer, call);
+    else if (expr_calls(call, "range"))
+        print_range(printer, call);
+    else
+        print_named_call(printer, call);
 }
 
 static void print_call(Printer *printer, const Expr *call) {
     print_whole_call(printer, call);
-    if (call->picks && OPS[call->op].returns == RETURNS_PAIR)
+    if (call->picks && OPS[call->op].returns == RETURNS_PAIR && call->spelling != SPELL_ATEN)
         put(printer, call->result ? ".indices" : ".values");
     else if (call->picks)
         text_printf(&printer->text, "[%d]", call->result);

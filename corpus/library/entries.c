@@ -30,7 +30,7 @@ static const struct {
     {"F_", FORM_IN_PLACE_FUNCTIONAL},    {"always_writes", FORM_ALWAYS_WRITES},
     {"spreads", FORM_SPREADS},           {"views", FORM_VIEWS},
     {"loose_layout", FORM_LOOSE_LAYOUT}, {"mutates", FORM_MUTATES},
-    {"data_sized", FORM_DATA_SIZED},
+    {"data_sized", FORM_DATA_SIZED},     {"constant", FORM_CONSTANT},
 };
 
 static int take_one_of(Lexer *lexer, const char *const *names, int count, const char *what) {

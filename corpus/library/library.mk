@@ -5,3 +5,4 @@ $(addprefix $(BUILD)/corpus/library/routines,.o .tidy): \
     private PROJECT_CFLAGS += -D'EACH_FILE(X)=$(patsubst corpus/operators/%.ops,X(%),$(OPERATOR_FILES))'
 # A folder's time changes when a file in it is removed or renamed.
 $(BUILD)/corpus/library/routines.o: $(OPERATOR_FILES) corpus/operators/
+$(BUILD)/corpus/case/pytorch_names.o: corpus/case/pytorch_names.txt

@@ -2,17 +2,22 @@
 
 Writes PyTorch's own OpInfo samples as cases, with the outputs of eager PyTorch: a folder for each
 OpInfo, with a file `skipped.txt` that gives the reason for each sample that is no case.
+Folders named aten.* hold the calls of aten that the samples make.
 """
 
 import json
 import math
 import sys
 import warnings
+from collections import Counter
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 import torch
 import torch.nn.functional as F  # noqa: N812
 from torch.testing._internal.common_methods_invocations import op_db
+from torch.utils._python_dispatch import TorchDispatchMode
 
 DTYPES = [torch.float32, torch.int64, torch.bool, torch.float16, torch.float64, torch.uint8]
 KNOWN_DTYPES = [*DTYPES, torch.int8, torch.int16, torch.int32, torch.bfloat16]
@@ -67,14 +72,16 @@ class Writer:
             return f"torch.{dtype_name(value)}"
         if isinstance(value, torch.device):
             return repr(value.type)
-        if value is None or isinstance(value, (bool, int, float, str, torch.memory_format)):
+        if value is None or isinstance(value, (bool, int, float, str, torch.memory_format, torch.layout)):
             return repr(value)
         raise SkipError(f"an argument of type {type(value).__name__}")
 
+    def texts(self, args, kwargs):
+        positional = [self.text(each) for each in args]
+        return positional + [f"{key}={self.text(value)}" for key, value in kwargs.items()]
+
     def call(self, name, sample):
-        first = self.text(sample.input)
-        rest = [self.text(each) for each in sample.args]
-        rest += [f"{key}={self.text(value)}" for key, value in sample.kwargs.items()]
+        first, *rest = self.texts([sample.input, *sample.args], sample.kwargs)
         if name in SYMBOLS:
             return f"({rest[0]}) {SYMBOLS[name]} {first}"
         if name.startswith("nn.functional."):
@@ -98,9 +105,7 @@ def run_eagerly(line, inputs):
         raise SkipError("eager PyTorch refuses it as written") from error
 
 
-def case_of(name, sample):
-    writer = Writer()
-    call = writer.call(name, sample)
+def case_of(writer, call):
     result, after = run_eagerly(call, writer.inputs)
     outputs, program = [result], [f"return {call}"]
     if isinstance(result, (list, tuple)) and result:
@@ -120,19 +125,60 @@ def write_samples(info, folder):
         torch.manual_seed(0)
         for number, sample in enumerate(info.sample_inputs("cpu", dtype)):
             try:
-                case = case_of(info.name, sample)
+                writer = Writer()
+                case = case_of(writer, writer.call(info.name, sample))
                 (folder / f"{dtype_name(dtype)}-{number}.json").write_text(json.dumps(case))
             except SkipError as reason:
                 skipped.append(f"{reason}\n")
     (folder / "skipped.txt").write_text("".join(skipped))
 
 
+class AtenRecorder(TorchDispatchMode):
+    """Writes the first few calls of each overload of aten as cases, spelled as a graph has them."""
+
+    def __init__(self, folder):
+        super().__init__()
+        self.folder = folder
+        self.counts = Counter()
+        self.source = ""
+
+    def __torch_dispatch__(self, operator, _types, args=(), kwargs=None):
+        name = str(operator)
+        self.counts[name, self.source] += 1
+        if name.startswith("aten.") and self.counts[name, self.source] <= 4 and self.counts[name] < 24:
+            self.record(name, args, kwargs or {})
+        return operator(*args, **(kwargs or {}))
+
+    def record(self, name, args, kwargs):
+        folder = self.folder / f"aten.{name.removeprefix('aten.').replace('.', '-')}"
+        writer = Writer()
+        with suppress(SkipError):
+            case = case_of(writer, f"torch.ops.{name}({', '.join(writer.texts(args, kwargs))})")
+            self.counts[name] += 1
+            folder.mkdir(exist_ok=True)
+            (folder / "skipped.txt").touch()
+            (folder / f"{self.counts[name]}.json").write_text(json.dumps(case))
+
+    def watch(self, info):
+        """The calls that its samples make, forwards and backwards."""
+        dtype = torch.float32 if torch.float32 in info.supported_dtypes("cpu") else torch.int64
+        self.source = info.name
+        torch.manual_seed(0)
+        needs_gradient = info.supports_autograd and dtype == torch.float32
+        for sample in islice(info.sample_inputs("cpu", dtype, requires_grad=needs_gradient), 0, 24, 3):
+            with suppress(Exception), self:
+                result = info.op(sample.input, *sample.args, **sample.kwargs)
+                (result if isinstance(result, torch.Tensor) else result[0]).sum().backward()
+
+
 def main():
     warnings.simplefilter("ignore")
     torch.set_num_threads(1)
+    recorder = AtenRecorder(Path(sys.argv[1]))
     for info in op_db:
         variant = f"-{info.variant_test_name}" if info.variant_test_name else ""
         write_samples(info, Path(sys.argv[1]) / f"{info.name}{variant}")
+        recorder.watch(info)
 
 
 main()

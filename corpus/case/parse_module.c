@@ -1,0 +1,181 @@
+// Names that are not the program's own: those of `torch`, `F` and `math`, and Python's functions.
+#include <math.h>
+#include <strings.h>
+
+#include "corpus/case/parser_state.h"
+#include "corpus/case/pytorch_names.h"
+
+enum { LONGEST_MODULE = 40 };
+
+bool take_attribute(Lexer *lexer, Token *name) {
+    if (lexer_expect(lexer, ".") && lexer->token.kind != TOKEN_NAME)
+        lexer_fail_expected(lexer, "a name");
+    *name = lexer_take(lexer);
+    return !lexer->failed;
+}
+
+bool parse_dtype(Parser *parser, Token name, DType *dtype) {
+    if (dtype_parse(name.start, name.length, dtype))
+        return true;
+    const char *known[DTYPE_COUNT], *text = token_text(parser->arena, name);
+    for (int i = 0; i < DTYPE_COUNT; i++)
+        known[i] = DTYPES[i].name;
+    if (pytorch_why_left_out(parser->arena, text))
+        lexer_fail(&parser->lexer, name.start,
+                   "torch.%s is left out: the dtypes are bool, uint8, int8, int16, int32, int64, "
+                   "float16, bfloat16, float32 and float64",
+                   text);
+    else
+        lexer_fail_unknown(&parser->lexer, name, "dtype", known, DTYPE_COUNT);
+    return false;
+}
+
+bool refuse_keyword(Parser *parser, Token token) {
+    static const char *const CONTROL[] = {"if",   "else", "elif",   "for", "while",
+                                          "with", "def",  "lambda", "try"};
+    for (int i = 0; token.kind == TOKEN_NAME && i < COUNT_OF(CONTROL); i++)
+        if (token_is(token, CONTROL[i]))
+            lexer_fail(&parser->lexer, token.start,
+                       "'%s' is left out: the language has no control flow", CONTROL[i]);
+    if (token_is(token, "and") || token_is(token, "or") || token_is(token, "not"))
+        lexer_fail(&parser->lexer, token.start,
+                   "the language has no control flow: for 'and', 'or' and 'not', write &, | and ~");
+    return parser->lexer.failed;
+}
+
+static const Expr *parse_constant(Parser *parser, Token name, Spelling spelling) {
+    static const struct {
+        const char *name;
+        double value;
+    } NUMBERS[] = {{"inf", INFINITY}, {"nan", NAN}, {"pi", M_PI}, {"e", M_E}};
+    for (int i = 0; i < COUNT_OF(NUMBERS); i++)
+        if (token_is(name, NUMBERS[i].name))
+            return expr_float(parser->arena, NUMBERS[i].value);
+    if (spelling == SPELL_MATH && token_is(name, "tau"))
+        return expr_float(parser->arena, 2 * M_PI);
+    const char *whole = arena_printf(parser->arena, "torch.%s", token_text(parser->arena, name));
+    if (spelling == SPELL_FUNCTION && (word_is_memory_format(whole) || token_is(name, "strided")))
+        return expr_word(parser->arena, whole);
+    bool in_place;
+    DType dtype;
+    if (spelling == SPELL_FUNCTION && dtype_parse(name.start, name.length, &dtype))
+        return expr_dtype(parser->arena, dtype);
+    if (spelling != SPELL_FUNCTION || op_called(name.start, name.length, &in_place) != NO_OP)
+        return parse_call(parser, name, spelling, NULL);
+    parse_dtype(parser, name, &dtype);
+    return NULL;
+}
+
+// The one argument of a call that changes nothing here, such as `tuple(x.shape)`.
+static const Expr *parse_sole_argument(Parser *parser, Token name, Type type, const char *wanted) {
+    WrittenCall call = {name};
+    if (!parse_arguments(parser, &call))
+        return NULL;
+    if (call.count != 1 || call.arguments->starred || call.arguments->value->type != type)
+        return lexer_fail(&parser->lexer, name.start, "%s() takes %s",
+                          token_text(parser->arena, name), wanted);
+    return call.arguments->value;
+}
+
+// `torch.finfo(dtype).max` and its kin.
+static const Expr *parse_limit(Parser *parser, Token name) {
+    const Expr *dtype = parse_sole_argument(parser, name, TYPE_DTYPE, "a dtype");
+    Token field;
+    if (!dtype || !take_attribute(&parser->lexer, &field))
+        return NULL;
+    const Expr *word = expr_word(parser->arena, token_text(parser->arena, field));
+    return symbol_call(parser, field.start, token_is(name, "finfo") ? "_finfo" : "_iinfo",
+                       ARGUMENTS(dtype, word));
+}
+
+static const Expr *parse_operator_of(Parser *parser, Token name, Spelling spelling) {
+    Token overload = {TOKEN_END, ""};
+    if (token_is(parser->lexer.token, ".") && !take_attribute(&parser->lexer, &overload))
+        return NULL;
+    if (spelling == SPELL_PRIMS && overload.kind != TOKEN_END && !token_is(overload, "default"))
+        return lexer_fail(&parser->lexer, overload.start,
+                          "an operator of prims has only the overload 'default'");
+    if (spelling == SPELL_PRIMS)
+        return parse_call(parser, name, spelling, NULL);
+    WrittenCall call = {name, spelling};
+    return parse_arguments(parser, &call) ? bind_aten(parser, &call, overload) : NULL;
+}
+
+static const Expr *fail_module(Parser *parser, Token module, const char *prefix) {
+    const char *reason = strstr(prefix, ".fft.")             ? ": it has no complex numbers"
+                         : strstr(prefix, ".distributions.") ? ": it has no random numbers"
+                         : strstr(prefix, "quant")           ? ": it has no quantization"
+                         : word_is(prefix, "torch.nn.")
+                             ? ": write a module's function from F, with its weights as inputs"
+                             : "";
+    return lexer_fail(&parser->lexer, module.start, "the language has nothing from %.*s%s",
+                      (int)strlen(prefix) - 1, prefix, reason);
+}
+
+const Expr *parse_module(Parser *parser, Token module) {
+    Lexer *lexer = &parser->lexer;
+    const char *prefix = "";
+    Token name = module;
+    int spelling;
+    do {
+        prefix = arena_printf(parser->arena, "%s%s.", prefix, token_text(parser->arena, name));
+        if (!take_attribute(lexer, &name))
+            return NULL;
+        spelling = spelling_with_prefix(prefix);
+        if (spelling == SPELL_ATEN || spelling == SPELL_PRIMS)
+            return parse_operator_of(parser, name, (Spelling)spelling);
+    } while (token_is(lexer->token, ".") && strlen(prefix) < LONGEST_MODULE);
+    if (spelling < 0)
+        return fail_module(parser, module, prefix);
+    if (!token_is(lexer->token, "(") && (spelling == SPELL_FUNCTION || spelling == SPELL_MATH))
+        return parse_constant(parser, name, (Spelling)spelling);
+    if (spelling == SPELL_FUNCTION && (token_is(name, "finfo") || token_is(name, "iinfo")))
+        return parse_limit(parser, name);
+    if (spelling == SPELL_FUNCTION && token_is(name, "device"))
+        return parse_sole_argument(parser, name, TYPE_WORD, "a string");
+    if (spelling == SPELL_FUNCTION && token_is(name, "Size"))
+        return parse_sole_argument(parser, name, TYPE_LIST, "a list");
+    return parse_call(parser, name, (Spelling)spelling, NULL);
+}
+
+static const Expr *parse_special_float(Parser *parser) {
+    Lexer *lexer = &parser->lexer;
+    lexer_take(lexer);
+    Token string = lexer_take(lexer);
+    const char *word = arena_string(parser->arena, string.start + 1, string.length - 2);
+    bool negative = *word == '-';
+    word += negative || *word == '+';
+    bool infinite = strcasecmp(word, "inf") == 0 || strcasecmp(word, "infinity") == 0;
+    if (!infinite && strcasecmp(word, "nan") != 0)
+        return lexer_fail(lexer, string.start, "float() takes a number, 'nan', 'inf' or '-inf'");
+    double value = !infinite ? NAN : negative ? -INFINITY : INFINITY;
+    return lexer_expect(lexer, ")") ? expr_float(parser->arena, value) : NULL;
+}
+
+static bool is_builtin(Token name) {
+    FOR_EACH_OVERLOAD (op, op_named(name.start, name.length))
+        if (op_takes_spelling((OpId)op, SPELL_BUILTIN, false))
+            return true;
+    return false;
+}
+
+const Expr *parse_builtin(Parser *parser, Token name) {
+    Lexer *lexer = &parser->lexer;
+    if (refuse_keyword(parser, name))
+        return NULL;
+    if (!token_is(lexer->token, "(")) {
+        // PyTorch takes Python's types for dtypes.
+        if (token_is(name, "float") || token_is(name, "int") || token_is(name, "bool"))
+            return expr_dtype(parser->arena, token_is(name, "float") ? DTYPE_FLOAT64
+                                             : token_is(name, "int") ? DTYPE_INT64
+                                                                     : DTYPE_BOOL);
+        return lexer_fail_unknown(lexer, name, "name", parser->program->names,
+                                  parser->program->variable_count);
+    }
+    if (token_is(name, "float") && lexer_peek(lexer).kind == TOKEN_STRING)
+        return parse_special_float(parser);
+    if (token_is(name, "tuple") || token_is(name, "list"))
+        return parse_sole_argument(parser, name, TYPE_LIST, "a list");
+    return is_builtin(name) ? parse_call(parser, name, SPELL_BUILTIN, NULL)
+                            : lexer_fail_unknown(lexer, name, "name", NULL, 0);
+}
