@@ -124,6 +124,37 @@ static Datum tolerated(Host *host, const Datum *args) {
     return args[0];
 }
 
+typedef enum { PART_VALUE, PART_LOW, PART_HIGH } IntervalPart;
+
+static Datum interval_part(Host *host, Datum tensor, IntervalPart part) {
+    Machine *machine = machine_of(host);
+    const View *view = tensor.handle;
+    DType dtype = part == PART_VALUE && dtype_is_float(view->dtype) ? view->dtype : DTYPE_FLOAT64;
+    View *result = view_fresh(machine, dtype, &view->shape, NULL);
+    FOR_EACH_INDEX (index, &view->shape) {
+        Real x = dtype_is_float(view->dtype) ? view_get(machine, view, index).real
+                                             : real_at(machine, view, index);
+        double number = part == PART_VALUE ? x.value
+                        : x.nan            ? NAN
+                        : part == PART_LOW ? x.low
+                                           : x.high;
+        view_set(machine, result, index, (Element){.real = real_exact(number)});
+    }
+    return datum_tensor(result, dtype, tensor.count);
+}
+
+static Datum nominal(Host *host, const Datum *args) {
+    return interval_part(host, args[0], PART_VALUE);
+}
+
+static Datum lower_end(Host *host, const Datum *args) {
+    return interval_part(host, args[0], PART_LOW);
+}
+
+static Datum upper_end(Host *host, const Datum *args) {
+    return interval_part(host, args[0], PART_HIGH);
+}
+
 static Datum judging(Host *host, const Datum *args) {
     (void)host;
     (void)args;
@@ -136,6 +167,9 @@ static const Hosted FUNCTIONS[] = {
     {"defined", defined},
     {"unspecified", unspecified},
     {"tolerated", tolerated},
+    {"nominal", nominal},
+    {"lower_end", lower_end},
+    {"upper_end", upper_end},
     {"judging", judging},
     {NULL},
 };
