@@ -71,6 +71,11 @@ static bool parse_ops(const GeneratorFlags *flags, GeneratorOptions *options,
     if (flags->ops && !mark_list(&(Vocabulary){"--ops", "operator", names, op_count()}, flags->ops,
                                  op_name_of, named, diagnostic))
         return false;
+    // No gradient can be written without these.
+    int grad = op_named("grad", strlen("grad"));
+    if (grad != NO_OP && named[grad])
+        named[op_named("detach", strlen("detach"))] =
+            named[op_named("requires_grad_", strlen("requires_grad_"))] = true;
     if (flags->skip_ops && !mark_list(&(Vocabulary){"--skip-ops", "operator", names, op_count()},
                                       flags->skip_ops, op_name_of, options->skip_op, diagnostic))
         return false;

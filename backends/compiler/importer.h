@@ -31,8 +31,9 @@ typedef struct {
     Probe *probe;
     const Expr *expr;
     Value args[MAX_PARAMS];
-    int variant; // from the table: a Function, a DType or a number
-    int result;  // which item of its tuple a primitive is to give
+    int variant;       // from the table: a Function, a DType or a number
+    int result;        // which item of its tuple a primitive is to give
+    struct Tape *tape; // NULL unless the program takes a gradient
 } Call;
 
 static inline bool value_given(Value value) {

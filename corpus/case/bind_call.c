@@ -20,6 +20,7 @@ static const char *const WANTED[] = {
     [PARAM_SCALARS] = "a list of numbers",
     [PARAM_SWITCH] = "True or False",
     [PARAM_INPLACE] = "True or False",
+    [PARAM_OPEN_SIZES] = "a list of integers and None",
     [PARAM_INDICES] = "a list of tensors and None",
     [PARAM_PAD_MODE] = "'constant'",
     [PARAM_DATA] = "a number, or nested lists of numbers",
@@ -71,12 +72,13 @@ static bool is_data(const Expr *expr) {
 
 static const Expr *normalize(Parser *parser, ParamKind kind, const Expr *value);
 
-static const Expr *normalize_list(Parser *parser, ParamKind item_kind, const Expr *value) {
+static const Expr *normalize_list(Parser *parser, ParamKind item_kind, bool takes_none,
+                                  const Expr *value) {
     const Expr *list = look_through_name(parser, value);
     if (list->type != TYPE_LIST)
         return NULL;
     if (list->kind == EXPR_CALL && list_item_type(parser, list) == TYPE_TENSOR)
-        return item_kind == PARAM_TENSOR || item_kind == PARAM_INDICES ? value : NULL;
+        return item_kind == PARAM_TENSOR ? value : NULL;
     if (list->kind == EXPR_CALL)
         return item_kind == PARAM_INT || item_kind == PARAM_SCALAR ||
                        (item_kind == PARAM_CONSTANT && is_constant(parser, value))
@@ -85,9 +87,8 @@ static const Expr *normalize_list(Parser *parser, ParamKind item_kind, const Exp
     const Expr **items = ARENA_ARRAY(parser->arena, const Expr *, list->count);
     for (int i = 0; i < list->count; i++) {
         const Expr *item = list->children[i];
-        items[i] = item_kind != PARAM_INDICES ? normalize(parser, item_kind, item)
-                   : item->type == TYPE_NONE  ? item
-                                              : normalize(parser, PARAM_TENSOR, item);
+        items[i] =
+            takes_none && item->type == TYPE_NONE ? item : normalize(parser, item_kind, item);
         // A named list has been evaluated already, so its items cannot be rewritten.
         if (!items[i] || (list != value && items[i] != list->children[i]))
             return NULL;
@@ -102,15 +103,17 @@ static const Expr *normalize(Parser *parser, ParamKind kind, const Expr *value) 
     bool fits = false;
     switch (kind) {
     case PARAM_TENSORS:
-        return normalize_list(parser, PARAM_TENSOR, value);
+        return normalize_list(parser, PARAM_TENSOR, false, value);
     case PARAM_INDICES:
-        return normalize_list(parser, PARAM_INDICES, value);
+        return normalize_list(parser, PARAM_TENSOR, true, value);
+    case PARAM_OPEN_SIZES:
+        return normalize_list(parser, PARAM_INT, true, value);
     case PARAM_SCALARS:
-        return normalize_list(parser, PARAM_SCALAR, value);
+        return normalize_list(parser, PARAM_SCALAR, false, value);
     case PARAM_SIZES:
-        return normalize_list(parser, PARAM_INT, value);
+        return normalize_list(parser, PARAM_INT, false, value);
     case PARAM_DIMS:
-        return normalize_list(parser, PARAM_CONSTANT, value);
+        return normalize_list(parser, PARAM_CONSTANT, false, value);
     case PARAM_INT:
     case PARAM_SCALAR:
         if (type == TYPE_TENSOR)

@@ -111,11 +111,12 @@ typedef enum {
     PARAM_FALSE,    // False; never stored in a call
     PARAM_INPLACE,  // a literal bool that makes the call in place; never stored
     PARAM_DTYPE,
-    PARAM_WORD,     // a string: one of the parameter's choices, if it has any
-    PARAM_PAD_MODE, // 'constant'; never stored in a call
-    PARAM_DATA,     // a scalar, or lists of them nested to any depth
-    PARAM_INDEX,    // a list of integers, slices, None, ... and tensors
-    PARAM_INDICES,  // a list of tensors and None
+    PARAM_WORD,       // a string: one of the parameter's choices, if it has any
+    PARAM_PAD_MODE,   // 'constant'; never stored in a call
+    PARAM_DATA,       // a scalar, or lists of them nested to any depth
+    PARAM_INDEX,      // a list of integers, slices, None, ... and tensors
+    PARAM_OPEN_SIZES, // a list of integers and None
+    PARAM_INDICES,    // a list of tensors and None
 } ParamKind;
 
 enum { PARAM_KIND_COUNT = PARAM_INDICES + 1 };

@@ -24,16 +24,13 @@ Datum host_apply(Host *host, OpId op, Spelling spelling, bool in_place, const Da
 
 static bool normalize(Host *host, ParamKind kind, Datum *datum);
 
-static bool normalize_items(Host *host, ParamKind kind, Datum *list) {
+static bool normalize_items(Host *host, ParamKind kind, bool takes_none, Datum *list) {
     if (list->type != TYPE_LIST)
         return false;
     Datum *items = host_items(host, list->count);
     for (int i = 0; i < list->count; i++) {
         items[i] = list->items[i];
-        bool fits = kind == PARAM_INDICES
-                        ? items[i].type == TYPE_NONE || items[i].type == TYPE_TENSOR
-                        : normalize(host, kind, &items[i]);
-        if (!fits)
+        if (!(takes_none && items[i].type == TYPE_NONE) && !normalize(host, kind, &items[i]))
             return false;
     }
     list->items = items;
@@ -72,17 +69,19 @@ static bool normalize(Host *host, ParamKind kind, Datum *datum) {
     case PARAM_PAD_MODE:
         return datum->type == TYPE_WORD && word_is(datum->word, "constant");
     case PARAM_TENSORS:
-        return normalize_items(host, PARAM_TENSOR, datum);
+        return normalize_items(host, PARAM_TENSOR, false, datum);
     case PARAM_SCALARS:
-        return normalize_items(host, PARAM_SCALAR, datum);
+        return normalize_items(host, PARAM_SCALAR, false, datum);
     case PARAM_SIZES:
-        return normalize_items(host, PARAM_INT, datum);
+        return normalize_items(host, PARAM_INT, false, datum);
     case PARAM_DIMS:
-        return normalize_items(host, PARAM_CONSTANT, datum);
+        return normalize_items(host, PARAM_CONSTANT, false, datum);
     case PARAM_INDICES:
-        return normalize_items(host, PARAM_INDICES, datum);
+        return normalize_items(host, PARAM_TENSOR, true, datum);
+    case PARAM_OPEN_SIZES:
+        return normalize_items(host, PARAM_INT, true, datum);
     case PARAM_DATA:
-        return type_is_scalar(datum->type) || normalize_items(host, PARAM_DATA, datum);
+        return type_is_scalar(datum->type) || normalize_items(host, PARAM_DATA, false, datum);
     case PARAM_INDEX:
         return datum->type == TYPE_LIST;
     }

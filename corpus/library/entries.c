@@ -8,7 +8,7 @@ static const char *const KINDS[PARAM_KIND_COUNT] = {
     [PARAM_SIZES] = "Sizes",     [PARAM_CONSTANT] = "Constant", [PARAM_DIMS] = "Dims",
     [PARAM_FLAG] = "Flag",       [PARAM_SWITCH] = "Switch",     [PARAM_FALSE] = "False",
     [PARAM_INPLACE] = "Inplace", [PARAM_DTYPE] = "DType",       [PARAM_WORD] = "Word",
-    [PARAM_DATA] = "Data",       [PARAM_INDICES] = "Indices",
+    [PARAM_DATA] = "Data",       [PARAM_INDICES] = "Indices",   [PARAM_OPEN_SIZES] = "SizesOrNone",
 };
 
 static const char *const RETURNS[] = {

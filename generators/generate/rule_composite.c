@@ -19,7 +19,7 @@ Rule rule_of_composite(OpId op) {
                                             [TAKES_BITS] = BOOLS | INTEGERS};
     const Recipe *recipe = &OPS[op].recipe;
     ParamKind first = OPS[op].params[0].kind;
-    bool has_main = is_tensor_kind(first) || first == PARAM_TENSORS;
+    bool has_main = is_tensor_kind(first) || first == PARAM_TENSORS || first == PARAM_WORD;
     return (Rule){complete_composite, recipe->weight, has_main ? DTYPES_TAKEN[recipe->takes] : 0,
                   recipe->least_rank,
                   recipe->most_rank < MAX_GENERATED_RANK ? recipe->most_rank : MAX_GENERATED_RANK};
