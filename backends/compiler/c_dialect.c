@@ -4,14 +4,9 @@
 #include <math.h>
 #include <string.h>
 
-// A helper stands after those that it calls. One with a name that ends in F is for float32, and
-// follows its twin for float64.
+// A helper stands after those that it calls. c_math.c has the functions on floats.
 enum {
     HELPER_NONE,
-    HELPER_ROUNDING,
-    HELPER_ROUNDING_F,
-    HELPER_FUNCTIONS,
-    HELPER_FUNCTIONS_F,
     HELPER_BITS,
     HELPER_SPECIAL,
     HELPER_FLOAT16,
@@ -20,46 +15,9 @@ enum {
     HELPER_INT_FLOOR_DIV,
     HELPER_INT_MOD,
     HELPER_INT_POW,
-    HELPER_ORDER,
-    HELPER_ORDER_F,
-    HELPER_MOD,
-    HELPER_MOD_F,
-    HELPER_FLOOR_DIV,
-    HELPER_FLOOR_DIV_F,
+    HELPER_SHIFT,
     HELPER_COUNT,
 };
-
-// The functions of libm that are called, by the helper that stands for them.
-static const struct {
-    const char *name;
-    int arity, helper;
-} MATH[] = {
-    {"fabs", 1, HELPER_ROUNDING},     {"floor", 1, HELPER_ROUNDING}, {"ceil", 1, HELPER_ROUNDING},
-    {"trunc", 1, HELPER_ROUNDING},    {"rint", 1, HELPER_ROUNDING},  {"fmod", 2, HELPER_ROUNDING},
-    {"copysign", 2, HELPER_ROUNDING}, {"sqrt", 1, HELPER_FUNCTIONS}, {"exp", 1, HELPER_FUNCTIONS},
-    {"log", 1, HELPER_FUNCTIONS},     {"tanh", 1, HELPER_FUNCTIONS}, {"pow", 2, HELPER_FUNCTIONS},
-};
-
-#define ORDER_OF(T, f)                                                                             \
-    "$" T " least" f "(" T " a, " T " b) { if (b < a || b != b) a = b; return a; }\n"              \
-    "$" T " greatest" f "(" T " a, " T " b) { if (b > a || b != b) a = b; return a; }\n"
-
-#define MOD_OF(T, f)                                                                               \
-    "$" T " modulo" f "(" T " a, " T " b) {\n"                                                     \
-    "  " T " rest = fmod" f "(a, b);\n"                                                            \
-    "  return rest != 0 && (b < 0) != (rest < 0) ? rest + b : rest;\n"                             \
-    "}\n"
-
-// Division by way of the exact remainder, as Python and PyTorch do it.
-#define FLOOR_DIV_OF(T, f)                                                                         \
-    "$" T " floor_div" f "(" T " a, " T " b) {\n"                                                  \
-    "  if (b == 0) return a / b;\n"                                                                \
-    "  " T " rest = fmod" f "(a, b), q = (a - rest) / b;\n"                                        \
-    "  if (rest != 0 && (b < 0) != (rest < 0)) q -= 1;\n"                                          \
-    "  if (q == 0) return copysign" f "(q, a / b);\n"                                              \
-    "  " T " whole = floor" f "(q);\n"                                                             \
-    "  return q - whole > 0.5f ? whole + 1 : whole;\n"                                             \
-    "}\n"
 
 static const struct {
     const char *text;
@@ -107,12 +65,10 @@ static const struct {
                         "  for (; n; n >>= 1, square *= square) if (n & 1) result *= square;\n"
                         "  return result;\n"
                         "}\n"},
-    [HELPER_ORDER] = {ORDER_OF("double", "")},
-    [HELPER_ORDER_F] = {ORDER_OF("float", "f")},
-    [HELPER_MOD] = {MOD_OF("double", ""), HELPER_ROUNDING},
-    [HELPER_MOD_F] = {MOD_OF("float", "f"), HELPER_ROUNDING_F},
-    [HELPER_FLOOR_DIV] = {FLOOR_DIV_OF("double", ""), HELPER_ROUNDING},
-    [HELPER_FLOOR_DIV_F] = {FLOOR_DIV_OF("float", "f"), HELPER_ROUNDING_F},
+    [HELPER_SHIFT] = {"$long shift_left(unsigned long a, unsigned long n) "
+                      "{ return n < 64 ? a << n : 0; }\n"
+                      "$long shift_right(long a, unsigned long n) "
+                      "{ return a >> (n < 64 ? n : 63); }\n"},
 };
 
 typedef struct {
@@ -129,32 +85,34 @@ static const struct {
     [FN_SUB] = {{"(@0 - @1)"}, {"(@0 - @1)"}},
     [FN_MUL] = {{"(@0 * @1)"}, {"(@0 * @1)"}},
     [FN_DIV] = {.real = {"(@0 / @1)"}},
-    [FN_TRUNC_DIV] = {{"(@0 / @1)"}, {"trunc@f(@0 / @1)", HELPER_ROUNDING}},
-    [FN_FLOOR_DIV] = {{"floor_div_i(@0, @1)", HELPER_INT_FLOOR_DIV},
-                      {"floor_div@f(@0, @1)", HELPER_FLOOR_DIV}},
-    [FN_MOD] = {{"modulo_i(@0, @1)", HELPER_INT_MOD}, {"modulo@f(@0, @1)", HELPER_MOD}},
-    [FN_POW] = {{"pow_i(@0, @1)", HELPER_INT_POW}, {"pow@f(@0, @1)", HELPER_FUNCTIONS}},
-    [FN_MIN] = {{"least_i(@0, @1)", HELPER_INT_ORDER}, {"least@f(@0, @1)", HELPER_ORDER}},
-    [FN_MAX] = {{"greatest_i(@0, @1)", HELPER_INT_ORDER}, {"greatest@f(@0, @1)", HELPER_ORDER}},
-    [FN_COPYSIGN] = {.real = {"copysign@f(@0, @1)", HELPER_ROUNDING}},
+    [FN_TRUNC_DIV] = {{"(@0 / @1)"}, {"trunc@f(@0 / @1)"}},
+    [FN_FLOOR_DIV] = {{"floor_div_i(@0, @1)", HELPER_INT_FLOOR_DIV}, {"floor_div@f(@0, @1)"}},
+    [FN_MOD] = {{"modulo_i(@0, @1)", HELPER_INT_MOD}, {"modulo@f(@0, @1)"}},
+    [FN_POW] = {{"pow_i(@0, @1)", HELPER_INT_POW}, {"pow@f(@0, @1)"}},
+    [FN_FMOD] = {.real = {"fmod@f(@0, @1)"}},
+    [FN_ATAN2] = {.real = {"atan2@f(@0, @1)"}},
+    [FN_MIN] = {{"least_i(@0, @1)", HELPER_INT_ORDER}, {"least@f(@0, @1)"}},
+    [FN_MAX] = {{"greatest_i(@0, @1)", HELPER_INT_ORDER}, {"greatest@f(@0, @1)"}},
+    [FN_COPYSIGN] = {.real = {"copysign@f(@0, @1)"}},
     [FN_AND] = {{"(@0 & @1)"}},
     [FN_OR] = {{"(@0 | @1)"}},
     [FN_XOR] = {{"(@0 ^ @1)"}},
+    [FN_SHIFT_LEFT] = {{"shift_left(@0, @1)", HELPER_SHIFT}},
+    [FN_SHIFT_RIGHT] = {{"shift_right(@0, @1)", HELPER_SHIFT}},
     [FN_EQ] = {{"(@0 == @1)"}, {"(@0 == @1)"}},
     [FN_NE] = {{"(@0 != @1)"}, {"(@0 != @1)"}},
     [FN_LT] = {{"(@0 < @1)"}, {"(@0 < @1)"}},
     [FN_LE] = {{"(@0 <= @1)"}, {"(@0 <= @1)"}},
     [FN_GT] = {{"(@0 > @1)"}, {"(@0 > @1)"}},
     [FN_GE] = {{"(@0 >= @1)"}, {"(@0 >= @1)"}},
-    [FN_ABS] = {{"greatest_i(@0, 0UL - @0)", HELPER_INT_ORDER}, {"fabs@f(@0)", HELPER_ROUNDING}},
-    [FN_FLOOR] = {.real = {"floor@f(@0)", HELPER_ROUNDING}},
-    [FN_CEIL] = {.real = {"ceil@f(@0)", HELPER_ROUNDING}},
-    [FN_TRUNC] = {.real = {"trunc@f(@0)", HELPER_ROUNDING}},
-    [FN_ROUND] = {.real = {"rint@f(@0)", HELPER_ROUNDING}},
-    [FN_SQRT] = {.real = {"sqrt@f(@0)", HELPER_FUNCTIONS}},
-    [FN_EXP] = {.real = {"exp@f(@0)", HELPER_FUNCTIONS}},
-    [FN_LOG] = {.real = {"log@f(@0)", HELPER_FUNCTIONS}},
-    [FN_TANH] = {.real = {"tanh@f(@0)", HELPER_FUNCTIONS}},
+    [FN_ABS] = {{"greatest_i(@0, 0UL - @0)", HELPER_INT_ORDER}, {"fabs@f(@0)"}},
+    [FN_FLOOR] = {.real = {"floor@f(@0)"}},
+    [FN_CEIL] = {.real = {"ceil@f(@0)"}},
+    [FN_TRUNC] = {.real = {"trunc@f(@0)"}},
+    [FN_ROUND] = {.real = {"rint@f(@0)"}},
+#define LIBM(id, name, ...) [FN_##id] = {.real = {#name "@f(@0)"}},
+#define WRITTEN(id, name, ...) [FN_##id] = {.real = {"own_" #name "@f(@0)"}},
+#include "backends/compiler/functions.def"
     [FN_REM] = {{"(@0 % @1)"}},
     [FN_JOIN] = {{"(@0 * @1 + @2)"}},
     [FN_WRAP_UINT8] = {{"(@0 & 255L)"}},
@@ -168,13 +126,14 @@ static const struct {
 };
 
 static void use(Helpers *used, int helper) {
-    *used |= 1U << helper | 1U << HELPERS[helper].needs;
+    used->bits |= 1U << helper | 1U << HELPERS[helper].needs;
 }
 
 const char *c_dialect_function(Function function, DType type, Helpers *used) {
     Form form = type == DTYPE_INT64 ? FORMS[function].integer : FORMS[function].real;
-    if (form.helper)
-        use(used, form.helper + (type == DTYPE_FLOAT32 && strstr(form.pattern, "@f")));
+    use(used, form.helper);
+    if (form.pattern && type != DTYPE_INT64)
+        c_math_use(&used->math, form.pattern, type == DTYPE_FLOAT32);
     return form.pattern;
 }
 
@@ -196,10 +155,10 @@ void c_dialect_number(Text *text, DType type, double value, Helpers *used) {
     text_printf(text, "(%s)special(0x%x)", c_dialect_type(type), (unsigned)top);
 }
 
-void c_dialect_helpers(Text *text, Helpers used, const char *qualifier) {
+void c_dialect_helpers(Text *text, const Helpers *used, const char *qualifier) {
     for (int helper = 0; helper < HELPER_COUNT; helper++) {
         const char *rest = HELPERS[helper].text;
-        if (!rest || !(used >> helper & 1))
+        if (!rest || !(used->bits >> helper & 1))
             continue;
         for (const char *mark; (mark = strchr(rest, '$')); rest = mark + 1) {
             text_add_bytes(text, rest, (size_t)(mark - rest));
@@ -207,26 +166,7 @@ void c_dialect_helpers(Text *text, Helpers used, const char *qualifier) {
         }
         text_add(text, rest);
     }
-}
-
-void c_dialect_declare_math(Text *text, Helpers used) {
-    static const char *const PARAMETERS[2][2] = {{"(double);\n", "(double, double);\n"},
-                                                 {"f(float);\n", "f(float, float);\n"}};
-    for (int i = 0; i < COUNT_OF(MATH); i++) {
-        for (int single = 0; single < 2; single++) {
-            if (!(used >> (MATH[i].helper + single) & 1))
-                continue;
-            text_add(text, single ? "float " : "double ");
-            text_add(text, MATH[i].name);
-            text_add(text, PARAMETERS[single][MATH[i].arity - 1]);
-        }
-    }
-}
-
-void c_dialect_alias_math(Text *text, Helpers used) {
-    for (int i = 0; i < COUNT_OF(MATH); i++)
-        if (used >> (MATH[i].helper + 1) & 1)
-            text_printf(text, "#define %sf %s\n", MATH[i].name, MATH[i].name);
+    c_math_define(text, &used->math, qualifier);
 }
 
 const char *c_dialect_type(DType dtype) {

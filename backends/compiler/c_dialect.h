@@ -2,12 +2,15 @@
 #ifndef EDGEWISE_C_DIALECT_H
 #define EDGEWISE_C_DIALECT_H
 
-#include "backends/compiler/function.h"
+#include "backends/compiler/c_math.h"
 #include "corpus/case/dtype.h"
 #include "corpus/case/text.h"
 
-// A set of helpers, a bit for each.
-typedef uint32_t Helpers;
+// What a text calls.
+typedef struct {
+    uint32_t bits; // one for each helper
+    MathSet math;
+} Helpers;
 
 // The spelling of a function over arguments of `type`, or NULL if there is none: @0, @1 and @2 are
 // the arguments, and @f is the "f" that ends the name of a float32 function. Adds what it calls to
@@ -18,11 +21,7 @@ const char *c_dialect_wrapping(Function function);
 void c_dialect_number(Text *text, DType type, double value, Helpers *used);
 
 // The definitions of the helpers, each after `qualifier`.
-void c_dialect_helpers(Text *text, Helpers used, const char *qualifier);
-// For a compiler that has no built-in mathematics: what those helpers and functions call.
-void c_dialect_declare_math(Text *text, Helpers used);
-// For one whose mathematics is overloaded, and has no names that end in "f".
-void c_dialect_alias_math(Text *text, Helpers used);
+void c_dialect_helpers(Text *text, const Helpers *used, const char *qualifier);
 
 // The type of a term, or of an element as it is stored.
 const char *c_dialect_type(DType dtype);

@@ -119,8 +119,8 @@ static const char *emit(Arena *arena, const Loops *const *programs, int count, b
     }
     Text whole = {arena};
     text_add(&whole, TYPES);
-    c_dialect_declare_math(&whole, emitter.printer.helpers);
-    c_dialect_helpers(&whole, emitter.printer.helpers, "static ");
+    c_math_declare(&whole, &emitter.printer.helpers.math);
+    c_dialect_helpers(&whole, &emitter.printer.helpers, "static ");
     text_add(&whole, text_string(&emitter.kernels));
     text_add(&whole, text_string(&emitter.steps));
     return text_string(&whole);

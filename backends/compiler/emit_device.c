@@ -128,8 +128,8 @@ DeviceProgram emit_device(const Loops *loops, const DeviceDialect *dialect) {
     text_add(&whole, program.uses_float64 ? dialect->float64 : "");
     text_add(&whole, program.uses_wide_atomics ? dialect->wide_atomics : "");
     if (dialect->overloads_math)
-        c_dialect_alias_math(&whole, program.helpers);
-    c_dialect_helpers(&whole, program.helpers, dialect->helper);
+        c_math_alias(&whole, &program.helpers.math);
+    c_dialect_helpers(&whole, &program.helpers, dialect->helper);
     text_add(&whole, text_string(&kernels));
     text_add(&whole, dialect->closing);
     program.text = text_string(&whole);

@@ -13,14 +13,18 @@ typedef enum {
     FN_DIV, // floats only
     FN_TRUNC_DIV,
     FN_FLOOR_DIV,
-    FN_MOD, // takes the divisor's sign
+    FN_MOD,  // takes the divisor's sign
+    FN_FMOD, // takes the dividend's sign; as a term, floats only
     FN_POW,
+    FN_ATAN2,
     FN_MIN, // these two keep NaN
     FN_MAX,
     FN_COPYSIGN,
     FN_AND,
     FN_OR,
     FN_XOR,
+    FN_SHIFT_LEFT, // these two shift all bits out for a count outside 0 to 63
+    FN_SHIFT_RIGHT,
     FN_EQ,
     FN_NE,
     FN_LT,
@@ -32,10 +36,8 @@ typedef enum {
     FN_CEIL,
     FN_TRUNC,
     FN_ROUND, // ties to even
-    FN_SQRT,
-    FN_EXP,
-    FN_LOG,
-    FN_TANH,
+#define MATH(id, ...) FN_##id,
+#include "backends/compiler/functions.def"
 
     // Only in the graph: as terms they are spelled with the functions above.
     FN_NEG,

@@ -97,6 +97,12 @@ Node *import_float_unary(const Call *call) {
     return unary(call->graph, (Function)call->variant, promote_to_float(x->dtype), x);
 }
 
+Node *import_float_binary(const Call *call) {
+    Node *a = call_node(call, 0), *b = call_node(call, 1);
+    DType compute = promote_to_float(promote_operands((Node *[]){a, b}, 2));
+    return binary(call->graph, (Function)call->variant, compute, a, b);
+}
+
 Node *import_rounding(const Call *call) {
     Node *x = call_node(call, 0);
     return dtype_is_float(x->dtype) ? import_unary(call) : x;

@@ -89,10 +89,11 @@ const Rule IMPORT_RULES[PRIMITIVE_COUNT] = {
     [OP_ROUND] = {import_round, .variant = FN_ROUND},
     [OP_RELU] = {import_relu},
     [OP_RECIPROCAL] = {import_reciprocal},
-    [OP_SQRT] = {import_float_unary, .variant = FN_SQRT},
-    [OP_EXP] = {import_float_unary, .variant = FN_EXP},
-    [OP_LOG] = {import_float_unary, .variant = FN_LOG},
-    [OP_TANH] = {import_float_unary, .variant = FN_TANH},
+    [OP_FMOD] = {import_binary, .variant = FN_FMOD},
+    [OP_ATAN2] = {import_float_binary, .variant = FN_ATAN2},
+    [OP_COPYSIGN] = {import_float_binary, .variant = FN_COPYSIGN},
+#define MATH(id, ...) [OP_##id] = {import_float_unary, .variant = FN_##id},
+#include "backends/compiler/functions.def"
     [OP_SIGMOID] = {import_float_unary, .variant = FN_SIGMOID},
 
     [OP_EQ] = {import_binary, .variant = FN_EQ},
@@ -109,6 +110,8 @@ const Rule IMPORT_RULES[PRIMITIVE_COUNT] = {
     [OP_BITWISE_AND] = {import_binary, .variant = FN_AND},
     [OP_BITWISE_OR] = {import_binary, .variant = FN_OR},
     [OP_BITWISE_XOR] = {import_binary, .variant = FN_XOR},
+    [OP_BITWISE_LEFT_SHIFT] = {import_binary, .variant = FN_SHIFT_LEFT},
+    [OP_BITWISE_RIGHT_SHIFT] = {import_binary, .variant = FN_SHIFT_RIGHT},
     [OP_BITWISE_NOT] = {import_unary, .variant = FN_INVERT},
 
     [OP_SUM] = {import_sum, .variant = FN_ADD},

@@ -96,8 +96,8 @@ NodeRule import_reshape, import_flatten, import_transpose, import_permute, impor
 // import_math.c
 ValueRule import_to, import_cast;
 NodeRule import_python_operator, import_binary, import_div, import_unary, import_float_unary,
-    import_rounding, import_round, import_clamp, import_relu, import_reciprocal, import_isnan,
-    import_logical_not, import_where, import_masked_fill;
+    import_float_binary, import_rounding, import_round, import_clamp, import_relu,
+    import_reciprocal, import_isnan, import_logical_not, import_where, import_masked_fill;
 
 // import_reduce.c
 NodeRule import_sum, import_mean, import_extreme, import_arg_extreme, import_truth,

@@ -65,6 +65,13 @@ static Term *sign(Terms *terms, Term *a) {
     return term_convert(terms, term_apply(terms, FN_SUB, above, below), a->type);
 }
 
+static Term *truncated_remainder(Terms *terms, Term *a, Term *b) {
+    if (a->type != DTYPE_INT64)
+        return term_apply(terms, FN_FMOD, a, b);
+    Term *quotient = term_apply(terms, FN_TRUNC_DIV, a, b);
+    return term_apply(terms, FN_SUB, a, term_apply(terms, FN_MUL, quotient, b));
+}
+
 Term *numeric_apply(Terms *terms, Function function, Term *a, Term *b) {
     switch (function) {
     case FN_CONVERT: // its operand has been converted already
@@ -77,6 +84,8 @@ Term *numeric_apply(Terms *terms, Function function, Term *a, Term *b) {
         return sign(terms, a);
     case FN_SIGMOID:
         return sigmoid(terms, a);
+    case FN_FMOD:
+        return truncated_remainder(terms, a, b);
     case FN_LOGICAL_AND:
         return term_apply(terms, FN_AND, truth(terms, a), truth(terms, b));
     case FN_LOGICAL_OR:

@@ -154,6 +154,8 @@ static Term *fold_ints(Terms *terms, Function function, int64_t a, int64_t b) {
     case FN_AND: return term_int(terms, a & b);
     case FN_OR: return term_int(terms, a | b);
     case FN_XOR: return term_int(terms, a ^ b);
+    case FN_SHIFT_LEFT: return term_int(terms, y < 64 ? (int64_t)(x << y) : 0);
+    case FN_SHIFT_RIGHT: return term_int(terms, a >> (y < 64 ? y : 63));
     case FN_EQ: return term_int(terms, a == b);
     case FN_NE: return term_int(terms, a != b);
     case FN_LT: return term_int(terms, a < b);

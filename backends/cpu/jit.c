@@ -2,24 +2,30 @@
 #include "backends/cpu/jit.h"
 
 #include <libtcc.h>
-#include <math.h>
+#include <stdio.h>
+#include <string.h>
 
-#define BOTH(name)                                                                                 \
-    {#name, name}, {                                                                               \
-#name "f", name##f                                                                         \
-    }
-
-// All that the text may call.
-static const struct {
-    const char *name;
-    const void *address;
-} SYMBOLS[] = {BOTH(fabs),     BOTH(floor), BOTH(ceil), BOTH(trunc), BOTH(rint), BOTH(fmod),
-               BOTH(copysign), BOTH(sqrt),  BOTH(exp),  BOTH(log),   BOTH(tanh), BOTH(pow)};
+#include "backends/compiler/c_math.h"
 
 static void keep_first_message(void *context, const char *message) {
     Diagnostic *diagnostic = context;
     if (!diagnostic->message[0])
         diagnose(diagnostic, "libtcc: %s", message);
+}
+
+// Each symbol costs libtcc time, so it gets only those that the text declares.
+static void add_declared(TCCState *state, const char *text) {
+    for (const char *at = text; (at = strstr(at, "extern ")); at++) {
+        const char *type = at + strlen("extern "), *name = type + strcspn(type, " ");
+        name += *name == ' ';
+        size_t length = strcspn(name, "(");
+        const void *address = c_math_address(name, length);
+        char whole[32];
+        if (!address)
+            continue;
+        snprintf(whole, sizeof whole, "%.*s", (int)length, name);
+        tcc_add_symbol(state, whole, address);
+    }
 }
 
 static bool build(Jit *jit, const char *const *texts, int count, Diagnostic *diagnostic) {
@@ -31,8 +37,8 @@ static bool build(Jit *jit, const char *const *texts, int count, Diagnostic *dia
     for (int i = 0; i < count; i++)
         if (tcc_compile_string(state, texts[i]) != 0)
             return false;
-    for (int i = 0; i < COUNT_OF(SYMBOLS); i++)
-        tcc_add_symbol(state, SYMBOLS[i].name, SYMBOLS[i].address);
+    for (int i = 0; i < count; i++)
+        add_declared(state, texts[i]);
     if (tcc_relocate(state, TCC_RELOCATE_AUTO) != 0)
         return false;
     jit->entry = (Entry *)jit_symbol(jit, "run0");

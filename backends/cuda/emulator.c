@@ -36,7 +36,7 @@ static void add_built_ins(Text *text, const Session *session) {
                 "#define blockDim (*(dim3 *)%p)\n",
                 (const void *)&session->place.block, (const void *)&session->place.thread,
                 (const void *)&session->place.block_size);
-    c_dialect_declare_math(text, session->program.helpers);
+    c_math_declare(text, &session->program.helpers.math);
 }
 
 static void add_call(Text *text, const DeviceKernel *kernel) {

@@ -13,6 +13,9 @@ enum {
     HELPER_MOD,
     HELPER_FLOOR_DIV,
     HELPER_BFLOAT16,
+    HELPER_SHIFT,
+    HELPER_HOST_SHIFT,
+    HELPER_HOST_MATH,
     HELPER_HOST_POW,
     HELPER_HOST_BFLOAT16,
     HELPER_COUNT,
@@ -74,6 +77,20 @@ static const struct {
                              "    nan = u >> 16 | ((u & 0x7F0000) == 0).to(tl.int64) << 6\n"
                              "    rounded = (u + 0x7FFF + (u >> 16 & 1)) >> 16\n"
                              "    return tl.where(x != x, nan, rounded)\n"},
+    [HELPER_SHIFT] = {JIT "def shift_left(a, n):\n"
+                          "    return tl.where((n & -64) == 0, a << (n & 63), 0)\n\n\n" JIT
+                          "def shift_right(a, n):\n"
+                          "    return a >> tl.where((n & -64) == 0, n, 63)\n"},
+    [HELPER_HOST_SHIFT] = {"def host_shift_left(a, n):\n"
+                           "    return a << n if 0 <= n < 64 else np.int64(0)\n\n\n"
+                           "def host_shift_right(a, n):\n"
+                           "    return a >> (n if 0 <= n < 64 else np.int64(63))\n"},
+    // NumPy lacks erf and its kin.
+    [HELPER_HOST_MATH] = {"def host_math(name, x):\n"
+                          "    if hasattr(np, name):\n"
+                          "        return getattr(np, name)(x)\n"
+                          "    import torch\n"
+                          "    return getattr(torch, name)(torch.tensor(x)).numpy()[()]\n"},
     [HELPER_HOST_POW] = {"def host_pow_i(a, n):\n"
                          "    return np.power(a, n) if n >= 0 else np.power(a, n & 1) * "
                          "(a == 1 or a == -1)\n"},
@@ -121,10 +138,12 @@ static const Forms IN_KERNEL[FUNCTION_COUNT] = {
     [FN_CEIL] = {{"tl.ceil(@0)"}},
     [FN_TRUNC] = {{"libdevice.trunc(@0)"}},
     [FN_ROUND] = {{"libdevice.rint(@0)"}},
-    [FN_SQRT] = {{"tl.sqrt(@0)"}},
-    [FN_EXP] = {{"tl.exp(@0)"}},
-    [FN_LOG] = {{"tl.log(@0)"}},
-    [FN_TANH] = {{"libdevice.tanh(@0)"}},
+    [FN_FMOD] = {{"libdevice.fmod(@0, @1)"}},
+    [FN_ATAN2] = {{"libdevice.atan2(@0, @1)"}},
+    [FN_SHIFT_LEFT] = {{"shift_left(@0, @1)", HELPER_SHIFT}},
+    [FN_SHIFT_RIGHT] = {{"shift_right(@0, @1)", HELPER_SHIFT}},
+#define MATH(id, name, triton, ...) [FN_##id] = {{triton "(@0)"}},
+#include "backends/compiler/functions.def"
     [FN_REM] = {{"@0 % #1"}},
     [FN_JOIN] = {{"@0 * #1 + @2"}},
     [FN_WRAP_UINT8] = {{"@0 & 255"}},
@@ -163,10 +182,12 @@ static const Forms ON_HOST[FUNCTION_COUNT] = {
     [FN_CEIL] = {{"np.ceil(@0)"}},
     [FN_TRUNC] = {{"np.trunc(@0)"}},
     [FN_ROUND] = {{"np.rint(@0)"}},
-    [FN_SQRT] = {{"np.sqrt(@0)"}},
-    [FN_EXP] = {{"np.exp(@0)"}},
-    [FN_LOG] = {{"np.log(@0)"}},
-    [FN_TANH] = {{"np.tanh(@0)"}},
+    [FN_FMOD] = {{"np.fmod(@0, @1)"}},
+    [FN_ATAN2] = {{"np.arctan2(@0, @1)"}},
+    [FN_SHIFT_LEFT] = {{"host_shift_left(@0, @1)", HELPER_HOST_SHIFT}},
+    [FN_SHIFT_RIGHT] = {{"host_shift_right(@0, @1)", HELPER_HOST_SHIFT}},
+#define MATH(id, name, ...) [FN_##id] = {{"host_math('" #name "', @0)", HELPER_HOST_MATH}},
+#include "backends/compiler/functions.def"
     [FN_REM] = {{"np.fmod(@0, @1)"}},
     [FN_JOIN] = {{"@0 * @1 + @2"}},
     [FN_WRAP_UINT8] = {{"@0 & np.int64(255)"}},

@@ -33,7 +33,7 @@ static const Expr *other_tensor(Builder *builder, const Sketch *sketch, Role rol
 }
 
 static Role role_of_second(OpId op) {
-    bool divides = op == OP_DIV || op == OP_FLOOR_DIVIDE || op == OP_REMAINDER;
+    bool divides = op == OP_DIV || op == OP_FLOOR_DIVIDE || op == OP_REMAINDER || op == OP_FMOD;
     return divides ? ROLE_DIVISOR : op == OP_POW ? ROLE_COUNT : ROLE_DATA;
 }
 

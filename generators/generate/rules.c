@@ -117,11 +117,9 @@ Rule rule_of(OpId op) {
     case OP_ZERO:
     case OP_SIGN:
     case OP_RECIPROCAL:
-    case OP_SQRT:
-    case OP_EXP:
-    case OP_LOG:
-    case OP_TANH:
-    case OP_SIGMOID:
+#define FUNCTION(id, ...) case OP_##id:
+#include "oracles/floats/functions.def"
+#undef FUNCTION
     case OP_ISNAN:
         return (Rule){NULL, 1, ALL_DTYPES};
     case OP_BOOL:
@@ -164,11 +162,17 @@ Rule rule_of(OpId op) {
     case OP_GT:
     case OP_GE:
     case OP_LOGICAL_XOR:
+    case OP_ATAN2:
+    case OP_FMOD:
+    case OP_COPYSIGN:
         return (Rule){complete_binary, 1, ALL_DTYPES};
     case OP_BITWISE_AND:
     case OP_BITWISE_OR:
     case OP_BITWISE_XOR:
         return (Rule){complete_binary, 2, BOOLS | INTEGERS};
+    case OP_BITWISE_LEFT_SHIFT:
+    case OP_BITWISE_RIGHT_SHIFT:
+        return (Rule){complete_binary, 1, INTEGERS};
     case OP_CLAMP:
         return (Rule){complete_clamp, 3, ALL_DTYPES};
 

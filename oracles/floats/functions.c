@@ -1,65 +1,177 @@
 #include "oracles/floats/functions.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "oracles/floats/slack.h"
+#include "oracles/floats/special.h"
 
-// A function that never decreases.
+typedef struct {
+    double low, high;
+} Range;
+
+// The points `first + k * spacing`, for every integer k, that lie at or below `last`.
+typedef struct {
+    bool exist;
+    double first, spacing, last;
+} Points;
+
 typedef struct {
     double (*apply)(double);
-    double domain_start; // NaN below it
-    double least, most;
-    double ulps;
-    double ulps_per_unit; // of |x|: exp is often exp2(x * log2(e)), and that product is rounded
+    Range domain; // the result is NaN outside it
+    Range range;  // no result may lie outside it
+    double ulps;  // the relative error
+    struct {
+        double ulps;
+        double (*times)(double x);
+    } more_ulps;     // a relative error that depends on the argument
+    double absolute; // a further error, in ULP of the number 1
+    // Between these points the function is monotonic, or else convex. The values at the turning
+    // points alternate between two numbers.
+    Points turns, poles;
+    bool convex;
 } Function;
 
-// Beyond this, exp and sigmoid are 0, 1 or infinite in every dtype.
-static const double LARGEST_USEFUL_ARGUMENT = 750;
-static const double POW_ULPS = 8, POW_ULPS_PER_BINADE = 4;
+// Beyond this, every exponential is 0, 1 or infinite in every dtype.
+static const double LARGEST_USEFUL_ARGUMENT = 1100;
+static const double POW_ULPS = 8, POW_ULPS_PER_BINADE = 4, ATAN2_ULPS = 12;
+// The slack that an absolute error brings, as its multiple: room for a few such errors to add up.
+static const double ABSOLUTE_SLACK = 64;
 
-static double sigmoid(double x) {
-    return x < 0 ? exp(x) / (1 + exp(x)) : 1 / (1 + exp(-x));
+// An exponential is often exp2(x * log2(e)), and that product is rounded.
+static double size_of(double x) {
+    return fmin(fabs(x), LARGEST_USEFUL_ARGUMENT);
 }
 
-static const Function SQRT = {sqrt, 0, 0, INFINITY, 3};
-static const Function EXP = {exp, -INFINITY, 0, INFINITY, 4, 2};
-static const Function LOG = {log, 0, -INFINITY, INFINITY, 4};
-static const Function TANH = {tanh, -INFINITY, -1, 1, 8};
-static const Function SIGMOID = {sigmoid, -INFINITY, 0, 1, 8, 2};
+// A step of Newton's method on erf cannot tell arguments apart whose erf rounds alike.
+static double nearness_to_one(double x) {
+    return fabs(x) < 1 ? 1 / (1 - fabs(x)) : 0;
+}
 
-static Real apply(const Function *function, DType dtype, Real x) {
-    if (real_is_nan(x) || x.high < function->domain_start)
-        return real_computed_nan();
-    Real y = {function->apply(x.value), function->apply(fmax(x.low, function->domain_start)),
-              function->apply(x.high), x.nan || x.low < function->domain_start, x.loose_sign};
-    if (x.low == 0 && x.high == 0)
-        return real_rounded(dtype, y);
-    y.slack = slack_through(x, y);
-    double size = fmin(real_abs(x).high, LARGEST_USEFUL_ARGUMENT);
-    y = real_approximated(dtype, y, function->ulps + function->ulps_per_unit * size);
-    y.low = fmax(y.low, function->least);
-    y.high = fmin(y.high, function->most);
+// clang-format off
+#define BETWEEN(low, high) {low, high}
+#define FROM(low) {low, INFINITY}
+#define ANY FROM(-INFINITY)
+#define NOT_NEGATIVE FROM(0)
+#define UNIT BETWEEN(-1, 1)
+#define AT(point) {true, point, 0, point}
+#define EVERY(spacing, first) {true, first, spacing, INFINITY}
+#define DOWN_FROM(integer) {true, integer, 1, integer}
+// clang-format on
+
+static const Function FUNCTIONS[PRIMITIVE_COUNT] = {
+#define FUNCTION(id, ...) [OP_##id] = {__VA_ARGS__},
+#include "oracles/floats/functions.def"
+#undef FUNCTION
+};
+
+bool is_real_function(OpId op) {
+    return !op_is_composite(op) && FUNCTIONS[op].apply;
+}
+
+// The k of the points that may lie in `x`. Its margin covers the rounding of their positions.
+static Range points_within(const Points *points, Range x) {
+    if (!points->exist || x.low > points->last)
+        return (Range){1, 0};
+    if (points->spacing == 0)
+        return (Range){0, x.high >= points->first ? 0 : -1};
+    double margin = fmax(fabs(x.low), fabs(x.high)) * 0x1p-51;
+    return (Range){ceil((x.low - margin - points->first) / points->spacing),
+                   floor((fmin(x.high + margin, points->last) - points->first) / points->spacing)};
+}
+
+static bool holds_point(const Points *points, Range x) {
+    Range k = points_within(points, x);
+    return k.low <= k.high;
+}
+
+static Real with_value_at(const Function *function, Real y, double x) {
+    return real_hull(y, real_exact(function->apply(x)));
+}
+
+// Adds to `y` all the values over `x`, which holds no pole.
+static Real with_values_over(const Function *function, Real y, Range x) {
+    y = with_value_at(function, with_value_at(function, y, x.low), x.high);
+    if (function->convex && isfinite(y.high))
+        y.low = fmin(y.low, 2 * function->apply(x.low / 2 + x.high / 2) - y.high);
+    const Points *turns = &function->turns;
+    Range k = points_within(turns, x);
+    for (int odd = 0; odd < 2; odd++)
+        if (k.low < k.high || (k.low == k.high && fabs(fmod(k.low, 2)) == odd))
+            y = with_value_at(function, y, turns->first + odd * turns->spacing);
     return y;
 }
 
-Real real_sqrt(DType dtype, Real x) {
-    return apply(&SQRT, dtype, x);
+static Real with_error(const Function *function, DType dtype, Range x, Real y) {
+    double ulps = function->ulps, (*times)(double) = function->more_ulps.times;
+    if (times)
+        ulps += function->more_ulps.ulps * fmax(times(x.low), times(x.high));
+    y = real_approximated(dtype, y, ulps);
+    if (function->absolute > 0) {
+        double error = function->absolute * (dtype == DTYPE_FLOAT64 ? DBL_EPSILON : FLT_EPSILON);
+        y.low -= error;
+        y.high += error;
+        y.slack = fmax(y.slack, ABSOLUTE_SLACK * error);
+        y = real_rounded(dtype, y);
+    }
+    y.low = fmax(y.low, function->range.low);
+    y.high = fmin(y.high, function->range.high);
+    return y;
 }
 
-Real real_exp(DType dtype, Real x) {
-    return apply(&EXP, dtype, x);
+Real real_function(OpId op, DType dtype, Real x) {
+    const Function *function = &FUNCTIONS[op];
+    Range inside = {fmax(x.low, function->domain.low), fmin(x.high, function->domain.high)};
+    if (real_is_nan(x) || inside.low > inside.high)
+        return real_computed_nan();
+    bool is_point = x.low == x.high;
+    if ((!is_point || real_is_unsure_zero(x)) && holds_point(&function->poles, inside))
+        return real_anything();
+    Real y = real_exact(function->apply(x.value));
+    if (!is_point)
+        y = with_values_over(function, y, inside);
+    else if (isnan(x.value))
+        y = with_value_at(function, y, x.low);
+    if (real_is_nan(y))
+        return real_computed_nan();
+    y.nan |= x.nan || x.low < inside.low || x.high > inside.high;
+    // A kernel with an absolute error subtracts, as in exp(x) - 1, and so loses a zero's sign.
+    y.loose_sign = x.loose_sign || function->absolute > 0;
+    if (is_point && x.low == 0 && 2 * y.low == floor(2 * y.low))
+        return real_rounded(dtype, y);
+    y.slack = slack_through(x, y);
+    return with_error(function, dtype, inside, y);
 }
 
-Real real_log(DType dtype, Real x) {
-    return apply(&LOG, dtype, x);
+Real real_copysign(Real x, Real sign) {
+    Real size = real_abs(x);
+    if (real_is_nan(x))
+        return size;
+    Real result = signbit(sign.value) ? real_neg(size) : size;
+    if (!sign.nan && !real_is_unsure_zero(sign))
+        return result;
+    result = real_hull(result, real_neg(result));
+    result.loose_sign = true;
+    return result;
 }
 
-Real real_tanh(DType dtype, Real x) {
-    return apply(&TANH, dtype, x);
+// An end of the interval; for a zero, with its sign.
+static double end_of(Real x, bool upper) {
+    return real_is_point(x) ? x.value : upper ? x.high : x.low;
 }
 
-Real real_sigmoid(DType dtype, Real x) {
-    return apply(&SIGMOID, dtype, x);
+Real real_atan2(DType dtype, Real y, Real x) {
+    if (real_is_nan(y) || real_is_nan(x))
+        return real_computed_nan();
+    if ((real_is_unsure_zero(y) && x.low <= 0) || (real_contains(y, 0) && real_is_unsure_zero(x)))
+        return real_anything();
+    Real angle = real_exact(atan2(y.value, x.value));
+    for (int corner = 0; corner < 4; corner++)
+        angle = real_hull(angle, real_exact(atan2(end_of(y, corner & 1), end_of(x, corner & 2))));
+    angle.nan |= y.nan || x.nan;
+    angle.loose_sign = true;
+    angle.slack = slack_through_both(y, x, angle);
+    return real_approximated(dtype, angle, ATAN2_ULPS);
 }
 
 static bool pow_may_jump(Real base, Real exponent) {

@@ -2,14 +2,20 @@
 #ifndef EDGEWISE_FUNCTIONS_H
 #define EDGEWISE_FUNCTIONS_H
 
+#include "corpus/case/ops.h"
 #include "oracles/floats/interval.h"
 
-Real real_sqrt(DType dtype, Real x);
-Real real_exp(DType dtype, Real x);
-Real real_log(DType dtype, Real x);
-Real real_tanh(DType dtype, Real x);
-Real real_sigmoid(DType dtype, Real x);
-// real_anything where an operand straddles a jump of the function.
+// Whether functions.def has the operator.
+bool is_real_function(OpId op);
+// These give real_anything where an operand straddles a jump of the function.
+Real real_function(OpId op, DType dtype, Real x);
 Real real_pow(DType dtype, Real base, Real exponent);
+Real real_atan2(DType dtype, Real y, Real x);
+// Accepts both signs where that of `sign` is open.
+Real real_copysign(Real x, Real sign);
+
+static inline Real real_exp(DType dtype, Real x) {
+    return real_function(OP_EXP, dtype, x);
+}
 
 #endif

@@ -2,6 +2,7 @@
 // pointwise.c has the arithmetic itself.
 #include <math.h>
 
+#include "oracles/floats/functions.h"
 #include "oracles/interpreter/evaluators.h"
 #include "oracles/interpreter/pointwise.h"
 
@@ -11,17 +12,32 @@ typedef enum {
     FOR_ANY,
     FOR_NUMBERS, // not bool
     FOR_BITS,    // not floats
+    FOR_INTEGERS,
     MAKES_FLOAT, // computes bool and integers in float32
 } Domain;
 
 static const Domain DOMAINS[PRIMITIVE_COUNT] = {
-    [OP_SUB] = FOR_NUMBERS,       [OP_DIV] = FOR_NUMBERS,      [OP_FLOOR_DIVIDE] = FOR_NUMBERS,
-    [OP_REMAINDER] = FOR_NUMBERS, [OP_NEG] = FOR_NUMBERS,      [OP_ABS] = FOR_NUMBERS,
-    [OP_FLOOR] = FOR_NUMBERS,     [OP_CEIL] = FOR_NUMBERS,     [OP_TRUNC] = FOR_NUMBERS,
-    [OP_ROUND] = FOR_NUMBERS,     [OP_RELU] = FOR_NUMBERS,     [OP_RECIPROCAL] = MAKES_FLOAT,
-    [OP_SQRT] = MAKES_FLOAT,      [OP_EXP] = MAKES_FLOAT,      [OP_LOG] = MAKES_FLOAT,
-    [OP_TANH] = MAKES_FLOAT,      [OP_SIGMOID] = MAKES_FLOAT,  [OP_BITWISE_AND] = FOR_BITS,
-    [OP_BITWISE_OR] = FOR_BITS,   [OP_BITWISE_XOR] = FOR_BITS, [OP_BITWISE_NOT] = FOR_BITS,
+    [OP_SUB] = FOR_NUMBERS,
+    [OP_DIV] = FOR_NUMBERS,
+    [OP_FLOOR_DIVIDE] = FOR_NUMBERS,
+    [OP_REMAINDER] = FOR_NUMBERS,
+    [OP_NEG] = FOR_NUMBERS,
+    [OP_ABS] = FOR_NUMBERS,
+    [OP_FLOOR] = FOR_NUMBERS,
+    [OP_CEIL] = FOR_NUMBERS,
+    [OP_TRUNC] = FOR_NUMBERS,
+    [OP_ROUND] = FOR_NUMBERS,
+    [OP_RELU] = FOR_NUMBERS,
+    [OP_RECIPROCAL] = MAKES_FLOAT,
+    [OP_FMOD] = FOR_NUMBERS,
+    [OP_ATAN2] = MAKES_FLOAT,
+    [OP_COPYSIGN] = MAKES_FLOAT,
+    [OP_BITWISE_LEFT_SHIFT] = FOR_INTEGERS,
+    [OP_BITWISE_RIGHT_SHIFT] = FOR_INTEGERS,
+    [OP_BITWISE_AND] = FOR_BITS,
+    [OP_BITWISE_OR] = FOR_BITS,
+    [OP_BITWISE_XOR] = FOR_BITS,
+    [OP_BITWISE_NOT] = FOR_BITS,
 };
 
 typedef struct {
@@ -71,11 +87,13 @@ static DType clamp_dtype(const Plan *plan) {
 
 static void choose_dtype(Plan *plan) {
     Pointwise *how = &plan->how;
-    Domain domain = how->true_division ? MAKES_FLOAT : DOMAINS[how->op];
+    Domain domain =
+        how->true_division || is_real_function(how->op) ? MAKES_FLOAT : DOMAINS[how->op];
     DType dtype =
         how->op == OP_CLAMP ? clamp_dtype(plan) : promote_values(plan->operands, plan->count);
     if ((domain == FOR_NUMBERS && dtype == DTYPE_BOOL) ||
-        (domain == FOR_BITS && dtype_is_float(dtype)))
+        (domain == FOR_BITS && dtype_is_float(dtype)) ||
+        (domain == FOR_INTEGERS && !dtype_is_integer(dtype)))
         reject_dtype(plan->call, dtype);
     how->dtype = domain == MAKES_FLOAT && !dtype_is_float(dtype) ? DTYPE_FLOAT32 : dtype;
 }

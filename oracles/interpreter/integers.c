@@ -8,11 +8,11 @@ static void check_divisor(Machine *machine, int64_t divisor) {
 static int64_t divide(Machine *machine, OpId op, DType dtype, int64_t a, int64_t b) {
     check_divisor(machine, b);
     __int128 quotient = (__int128)a / b;
-    if (op != OP_DIV && quotient * b != a && (a < 0) != (b < 0))
+    if (op != OP_DIV && op != OP_FMOD && quotient * b != a && (a < 0) != (b < 0))
         quotient--;
     // The remainder of the least integer and -1 traps like the quotient, so both must fit.
     int64_t wrapped = element_wrapped(machine, dtype, quotient).integer;
-    return op == OP_REMAINDER ? (int64_t)(a - quotient * b) : wrapped;
+    return op == OP_REMAINDER || op == OP_FMOD ? (int64_t)(a - quotient * b) : wrapped;
 }
 
 static int64_t power(Machine *machine, DType dtype, int64_t base, int64_t exponent) {
@@ -30,6 +30,25 @@ static int64_t power(Machine *machine, DType dtype, int64_t base, int64_t expone
     return result;
 }
 
+int64_t integer_shifted(Machine *machine, OpId op, DType dtype, int64_t a, int64_t count) {
+    int width = 8 * (int)dtype_size(dtype);
+    if (op == OP_BITWISE_RIGHT_SHIFT)
+        return a >> (count < 0 || count >= width ? 63 : count);
+    if (count < 0 || count >= width)
+        return 0;
+    int64_t at_top = (int64_t)((uint64_t)a << (count + 64 - width));
+    return element_wrapped(machine, dtype, at_top >> (64 - width)).integer;
+}
+
+static int64_t python_shifted(Machine *machine, OpId op, int64_t a, int64_t count) {
+    if (count < 0)
+        machine_reject(machine, "Python cannot shift by a negative count");
+    if (op == OP_BITWISE_RIGHT_SHIFT)
+        return integer_shifted(machine, op, DTYPE_INT64, a, count);
+    __int128 factor = (__int128)1 << (count < 64 ? count : 64);
+    return element_wrapped(machine, DTYPE_INT64, a * factor).integer;
+}
+
 int64_t integer_binary(Machine *machine, OpId op, DType dtype, int64_t a, int64_t b) {
     switch (op) {
     case OP_ADD:
@@ -41,6 +60,7 @@ int64_t integer_binary(Machine *machine, OpId op, DType dtype, int64_t a, int64_
     case OP_DIV:
     case OP_FLOOR_DIVIDE:
     case OP_REMAINDER:
+    case OP_FMOD:
         return divide(machine, op, dtype, a, b);
     case OP_POW:
         return power(machine, dtype, a, b);
@@ -50,6 +70,9 @@ int64_t integer_binary(Machine *machine, OpId op, DType dtype, int64_t a, int64_
         return a | b;
     case OP_BITWISE_XOR:
         return a ^ b;
+    case OP_BITWISE_LEFT_SHIFT:
+    case OP_BITWISE_RIGHT_SHIFT:
+        return python_shifted(machine, op, a, b);
     default:
         bug("%s is not integer arithmetic", OPS[op].name);
     }

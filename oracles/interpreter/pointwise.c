@@ -84,6 +84,15 @@ static Real divided(const Pointwise *how, Real a, Real b) {
     return real_rounded(how->dtype, result);
 }
 
+static Real truncated_remainder(const Pointwise *how, Real a, Real b) {
+    Real rest = floored_division(how->machine, OP_REMAINDER, how->dtype, real_abs(a), real_abs(b));
+    Real result = signbit(a.value) ? real_neg(rest) : rest;
+    if (a.low < 0 && a.high > 0)
+        result = real_hull(result, real_neg(result));
+    result.loose_sign = true;
+    return real_rounded(how->dtype, result);
+}
+
 static Real rounded_to_decimals(const Pointwise *how, Real x) {
     if (how->decimals == 0)
         return real_stepped(how->machine, x, nearbyint);
@@ -151,18 +160,16 @@ static Real float_arithmetic(const Pointwise *how, Real a, Real b, Real c) {
         return rounded_to_decimals(how, a);
     case OP_RECIPROCAL:
         return real_checked_div(machine, dtype, real_exact(1), a);
-    case OP_SQRT:
-        return real_sqrt(dtype, a);
-    case OP_EXP:
-        return real_exp(dtype, a);
-    case OP_LOG:
-        return real_log(dtype, a);
-    case OP_TANH:
-        return real_tanh(dtype, a);
-    case OP_SIGMOID:
-        return real_sigmoid(dtype, a);
+    case OP_FMOD:
+        return truncated_remainder(how, a, b);
+    case OP_ATAN2:
+        return real_atan2(dtype, a, b);
+    case OP_COPYSIGN:
+        return real_copysign(a, b);
     default:
-        bug("the reference has no float %s", OPS[how->op].name);
+        if (!is_real_function(how->op))
+            bug("the reference has no float %s", OPS[how->op].name);
+        return real_function(how->op, dtype, a);
     }
 }
 
@@ -197,6 +204,9 @@ static int64_t integer_arithmetic(const Pointwise *how, int64_t a, int64_t b, in
         return a;
     case OP_BITWISE_NOT:
         return how->dtype == DTYPE_BOOL ? !a : element_wrapped(machine, how->dtype, ~a).integer;
+    case OP_BITWISE_LEFT_SHIFT:
+    case OP_BITWISE_RIGHT_SHIFT:
+        return integer_shifted(machine, how->op, how->dtype, a, b);
     default:
         b = how->has_alpha ? integer_binary(machine, OP_MUL, how->dtype, b, c) : b;
         return integer_binary(machine, how->op, how->dtype, a, b);

@@ -26,7 +26,10 @@ ACCESSES = {
 
 class NumpyLibdevice:
     def __getattr__(self, name: str) -> Callable[..., Any]:
-        function = getattr(np, "power" if name == "pow" else name)
+        def by_torch(data: Any) -> Any:  # NumPy lacks erf and its kin
+            return getattr(torch, name)(torch.tensor(data)).numpy()
+
+        function = getattr(np, "power" if name == "pow" else name, by_torch)
 
         def call(*blocks: Any) -> Any:
             data = function(*[block.handle.data for block in blocks])
