@@ -332,7 +332,9 @@ static const Expr *bind_slot(Parser *parser, const WrittenCall *call, OpId op, i
         return NULL;
     if (param->takes_bare && value->type != TYPE_LIST)
         value = expr_list(parser->arena, &value, 1);
-    const Expr *normal = normalize(parser, param->kind, value);
+    bool is_shape = OPS[op].forms & FORM_LISTED && param->kind == PARAM_DATA &&
+                    look_through_name(parser, value)->kind != EXPR_LIST;
+    const Expr *normal = is_shape ? NULL : normalize(parser, param->kind, value);
     parser->progress += normal || (param->kind == PARAM_WORD && value->type == TYPE_WORD);
     if (!normal ||
         (param->choices && !param_takes_word(param, look_through_name(parser, normal)->word)))

@@ -21,7 +21,7 @@ enum {
     PRIMITIVE_COUNT
 };
 
-enum { MAX_OPS = 896, MAX_PARAMS = 12, NO_OP = -1 };
+enum { MAX_OPS = 1280, MAX_PARAMS = 12, NO_OP = -1 };
 
 typedef enum {
     GROUP_SCALAR,
@@ -92,6 +92,7 @@ typedef enum {
     FORM_MUTATES = 1 << 25,      // the body writes to operands
     FORM_DATA_SIZED = 1 << 26,   // a result's size depends on data
     FORM_CONSTANT = 1 << 27,     // the result is the same in every run, whatever the operands are
+    FORM_LISTED = 1 << 28,       // its data is a written list, and never a tensor's shape
 } OpForm;
 
 // What an argument evaluates to. The parser has checked it, so no layer needs to.

@@ -26,11 +26,17 @@ static const struct {
     const char *name;
     unsigned forms;
 } FORMS[] = {
-    {"in_place", FORM_IN_PLACE},         {"torch_", FORM_IN_PLACE_FUNCTION},
-    {"F_", FORM_IN_PLACE_FUNCTIONAL},    {"always_writes", FORM_ALWAYS_WRITES},
-    {"spreads", FORM_SPREADS},           {"views", FORM_VIEWS},
-    {"loose_layout", FORM_LOOSE_LAYOUT}, {"mutates", FORM_MUTATES},
-    {"data_sized", FORM_DATA_SIZED},     {"constant", FORM_CONSTANT},
+    {"in_place", FORM_IN_PLACE},
+    {"torch_", FORM_IN_PLACE_FUNCTION},
+    {"F_", FORM_IN_PLACE_FUNCTIONAL},
+    {"always_writes", FORM_ALWAYS_WRITES},
+    {"spreads", FORM_SPREADS},
+    {"views", FORM_VIEWS},
+    {"loose_layout", FORM_LOOSE_LAYOUT},
+    {"mutates", FORM_MUTATES},
+    {"data_sized", FORM_DATA_SIZED},
+    {"constant", FORM_CONSTANT},
+    {"listed", FORM_LISTED},
 };
 
 static int take_one_of(Lexer *lexer, const char *const *names, int count, const char *what) {
