@@ -1,6 +1,7 @@
 #include "oracles/interpreter/host.h"
 
 #include "oracles/floats/slack.h"
+#include "oracles/interpreter/write.h"
 
 Datum datum_of_value(Machine *machine, Value value) {
     if (value.type == TYPE_TENSOR)
@@ -69,6 +70,11 @@ static Real widened(DType dtype, Real x, double error) {
     x.loose_sign = true;
     x.slack = fmax(x.slack, slack_of_sum(dtype, ldexp(error, DTYPES[dtype].precision - 4)));
     return real_rounded(dtype, x);
+}
+
+static Datum apart(Host *host, const Datum *args) {
+    write_check_source(machine_of(host), args[0].handle, args[1].handle, false);
+    return args[0];
 }
 
 static Datum approximately(Host *host, const Datum *args) {
@@ -162,6 +168,7 @@ static Datum judging(Host *host, const Datum *args) {
 }
 
 static const Hosted FUNCTIONS[] = {
+    {"apart", apart},
     {"approximately", approximately},
     {"either", either},
     {"defined", defined},
