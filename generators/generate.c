@@ -3,6 +3,7 @@
 #include "generators/generate.h"
 
 #include "generators/generate/finish.h"
+#include "generators/generate/gradient.h"
 #include "generators/generate/step.h"
 
 enum { TRIES_PER_CASE = 1000 };
@@ -13,7 +14,7 @@ bool generate_case(Arena *arena, const GeneratorOptions *options, uint64_t seed,
     Builder *builder = ARENA_NEW(arena, Builder);
     for (int tries = 0; tries < TRIES_PER_CASE; tries++) {
         builder_start(builder, arena, &random, options);
-        int steps = 0;
+        int steps = builder->swarm.takes_gradient ? gradient_add(builder) : 0;
         while (steps < builder->swarm.steps && step_add(builder))
             steps++;
         if (finish_case(builder, generated))

@@ -2,7 +2,7 @@
 // Each primitive is a row of import_rules.c.
 #include "backends/compiler/import.h"
 
-#include "backends/compiler/importer.h"
+#include "backends/compiler/import_composite.h"
 
 typedef struct {
     Graph *graph;
@@ -10,6 +10,7 @@ typedef struct {
     Value *variables;
     const Expr *unpacked; // the last call, if an item was taken of its tuple
     Value tuple;
+    Tape *tape;
 } Importer;
 
 bool import_knows(OpId op) {
@@ -43,14 +44,19 @@ static Value apply_view(const Call *call, NodeRule *rule) {
 
 static Value apply(Call *call, OpId op);
 
-static Value own_result(Graph *graph, Value result) {
-    if (result.type == TYPE_TENSOR)
-        return value_of_view(graph, view_new(graph, value_node(graph, result)));
+static Value own_result(const Call *call, Value result) {
+    Graph *graph = call->graph;
+    if (result.type == TYPE_TENSOR) {
+        Value own = value_of_view(graph, view_new(graph, value_node(graph, result)));
+        if (call->tape)
+            tape_note_copy(call->tape, import_datum(graph, result), import_datum(graph, own));
+        return own;
+    }
     if (result.type != TYPE_LIST)
         return result;
     Value *items = ARENA_ARRAY(graph->arena, Value, result.count);
     for (int i = 0; i < result.count; i++)
-        items[i] = own_result(graph, result.items[i]);
+        items[i] = own_result(call, result.items[i]);
     return (Value){TYPE_LIST, result.count, .items = items};
 }
 
@@ -60,7 +66,7 @@ static Value apply_composite(const Call *call, OpId op) {
     if (OPS[op].forms & FORM_ALWAYS_WRITES)
         return result;
     if (!call->expr->in_place)
-        return OPS[op].forms & FORM_VIEWS ? result : own_result(call->graph, result);
+        return OPS[op].forms & FORM_VIEWS ? result : own_result(call, result);
     if (!op_reshapes_in_place(op))
         return write_result(call, value_node(call->graph, result));
     call->args[0].object->view = result.object->view;
@@ -72,13 +78,14 @@ static Value apply_tuple(Call *call, OpId op) {
     int count = OPS[op].result_count;
     Value *items = ARENA_ARRAY(call->graph->arena, Value, count);
     for (call->result = 0; call->result < count; call->result++)
-        if (!call->expr->picks || call->expr->unpacked || call->expr->result == call->result)
+        if (!call->expr->picks || call->expr->unpacked || call->expr->result == call->result ||
+            call->tape)
             items[call->result] =
                 value_of_view(call->graph, view_new(call->graph, IMPORT_RULES[op].makes(call)));
     return (Value){TYPE_LIST, count, .items = items};
 }
 
-static Value apply(Call *call, OpId op) {
+static Value apply_rule(Call *call, OpId op) {
     call->graph->origin = op;
     call->graph->call++;
     if (op_is_composite(op))
@@ -105,11 +112,25 @@ static Value apply(Call *call, OpId op) {
     return value_of_view(call->graph, view_new(call->graph, result));
 }
 
+static Value apply(Call *call, OpId op) {
+    if (!call->tape)
+        return apply_rule(call, op);
+    Expr expr = *call->expr;
+    expr.op = op;
+    Datum arguments[MAX_PARAMS];
+    for (int k = 0; k < OPS[op].param_count; k++)
+        arguments[k] = import_datum(call->graph, call->args[k]);
+    TapedCall *taped = tape_before(call->tape, &expr, arguments);
+    Value result = apply_rule(call, op);
+    tape_after(taped, import_datum(call->graph, result));
+    return result;
+}
+
 static Value evaluate(Importer *importer, const Expr *expr);
 
 // Evaluates the arguments from `first` on.
 static Call prepare(Importer *importer, const Expr *expr, int first) {
-    Call call = {importer->graph, importer->probe, expr};
+    Call call = {importer->graph, importer->probe, expr, .tape = importer->tape};
     for (int k = first; k < MAX_PARAMS; k++)
         call.args[k] = evaluate(importer, k < expr->count ? expr->children[k] : NULL);
     return call;
@@ -123,7 +144,11 @@ static Value update_index(Importer *importer, const Expr *expr) {
     update.args[0] = part;
     apply(&update, expr->op);
     if (!view_shares_storage(part.object->view, read.args[0].object->view)) {
-        Call store = {importer->graph, importer->probe, expr, {part, read.args[0], read.args[1]}};
+        Call store = {importer->graph,
+                      importer->probe,
+                      expr,
+                      {part, read.args[0], read.args[1]},
+                      .tape = importer->tape};
         apply(&store, OP_SETITEM);
     }
     return part;
@@ -235,6 +260,7 @@ Graph *import_case(Arena *arena, const Case *subject) {
     *graph = (Graph){arena, subject};
     Importer importer = {graph, probe_open(graph),
                          ARENA_ARRAY(arena, Value, subject->program.variable_count)};
+    importer.tape = import_tape(graph, importer.probe, apply);
     import_or_refuse(&importer);
     probe_close(importer.probe);
     return graph;

@@ -1,5 +1,5 @@
-// Imports a composite by running its body, with the importer as its host.
-#include "backends/compiler/importer.h"
+#include "backends/compiler/import_composite.h"
+
 #include "corpus/library/expand.h"
 
 typedef struct {
@@ -16,7 +16,7 @@ static Datum datum_of_scalar(Value value) {
                                     : (Datum){value.type, .integer = node->integer};
 }
 
-static Datum datum_of_value(Graph *graph, Value value) {
+Datum import_datum(Graph *graph, Value value) {
     if (value.type == TYPE_TENSOR) {
         const Node *node = value_node(graph, value);
         return datum_tensor(value.object, node->dtype, node->rank);
@@ -29,7 +29,7 @@ static Datum datum_of_value(Graph *graph, Value value) {
         return (Datum){TYPE_WORD, .word = value.word};
     Datum *items = value.count ? ARENA_ARRAY(graph->arena, Datum, value.count) : NULL;
     for (int i = 0; i < value.count; i++)
-        items[i] = datum_of_value(graph, value.items[i]);
+        items[i] = import_datum(graph, value.items[i]);
     return (Datum){value.type, value.count, .items = items};
 }
 
@@ -59,11 +59,12 @@ static Value value_of_datum(Graph *graph, Datum datum) {
 
 static Datum apply_for_body(Host *host, const Expr *expr, const Datum *arguments) {
     const ImportHost *importing = (ImportHost *)host;
-    Call call = {importing->call->graph, importing->call->probe, expr};
+    Call call = {importing->call->graph, importing->call->probe, expr,
+                 .tape = importing->call->tape};
     for (int k = 0; k < MAX_PARAMS; k++)
         call.args[k] =
             k < expr->count ? value_of_datum(call.graph, arguments[k]) : (Value){TYPE_NONE};
-    return datum_of_value(call.graph, importing->apply(&call, expr->op));
+    return import_datum(call.graph, importing->apply(&call, expr->op));
 }
 
 static int64_t decide(Host *host, Datum scalar) {
@@ -81,11 +82,101 @@ static void reject(Host *host, const char *message) {
         message);
 }
 
+static Tape *tape_of(Host *host) {
+    return ((ImportHost *)host)->call->tape;
+}
+
+static Datum in_every_run(Host *host, const Datum *args) {
+    int64_t value;
+    if (!args[0].opaque)
+        return args[0];
+    return datum_bool(probe_every_run(((ImportHost *)host)->call->probe, args[0].handle, &value) &&
+                      value);
+}
+
+static Datum detached(Host *host, const Datum *args) {
+    if (tape_of(host))
+        tape_detach(tape_of(host), args[0], true);
+    return args[0];
+}
+
+static Datum detach_in_place(Host *host, const Datum *args) {
+    if (tape_of(host))
+        tape_detach_in_place(tape_of(host), args[0]);
+    return args[0];
+}
+
+static Datum set_requires_grad(Host *host, const Datum *args) {
+    if (tape_of(host))
+        tape_set_requires_grad(tape_of(host), args[0], host_truth(host, args[1]));
+    return args[0];
+}
+
+static Datum walk_back(Host *host, const Datum *args) {
+    Backward request = backward_of(host, args);
+    return tape_backward(tape_of(host), &request);
+}
+
+static const Hosted FUNCTIONS[] = {
+    {"in_every_run", in_every_run},
+    {"detached", detached},
+    {"detach_in_place", detach_in_place},
+    {"set_requires_grad", set_requires_grad},
+    {"walk_back", walk_back},
+    {NULL},
+};
+
+static ImportHost host_for(const Call *call, Applier *apply) {
+    return (ImportHost){
+        {call->graph->arena, apply_for_body, decide, reject, .functions = FUNCTIONS}, call, apply};
+}
+
 Value import_composite(const Call *call, Applier *apply) {
     Graph *graph = call->graph;
-    ImportHost importing = {{graph->arena, apply_for_body, decide, reject}, call, apply};
+    ImportHost importing = host_for(call, apply);
     Datum arguments[MAX_PARAMS];
     for (int k = 0; k < call->expr->count; k++)
-        arguments[k] = datum_of_value(graph, call->args[k]);
+        arguments[k] = import_datum(graph, call->args[k]);
     return value_of_datum(graph, expand_composite(&importing.host, call->expr->op, arguments));
+}
+
+static bool calls(const Expr *expr, OpId op) {
+    for (int i = 0; expr && i < expr->count; i++)
+        if (calls(expr->children[i], op))
+            return true;
+    return expr && expr_is_call(expr, op);
+}
+
+static bool program_calls(const Program *program, OpId op) {
+    for (int i = 0; i < program->statement_count; i++)
+        if (calls(program->statements[i].value, op))
+            return true;
+    for (int i = 0; i < program->output_count; i++)
+        if (calls(program->outputs[i], op))
+            return true;
+    return false;
+}
+
+static bool shares_storage(Datum a, Datum b) {
+    return view_shares_storage(((Object *)a.handle)->view, ((Object *)b.handle)->view);
+}
+
+static void give_up(Host *host, const char *message) {
+    import_refuse(((ImportHost *)host)->call->graph, message);
+}
+
+Tape *import_tape(Graph *graph, Probe *probe, Applier *apply) {
+    OpId grad = (OpId)op_named("grad", strlen("grad"));
+    if (!program_calls(&graph->subject->program, grad))
+        return NULL;
+    struct Recorder {
+        Expr expr;
+        Call call;
+        ImportHost host;
+    } *recorder = ARENA_NEW(graph->arena, struct Recorder);
+    recorder->expr = (Expr){EXPR_CALL, .op = grad};
+    recorder->call = (Call){graph, probe, &recorder->expr};
+    recorder->host = host_for(&recorder->call, apply);
+    return recorder->call.tape =
+               tape_new((TapeOwner){&recorder->host.host, shares_storage, give_up});
 }

@@ -53,13 +53,15 @@ void tape_set_requires_grad(Tape *tape, Datum tensor, bool requires);
 
 typedef struct {
     Datum outputs, seeds, inputs; // lists of tensors
-    bool retain_graph, create_graph, allow_unused;
+    bool create_graph, allow_unused;
 } Backward;
 
 // From the arguments of the hosted function `walk_back`.
 Backward backward_of(Host *host, const Datum *arguments);
 // A list with the gradient of each input, or None where the outputs do not depend on it.
 Datum tape_backward(Tape *tape, const Backward *request);
+// Frees what the last backward pass went through, as PyTorch does without `retain_graph`.
+void tape_free_graph(Tape *tape);
 // PyTorch may share the elements of this tensor with a gradient, so a write to it gives up.
 void tape_freeze(Tape *tape, Datum tensor);
 

@@ -11,20 +11,16 @@ typedef struct {
     Datum gradient; // their sum
 } Visit;
 
-typedef struct {
+struct Pass {
     Tape *tape;
     const Backward *request;
     int count;
     Visit *visits; // by number
-} Pass;
+};
 
 Backward backward_of(Host *host, const Datum *arguments) {
-    return (Backward){arguments[0],
-                      arguments[1],
-                      arguments[2],
-                      host_truth(host, arguments[3]),
-                      host_truth(host, arguments[4]),
-                      host_truth(host, arguments[5])};
+    return (Backward){arguments[0], arguments[1], arguments[2], host_truth(host, arguments[3]),
+                      host_truth(host, arguments[4])};
 }
 
 static History **histories_of(Tape *tape, Datum tensors, const char *complaint) {
@@ -59,7 +55,8 @@ static Pass start_pass(Tape *tape, const Backward *request, History *const *inpu
         pass.visits[inputs[i]->number].is_input = true;
     for (Visit *visit = pass.visits; visit < pass.visits + pass.count; visit++)
         for (int i = 0; i < visit->history->edge_count; i++)
-            visit->leads_to_input |= is_wanted(&pass.visits[visit->history->edges[i].source->number]);
+            visit->leads_to_input |=
+                is_wanted(&pass.visits[visit->history->edges[i].source->number]);
     return pass;
 }
 
@@ -122,15 +119,6 @@ static void walk(Pass *pass) {
     }
 }
 
-static void free_graph(const Pass *pass) {
-    for (const Visit *visit = pass->visits; visit < pass->visits + pass->count; visit++) {
-        if (!visit->term_count || !visit->leads_to_input || !visit->history->kept)
-            continue;
-        TAPE_WILL_CHANGE(pass->tape, visit->history->kept->is_freed);
-        visit->history->kept->is_freed = true;
-    }
-}
-
 static Datum collect(const Pass *pass, History *const *inputs) {
     Tape *tape = pass->tape;
     int count = pass->request->inputs.count;
@@ -158,10 +146,19 @@ Datum tape_backward(Tape *tape, const Backward *request) {
     walk(&pass);
     tape->deriving = false;
     tape->pauses -= !request->create_graph;
-    if (!request->retain_graph)
-        free_graph(&pass);
+    tape->last_pass = arena_copy(tape->owner.host->arena, &pass, sizeof pass);
     Datum gradients = collect(&pass, inputs);
     TAPE_WILL_CHANGE(tape, tape->has_second_order);
     tape->has_second_order |= request->create_graph;
     return gradients;
+}
+
+void tape_free_graph(Tape *tape) {
+    const Pass *pass = tape->last_pass;
+    for (const Visit *visit = pass->visits; visit < pass->visits + pass->count; visit++) {
+        if (!visit->term_count || !visit->leads_to_input || !visit->history->kept)
+            continue;
+        TAPE_WILL_CHANGE(tape, visit->history->kept->is_freed);
+        visit->history->kept->is_freed = true;
+    }
 }

@@ -30,7 +30,7 @@ struct TapedCall {
     int target; // the slot of the tensor whose elements the call writes, or -1
     const Tracked *parent;
     int first_number; // of the objects that the call makes
-    Datum computed;   // of a kernel in place: the result of its plain form
+    Datum computed;   // of a composite in place: the result of its plain form
     Datum traits;     // of a kernel
 };
 
@@ -49,8 +49,7 @@ static Datum item_of(Datum datum, int item) {
 }
 
 static Datum copy_of(Tape *tape, Datum tensor) {
-    return host_apply(tape->owner.host, OP_CLONE, SPELL_METHOD, false,
-                      DATA(tensor, datum_none()));
+    return host_apply(tape->owner.host, OP_CLONE, SPELL_METHOD, false, DATA(tensor, datum_none()));
 }
 
 // Applies `function` to a tensor, or to those in a list.
@@ -197,15 +196,19 @@ static void begin_kernel(TapedCall *taped) {
     Tape *tape = taped->tape;
     const OpInfo *info = &OPS[taped->call.op];
     const TapeJudge *judge = tape->owner.judge;
-    taped->traits = tape_call(tape, "kernel_traits",
-                              (Datum[]){{TYPE_WORD, .word = info->name},
-                                        {TYPE_WORD, .word = GROUP_NAMES[info->group]}});
+    taped->traits = tape_call(
+        tape, "kernel_traits",
+        (Datum[]){{TYPE_WORD, .word = info->name}, {TYPE_WORD, .word = GROUP_NAMES[info->group]}});
     for (int i = 0; judge && i < taped->source_count; i++)
         if (judge->worst_element(host_of(taped), taped->sources[i].tensor) >
             (trait(taped, TAKES_INFINITY) ? HOLDS_INFINITY : HOLDS_FINITE))
             taped->kept->trouble = "a derivative is taken at an infinity or a NaN";
-    if (taped->target < 0)
-        return;
+    if (tape->kernels == 1)
+        tape->kernel_start = taped->first_number;
+}
+
+// The body of a composite in place gives a result, which the host then stores on its own.
+static void compute_plain_form(TapedCall *taped) {
     Expr plain = taped->call;
     plain.in_place = false;
     taped->computed = host_of(taped)->apply(host_of(taped), &plain, taped->values);
@@ -232,8 +235,8 @@ static void begin_recording(TapedCall *taped) {
     Tape *tape = taped->tape;
     OpId op = taped->call.op;
     taped->kept = ARENA_NEW(host_of(taped)->arena, Kept);
-    *taped->kept = (Kept){.is_composite = op_is_composite(op), .is_derived = tape->deriving,
-                          .writes = tape->writes};
+    *taped->kept = (Kept){
+        .is_composite = op_is_composite(op), .is_derived = tape->deriving, .writes = tape->writes};
     if (taped->call.in_place && OPS[op].group == GROUP_LOGIC)
         tape_give_up(tape, "a comparison in place meets a tensor that needs a gradient");
     if (taped->target >= 0 || (taped->call.in_place && op_reshapes_in_place(op)))
@@ -246,7 +249,17 @@ static void begin_recording(TapedCall *taped) {
 
 // Whether the call itself runs without being recorded.
 static bool pauses(const TapedCall *taped) {
-    return op_is_composite(taped->call.op) && (taped->way == WAY_DERIVATIVES || taped->target >= 0);
+    return op_is_composite(taped->call.op) &&
+           (taped->way == WAY_DERIVATIVES || taped->target >= 0 || taped->parent);
+}
+
+static bool passes_gradients(const TapedCall *taped) {
+    Tape *tape = taped->tape;
+    OpId op = taped->call.op;
+    // Autograd does not see what a kernel writes to its operands, such as running statistics.
+    if (taped->target >= 0 && tape->kernels)
+        return tape_tracked(tape, taped->values[taped->target])->base->number >= tape->kernel_start;
+    return (OPS[op].group != GROUP_CREATE || op_is_composite(op)) && op != OP_VIEW_DTYPE;
 }
 
 TapedCall *tape_before(Tape *tape, const Expr *call, const Datum *arguments) {
@@ -257,10 +270,10 @@ TapedCall *tape_before(Tape *tape, const Expr *call, const Datum *arguments) {
     taped->tape = tape;
     taped->call = *call;
     taped->target = written_slot(call);
-    taped->first_number = tape->tracked_count;
     memcpy(taped->values, arguments, sizeof(Datum) * (size_t)info->param_count);
-    if ((info->group != GROUP_CREATE || op_is_composite(call->op)) && call->op != OP_VIEW_DTYPE)
+    if (passes_gradients(taped))
         find_sources(taped);
+    taped->first_number = tape->tracked_count;
     taped->way = way_of(taped);
     if (taped->source_count)
         begin_recording(taped);
@@ -270,6 +283,8 @@ TapedCall *tape_before(Tape *tape, const Expr *call, const Datum *arguments) {
     tape->kernels += taped->way == WAY_KERNEL;
     if (taped->way == WAY_KERNEL)
         begin_kernel(taped);
+    if (taped->way == WAY_KERNEL ? taped->target >= 0 : taped->way == WAY_BODY && taped->parent)
+        compute_plain_form(taped);
     tape->pauses += pauses(taped);
     return taped;
 }
@@ -364,9 +379,8 @@ static void end_kernel_result(TapedCall *taped, Datum result) {
     History *history = tape_add_history(tape, OPS[taped->call.op].name, result.dtype,
                                         inner ? 1 : taped->source_count);
     for (int i = 0; i < history->edge_count; i++)
-        history->edges[i] =
-            inner ? tape_edge(tape, inner, "into_kernel", taped->traits.items[ULPS])
-                  : (Edge){taped->sources[i].history};
+        history->edges[i] = inner ? tape_edge(tape, inner, "into_kernel", taped->traits.items[ULPS])
+                                  : (Edge){taped->sources[i].history};
     if (taped->target < 0)
         tape_track_base(tape, result, NULL);
     give_history(taped, result, history);
@@ -394,6 +408,8 @@ static void watch_kernel(TapedCall *taped, Datum result) {
 
 static void end_body(TapedCall *taped, Datum result) {
     Tape *tape = taped->tape;
+    if (taped->parent)
+        tape_note_alias(tape, taped->computed, result);
     for (int i = 0; result.type == TYPE_LIST && i < result.count; i++) {
         Tracked *tracked =
             result.items[i].type == TYPE_TENSOR ? tape_tracked(tape, result.items[i]) : NULL;

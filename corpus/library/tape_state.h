@@ -28,8 +28,8 @@ typedef struct {
     Watch *watches;
     bool keeps, may_keep; // something that a backward pass frees
     bool is_freed, is_composite;
-    bool is_derived; // made by a backward pass, so that it may keep anything
-    int writes;      // the tape's, at that time
+    bool is_derived;     // made by a backward pass, so that it may keep anything
+    int writes;          // the tape's, at that time
     const char *trouble; // why the derivative has no right answer here, or NULL
 } Kept;
 
@@ -85,11 +85,13 @@ struct Tracked {
 };
 
 typedef struct Entry Entry;
+typedef struct Pass Pass;
 
 struct Tape {
     TapeOwner owner;
     Entry *objects, *storages;
     History *newest;
+    const Pass *last_pass;
     int tracked_count;
     int writes;            // by the program itself
     bool has_composite;    // in some history
@@ -100,6 +102,8 @@ struct Tape {
     int kernels;    // of those, the ones that PyTorch may not compute as their bodies do
     int pauses;
     bool deriving;
+
+    int kernel_start; // the number of the first object that the outermost kernel has made
 };
 
 #define TAPE_WILL_CHANGE(tape, place) tape_will_change(tape, &(place), sizeof(place))

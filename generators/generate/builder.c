@@ -9,6 +9,7 @@ void builder_start(Builder *builder, Arena *arena, Random *random,
     builder->options = options;
     builder->swarm = swarm_draw(random, options);
     builder->progress = (Progress){.profiles = 1U << PROFILE_ALL | 1U << PROFILE_STATIC};
+    builder->new_leaves = 0;
     builder->escape = NULL;
     for (int run = 0; run < builder->swarm.runs; run++)
         builder->machines[run] = (Machine){arena, .exploring = true};
@@ -207,9 +208,16 @@ static int base_of(Builder *builder, const Operand *target) {
     builder_abandon(builder);
 }
 
+// No tracer lets a history out through an input.
+static void keep_inputs_plain(Builder *builder) {
+    FOR_EACH_VARIABLE (variable, builder->machines[0].tape ? builder->progress.inputs : 0)
+        builder_require(builder, !builder_needs_gradient(builder, builder->variables[variable]));
+}
+
 void builder_write(Builder *builder, const Expr *call, const Operand *target) {
     Progress *progress = &builder->progress;
     add_statement(builder, (Statement){NO_VARIABLE, call});
+    keep_inputs_plain(builder);
     int variable = target->expr->variable;
     if (op_reshapes_in_place(call->op)) {
         Operand *reshaped = arena_copy(builder->arena, target, sizeof *target);
@@ -237,5 +245,21 @@ const Operand *builder_declare(Builder *builder, Input input, const Tensor *data
     builder->inputs[progress->input_count] = input;
     builder->input_data[progress->input_count++] = data;
     progress->inputs |= variable_bit(input.variable);
-    return bind(builder, input.variable, operand, TYPE_TENSOR);
+    bind(builder, input.variable, operand, TYPE_TENSOR);
+    bool is_leaf = builder->new_leaves && dtype_is_float(input.dtype) && chance(builder, builder->new_leaves);
+    return is_leaf ? builder_leaf(builder, operand) : operand;
+}
+
+const Operand *builder_leaf(Builder *builder, const Operand *source) {
+    const Expr *call = expr_call(builder->arena, op_called_just("detach"), SPELL_METHOD, false,
+                                 ARGUMENTS(source->expr));
+    call = expr_call(builder->arena, op_called_just("requires_grad_"), SPELL_METHOD, true,
+                     ARGUMENTS(call));
+    const Operand *leaf = builder_define(builder, call);
+    builder->progress.leaves |= variable_bit(leaf->expr->variable);
+    return leaf;
+}
+
+bool builder_needs_gradient(Builder *builder, const Operand *operand) {
+    return interpreter_needs_gradient(&builder->machines[0], operand->views[0]);
 }

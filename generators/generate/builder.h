@@ -36,6 +36,7 @@ typedef struct {
     VariableSet tensors; // those that can be read
     VariableSet inputs;
     VariableSet pending; // nothing depends on their present values yet
+    VariableSet leaves;  // made by builder_leaf
     unsigned profiles;   // bit 1 << Profile: the case has what that profile asks for
 } Progress;
 
@@ -51,6 +52,7 @@ typedef struct {
     const Tensor *input_data[MAX_VARIABLES]; // per input, a tensor per run
     Statement statements[MAX_GENERATED_STATEMENTS];
     Extent dynamic_sizes[MAX_VARIABLES]; // of the inputs' named dimensions
+    int new_leaves; // how often, in percent, a new float input gives way to a leaf made of it
     jmp_buf *escape;
 } Builder;
 
@@ -78,6 +80,10 @@ void builder_write(Builder *builder, const Expr *call, const Operand *target);
 // Declares an input that holds `data`, a tensor per run. The variable is filled in.
 const Operand *builder_declare(Builder *builder, Input input, const Tensor *data);
 
+// Adds `variable = source.detach().requires_grad_()`.
+const Operand *builder_leaf(Builder *builder, const Operand *source);
+bool builder_needs_gradient(Builder *builder, const Operand *operand);
+
 // Whether its elements have a right value in every run.
 bool builder_can_read(Builder *builder, const Operand *operand);
 
@@ -88,6 +94,10 @@ static inline int64_t builder_room(const Builder *builder) {
 
 static inline bool builder_allows(const Builder *builder, OpId op) {
     return !builder->options->skip_op[op];
+}
+
+static inline OpId op_called_just(const char *name) {
+    return (OpId)op_named(name, strlen(name));
 }
 
 static inline bool builder_allows_dtype(const Builder *builder, DType dtype) {

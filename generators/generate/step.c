@@ -80,6 +80,15 @@ bool step_add_call(Builder *builder, OpId op, const Operand *preferred) {
     return false;
 }
 
+bool step_add_on(Builder *builder, const Operand *preferred) {
+    for (int drawn = 0; drawn < OPERATORS_PER_STEP; drawn++) {
+        int op = random_weighted(builder->random, builder->swarm.op_weights, op_count());
+        if (op >= 0 && step_add_call(builder, (OpId)op, preferred))
+            return true;
+    }
+    return false;
+}
+
 bool step_add(Builder *builder) {
     if (builder->progress.statement_count > 0 && chance(builder, 3) &&
         builder_attempt(builder, repeat_statement, NULL))

@@ -8,5 +8,7 @@
 bool step_add(Builder *builder);
 // The call is on `preferred`, which may be NULL, if that suits the operator.
 bool step_add_call(Builder *builder, OpId op, const Operand *preferred);
+// The same, of an operator that the case draws.
+bool step_add_on(Builder *builder, const Operand *preferred);
 
 #endif

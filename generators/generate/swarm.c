@@ -129,6 +129,26 @@ static void apply_profile(Swarm *swarm, Profile profile) {
     }
 }
 
+// Options that leave few operators, and `grad` among them, ask for gradients.
+static bool draws_gradient(Random *random, const GeneratorOptions *options) {
+    static const char *const NEEDED[] = {"grad", "detach", "requires_grad_"};
+    for (int i = 0; i < COUNT_OF(NEEDED); i++)
+        if (options->skip_op[op_named(NEEDED[i], strlen(NEEDED[i]))])
+            return false;
+    int skipped = 0;
+    for (int op = 0; op < PRIMITIVE_COUNT; op++)
+        skipped += options->skip_op[op];
+    return random_percent(random, skipped > PRIMITIVE_COUNT / 2 ? 90 : 6);
+}
+
+// Most derivatives are not unique, or not finite, at special values and at ties.
+static void suit_gradient(Swarm *swarm, Random *random, const GeneratorOptions *options) {
+    swarm->special /= 4;
+    swarm->rough = feature(random, 50, 85);
+    DType dtype = RANDOM_PICK(random, ((const DType[]){DTYPE_FLOAT32, DTYPE_FLOAT32, DTYPE_FLOAT64}));
+    swarm->dtype_weights[dtype] += options->skip_dtype[dtype] ? 0 : random_below(random, 3);
+}
+
 Swarm swarm_draw(Random *random, const GeneratorOptions *options) {
     Swarm swarm = {0};
     draw_sizes(&swarm, random);
@@ -153,5 +173,8 @@ Swarm swarm_draw(Random *random, const GeneratorOptions *options) {
         swarm.steps = options->steps;
     draw_operators(&swarm, random, options);
     draw_dtypes(&swarm, random, options);
+    swarm.takes_gradient = draws_gradient(random, options);
+    if (swarm.takes_gradient)
+        suit_gradient(&swarm, random, options);
     return swarm;
 }

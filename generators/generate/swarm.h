@@ -10,6 +10,7 @@ typedef struct {
     int runs, steps;
     int op_weights[MAX_OPS];
     int dtype_weights[DTYPE_COUNT];
+    bool takes_gradient;
     int top_rank;
     int64_t room; // the most elements of an input
 

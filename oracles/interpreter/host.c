@@ -1,37 +1,8 @@
 #include "oracles/interpreter/host.h"
 
 #include "oracles/floats/slack.h"
+#include "oracles/interpreter/gradients.h"
 #include "oracles/interpreter/write.h"
-
-Datum datum_of_value(Machine *machine, Value value) {
-    if (value.type == TYPE_TENSOR)
-        return datum_tensor(value.view, value.view->dtype, value.view->shape.rank);
-    if (value.type == TYPE_DTYPE)
-        return datum_dtype(value.dtype);
-    if (value.type == TYPE_WORD)
-        return (Datum){TYPE_WORD, .word = value.word};
-    if (value.type != TYPE_LIST && value.type != TYPE_SLICE)
-        return (Datum){value.type, .integer = value.integer};
-    Datum *items = ARENA_ARRAY(machine->arena, Datum, value.count);
-    for (int i = 0; i < value.count; i++)
-        items[i] = datum_of_value(machine, value.items[i]);
-    return (Datum){value.type, value.count, .items = items};
-}
-
-Value value_of_datum(Machine *machine, Datum datum) {
-    if (datum.type == TYPE_TENSOR)
-        return value_of_view(datum.handle);
-    if (datum.type == TYPE_DTYPE)
-        return (Value){TYPE_DTYPE, .dtype = datum.dtype};
-    if (datum.type == TYPE_WORD)
-        return (Value){TYPE_WORD, .word = datum.word};
-    if (datum.type != TYPE_LIST && datum.type != TYPE_SLICE)
-        return (Value){datum.type, .integer = datum.integer};
-    Value *items = ARENA_ARRAY(machine->arena, Value, datum.count);
-    for (int i = 0; i < datum.count; i++)
-        items[i] = value_of_datum(machine, datum.items[i]);
-    return (Value){datum.type, datum.count, .items = items};
-}
 
 static void reject(Host *host, const char *message) {
     machine_reject(machine_of(host), "%s", message);
@@ -56,10 +27,6 @@ static View spread_over(Machine *machine, Datum datum, DType dtype, const View *
 
 static Real real_at(Machine *machine, const View *view, const int64_t *index) {
     return element_cast(machine, view_get(machine, view, index), view->dtype, DTYPE_FLOAT64).real;
-}
-
-static Datum copy_of(Machine *machine, Datum tensor) {
-    return datum_tensor(view_clone_contiguous(machine, tensor.handle), tensor.dtype, tensor.count);
 }
 
 static Real widened(DType dtype, Real x, double error) {
@@ -161,6 +128,12 @@ static Datum upper_end(Host *host, const Datum *args) {
     return interval_part(host, args[0], PART_HIGH);
 }
 
+static Datum loose(Host *host, const Datum *args) {
+    Datum alias = alias_of(machine_of(host), args[0]);
+    ((View *)alias.handle)->layout_unknown = true;
+    return alias;
+}
+
 static Datum judging(Host *host, const Datum *args) {
     (void)host;
     (void)args;
@@ -177,7 +150,14 @@ static const Hosted FUNCTIONS[] = {
     {"nominal", nominal},
     {"lower_end", lower_end},
     {"upper_end", upper_end},
+    {"loose", loose},
     {"judging", judging},
+    {"detached", gradients_detached},
+    {"detach_in_place", gradients_detach_in_place},
+    {"set_requires_grad", gradients_set_requires_grad},
+    {"needs_gradient", gradients_are_needed},
+    {"walk_back", gradients_walk_back},
+    {"at_kink", gradients_at_kink},
     {NULL},
 };
 

@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-#include "oracles/interpreter/evaluators.h"
+#include "corpus/library/tape.h"
+#include "oracles/interpreter/host.h"
 #include "oracles/interpreter/operator.h"
 
 static Value evaluate(Machine *machine, const Expr *expr);
@@ -90,8 +91,15 @@ static Value update_by_index(Machine *machine, const Expr *expr) {
     apply(&update);
     // Storing a view back onto itself changes nothing.
     if (part.view->storage != read.args[0].view->storage) {
-        Expr store = {EXPR_CALL, .op = OP_SETITEM};
-        evaluate_setitem(&(Call){machine, &store, {part, read.args[0], read.args[1]}});
+        Expr store = {EXPR_CALL,
+                      TYPE_TENSOR,
+                      .count = OPS[OP_SETITEM].param_count,
+                      .op = OP_SETITEM,
+                      .spelling = SPELL_SYMBOL,
+                      .in_place = true};
+        operator_apply(&(Call){machine, &store, {part, read.args[0], read.args[1]}});
+    } else if (machine->tape) {
+        tape_note_write(machine->tape, datum_of_view(part.view));
     }
     return part;
 }
@@ -146,6 +154,8 @@ Status interpreter_bind_input(Machine *machine, const Input *input, const Tensor
 Status interpreter_execute(Machine *machine, const Statement *statement, Value *result) {
     if (setjmp(machine->escape))
         return machine->status;
+    if (machine->tape)
+        tape_begin_statement(machine->tape);
     Value value = evaluate(machine, statement->value);
     if (statement->variable != NO_VARIABLE)
         bind(machine, statement->variable, value);
@@ -159,4 +169,13 @@ Status interpreter_read(Machine *machine, const View *view, Expected *contents) 
         return machine->status;
     *contents = view_expected(machine, view);
     return STATUS_OK;
+}
+
+bool interpreter_needs_gradient(Machine *machine, const View *view) {
+    if (!machine->tape)
+        return false;
+    if (setjmp(machine->escape))
+        return true;
+    tape_begin_statement(machine->tape);
+    return tape_needs_gradient(machine->tape, datum_of_view((View *)view));
 }

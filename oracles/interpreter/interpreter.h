@@ -10,5 +10,7 @@ Status interpreter_bind_input(Machine *machine, const Input *input, const Tensor
 Status interpreter_execute(Machine *machine, const Statement *statement, Value *result);
 // The present contents of a view, which may themselves have no right answer.
 Status interpreter_read(Machine *machine, const View *view, Expected *contents);
+// Also true if that is not known.
+bool interpreter_needs_gradient(Machine *machine, const View *view);
 
 #endif

@@ -1,6 +1,7 @@
 #include "oracles/interpreter/operator.h"
 
 #include "corpus/library/expand.h"
+#include "corpus/library/tape.h"
 #include "oracles/interpreter/evaluators.h"
 #include "oracles/interpreter/host.h"
 #include "oracles/interpreter/write.h"
@@ -43,6 +44,8 @@ static Value own_result(const Call *call, Value result, bool in_tuple) {
                   view_is_contiguous(view) && view->storage->length == view_count(view) &&
                   !shares_storage(call->args, call->expr->count, view);
     view = is_own ? view_alias(machine, view) : view_clone_contiguous(machine, view);
+    if (machine->tape)
+        tape_note_copy(machine->tape, datum_of_view(result.view), datum_of_view(view));
     view->layout_unknown = OPS[call->expr->op].forms & FORM_LOOSE_LAYOUT;
     doubt_layout(view, call->args, call->expr->count);
     return value_of_view(view);
@@ -69,9 +72,9 @@ static Value evaluate_composite(Call *call) {
     for (int i = 0; i < info->param_count; i++) {
         Value value = call->args[i];
         // What the body notes on the object, as a cast does, is no business of the program's.
-        if (value.type == TYPE_TENSOR && !keeps_results)
-            value.view = view_alias(machine, value.view);
-        arguments[i] = datum_of_value(machine, value);
+        arguments[i] = value.type == TYPE_TENSOR && !keeps_results
+                           ? alias_of(machine, datum_of_view(value.view))
+                           : datum_of_value(machine, value);
     }
     const char *outer = machine->composite;
     double vagueness = machine->vagueness;
@@ -79,7 +82,10 @@ static Value evaluate_composite(Call *call) {
     ReferenceHost host = reference_host(machine, apply_for_body);
     Value result = value_of_datum(machine, expand_composite(&host.host, call->expr->op, arguments));
     machine->composite = outer;
-    if (!keeps_results)
+    // A loose layout is that of a kernel, even if the operator is a view for other arguments.
+    bool is_computed = info->forms & FORM_LOOSE_LAYOUT && result.type == TYPE_TENSOR &&
+                       !shares_storage(call->args, call->expr->count, result.view);
+    if (!keeps_results || is_computed)
         result = own_result(call, result, false);
     // Only the result counts: an interval on the way may be wide, and never be chosen.
     if (!outer && machine->exploring && machine->vagueness > vagueness &&
@@ -102,13 +108,20 @@ static Value evaluate_tuple(Call *call, Evaluator *evaluator) {
     return tuple;
 }
 
-Value operator_apply(Call *call) {
+// A product reads each element of a factor many times, also after it has begun to write.
+static Value evaluate_composite_in_place(Call *call) {
+    for (int i = 1; OPS[call->expr->op].group == GROUP_LINEAR && i < call->expr->count; i++)
+        if (call->args[i].type == TYPE_TENSOR)
+            write_check_source(call->machine, call->args[0].view, call->args[i].view, false);
+    return value_of_view(write_in_place(call, evaluate_composite_tensor));
+}
+
+static Value evaluate_call(Call *call) {
     OpId op = call->expr->op;
     const OpInfo *info = &OPS[op];
     bool derived = call->expr->in_place && !(info->forms & FORM_ALWAYS_WRITES);
     if (op_is_composite(op))
-        return derived ? value_of_view(write_in_place(call, evaluate_composite_tensor))
-                       : evaluate_composite(call);
+        return derived ? evaluate_composite_in_place(call) : evaluate_composite(call);
     if (call->expr->type != TYPE_TENSOR && !info->result_count)
         return evaluate_scalar_call(call);
     Evaluator *evaluator = evaluator_of(op);
@@ -117,4 +130,17 @@ Value operator_apply(Call *call) {
     if (info->result_count)
         return evaluate_tuple(call, evaluator);
     return value_of_view(derived ? write_in_place(call, evaluator) : evaluator(call));
+}
+
+Value operator_apply(Call *call) {
+    Machine *machine = call->machine;
+    if (!machine->tape)
+        return evaluate_call(call);
+    Datum arguments[MAX_PARAMS];
+    for (int i = 0; i < call->expr->count; i++)
+        arguments[i] = datum_of_value(machine, call->args[i]);
+    TapedCall *taped = tape_before(machine->tape, call->expr, arguments);
+    Value result = evaluate_call(call);
+    tape_after(taped, datum_of_value(machine, result));
+    return result;
 }

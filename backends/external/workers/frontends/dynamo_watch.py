@@ -116,6 +116,9 @@ def configure() -> None:
     torch._dynamo.config.accumulated_recompile_limit = MOST_RECOMPILES
     # Or Dynamo would run a program without operators eagerly, which looks like a fallback.
     torch._dynamo.config.allow_empty_graphs = True
+    # Or torch.autograd.grad would break the graph. An older PyTorch has no such setting.
+    if hasattr(torch._dynamo.config, "trace_autograd_ops"):
+        torch._dynamo.config.trace_autograd_ops = True
 
 
 def has_traced() -> bool:
@@ -139,6 +142,8 @@ def run(target: Target, compiled: Compiled, inputs: Any, limits: Sequence[Limit]
 
 def watch_in_script(script: Script, target: Target, case: Case) -> Case:
     """Returns the case to quote. A built-in target swallows nothing."""
+    if "torch.autograd.grad(" in case.source:
+        script.lines.append("torch._dynamo.config.trace_autograd_ops = True")
     if target.is_built_in:
         return case
     script.borrow("frontends.swallowed", "record_failures", "note_eager_run", "raise_swallowed")

@@ -28,6 +28,13 @@ def use_device(target: Target) -> None:
         torch.set_default_device("cuda")
 
 
+def outputs_source(case: Case, call: str) -> str:
+    """Dynamo lets no tensor out of a graph that has come to require a gradient inside it."""
+    if "requires_grad" not in case.source:
+        return f"{'*' * (case.output_count > 1)}{call}"
+    return f"*[each.detach() for each in {call}]" if case.output_count > 1 else f"{call}.detach()"
+
+
 def model_source(cases: Sequence[Case], copied: Sequence[Sequence[int]] = ()) -> str:
     """Constants are buffers, and other inputs are arguments.
 
@@ -45,7 +52,7 @@ def model_source(cases: Sequence[Case], copied: Sequence[Sequence[int]] = ()) ->
                 parameters.append(name)
         copies = [names[at] for at in copied[number]] if copied else []
         steps += [f"{name} = {name}.clone()" for name in copies]
-        results += [f"{'*' * (case.output_count > 1)}program{tag}({', '.join(names)})", *copies]
+        results += [outputs_source(case, f"program{tag}({', '.join(names)})"), *copies]
     lines = ["class Model(torch.nn.Module):"]
     if buffers:
         lines += ["    def __init__(self):", "        super().__init__()"]

@@ -1,0 +1,167 @@
+#include "oracles/interpreter/gradients.h"
+
+#include "corpus/library/tape.h"
+#include "oracles/interpreter/datums.h"
+
+// The tape's host. A kink is a point where an operator has no single derivative.
+typedef struct {
+    ReferenceHost reference;
+    bool creates_graph, has_met_kink;
+    bool doubts_kinks; // each then gives an interval that takes in all its derivatives
+} Deriver;
+
+static Deriver *deriver_of(const Tape *tape) {
+    return (Deriver *)tape_host(tape);
+}
+
+static const View *view_of(Datum tensor) {
+    return tensor.handle;
+}
+
+static const void *storage_of(Datum tensor) {
+    return view_of(tensor)->share->family_writes;
+}
+
+static bool may_be_view(Datum source) {
+    return view_of(source)->layout_unknown;
+}
+
+static Holds worst_element(Host *host, Datum tensor) {
+    const View *view = view_of(tensor);
+    Holds worst = HOLDS_FINITE;
+    FOR_EACH_INDEX (index, &view->shape) {
+        Real x = view_get(machine_of(host), view, index).real;
+        if (x.nan)
+            return HOLDS_NAN;
+        if (isinf(x.low) || isinf(x.high))
+            worst = HOLDS_INFINITY;
+    }
+    return worst;
+}
+
+static void will_change(Host *host, void *place, size_t size) {
+    machine_will_change(machine_of(host), place, size);
+}
+
+static void tolerate(Host *host) {
+    machine_tolerate(machine_of(host));
+}
+
+static bool shares_storage(Datum a, Datum b) {
+    return view_of(a)->storage == view_of(b)->storage;
+}
+
+static void give_up(Host *host, const char *message) {
+    machine_give_up(machine_of(host), "%s", message);
+}
+
+static Tape *tape_for(Host *host) {
+    static const TapeJudge JUDGE = {storage_of, may_be_view, worst_element, will_change, tolerate};
+    Machine *machine = machine_of(host);
+    if (machine->tape)
+        return machine->tape;
+    Deriver *deriver = ARENA_NEW(machine->arena, Deriver);
+    deriver->reference = *(ReferenceHost *)host;
+    machine_will_change(machine, &machine->tape, sizeof(Tape *));
+    return machine->tape =
+               tape_new((TapeOwner){&deriver->reference.host, shares_storage, give_up, &JUDGE});
+}
+
+// The tape starts when the program itself detaches a tensor, which may become a leaf next.
+Datum gradients_detached(Host *host, const Datum *args) {
+    const Machine *machine = machine_of(host);
+    if (machine->tape || word_is(machine->composite, "detach") ||
+        word_is(machine->composite, "data"))
+        tape_detach(tape_for(host), args[0], host_truth(host, args[1]));
+    return args[0];
+}
+
+Datum gradients_detach_in_place(Host *host, const Datum *args) {
+    tape_detach_in_place(tape_for(host), args[0]);
+    return args[0];
+}
+
+Datum gradients_set_requires_grad(Host *host, const Datum *args) {
+    tape_set_requires_grad(tape_for(host), args[0], host_truth(host, args[1]));
+    return args[0];
+}
+
+Datum gradients_are_needed(Host *host, const Datum *args) {
+    Tape *tape = machine_of(host)->tape;
+    return datum_bool(tape && tape_needs_gradient(tape, args[0]));
+}
+
+static bool has_same_intervals(Machine *machine, const View *a, const View *b) {
+    FOR_EACH_INDEX (index, &a->shape) {
+        Real x = view_get(machine, a, index).real, y = view_get(machine, b, index).real;
+        if (x.low != y.low || x.high != y.high)
+            return false;
+    }
+    return true;
+}
+
+// A kink does no harm if what comes of it is dropped later, as where relu follows relu. A second
+// pass shows that: it ends with the same intervals although it doubts every kink.
+static void check_unique(Machine *machine, Backward request, Datum gradients) {
+    deriver_of(machine->tape)->doubts_kinks = true;
+    request.create_graph = false;
+    Datum doubted = tape_backward(machine->tape, &request);
+    for (int i = 0; i < gradients.count; i++)
+        if (gradients.items[i].type == TYPE_TENSOR &&
+            !has_same_intervals(machine, view_of(gradients.items[i]), view_of(doubted.items[i])))
+            machine_give_up(machine, "the derivative is not unique, as for relu at 0 or a tie");
+}
+
+// PyTorch may give one tensor for several gradients, a seed itself, or an expanded one.
+static Datum own_gradients(Machine *machine, Datum gradients, Datum seeds) {
+    Datum *items = ARENA_ARRAY(machine->arena, Datum, gradients.count);
+    for (int i = 0; i < gradients.count; i++) {
+        items[i] = gradients.items[i];
+        if (items[i].type != TYPE_TENSOR)
+            continue;
+        items[i] = copy_of(machine, items[i]);
+        ((View *)items[i].handle)->layout_unknown = true;
+        tape_freeze(machine->tape, items[i]);
+    }
+    for (int i = 0; i < seeds.count; i++)
+        tape_freeze(machine->tape, seeds.items[i]);
+    return datum_list(items, gradients.count);
+}
+
+Datum gradients_walk_back(Host *host, const Datum *args) {
+    Tape *tape = tape_for(host);
+    Deriver *deriver = deriver_of(tape);
+    Backward request = backward_of(host, args);
+    deriver->has_met_kink = deriver->doubts_kinks = false;
+    deriver->creates_graph = request.create_graph;
+    Datum gradients = tape_backward(tape, &request);
+    if (deriver->has_met_kink)
+        check_unique(machine_of(host), request, gradients);
+    if (!host_truth(host, args[5]))
+        tape_free_graph(tape);
+    return own_gradients(machine_of(host), gradients, request.seeds);
+}
+
+Datum gradients_at_kink(Host *host, const Datum *args) {
+    Machine *machine = machine_of(host);
+    Deriver *deriver = deriver_of(machine->tape);
+    Datum value = deriver->doubts_kinks ? copy_of(machine, args[0]) : args[0];
+    View *result = value.handle;
+    View where = view_broadcast(machine, view_of(args[1]), &result->shape);
+    View grad = view_broadcast(machine, view_of(args[2]), &result->shape);
+    FOR_EACH_INDEX (index, &result->shape) {
+        if (!view_get(machine, &where, index).integer)
+            continue;
+        if (deriver->creates_graph)
+            machine_give_up(machine, "a second derivative would not be unique");
+        double jump = real_abs(view_get(machine, &grad, index).real).high;
+        deriver->has_met_kink |= jump > 0;
+        if (jump == 0 || !deriver->doubts_kinks)
+            continue;
+        Real x = view_get(machine, result, index).real;
+        x.low = add_down(x.low, -2 * jump);
+        x.high = add_up(x.high, 2 * jump);
+        view_set(machine, result, index, (Element){.real = real_rounded(result->dtype, x)});
+    }
+    return value;
+}
