@@ -36,7 +36,7 @@ static void check_input(Tape *tape, Datum input) {
     const Tracked *tracked = tape_tracked(tape, input);
     const Stored *stored = tape_stored(tape, input);
     if (tracked->may_be_twin)
-        tape_give_up(tape, "a gradient depends on whether flatten or contiguous made a copy");
+        tape_give_up(tape, "a gradient depends on whether an operator made a new tensor");
     bool may_be_view = tracked->parent || (!tracked->is_leaf && !tracked->is_surely_base);
     if (stored && may_be_view && tracked->version != stored->version)
         tape_give_up(tape, "a gradient is taken with respect to what may be a view, after a write");

@@ -235,8 +235,10 @@ static void begin_recording(TapedCall *taped) {
     Tape *tape = taped->tape;
     OpId op = taped->call.op;
     taped->kept = ARENA_NEW(host_of(taped)->arena, Kept);
-    *taped->kept = (Kept){
-        .is_composite = op_is_composite(op), .is_derived = tape->deriving, .writes = tape->writes};
+    *taped->kept = (Kept){.may_keep = taped->target >= 0,
+                          .is_composite = op_is_composite(op),
+                          .is_derived = tape->deriving,
+                          .writes = tape->writes};
     if (taped->call.in_place && OPS[op].group == GROUP_LOGIC)
         tape_give_up(tape, "a comparison in place meets a tensor that needs a gradient");
     if (taped->target >= 0 || (taped->call.in_place && op_reshapes_in_place(op)))
@@ -418,6 +420,16 @@ static void end_body(TapedCall *taped, Datum result) {
     }
 }
 
+// Where there is nothing to do, PyTorch gives the operand itself, and a body perhaps a new object.
+static bool may_give_operand(const TapedCall *taped, Datum result) {
+    Datum first = taped->values[0];
+    OpGroup group = OPS[taped->call.op].group;
+    return op_is_composite(taped->call.op) && result.type == TYPE_TENSOR &&
+           first.type == TYPE_TENSOR && result.dtype == first.dtype &&
+           result.count == first.count && (group == GROUP_CAST || group == GROUP_ARRANGE) &&
+           tape_tracked(taped->tape, result)->number >= taped->first_number;
+}
+
 void tape_after(TapedCall *taped, Datum result) {
     if (!taped)
         return;
@@ -439,6 +451,8 @@ void tape_after(TapedCall *taped, Datum result) {
         end_body(taped, result);
     else
         end_kernel(taped, result);
+    if (taped->source_count && may_give_operand(taped, result))
+        tape_tracked(tape, result)->may_be_twin = true;
     if (taped->way == WAY_KERNEL && !tape->kernels)
         watch_kernel(taped, result);
 }
