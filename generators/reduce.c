@@ -91,7 +91,7 @@ static void copy_remarks(Arena *arena, const Case *from, Case *to) {
 static void store_outputs(Arena *arena, Case *subject) {
     Expectation expectation;
     Diagnostic diagnostic;
-    if (!reference_expect(arena, subject, &expectation, &diagnostic))
+    if (!reference_expect_deeply(arena, subject, &expectation, &diagnostic))
         bug("a reduced case is invalid: %s", diagnostic.message);
     for (int run = 0; run < subject->run_count; run++) {
         if (expectation.runs[run].inconclusive)
@@ -108,21 +108,22 @@ static Case rebuilt(Arena *arena, const Case *valid) {
     return copy;
 }
 
-static bool is_vague(const Case *valid) {
+static void note_oracle(Reducer *reducer, const Case *valid) {
     Arena scratch = {0};
     Expectation expectation;
     Diagnostic unused;
-    bool vague = reference_expect(&scratch, valid, &expectation, &unused) &&
-                 expectation_vague(&scratch, valid, &expectation);
+    if (reference_expect_deeply(&scratch, valid, &expectation, &unused)) {
+        reducer->vague = expectation_vague(&scratch, valid, &expectation) != NULL;
+        reducer->estimated = expectation_is_estimated(valid, &expectation);
+    }
     arena_free(&scratch);
-    return vague;
 }
 
 Case reduce_case(Arena *arena, const Case *failing, ReducePredicate *predicate, void *context) {
     Arena drafts = {0}, memory = {0};
     Reducer reducer = {predicate, context, .drafts = &drafts, .tried = {&memory}};
     reducer.best = rebuilt(&reducer.best_arena, failing);
-    reducer.vague = is_vague(failing);
+    note_oracle(&reducer, failing);
     reducer.sites = program_sites(&reducer.best_arena, &reducer.best.program);
     reducer.measure = measure_case(&reducer.best, &reducer.sites);
     for (int pass = 0, idle = 0; idle < COUNT_OF(PASSES); pass = (pass + 1) % COUNT_OF(PASSES))

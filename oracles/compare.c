@@ -14,6 +14,7 @@ typedef struct {
     const char *opening, *expected_word, *got_word;
     bool in_input;
     int position;
+    bool by_estimates; // or else by the intervals alone
 } Subject;
 
 static bool float_accepted(const Expected *expected, int64_t at, double got) {
@@ -45,7 +46,8 @@ static Text open_message(const Subject *subject) {
 }
 
 static Difference differs(const Subject *subject, Verdict verdict, const Text *message) {
-    return (Difference){verdict, subject->in_input, subject->position, text_string(message)};
+    return (Difference){verdict, subject->in_input, subject->position, text_string(message),
+                        subject->by_estimates};
 }
 
 static Difference differs_in(const Subject *subject, Verdict verdict, const char *what,
@@ -80,13 +82,15 @@ static Difference compare_values(const Subject *subject, const Expected *expecte
     if (wrong == 0)
         return (Difference){VERDICT_PASS};
     Text text = open_message(subject);
-    text_printf(&text, "%" PRId64 " of %" PRId64 " elements differ%s", wrong, count,
-                text_string(&lines));
+    text_printf(&text, "%" PRId64 " of %" PRId64 " elements differ%s%s", wrong, count,
+                subject->by_estimates ? ", by stochastic arithmetic" : "", text_string(&lines));
     return differs(subject, VERDICT_WRONG_VALUE, &text);
 }
 
 static Difference compare_tensor(const Subject *subject, const Expected *expected,
                                  const Tensor *got) {
+    if (!subject->by_estimates && !(expected = expected_by_intervals(expected)))
+        return (Difference){VERDICT_PASS};
     const Tensor *wanted = &expected->tensor;
     if (got->dtype != wanted->dtype)
         return differs_in(subject, VERDICT_WRONG_DTYPE, "the dtype", dtype_name(wanted->dtype),
@@ -130,6 +134,21 @@ static Difference compare_inputs(Subject subject, const RunExpectation *expected
     return difference;
 }
 
+// The intervals come first, since they are proof.
+static Difference compare_run(Subject subject, const RunExpectation *expected, bool has_outputs,
+                              const RunResult *result) {
+    Difference difference = {VERDICT_PASS};
+    for (int round = 0; round <= expected->estimated && difference.verdict == VERDICT_PASS;
+         round++) {
+        subject.by_estimates = round > 0;
+        if (has_outputs)
+            difference = compare_outputs(subject, expected, result->outputs, result->output_count);
+        if (difference.verdict == VERDICT_PASS)
+            difference = compare_inputs(subject, expected, result->inputs_after);
+    }
+    return difference;
+}
+
 Difference compare_stored(Arena *arena, const Case *subject, const Expectation *expectation,
                           int run) {
     const Run *stored = &subject->runs[run];
@@ -143,21 +162,12 @@ Difference compare_stored(Arena *arena, const Case *subject, const Expectation *
         else if (stored->outputs)
             inputs[i] = stored->inputs[i];
     }
-    Difference difference = {VERDICT_PASS};
-    if (stored->outputs)
-        difference =
-            compare_outputs(judged, &expectation->runs[run], stored->outputs, stored->output_count);
-    return difference.verdict != VERDICT_PASS
-               ? difference
-               : compare_inputs(judged, &expectation->runs[run], inputs);
+    return compare_run(judged, &expectation->runs[run], stored->outputs != NULL,
+                       &(RunResult){stored->output_count, stored->outputs, inputs});
 }
 
 Difference compare_result(Arena *arena, const Case *subject, const Expectation *expectation,
                           int run, const RunResult *result) {
     Subject judged = {arena, &subject->program, run, "", "expected", "got"};
-    Difference difference =
-        compare_outputs(judged, &expectation->runs[run], result->outputs, result->output_count);
-    return difference.verdict != VERDICT_PASS
-               ? difference
-               : compare_inputs(judged, &expectation->runs[run], result->inputs_after);
+    return compare_run(judged, &expectation->runs[run], true, result);
 }

@@ -10,6 +10,7 @@ typedef struct {
     int position;    // which output or input
     // Names the run and the tensor, then shows the first differing elements, one a line.
     const char *message;
+    bool estimated; // only the second oracle objects
 } Difference;
 
 // Whether one element is acceptable. The tensors have one shape, and both are floats or neither is.

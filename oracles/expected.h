@@ -12,12 +12,20 @@ typedef struct {
     double slack;    // a width that is no sign of lost precision: floats/slack.h
 } Bound;
 
-typedef struct {
+typedef struct Expected {
     Tensor tensor;
     const Bound *bounds; // one per element, or NULL where only the tensor's own values will do
     // NULL, or how the bounds are too wide to mean anything. A value outside them is still wrong,
     // but one inside is not known to be right.
     const char *vague;
+    bool estimated; // by the second oracle: docs/deep-programs.md
+    // If so: what the intervals alone had said, or NULL if they gave up.
+    const struct Expected *by_intervals;
 } Expected;
+
+// NULL if they say nothing.
+static inline const Expected *expected_by_intervals(const Expected *expected) {
+    return expected->estimated ? expected->by_intervals : expected;
+}
 
 #endif

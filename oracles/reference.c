@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "corpus/case/printer.h"
-#include "oracles/evaluation.h"
+#include "oracles/estimate.h"
 #include "oracles/vagueness.h"
 
 enum { LONGEST_QUOTE = 160 };
@@ -61,6 +61,73 @@ bool reference_expect_within(Arena *arena, const Case *subject, int64_t most_ele
     }
     arena_free(&scratch);
     return status != STATUS_INVALID;
+}
+
+static bool is_any_vague(const Expected *expected, int count) {
+    for (int i = 0; i < count; i++)
+        if (expected[i].vague)
+            return true;
+    return false;
+}
+
+// A tensor that the intervals decide stays as it is. A vague one keeps its values.
+static Expected *merge_estimates(Arena *arena, const Expected *old, const Expected *found,
+                                 int count) {
+    Expected *merged = copy_expected(arena, found, count);
+    for (int i = 0; i < count; i++) {
+        merged[i].estimated = true;
+        if (merged[i].vague)
+            merged[i].vague =
+                arena_printf(arena, "%s, even by stochastic arithmetic", merged[i].vague);
+        if (old && (!old[i].vague || !merged[i].bounds)) {
+            merged[i] = old[i];
+        } else if (old) {
+            merged[i].tensor = old[i].tensor;
+            merged[i].by_intervals = &old[i];
+        }
+    }
+    return merged;
+}
+
+static void deepen_run(Arena *arena, const Case *subject, int run, RunExpectation *kept) {
+    const Program *program = &subject->program;
+    Arena scratch = {0};
+    Evaluation evaluation = {{&scratch}};
+    RunExpectation found;
+    Status status = estimate_run(&evaluation, program, &subject->runs[run], &found);
+    if (status == STATUS_OK)
+        *kept = (RunExpectation){
+            NULL, merge_estimates(arena, kept->outputs, found.outputs, program->output_count),
+            merge_estimates(arena, kept->inputs_after, found.inputs_after, program->input_count),
+            true};
+    else if (kept->inconclusive && evaluation.statement >= 0)
+        kept->inconclusive = describe_stop(arena, program, run, &evaluation);
+    arena_free(&scratch);
+}
+
+void expectation_deepen(Arena *arena, const Case *subject, Expectation *expectation) {
+    const Program *program = &subject->program;
+    for (int run = 0; run < subject->run_count; run++) {
+        RunExpectation *kept = &expectation->runs[run];
+        if (kept->inconclusive || is_any_vague(kept->outputs, program->output_count) ||
+            is_any_vague(kept->inputs_after, program->input_count))
+            deepen_run(arena, subject, run, kept);
+    }
+}
+
+bool reference_expect_deeply(Arena *arena, const Case *subject, Expectation *expectation,
+                             Diagnostic *diagnostic) {
+    if (!reference_expect(arena, subject, expectation, diagnostic))
+        return false;
+    expectation_deepen(arena, subject, expectation);
+    return true;
+}
+
+bool expectation_is_estimated(const Case *subject, const Expectation *expectation) {
+    for (int run = 0; run < subject->run_count; run++)
+        if (expectation->runs[run].estimated)
+            return true;
+    return false;
 }
 
 const char *expectation_inconclusive(const Case *subject, const Expectation *expectation) {
@@ -124,10 +191,14 @@ typedef struct {
     int run;
     Observer *observer;
     void *context;
+    int64_t calls, shown; // of this evaluation, and of any
 } Observing;
 
 static void observe_call(void *context, const Call *call, Value result) {
     Observing *observing = context;
+    if (++observing->calls <= observing->shown)
+        return;
+    observing->shown++;
     Observation observation = {observing->run, observing->evaluation.statement, call->expr};
     if (result.type == TYPE_TENSOR) {
         Tensor copy = view_snapshot(call->machine->arena, result.view);
@@ -142,7 +213,13 @@ void reference_observe(Arena *arena, const Case *subject, Observer *observer, vo
     for (int run = 0; run < subject->run_count; run++) {
         Observing observing = {{{arena, .watch = observe_call}}, run, observer, context};
         observing.evaluation.machine.watch_context = &observing;
+        const Evaluation fresh = observing.evaluation;
         RunExpectation unused;
-        evaluation_run(&observing.evaluation, &subject->program, &subject->runs[run], &unused);
+        if (evaluation_run(&observing.evaluation, &subject->program, &subject->runs[run],
+                           &unused) != STATUS_UNDEFINED)
+            continue;
+        observing.evaluation = fresh;
+        observing.calls = 0;
+        estimate_values(&observing.evaluation, &subject->program, &subject->runs[run], &unused);
     }
 }

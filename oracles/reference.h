@@ -10,6 +10,7 @@ typedef struct {
     const char *inconclusive; // NULL, or why this run has no right answer; the rest is then unset
     Expected *outputs;        // one per returned value
     Expected *inputs_after;   // one per input
+    bool estimated;           // some tensor is
 } RunExpectation;
 
 typedef struct {
@@ -23,6 +24,15 @@ bool reference_expect(Arena *arena, const Case *subject, Expectation *expectatio
 // The same, but fails also at a tensor of more than `most_elements`, before any time goes into it.
 bool reference_expect_within(Arena *arena, const Case *subject, int64_t most_elements,
                              Expectation *expectation, Diagnostic *diagnostic);
+
+// As reference_expect, and then expectation_deepen. Whatever gives a verdict needs this one.
+bool reference_expect_deeply(Arena *arena, const Case *subject, Expectation *expectation,
+                             Diagnostic *diagnostic);
+// Asks the second oracle about each run that is inconclusive or vague. That takes a dozen
+// evaluations of such a run, and changes nothing else.
+void expectation_deepen(Arena *arena, const Case *subject, Expectation *expectation);
+// Whether the second oracle has a say in some run.
+bool expectation_is_estimated(const Case *subject, const Expectation *expectation);
 
 // The reason of the first inconclusive run, or NULL.
 const char *expectation_inconclusive(const Case *subject, const Expectation *expectation);
@@ -47,7 +57,8 @@ typedef struct {
 
 typedef void Observer(void *context, const Observation *observation);
 
-// Shows every call of every run to `observer`, up to where a run is invalid or inconclusive.
+// Shows every call of every run to `observer`, up to where a run is invalid, or has no
+// right answer for another reason than the width of its intervals.
 void reference_observe(Arena *arena, const Case *subject, Observer *observer, void *context);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "oracles/evaluation.h"
+#include "oracles/estimate.h"
 #include "oracles/interpreter/selection.h"
 
 const char *const EDGE_NAMES[EDGE_COUNT] = {"empty",   "rank0",   "bool", "dynamic",
@@ -114,6 +114,20 @@ static void watch_call(void *context, const Call *call, Value result) {
     survey->edges |= sighting.edges;
 }
 
+// To see a call twice changes nothing.
+static bool watch_run(Surveyor *surveyor, Arena *scratch, const Program *program, const Run *run,
+                      RunExpectation *expected) {
+    const Evaluation fresh = {{scratch, .watch = watch_call, .watch_context = surveyor}};
+    Evaluation evaluation = fresh;
+    surveyor->next = 0;
+    Status status = evaluation_run(&evaluation, program, run, expected);
+    if (status != STATUS_UNDEFINED)
+        return status == STATUS_OK;
+    evaluation = fresh;
+    surveyor->next = 0;
+    return estimate_values(&evaluation, program, run, expected) == STATUS_OK;
+}
+
 Survey survey_case(Arena *arena, const Case *subject) {
     const Program *program = &subject->program;
     Surveyor surveyor = {arena, {.only_empty_outputs = true}};
@@ -123,15 +137,13 @@ Survey survey_case(Arena *arena, const Case *subject) {
     Arena scratch = {0};
     for (int run = 0; run < subject->run_count; run++) {
         arena_reset(&scratch);
-        surveyor.next = 0;
         // A call is seen after it has run, when it may have overwritten them.
         for (int i = 0; i < program->input_count; i++) {
             survey->special_inputs |= holds_special(&subject->runs[run].inputs[i]);
             survey->edges |= (unsigned)survey->special_inputs << EDGE_SPECIAL;
         }
-        Evaluation evaluation = {{&scratch, .watch = watch_call, .watch_context = &surveyor}};
         RunExpectation expected;
-        if (evaluation_run(&evaluation, program, &subject->runs[run], &expected) != STATUS_OK)
+        if (!watch_run(&surveyor, &scratch, program, &subject->runs[run], &expected))
             continue;
         for (int i = 0; i < program->output_count; i++) {
             survey->bool_boundary |= expected.outputs[i].tensor.dtype == DTYPE_BOOL;

@@ -4,6 +4,9 @@
 
 #include "corpus/case/outcome.h"
 
+// Which of the two has judged a result: docs/deep-programs.md.
+typedef enum { ORACLE_NONE, ORACLE_INTERVALS, ORACLE_STOCHASTIC } Oracle;
+
 typedef struct {
     Verdict verdict;
     const char *phase;        // where the backend stopped; NULL if it ran to the end
@@ -13,6 +16,7 @@ typedef struct {
     const char *layer;   // the first that fails, where the backend has several and they were tried
     const char *culprit; // the part of the compiler that is to blame, where the backend names one
     const char *digest;  // of a wrong result: how it is wrong; DIGEST_ANY if that varies
+    Oracle oracle;       // of a pass or a wrong result
 } Outcome;
 
 #define DIGEST_ANY "any"
@@ -27,6 +31,11 @@ typedef struct {
     Outcome outcome;
     double seconds;
 } Result;
+
+// NULL for ORACLE_NONE.
+static inline const char *oracle_name(Oracle oracle) {
+    return oracle == ORACLE_NONE ? NULL : oracle == ORACLE_INTERVALS ? "intervals" : "stochastic";
+}
 
 static inline bool verdict_is_wrong_result(Verdict verdict) {
     return verdict == VERDICT_WRONG_VALUE || verdict == VERDICT_WRONG_SHAPE ||

@@ -108,7 +108,8 @@ static Offer ask(Reducer *reducer, Arena *scratch, const Case *candidate) {
         return OFFER_DECLINED;
     Expectation expectation;
     Diagnostic ignored;
-    if (!reference_expect(scratch, candidate, &expectation, &ignored) ||
+    if (!(reducer->estimated ? reference_expect_deeply
+                             : reference_expect)(scratch, candidate, &expectation, &ignored) ||
         expectation_inconclusive(candidate, &expectation))
         return OFFER_INVALID;
     bool vague = expectation_vague(scratch, candidate, &expectation) != NULL;
@@ -120,8 +121,10 @@ static Offer ask(Reducer *reducer, Arena *scratch, const Case *candidate) {
         reducer->predicate(reducer->context, &own, candidate, &expectation, reducer->step);
     arena_free(&own);
     reducer->stopped = answer == REDUCE_STOP;
-    if (answer == REDUCE_KEEP)
+    if (answer == REDUCE_KEEP) {
         reducer->vague = vague;
+        reducer->estimated = expectation_is_estimated(candidate, &expectation);
+    }
     return answer == REDUCE_KEEP ? OFFER_ACCEPTED : OFFER_DECLINED;
 }
 

@@ -101,7 +101,7 @@ static bool judge_member(Batch *batch, const Pack *pack, const Group *group, int
                          BatchStep *step, Outcome *outcome) {
     CheckedCase *checked = &group->checked_cases[at];
     const Outcome *packed = &pack->executions[at].outcome;
-    *outcome = (Outcome){VERDICT_PASS};
+    *outcome = (Outcome){VERDICT_PASS, .oracle = packed->oracle};
     if ((!is_packed(pack) || packed->verdict != VERDICT_PASS ||
          judge_stored(pack->arena, checked).reference_disagrees) &&
         !step(batch, pack->sandbox, pack->arena, group->paths[at], checked, outcome))
@@ -184,6 +184,7 @@ static void fill_document(const Batch *batch) {
             outcome_write(entry, &result->outcome);
         else
             document_set_text(entry, "message", result->outcome.message);
+        document_set_text(entry, "oracle", oracle_name(result->outcome.oracle));
     }
     document_set_tally(document, batch->verdicts);
     document_set_count(document, "skipped", batch->skipped);
@@ -207,6 +208,11 @@ const char *batch_summary(const Batch *batch) {
     if (fault)
         text_printf(&text, " with the planted fault %s", fault);
     text_printf(&text, ": %s", console_tally(arena, batch->verdicts));
+    int estimated = 0;
+    for (int i = 0; i < batch->result_count; i++)
+        estimated += batch->results[i].outcome.oracle == ORACLE_STOCHASTIC;
+    if (estimated)
+        text_printf(&text, "; %d judged by stochastic arithmetic", estimated);
     if (batch->errors)
         text_printf(&text, "; trouble with %s", console_amount(arena, batch->errors, "path"));
     if (batch->skipped)

@@ -91,7 +91,7 @@ static bool measure(Update *update, const Check *check, Listing *listing) {
     if (!verdict_is_divergence(result->outcome.verdict))
         return true;
     if (!(path ? checked_case_load(arena, path, &checked, trouble)
-               : reference_expect(arena, &checked.subject, &checked.expectation, trouble)) ||
+               : reference_expect_deeply(arena, &checked.subject, &checked.expectation, trouble)) ||
         (check->id && path &&
          !confirm_stored_case(sandbox, arena, &checked, &listing->outcome, trouble)))
         return false;

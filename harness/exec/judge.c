@@ -13,7 +13,7 @@ bool checked_case_load(Arena *arena, const char *path, CheckedCase *checked,
                        Diagnostic *diagnostic) {
     if (!case_load(arena, path, &checked->subject, diagnostic))
         return false;
-    return reference_expect(arena, &checked->subject, &checked->expectation, diagnostic) ||
+    return reference_expect_deeply(arena, &checked->subject, &checked->expectation, diagnostic) ||
            diagnose_within(diagnostic, "%s", path);
 }
 
@@ -50,12 +50,20 @@ static Difference first_difference(Arena *arena, const CheckedCase *checked, boo
     return difference;
 }
 
+static Outcome outcome_of(const Difference *difference) {
+    return (Outcome){difference->verdict, .message = difference->message,
+                     .oracle = difference->estimated ? ORACLE_STOCHASTIC : ORACLE_INTERVALS};
+}
+
 // For a case in which nothing has differed.
 static Outcome pass_if_conclusive(Arena *arena, const CheckedCase *checked) {
     const char *reason = expectation_inconclusive(&checked->subject, &checked->expectation);
     if (!reason)
         reason = expectation_vague(arena, &checked->subject, &checked->expectation);
-    return (Outcome){reason ? VERDICT_INCONCLUSIVE : VERDICT_PASS, .message = reason};
+    if (reason)
+        return (Outcome){VERDICT_INCONCLUSIVE, .message = reason};
+    bool estimated = expectation_is_estimated(&checked->subject, &checked->expectation);
+    return outcome_of(&(Difference){VERDICT_PASS, .estimated = estimated});
 }
 
 bool judge_execution(Sandbox *sandbox, Arena *arena, const CheckedCase *checked,
@@ -64,7 +72,7 @@ bool judge_execution(Sandbox *sandbox, Arena *arena, const CheckedCase *checked,
     Difference difference = first_difference(arena, checked, narrows, execution, &forgave);
     Outcome *outcome = &execution->outcome;
     if (difference.verdict != VERDICT_PASS)
-        *outcome = (Outcome){difference.verdict, .message = difference.message};
+        *outcome = outcome_of(&difference);
     else if (outcome->verdict == VERDICT_PASS)
         *outcome = forgave ? NARROWING_EXCUSED : pass_if_conclusive(arena, checked);
     if (!narrows || outcome->verdict != VERDICT_ERROR)
@@ -88,9 +96,11 @@ Outcome judge_stored(Arena *arena, const CheckedCase *checked) {
             continue;
         Difference difference =
             compare_stored(arena, &checked->subject, &checked->expectation, run);
-        if (difference.verdict != VERDICT_PASS)
-            return (Outcome){difference.verdict, .message = difference.message,
-                             .reference_disagrees = true};
+        if (difference.verdict == VERDICT_PASS)
+            continue;
+        Outcome outcome = outcome_of(&difference);
+        outcome.reference_disagrees = true;
+        return outcome;
     }
     return (Outcome){VERDICT_PASS};
 }

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "oracles/reference.h"
+#include "oracles/estimate.h"
 
 static void *reference_open(const BackendConfig *config, Diagnostic *diagnostic) {
     (void)config;
@@ -20,10 +20,17 @@ static bool reference_compile(void *session, Job *job) {
            job_fail(job, VERDICT_INTERNAL, "%s", diagnostic.message);
 }
 
+// It is sent only runs that have a right answer. Where the intervals give up, that is the truth.
 static bool reference_run(void *session, Job *job, int run, RunResult *result) {
     const RunExpectation *expected = &((const Expectation *)session)->runs[run];
-    if (expected->inconclusive)
-        return job_fail(job, VERDICT_INTERNAL, "%s", expected->inconclusive);
+    RunExpectation truth;
+    if (expected->inconclusive) {
+        Evaluation evaluation = {{job->arena}};
+        if (estimate_values(&evaluation, &job->subject->program, &job->subject->runs[run],
+                            &truth) != STATUS_OK)
+            return job_fail(job, VERDICT_INTERNAL, "%s", expected->inconclusive);
+        expected = &truth;
+    }
     *result = expectation_result(job->arena, job->subject, expected);
     return true;
 }

@@ -72,7 +72,7 @@ bool evidence_add(Arena *arena, Sandbox *sandbox, const Case *subject, Finding *
     Expectation expectation;
     Diagnostic unused;
     if (outcome_needs_pack(&finding->outcome) ||
-        !reference_expect(arena, subject, &expectation, &unused) ||
+        !reference_expect_deeply(arena, subject, &expectation, &unused) ||
         expectation_inconclusive(subject, &expectation))
         return false;
     const CheckedCase checked = {*subject, expectation};

@@ -62,7 +62,8 @@ static bool load_case(const Matching *matching, const KnownEntry *entry, Checked
         return path && checked_case_load(matching->arena, path, checked, &unreadable);
     return witness &&
            case_decode(matching->arena, witness, strlen(witness), &checked->subject, &unreadable) &&
-           reference_expect(matching->arena, &checked->subject, &checked->expectation, &unreadable);
+           reference_expect_deeply(matching->arena, &checked->subject, &checked->expectation,
+                                   &unreadable);
 }
 
 // A bug that has spread, or is wrong in another way, reduces to the same finding. Only the pin can

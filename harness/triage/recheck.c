@@ -48,7 +48,7 @@ bool recheck_run(Arena *arena, Sandbox *sandbox, const Entry *entry, Recheck *re
     Outcome *outcome = &recheck->outcome;
     Diagnostic invalid;
     *recheck = (Recheck){SHOWS_NO_RESULT, {VERDICT_PASS}};
-    if (!reference_expect(arena, &checked.subject, &checked.expectation, &invalid)) {
+    if (!reference_expect_deeply(arena, &checked.subject, &checked.expectation, &invalid)) {
         *outcome =
             (Outcome){VERDICT_INCONCLUSIVE, .message = arena_printf(arena, "%s", invalid.message)};
         return true;

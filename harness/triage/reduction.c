@@ -86,7 +86,7 @@ static bool learn_start(Search *search, Arena *scratch) {
     CheckedCase checked = {*search->start};
     Execution execution;
     Diagnostic unused;
-    if (!reference_expect(scratch, search->start, &checked.expectation, &unused) ||
+    if (!reference_expect_deeply(scratch, search->start, &checked.expectation, &unused) ||
         !execute(search, search->setup->sandbox, scratch, &checked, &execution))
         return false;
     search->best = behaviour_of(search->arena, &checked, &execution);
@@ -231,7 +231,7 @@ static ReduceAnswer look_ahead(void *context, Arena *scratch, const Case *candid
     Diagnostic cause;
     if (!case_decode(&search->round, question.text, strlen(question.text), &checked->subject,
                      &cause) ||
-        !reference_expect(&search->round, &checked->subject, &checked->expectation, &cause))
+        !reference_expect_deeply(&search->round, &checked->subject, &checked->expectation, &cause))
         return REDUCE_REJECT; // too large for a file
     search->questions[search->count++] = question;
     return search->count == search->wanted ? REDUCE_STOP : REDUCE_REJECT;
@@ -325,7 +325,7 @@ static void choose_layer(Search *search) {
     Execution execution;
     Diagnostic unused;
     sandbox->layer = layer;
-    if (reference_expect(search->arena, &checked.subject, &checked.expectation, &unused) &&
+    if (reference_expect_deeply(search->arena, &checked.subject, &checked.expectation, &unused) &&
         execute(search, sandbox, search->arena, &checked, &execution) &&
         fails_alike(search, search->arena, &execution.outcome))
         search->best = behaviour_of(search->arena, &checked, &execution);

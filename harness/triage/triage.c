@@ -50,7 +50,7 @@ static int source_of(const TriageJob *job) {
 static CheckedCase checked_of(Arena *arena, const Case *subject) {
     CheckedCase checked = {*subject};
     Diagnostic invalid;
-    if (!reference_expect(arena, subject, &checked.expectation, &invalid))
+    if (!reference_expect_deeply(arena, subject, &checked.expectation, &invalid))
         bug("an invalid case has reached triage: %s", invalid.message);
     return checked;
 }

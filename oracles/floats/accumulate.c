@@ -3,6 +3,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "oracles/floats/arithmetic.h"
 #include "oracles/floats/slack.h"
 
 // The value of the lowest set bit of a finite, nonzero number.
@@ -24,7 +25,7 @@ static double compounded(DType dtype, double roundings) {
 
 void real_sum_add(RealSum *sum, Real term) {
     sum->maybe_nan_term |= term.nan;
-    sum->value += term.value;
+    real_sum_follow(sum, term.value);
     if (real_is_nan(term)) {
         sum->nan_term = true;
     } else if (term.low == INFINITY) {
@@ -47,6 +48,17 @@ void real_sum_add(RealSum *sum, Real term) {
     }
 }
 
+// Roundings of either sign add up as a random walk, over the partial sums of this order or of a
+// shuffled one. Equal or tiny terms all round the same way, though. Adding them in float32 shows
+// that, and a half type gets a quarter of the most that it can come to.
+static double usual_error(const RealSum *sum, DType dtype) {
+    double terms = (double)sum->nonzero_terms;
+    double walk = roundoff(dtype) * sqrt(sum->partial_squares + terms * sum->squares / 2);
+    if (dtype == DTYPE_FLOAT32)
+        return walk + fabs(sum->single - sum->value);
+    return fmax(walk, roundoff(dtype) * terms * fabs(sum->value) / 8);
+}
+
 static double sum_error(const RealSum *sum, DType dtype) {
     double reach = fmax(sum->positive, sum->negative), roundings = (double)sum->nonzero_terms;
     bool may_flush = sum->inexact_term || sum->grain < DTYPES[dtype].smallest_normal;
@@ -55,8 +67,12 @@ static double sum_error(const RealSum *sum, DType dtype) {
     // The second bound is Jeannerod and Rump's, and the tighter one for very many terms.
     double error = fmin(compounded(dtype, roundings) * reach,
                         roundings * roundoff(dtype) * (sum->positive + sum->negative));
+    // A double has digits to spare for the worst case.
+    if (real_arithmetic == ARITHMETIC_SAMPLE && dtype != DTYPE_FLOAT64)
+        error = fmin(error, usual_error(sum, dtype));
     bool cancels = sum->positive > 0 && sum->negative > 0;
-    return error + (may_flush && cancels ? roundings * DTYPES[dtype].smallest_normal : 0);
+    double flushes = real_arithmetic == ARITHMETIC_SAMPLE ? 1 : roundings;
+    return error + (may_flush && cancels ? flushes * DTYPES[dtype].smallest_normal : 0);
 }
 
 Real real_sum_result(const RealSum *sum, DType dtype) {

@@ -12,7 +12,18 @@ typedef struct {
     double slack;              // the most that a term has brought along
     int64_t nonzero_terms;
     bool inexact_term, nan_term, maybe_nan_term, plus_infinity, minus_infinity, loose_zero;
+    // For the usual error: the sum in float32, and the squares of the terms and the partial sums.
+    float single;
+    double squares, partial_squares;
 } RealSum;
+
+// Takes in a term's value, but not its interval.
+static inline void real_sum_follow(RealSum *sum, double value) {
+    sum->value += value;
+    sum->single += (float)value;
+    sum->squares += value * value;
+    sum->partial_squares += value != 0 ? sum->value * sum->value : 0;
+}
 
 void real_sum_add(RealSum *sum, Real term);
 Real real_sum_result(const RealSum *sum, DType dtype);

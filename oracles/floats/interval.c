@@ -3,7 +3,10 @@
 #include <float.h>
 #include <math.h>
 
+#include "oracles/floats/arithmetic.h"
 #include "oracles/floats/slack.h"
+
+_Thread_local Arithmetic real_arithmetic;
 
 static const double DIVISION_ULPS = 2.5;
 // Half types are computed in float32 or natively; this is on top of the float32 error.
@@ -62,6 +65,8 @@ Real real_rounded(DType dtype, Real x) {
         include_roundings(dtype, &x, low);
         include_roundings(dtype, &x, high);
         x.slack = slack_after_rounding(dtype, x);
+        if (real_arithmetic != ARITHMETIC_INTERVALS)
+            x.value = value;
     }
     x.loose_sign &= real_contains(x, 0);
     return real_flushed(dtype, x);

@@ -14,6 +14,12 @@ double slack_after_rounding(DType dtype, Real x) {
     return fmax(x.slack, own);
 }
 
+double slack_without_history(DType dtype, Real x) {
+    double own = fmax(finite_or_zero(SHARE * fabs(x.value)), 2 * DTYPES[dtype].smallest_normal);
+    bool cancelled = real_width(x) > HALF_SHARE * fabs(x.value) && !dtype_is_half(dtype);
+    return cancelled ? fmax(x.slack, own) : own;
+}
+
 // A term that is not itself lost in rounding has no use for more than it could have got from that.
 // Without this limit, slack would grow along with the width in a long chain of sums.
 double slack_of_term(Real x) {

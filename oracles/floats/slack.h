@@ -11,6 +11,9 @@
 
 // For an inexact `x` that has just been rounded.
 double slack_after_rounding(DType dtype, Real x);
+// For an estimate, which follows the largest error as slack does, and so would never outgrow it.
+// It keeps the slack of earlier steps only where terms have cancelled.
+double slack_without_history(DType dtype, Real x);
 // What a term brings into a sum.
 double slack_of_term(Real x);
 // For the roundings of a sum whose partial sums are at most `reach` in size.

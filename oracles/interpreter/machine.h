@@ -21,6 +21,7 @@ typedef struct {
     // bound, or the Doubt.
     uint8_t *marks;
     Bound *bounds;
+    double *values; // of the marked floats, before rounding; NULL unless the machine is sampling
     bool constant;
 } Storage;
 
@@ -95,7 +96,8 @@ struct Machine {
     bool has_doubts;       // some element has been given a Doubt
     const char *composite; // the name of the one whose body is under way, or NULL
     Unpacking unpacking;
-    struct Tape *tape; // NULL until a tensor requires a gradient
+    struct Sampling *sampling; // NULL, except in an evaluation of the second oracle
+    struct Tape *tape;         // NULL until a tensor requires a gradient
 
     // For a generator: keeps an undo log, writes no messages, and also rejects what PyTorch
     // accepts only because it skips a check on empty tensors.

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "oracles/interpreter/sampling.h"
+
 // Under `most_elements`, a layout with gaps may take this many times the room.
 enum { MOST_SPARSE = 256 };
 // What a composite makes on the way may be larger than its result.
@@ -195,7 +197,8 @@ Element view_load(Machine *machine, const View *view, int64_t at) {
     }
     double value = dtype_load_float(view->dtype, storage->data, at);
     if (mark)
-        return (Element){.real = real_of_bound(value, &storage->bounds[at])};
+        return (Element){.real = real_of_bound(storage->values ? storage->values[at] : value,
+                                               &storage->bounds[at])};
     if (!isnan(value))
         return (Element){.real = {value, value, value}};
     // A copy through a float register need not keep a NaN's payload.
@@ -217,6 +220,8 @@ static void put_mark(Machine *machine, Storage *storage, int64_t at, int mark) {
     if (!storage->marks) {
         storage->marks = ARENA_ARRAY(machine->arena, uint8_t, storage->length);
         storage->bounds = ARENA_ARRAY(machine->arena, Bound, storage->length);
+        if (machine->sampling)
+            storage->values = ARENA_ARRAY(machine->arena, double, storage->length);
     }
     storage->marks[at] = (uint8_t)mark;
 }
@@ -226,13 +231,30 @@ void view_put_doubt(Machine *machine, View *view, int64_t at, Doubt doubt) {
     put_mark(machine, view->storage, at, (int)doubt);
 }
 
-static void put_bound(Machine *machine, View *view, int64_t at, Real x) {
+static void check_not_anything(Machine *machine, Real x) {
     if (x.low == -INFINITY && x.high == INFINITY)
         machine_give_up(machine, "a float result could be anything: it hangs on the order of an "
                                  "overflow, or on an inexact operand at a jump or a pole");
+}
+
+static void put_bound(Machine *machine, View *view, int64_t at, Real x) {
+    check_not_anything(machine, x);
     put_mark(machine, view->storage, at, 1 + (int)view->dtype);
     view->storage->bounds[at] = bound_of(x);
     machine->vagueness = fmax(machine->vagueness, vagueness_of(view->dtype, x));
+}
+
+// The bytes get the value itself, so that a Python number, which is read from them, is the same in
+// every sample.
+static void put_sampled(Machine *machine, View *view, int64_t at, Real x) {
+    check_not_anything(machine, x);
+    Real kept = sampling_keep(machine->sampling, view->dtype, at, x);
+    if (is_exact(x) &&
+        (isnan(x.value) || x.value == dtype_load_float(view->dtype, view->storage->data, at)))
+        return;
+    put_mark(machine, view->storage, at, 1 + (int)view->dtype);
+    view->storage->bounds[at] = bound_of(kept);
+    view->storage->values[at] = kept.value;
 }
 
 void view_put(Machine *machine, View *view, int64_t at, Element element) {
@@ -245,7 +267,9 @@ void view_put(Machine *machine, View *view, int64_t at, Element element) {
     }
     double value = element.real.value;
     dtype_store_float(view->dtype, storage->data, at, isnan(value) ? NAN : value);
-    if (!is_exact(element.real))
+    if (machine->sampling)
+        put_sampled(machine, view, at, element.real);
+    else if (!is_exact(element.real))
         put_bound(machine, view, at, element.real);
 }
 
@@ -302,8 +326,10 @@ static bool is_plain(const View *view) {
 }
 
 void view_put_all(Machine *machine, View *result, const View *source) {
-    if (result->dtype == source->dtype && shape_equal(&result->shape, &source->shape) &&
-        !result->storage->marks && is_dense(result) && is_plain(source)) {
+    // Every evaluation of the second oracle must store the same elements, exact or not.
+    if (!machine->sampling && result->dtype == source->dtype &&
+        shape_equal(&result->shape, &source->shape) && !result->storage->marks &&
+        is_dense(result) && is_plain(source)) {
         memcpy(address_of(result, result->offset), address_of(source, source->offset),
                (size_t)view_count(source) * dtype_size(source->dtype));
         return;

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "oracles/compare.h"
-#include "oracles/evaluation.h"
+#include "oracles/estimate.h"
 #include "oracles/narrowing/narrower.h"
 #include "oracles/narrowing/slice.h"
 
@@ -48,7 +48,8 @@ static bool evaluate_narrowly(Narrower *narrower, const Slice *slice, const Run 
                         : run->inputs[i];
     Evaluation evaluation = {{arena, .watch = narrow_result, .watch_context = narrower}};
     RunExpectation found;
-    if (evaluation_run(&evaluation, &program, &(Run){inputs}, &found) != STATUS_OK)
+    if ((narrower->estimates ? estimate_run : evaluation_run)(&evaluation, &program, &(Run){inputs},
+                                                              &found) != STATUS_OK)
         return false;
     *expected = found.outputs[0];
     return true;
@@ -146,7 +147,9 @@ static Tensor forgive_tensor(Arena *arena, const Case *single, bool in_input, in
     Arena scratch = {0};
     Slice slice = slice_for(&scratch, &single->program, single->runs, in_input, position);
     Leeway leeway;
-    bool has_leeway = find_leeway(narrower_for(&scratch, single), &slice, single->runs, &leeway);
+    Narrower narrower = narrower_for(&scratch, single);
+    narrower.estimates = expected->estimated;
+    bool has_leeway = find_leeway(narrower, &slice, single->runs, &leeway);
     Tensor tensor = has_leeway ? forgiven(arena, &leeway, expected, got) : *got;
     arena_free(&scratch);
     return tensor;

@@ -34,6 +34,7 @@ typedef struct {
     bool saturates;
     bool converts_bits; // view(dtype) to 64 bits becomes a cast; otherwise it may become invalid
     int64_t floats, integers; // how many of each have been met that need narrowing
+    bool estimates;           // the second oracle evaluates the narrowed program
 } Narrower;
 
 // The case must be valid.

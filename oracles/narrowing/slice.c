@@ -1,6 +1,6 @@
 #include "oracles/narrowing/slice.h"
 
-#include "oracles/evaluation.h"
+#include "oracles/estimate.h"
 
 typedef struct {
     int variable_count;
@@ -95,7 +95,12 @@ Slice slice_for(Arena *arena, const Program *program, const Run *run, bool in_in
     Arena scratch = {0};
     Evaluation evaluation = {{&scratch}};
     RunExpectation unused;
-    if (evaluation_run(&evaluation, &flat, run, &unused) != STATUS_OK)
+    Status status = evaluation_run(&evaluation, &flat, run, &unused);
+    if (status == STATUS_UNDEFINED) {
+        evaluation = (Evaluation){{&scratch}};
+        status = estimate_values(&evaluation, &flat, run, &unused);
+    }
+    if (status != STATUS_OK)
         bug("a conclusive run cannot be evaluated: %s", evaluation.machine.message);
     Slicer slicer = {flat.variable_count, evaluation.machine.variables,
                      ARENA_ARRAY(arena, bool, flat.variable_count)};
