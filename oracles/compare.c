@@ -23,8 +23,8 @@ static bool float_accepted(const Expected *expected, int64_t at, double got) {
     if (got == 0 && fabs(wanted) < DTYPES[expected->tensor.dtype].smallest_normal)
         return true;
     if (expected->bounds) {
-        const Bound *bound = &expected->bounds[at];
-        return isnan(got) ? bound->nan : bound->low <= got && got <= bound->high;
+        Bound bound = isinf(got) ? expected->bounds[at] : bound_finite_part(expected->bounds[at]);
+        return isnan(got) ? bound.nan : bound.low <= got && got <= bound.high;
     }
     return got == wanted || (isnan(got) && isnan(wanted));
 }
@@ -63,11 +63,11 @@ static void show_element(Text *text, const Subject *subject, const Expected *exp
     text_printf(text, "\n  %s %s ", position_text(subject->arena, &got->shape, at),
                 subject->expected_word);
     tensor_print_element(text, &expected->tensor, at);
-    const Bound *bound = expected->bounds ? &expected->bounds[at] : NULL;
+    Bound bound = expected->bounds ? bound_finite_part(expected->bounds[at]) : (Bound){0};
     int digits = got->dtype == DTYPE_FLOAT64 ? 17 : 9;
-    if (bound && bound->low < bound->high)
-        text_printf(text, " (%.*g to %.*g%s)", digits, bound->low, digits, bound->high,
-                    bound->nan ? ", or nan" : "");
+    if (bound.low < bound.high)
+        text_printf(text, " (%.*g to %.*g%s%s)", digits, bound.low, digits, bound.high,
+                    bound.finite_width > 0 ? ", or an overflow" : "", bound.nan ? ", or nan" : "");
     text_printf(text, ", %s ", subject->got_word);
     tensor_print_element(text, got, at);
 }

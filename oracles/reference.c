@@ -19,14 +19,15 @@ static const char *describe_stop(Arena *arena, const Program *program, int run,
                         cause);
 }
 
-static Expected *copy_expected(Arena *arena, const Expected *from, int count) {
+static Expected *copy_expected(Arena *arena, const Expected *from, int count, bool estimated) {
     Expected *copies = ARENA_ARRAY(arena, Expected, count);
     for (int i = 0; i < count; i++) {
         copies[i].tensor = tensor_copy(arena, &from[i].tensor);
         if (from[i].bounds)
             copies[i].bounds = arena_copy(arena, from[i].bounds,
                                           sizeof(Bound) * (size_t)tensor_count(&from[i].tensor));
-        copies[i].vague = vagueness_describe(arena, &from[i]);
+        copies[i].estimated = estimated;
+        copies[i].vague = vagueness_describe(arena, &copies[i]);
     }
     return copies;
 }
@@ -51,8 +52,9 @@ bool reference_expect_within(Arena *arena, const Case *subject, int64_t most_ele
         RunExpectation found, *kept = &expectation->runs[run];
         status = evaluation_run(&evaluation, program, &subject->runs[run], &found);
         if (status == STATUS_OK) {
-            kept->outputs = copy_expected(arena, found.outputs, program->output_count);
-            kept->inputs_after = copy_expected(arena, found.inputs_after, program->input_count);
+            kept->outputs = copy_expected(arena, found.outputs, program->output_count, false);
+            kept->inputs_after =
+                copy_expected(arena, found.inputs_after, program->input_count, false);
         } else {
             kept->inconclusive = describe_stop(arena, program, run, &evaluation);
         }
@@ -70,18 +72,30 @@ static bool is_any_vague(const Expected *expected, int count) {
     return false;
 }
 
+// So that whatever the intervals refuse, the bounds refuse too.
+static const Bound *common_bounds(Arena *arena, const Expected *estimate, const Expected *old) {
+    int64_t count = tensor_count(&old->tensor);
+    Bound *bounds = arena_copy(arena, estimate->bounds, sizeof(Bound) * (size_t)count);
+    for (int64_t at = 0; at < count; at++) {
+        bounds[at].low = fmax(bounds[at].low, old->bounds[at].low);
+        bounds[at].high = fmin(bounds[at].high, old->bounds[at].high);
+        bounds[at].nan &= old->bounds[at].nan;
+    }
+    return bounds;
+}
+
 // A tensor that the intervals decide stays as it is. A vague one keeps its values.
 static Expected *merge_estimates(Arena *arena, const Expected *old, const Expected *found,
                                  int count) {
-    Expected *merged = copy_expected(arena, found, count);
+    Expected *merged = copy_expected(arena, found, count, true);
     for (int i = 0; i < count; i++) {
-        merged[i].estimated = true;
         if (merged[i].vague)
             merged[i].vague =
                 arena_printf(arena, "%s, even by stochastic arithmetic", merged[i].vague);
-        if (old && (!old[i].vague || !merged[i].bounds)) {
+        if (old && (!old[i].vague || !merged[i].bounds || !shape_equal(&merged[i].tensor.shape, &old[i].tensor.shape))) {
             merged[i] = old[i];
         } else if (old) {
+            merged[i].bounds = common_bounds(arena, &merged[i], &old[i]);
             merged[i].tensor = old[i].tensor;
             merged[i].by_intervals = &old[i];
         }

@@ -6,6 +6,9 @@
 // One element, and one more in this many, are "a few".
 enum { FEW_IN = 8 };
 
+// An error of 1% must not pass by an estimate. A half type has too few digits for that.
+static const double VAGUEST_ESTIMATE = 0.02;
+
 // An element's interval, without the numbers that its dtype holds only as an infinity.
 typedef struct {
     double width, size;
@@ -13,8 +16,13 @@ typedef struct {
     bool sharp;    // whatever the other elements are
 } Spread;
 
+static double widest_share(const Expected *expected) {
+    return expected->estimated && !dtype_is_half(expected->tensor.dtype) ? VAGUEST_ESTIMATE
+                                                                         : VAGUEST;
+}
+
 static Spread spread_of(const Expected *expected, int64_t at) {
-    const Bound *bound = &expected->bounds[at];
+    const Bound finite = bound_finite_part(expected->bounds[at]), *bound = &finite;
     double largest = DTYPES[expected->tensor.dtype].largest;
     double low = fmax(bound->low, -largest), high = fmin(bound->high, largest);
     if (low >= high)
@@ -23,7 +31,7 @@ static Spread spread_of(const Expected *expected, int64_t at) {
     Spread spread = {high - low, isfinite(value) ? fabs(value) : fmin(fabs(low), fabs(high)),
                      bound->nan};
     // Slack is for numbers near zero. It never excuses more than a value of 1 would.
-    double allowed = fmax(VAGUEST * spread.size, fmin(bound->slack, VAGUEST));
+    double allowed = fmax(widest_share(expected) * spread.size, fmin(bound->slack, VAGUEST));
     spread.sharp = !bound->nan && spread.width <= allowed;
     return spread;
 }
@@ -66,7 +74,8 @@ static int64_t find_vague(const Expected *expected) {
         Spread spread = spread_of(expected, at);
         if (spread.sharp)
             continue;
-        if (spread.width > VAGUEST * fmax(spread.size, typical) && spread.width > widest) {
+        if (spread.width > widest_share(expected) * fmax(spread.size, typical) &&
+            spread.width > widest) {
             widest = spread.width;
             worst = at;
         }

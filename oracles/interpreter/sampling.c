@@ -12,6 +12,9 @@ static const double FACTOR = 16, ULPS = 2;
 static const double SYSTEMATIC_SHARE = 0.25;
 // An interval is lopsided if it reaches this many times as far to one side of its value.
 static const double LOPSIDED = 2;
+// Within this share of a value from its interval's finite end, the other end comes from an
+// overflow. Near a pole, where every number up to the infinity is possible, it is farther.
+static const double NEAR_END = 0.01;
 
 enum { FIRST_CAPACITY = 1024 };
 
@@ -50,7 +53,8 @@ static double draw(Sampling *sampling, DType dtype, Real x) {
     return towards(dtype, x.value, sampling->keep == KEEP_OUTWARD && x.value > 0 ? x.high : x.low);
 }
 
-static void note(Sampling *sampling, double sample) {
+// An evaluation that has taken another course gets a range too. Its trace will tell.
+static Range *next_range(Sampling *sampling) {
     if (sampling->next == sampling->capacity) {
         sampling->capacity = 2 * sampling->capacity + FIRST_CAPACITY;
         size_t size = (size_t)sampling->capacity * sizeof(Range);
@@ -61,8 +65,11 @@ static void note(Sampling *sampling, double sample) {
     }
     if (sampling->next == sampling->range_count)
         sampling->ranges[sampling->range_count++] = (Range){INFINITY, -INFINITY};
-    Range *range = &sampling->ranges[sampling->next];
-    // A NaN says nothing about how far a number may stray.
+    return &sampling->ranges[sampling->next++];
+}
+
+// A NaN says nothing about how far a number may stray.
+static void note(Range *range, double sample) {
     if (isnan(sample))
         *range = (Range){-INFINITY, INFINITY};
     range->least = sample < range->least ? sample : range->least;
@@ -72,10 +79,20 @@ static void note(Sampling *sampling, double sample) {
 static Real sampled(Sampling *sampling, DType dtype, Real x) {
     double sample = draw(sampling, dtype, x);
     if (sampling->keep != KEEP_VALUE)
-        note(sampling, sample);
+        note(next_range(sampling), sample);
     if (isnan(sample))
         return real_is_nan(x) ? x : real_computed_nan();
     return (Real){sample, sample, sample, .loose_sign = x.loose_sign && sample == 0};
+}
+
+// The error of the farthest sample.
+static double yardstick(const Range *range, double truth) {
+    return fmax(range->most - truth, truth - range->least);
+}
+
+static double allowance(DType dtype, double truth, double error) {
+    double size = fmax(fabs(truth), DTYPES[dtype].smallest_normal);
+    return FACTOR * error + ULPS * ldexp(size, 1 - DTYPES[dtype].precision);
 }
 
 // Near a kink, as that of relu, the samples may all lie on the flat side, and say nothing of the
@@ -86,25 +103,41 @@ static bool samples_tell(Real x, double error) {
 }
 
 static Real estimated(const Range *range, DType dtype, Real x) {
-    double error = fmax(range->most - x.value, x.value - range->least);
-    if (x.nan || !samples_tell(x, error))
+    if (x.low >= x.high)
         return x;
-    double size = fmax(fabs(x.value), DTYPES[dtype].smallest_normal);
-    double reach = FACTOR * error + ULPS * ldexp(size, 1 - DTYPES[dtype].precision);
-    x.low = fmax(x.low, x.value - reach);
-    x.high = fmin(x.high, x.value + reach);
-    x.loose_sign &= real_contains(x, 0);
+    double error = yardstick(range, x.value);
+    if (!x.nan && samples_tell(x, error)) {
+        double reach = allowance(dtype, x.value, error);
+        x.low = fmax(x.low, x.value - reach);
+        x.high = fmin(x.high, x.value + reach);
+        x.loose_sign &= real_contains(x, 0);
+    }
+    x.slack = slack_without_history(dtype, x);
     return x;
 }
 
 Real sampling_keep(Sampling *sampling, DType dtype, int64_t at, Real x) {
     sampling->trace = (sampling->trace ^ (uint64_t)at) * 0x9e3779b97f4a7c15U + 1;
+    return sampling->keep == KEEP_ESTIMATE ? estimated(next_range(sampling), dtype, x)
+                                           : sampled(sampling, dtype, x);
+}
+
+float sampling_finite_width(Sampling *sampling, DType dtype, Real x) {
+    if (sampling->keep == KEEP_VALUE)
+        return 0;
+    Range *all = next_range(sampling);
     if (sampling->keep != KEEP_ESTIMATE) {
-        x = sampled(sampling, dtype, x);
-    } else if (sampling->next < sampling->range_count && x.low < x.high) {
-        x = estimated(&sampling->ranges[sampling->next], dtype, x);
-        x.slack = slack_without_history(dtype, x);
+        note(all, x.value);
+        Range *finite = next_range(sampling);
+        if (isfinite(x.value))
+            note(finite, x.value);
+        return 0;
     }
-    sampling->next++;
-    return x;
+    bool overflows = isinf(yardstick(all, x.value));
+    double error = yardstick(next_range(sampling), x.value);
+    double to_end = fmin(x.value - x.low, x.high - x.value);
+    if (!overflows || !(error > 0) || !isfinite(x.value) || isfinite(x.high - x.low) ||
+        to_end > NEAR_END * fabs(x.value))
+        return 0;
+    return (float)(2 * to_end + allowance(dtype, x.value, error));
 }

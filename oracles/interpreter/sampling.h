@@ -32,6 +32,8 @@ typedef struct Sampling {
 void sampling_begin_evaluation(Sampling *sampling, Keep keep);
 // What to store at position `at` in place of `x`, which may then be more precise than its dtype.
 Real sampling_keep(Sampling *sampling, DType dtype, int64_t at, Real x);
+// Call for each float that a run gives as a result. The last evaluation gets its `finite_width`.
+float sampling_finite_width(Sampling *sampling, DType dtype, Real x);
 void sampling_free(Sampling *sampling);
 
 #endif

@@ -159,7 +159,7 @@ static _Noreturn void give_up_on_doubt(Machine *machine, Doubt doubt) {
 }
 
 static Bound bound_of(Real x) {
-    return (Bound){x.low, x.high, x.nan, x.loose_sign, x.slack};
+    return (Bound){x.low, x.high, x.nan, x.loose_sign, .slack = x.slack};
 }
 
 static Real real_of_bound(double value, const Bound *bound) {
@@ -358,7 +358,7 @@ Tensor view_snapshot(Arena *arena, const View *view) {
 }
 
 Expected view_expected(Machine *machine, const View *view) {
-    if (is_plain(view))
+    if (!machine->sampling && is_plain(view))
         return (Expected){tensor_copy(
             machine->arena, &(Tensor){view->dtype, view->shape, address_of(view, view->offset)})};
     Expected expected = {tensor_new(machine->arena, view->dtype, &view->shape)};
@@ -374,8 +374,13 @@ Expected view_expected(Machine *machine, const View *view) {
             tensor_set_float(&expected.tensor, at, isnan(x.value) ? NAN : x.value);
         else
             tensor_set_int(&expected.tensor, at, element.integer);
-        if (bounds)
+        float finite_width = floats && machine->sampling
+                                 ? sampling_finite_width(machine->sampling, view->dtype, x)
+                                 : 0;
+        if (bounds) {
             bounds[at] = bound_of(x);
+            bounds[at].finite_width = finite_width;
+        }
         at++;
     }
     expected.bounds = bounds;
