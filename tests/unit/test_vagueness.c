@@ -185,14 +185,15 @@ static void the_fuzz_target_calls_it_inconclusive(void **state) {
 }
 
 typedef struct {
-    int questions, vague_ones;
+    int questions, vague_ones; // by their intervals
 } Asked;
 
 static ReduceAnswer count_vague_ones(void *context, Arena *scratch, const Case *candidate,
                                      const Expectation *expectation, ReduceStep step) {
     (void)step;
     Asked *asked = context;
-    asked->vague_ones += expectation_vague(scratch, candidate, expectation) != NULL;
+    asked->vague_ones += expectation_vague(scratch, candidate, expectation) ||
+                         expectation_is_estimated(candidate, expectation);
     return ++asked->questions < 20 ? REDUCE_REJECT : REDUCE_STOP;
 }
 
