@@ -50,12 +50,13 @@ void real_sum_add(RealSum *sum, Real term) {
 
 // Roundings of either sign add up as a random walk, over the partial sums of this order or of a
 // shuffled one. Equal or tiny terms all round the same way, though. Adding them in float32 shows
-// that, and a half type gets a quarter of the most that it can come to.
+// that, and for a half type it has a bound. A compiler is allowed many times a sample's error, so
+// a part of each is enough.
 static double usual_error(const RealSum *sum, DType dtype) {
     double terms = (double)sum->nonzero_terms;
     double walk = roundoff(dtype) * sqrt(sum->partial_squares + terms * sum->squares / 2);
     if (dtype == DTYPE_FLOAT32)
-        return walk + fabs(sum->single - sum->value);
+        return walk + fabs(sum->single - sum->value) / 2;
     return fmax(walk, roundoff(dtype) * terms * fabs(sum->value) / 8);
 }
 

@@ -23,6 +23,8 @@ typedef struct {
     Bound *bounds;
     double *values; // of the marked floats, before rounding; NULL unless the machine is sampling
     bool constant;
+    bool has_gaps;     // some elements belong to no tensor, as in an input with a layout
+    const void *share; // the Share of the tensor that it was made for
 } Storage;
 
 // Whether reshape, flatten, contiguous or a cast copies is left open. So its result gets a Share of

@@ -75,6 +75,8 @@ View *view_fresh(Machine *machine, DType dtype, const Shape *shape, const Layout
     fresh->storage =
         (Storage){arena_alloc(machine->arena, (size_t)(length * width)), length, width};
     fresh->share.family_writes = &fresh->writes;
+    fresh->storage.has_gaps = length > shape_count(shape);
+    fresh->storage.share = &fresh->share;
     fresh->view.dtype = dtype;
     fresh->view.shape = *shape;
     fresh->view.offset = layout ? layout->offset : 0;

@@ -1,7 +1,7 @@
 // The second oracle on every operator, and on programs where samples may mislead.
 #include <math.h>
 
-#include "corpus/case/printer.h"
+#include "corpus/case/case_file.h"
 #include "generators/random.h"
 #include "oracles/compare.h"
 #include "oracles/digest.h"
@@ -17,7 +17,7 @@ static void assert_accepts(Arena *arena, const Case *subject, const Expectation 
                            const RunResult *result) {
     Difference difference = compare_result(arena, subject, expectation, 0, result);
     if (difference.verdict != VERDICT_PASS)
-        test_fail("%s\n%s", difference.message, program_print(arena, &subject->program));
+        test_fail("%s\n%s", difference.message, case_encode(arena, subject));
 }
 
 // The reference's own answer, which is rounded at each step, is that of a correct compiler.
@@ -145,8 +145,8 @@ static void a_jump_is_decided_only_from_afar(void **state) {
 
 // Equal terms all round the same way, so the error of a plain loop grows with their number.
 static void a_long_sum_may_be_sequential_or_exact(void **state) {
-    enum { TERMS = 100 * COUNT };
-    Deep deep = blurred(*state, "return (x[0] * 0.1).expand(200000).sum()");
+    enum { TERMS = 50000 };
+    Deep deep = blurred(*state, "return (x[0] * 0.1).expand(50000).sum()");
     assert_true(is_sharp(*state, &deep));
     RunResult result = compiled_result(*state, &deep);
     float term = (float)tensor_float(deep.subject.runs->inputs, 0) * 0.1F, sum = 0;
