@@ -232,6 +232,18 @@ void builder_write(Builder *builder, const Expr *call, const Operand *target) {
     builder_note(builder, PROFILE_MUTATION);
 }
 
+void builder_write_list(Builder *builder, const Expr *call) {
+    add_statement(builder, (Statement){NO_VARIABLE, expr_whole(builder->arena, call)});
+    const Expr *targets = call->children[0];
+    for (int i = 0; i < targets->count; i++) {
+        builder_require(builder, targets->children[i]->kind == EXPR_VARIABLE);
+        const Operand *target = builder->variables[targets->children[i]->variable];
+        builder->progress.pending |= variable_bit(base_of(builder, target));
+        retire_unreadable(builder, target);
+    }
+    builder_note(builder, PROFILE_MUTATION);
+}
+
 const Operand *builder_declare(Builder *builder, Input input, const Tensor *data) {
     Progress *progress = &builder->progress;
     input.variable = next_variable(builder);

@@ -77,6 +77,8 @@ int builder_tuple_length(Builder *builder, const Expr *call);
 const Operand *builder_define(Builder *builder, const Expr *value);
 // Adds an in-place call on `target`. Must be the last thing that an attempt does.
 void builder_write(Builder *builder, const Expr *call, const Operand *target);
+// The same, for a call that writes to each tensor of its first argument.
+void builder_write_list(Builder *builder, const Expr *call);
 // Declares an input that holds `data`, a tensor per run. The variable is filled in.
 const Operand *builder_declare(Builder *builder, Input input, const Tensor *data);
 

@@ -299,6 +299,8 @@ void rules_apply(Builder *builder, OpId op, const Operand *preferred) {
     const Expr *call = draw_call(builder, op, in_place, self);
     if (in_place)
         builder_write(builder, call, self);
+    else if (forms & FORM_MUTATES && OPS[op].params[0].kind == PARAM_TENSORS)
+        builder_write_list(builder, call);
     else if (call->picks)
         define_items(builder, call);
     else
