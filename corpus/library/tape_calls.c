@@ -34,7 +34,7 @@ struct TapedCall {
     Datum traits;     // of a kernel
 };
 
-enum { KEEPS_OPERANDS, KEEPS_RESULT, TAKES_INFINITY, ULPS };
+enum { KEEPS_RESULT, WORST_OPERAND, ULPS, ONLY_FIRST_RESULT };
 
 static Host *host_of(const TapedCall *taped) {
     return taped->tape->owner.host;
@@ -188,20 +188,21 @@ static void run_check(const TapedCall *taped) {
     expand_routine(host_of(taped), check->routine, arguments);
 }
 
-static bool trait(const TapedCall *taped, int which) {
-    return taped->traits.items[which].integer;
+static int trait(const TapedCall *taped, int which) {
+    return (int)taped->traits.items[which].integer;
 }
 
 static void begin_kernel(TapedCall *taped) {
     Tape *tape = taped->tape;
     const OpInfo *info = &OPS[taped->call.op];
     const TapeJudge *judge = tape->owner.judge;
-    taped->traits = tape_call(
-        tape, "kernel_traits",
-        (Datum[]){{TYPE_WORD, .word = info->name}, {TYPE_WORD, .word = GROUP_NAMES[info->group]}});
+    taped->traits = tape_call(tape, "kernel_traits",
+                              (Datum[]){{TYPE_WORD, .word = info->name},
+                                        {TYPE_WORD, .word = GROUP_NAMES[info->group]},
+                                        datum_bool(taped->call.in_place)});
     for (int i = 0; judge && i < taped->source_count; i++)
         if (judge->worst_element(host_of(taped), taped->sources[i].tensor) >
-            (trait(taped, TAKES_INFINITY) ? HOLDS_INFINITY : HOLDS_FINITE))
+            (Holds)trait(taped, WORST_OPERAND))
             taped->kept->trouble = "a derivative is taken at an infinity or a NaN";
     if (tape->kernels == 1)
         tape->kernel_start = taped->first_number;
@@ -375,9 +376,10 @@ static void end_by_derivatives(TapedCall *taped, Datum result) {
 }
 
 // If the body's result has no history, PyTorch's may have one all the same.
-static void end_kernel_result(TapedCall *taped, Datum result) {
+static void end_kernel_result(TapedCall *taped, Datum result, bool follows_body) {
     Tape *tape = taped->tape;
-    History *inner = tape_history(tape, taped->target >= 0 ? taped->computed : result);
+    History *inner =
+        follows_body ? tape_history(tape, taped->target >= 0 ? taped->computed : result) : NULL;
     History *history = tape_add_history(tape, OPS[taped->call.op].name, result.dtype,
                                         inner ? 1 : taped->source_count);
     for (int i = 0; i < history->edge_count; i++)
@@ -393,15 +395,15 @@ static void end_kernel(TapedCall *taped, Datum result) {
     for (int i = 0; i < item_count(result); i++)
         if (datum_is_float_tensor(item_of(result, i)) &&
             (!creates || tape_history(taped->tape, item_of(result, i))))
-            end_kernel_result(taped, item_of(result, i));
+            end_kernel_result(taped, item_of(result, i),
+                              i == 0 || !trait(taped, ONLY_FIRST_RESULT));
 }
 
 // What PyTorch's kernel keeps is not known exactly, so all that it may keep is watched.
 static void watch_kernel(TapedCall *taped, Datum result) {
     taped->kept->may_keep = true;
     for (int slot = 0; slot < OPS[taped->call.op].param_count; slot++)
-        if (slot != taped->target &&
-            (trait(taped, KEEPS_OPERANDS) || !datum_is_float_tensor(taped->values[slot])))
+        if (slot != taped->target)
             watch(taped, taped->values[slot], false);
     for (int i = 0; i < item_count(result); i++)
         if (trait(taped, KEEPS_RESULT) || !datum_is_float_tensor(item_of(result, i)))

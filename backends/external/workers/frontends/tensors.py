@@ -35,7 +35,9 @@ def to_array(value: Any) -> Array:
         raise TargetError("error", f"an output is a {type(value).__name__}, not a tensor")
     # Copying a bool tensor could tidy a byte other than 0 or 1, and so hide it.
     raw = value.view(torch.uint8) if value.dtype == torch.bool else value
-    dense = raw.cpu().contiguous()
+    # Autograd may give zeros that have no storage.
+    dense = raw.cpu().clone() if raw._is_zerotensor() else raw.cpu()
+    dense = dense.contiguous()
     size = dense.numel() * dense.element_size()
     data = ctypes.string_at(dense.data_ptr(), size) if size else b""
     return Array(str(value.dtype).removeprefix("torch."), tuple(value.shape), data)
