@@ -119,7 +119,8 @@ static bool parse_profile(const char *name, GeneratorOptions *options, Diagnosti
 
 bool generator_options_parse(const GeneratorFlags *flags, GeneratorOptions *options,
                              Diagnostic *diagnostic) {
-    *options = (GeneratorOptions){0};
+    // With --ops, such an operator comes only if it is named.
+    *options = (GeneratorOptions){.pytorch_only = flags->ops != NULL};
     return parse_ops(flags, options, diagnostic) &&
            (!flags->dtypes || parse_dtypes(flags->dtypes, options, diagnostic)) &&
            (!flags->profile || parse_profile(flags->profile, options, diagnostic));

@@ -16,13 +16,14 @@ typedef enum {
 
 enum { MOST_GENERATED_RUNS = 8 };
 
-// Zeroed options allow everything.
+// Zeroed options allow everything that every backend takes.
 typedef struct {
     bool skip_op[MAX_OPS];
     bool skip_dtype[DTYPE_COUNT];
     Profile profile;
-    int runs;  // 0 leaves it to chance
-    int steps; // operators drawn for a case, each with what it needs; 0 leaves it to chance
+    bool pytorch_only; // also draws the operators that only PyTorch's own compilers take
+    int runs;          // 0 leaves it to chance
+    int steps;         // operators drawn for a case, each with what it needs; 0 leaves it to chance
 } GeneratorOptions;
 
 // The flags' values as the user typed them, each NULL if not given; lists are comma-separated.

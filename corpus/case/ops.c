@@ -24,16 +24,27 @@ const SpellingInfo SPELLINGS[SPELLING_COUNT] = {
 };
 
 const OpSymbol OP_SYMBOLS[MAX_OPS] = {
-    [OP_EQ] = {"==", LEVEL_COMPARISON},    [OP_NE] = {"!=", LEVEL_COMPARISON},
-    [OP_LT] = {"<", LEVEL_COMPARISON},     [OP_LE] = {"<=", LEVEL_COMPARISON},
-    [OP_GT] = {">", LEVEL_COMPARISON},     [OP_GE] = {">=", LEVEL_COMPARISON},
-    [OP_BITWISE_OR] = {"|", LEVEL_OR},     [OP_BITWISE_XOR] = {"^", LEVEL_XOR},
-    [OP_BITWISE_AND] = {"&", LEVEL_AND},   [OP_ADD] = {"+", LEVEL_SUM},
-    [OP_SUB] = {"-", LEVEL_SUM},           [OP_MUL] = {"*", LEVEL_PRODUCT},
-    [OP_DIV] = {"/", LEVEL_PRODUCT},       [OP_FLOOR_DIVIDE] = {"//", LEVEL_PRODUCT},
-    [OP_REMAINDER] = {"%", LEVEL_PRODUCT}, [OP_MATMUL] = {"@", LEVEL_PRODUCT},
-    [OP_NEG] = {"-", LEVEL_UNARY},         [OP_BITWISE_NOT] = {"~", LEVEL_UNARY},
+    [OP_EQ] = {"==", LEVEL_COMPARISON},
+    [OP_NE] = {"!=", LEVEL_COMPARISON},
+    [OP_LT] = {"<", LEVEL_COMPARISON},
+    [OP_LE] = {"<=", LEVEL_COMPARISON},
+    [OP_GT] = {">", LEVEL_COMPARISON},
+    [OP_GE] = {">=", LEVEL_COMPARISON},
+    [OP_BITWISE_OR] = {"|", LEVEL_OR},
+    [OP_BITWISE_XOR] = {"^", LEVEL_XOR},
+    [OP_BITWISE_AND] = {"&", LEVEL_AND},
+    [OP_ADD] = {"+", LEVEL_SUM},
+    [OP_SUB] = {"-", LEVEL_SUM},
+    [OP_MUL] = {"*", LEVEL_PRODUCT},
+    [OP_DIV] = {"/", LEVEL_PRODUCT},
+    [OP_FLOOR_DIVIDE] = {"//", LEVEL_PRODUCT},
+    [OP_REMAINDER] = {"%", LEVEL_PRODUCT},
+    [OP_MATMUL] = {"@", LEVEL_PRODUCT},
+    [OP_NEG] = {"-", LEVEL_UNARY},
+    [OP_BITWISE_NOT] = {"~", LEVEL_UNARY},
     [OP_POW] = {"**", LEVEL_POWER},
+    [OP_BITWISE_LEFT_SHIFT] = {"<<", LEVEL_SHIFT},
+    [OP_BITWISE_RIGHT_SHIFT] = {">>", LEVEL_SHIFT},
 };
 
 bool op_has_update_symbol(OpId op) {

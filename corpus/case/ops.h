@@ -198,6 +198,7 @@ typedef enum {
     LEVEL_OR,
     LEVEL_XOR,
     LEVEL_AND,
+    LEVEL_SHIFT,
     LEVEL_SUM,
     LEVEL_PRODUCT,
     LEVEL_UNARY,

@@ -252,7 +252,7 @@ const Expr *apply_symbol(Parser *parser, const char *place, OpId op, bool in_pla
         return symbol_call(parser, place, "_repeated", ARGUMENTS(left, right));
     const Expr *operands[MAX_PARAMS] = {left, right};
     bool on_bits = op == OP_BITWISE_NOT ||
-                   (OP_SYMBOLS[op].level >= LEVEL_OR && OP_SYMBOLS[op].level <= LEVEL_AND);
+                   (OP_SYMBOLS[op].level >= LEVEL_OR && OP_SYMBOLS[op].level <= LEVEL_SHIFT);
     for (int i = 0; i < 2 && operands[i]; i++) {
         if (!bind_argument(parser, place, "an operand",
                            op == OP_MATMUL ? PARAM_TENSOR : PARAM_OPERAND, operands[i]))

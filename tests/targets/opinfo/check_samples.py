@@ -13,7 +13,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-NOT_OURS = re.compile(r"unknown operator|no such form|has nothing from|is left out")
+NOT_OURS = re.compile(r"unknown operator|no such form|has nothing from|'\w+' is left out|takes `out`")
 HARMLESS = ("pass", "inconclusive", "unsupported", "refused", "skipped")
 SHOWN = 3
 
