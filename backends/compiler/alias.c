@@ -1,7 +1,9 @@
 // Views and writes, made functional: see alias.h.
 #include "backends/compiler/alias.h"
 
-// A view further than this from its storage goes through a table of positions instead of its
+#include "backends/compiler/reinterpret.h"
+
+// A view further than this from its frame goes through a table of positions instead of its
 // steps, so that a long chain costs a fixed number of nodes an access.
 enum { MAX_REPLAYED_STEPS = 8 };
 
@@ -14,16 +16,23 @@ struct View {
     Storage *storage;
     View *parent; // NULL for the whole storage
     Node *step;
-    int depth, calls; // how many steps lead to it, and how many calls took them
+    int depth, calls; // how many steps lead to it from its frame, and calls from the storage
     Node *value;      // as of `version`
     int version;
-    Node *positions; // of its elements in the storage; NULL until needed
+    // The nearest view, this one included, that is the whole storage or has changed the width of
+    // the elements; and the positions of this view's elements in that one, NULL until needed.
+    View *frame;
+    Node *positions;
+    // It lies below a NODE_INDEX. Undoing that step would store windows that overlap, stale ones
+    // too, so a write goes by position.
+    bool is_picked;
 };
 
 View *view_new(Graph *graph, Node *contents) {
     View *view = ARENA_NEW(graph->arena, View);
     view->storage = ARENA_NEW(graph->arena, Storage);
     view->storage->contents = view->value = contents;
+    view->frame = view;
     return view;
 }
 
@@ -32,8 +41,20 @@ View *view_derive(Graph *graph, View *parent, Node *step) {
         return parent;
     int calls = parent->calls + (!parent->step || parent->step->call != step->call);
     View view = {parent->storage,         parent, step, parent->depth + 1, calls, step,
-                 parent->storage->version};
+                 parent->storage->version, parent->frame};
+    view.is_picked = parent->is_picked || step->kind == NODE_INDEX;
     return arena_copy(graph->arena, &view, sizeof view);
+}
+
+View *view_as_dtype(Graph *graph, View *parent, DType dtype) {
+    Node *x = view_read(graph, parent);
+    View *view = view_derive(graph, parent, graph_reinterpret(graph, x, dtype));
+    if (dtype_size(dtype) != dtype_size(x->dtype)) {
+        view->frame = view;
+        view->is_picked = false;
+        view->depth = 0;
+    }
+    return view;
 }
 
 bool view_shares_storage(const View *a, const View *b) {
@@ -80,27 +101,27 @@ static Node *undo(Graph *graph, const Node *step, Node *parent, Node *value) {
     }
 }
 
-static Node *own_positions(Graph *graph, const View *view) {
-    if (view->parent) {
+static Node *own_positions(Graph *graph, View *view) {
+    if (view != view->frame) {
         Node *inherited = view->parent->positions;
         return view->step->kind == NODE_BITCAST ? inherited : replay(graph, view->step, inherited);
     }
-    Node *whole = view->storage->contents;
+    Node *whole = view_read(graph, view);
     Node *start = graph_int(graph, 0), *step = graph_int(graph, 1);
     Node *end = graph_size_product(graph, whole, 0, whole->rank);
     Node *all = graph_add(graph, (Node){NODE_ARANGE, DTYPE_INT64, 1, NODE_ARGS(start, end, step)});
     return graph_sized_like(graph, NODE_RESHAPE, DTYPE_INT64, all, whole);
 }
 
-// A NODE_INDEX that picks the view's elements from the flattened storage.
+// A NODE_INDEX that picks the view's elements from its flattened frame.
 static Node *pick_by_position(Graph *graph, View *view) {
     View **pending = NULL;
     int count = 0;
-    for (View *link = view; link && !link->positions; link = link->parent)
+    for (View *link = view; link != view->frame->parent && !link->positions; link = link->parent)
         ARENA_PUSH(graph->arena, pending, count, link);
     while (count--)
         pending[count]->positions = own_positions(graph, pending[count]);
-    Node *flat = graph_flatten(graph, view->storage->contents);
+    Node *flat = graph_flatten(graph, view_read(graph, view->frame));
     return graph_index(graph, flat, &view->positions, (int[]){0}, 1);
 }
 
@@ -109,6 +130,8 @@ Node *view_read(Graph *graph, View *view) {
         return view->value;
     if (!view->parent)
         view->value = view->storage->contents;
+    else if (view == view->frame)
+        view->value = graph_reinterpret(graph, view_read(graph, view->parent), view->step->dtype);
     else if (view->depth <= MAX_REPLAYED_STEPS)
         view->value = replay(graph, view->step, view_read(graph, view->parent));
     else
@@ -117,8 +140,9 @@ Node *view_read(Graph *graph, View *view) {
     return view->value;
 }
 
+// The contents of the view's frame once the view holds `value`.
 static Node *put_by_position(Graph *graph, View *view, Node *value) {
-    Node *whole = view->storage->contents;
+    Node *whole = view_read(graph, view->frame);
     Node *picked = pick_by_position(graph, view);
     Node *flat = graph_index_put(graph, picked, graph_bitcast(graph, value, whole->dtype), false);
     return graph_sized_like(graph, NODE_RESHAPE, whole->dtype, flat, whole);
@@ -126,15 +150,19 @@ static Node *put_by_position(Graph *graph, View *view, Node *value) {
 
 static void write_through(Graph *graph, View *view, Node *value, int views) {
     Storage *storage = view->storage;
-    if (view->parent && view->depth <= MAX_REPLAYED_STEPS) {
+    if (!view->parent) {
+        Write write = {storage->contents, value, views};
+        ARENA_PUSH(graph->arena, graph->writes, graph->write_count, write);
+        storage->contents = value;
+        storage->version++;
+    } else if (view == view->frame) {
+        Node *bytes = graph_reinterpret(graph, value, view->parent->value->dtype);
+        write_through(graph, view->parent, bytes, views);
+    } else if (view->is_picked || view->depth > MAX_REPLAYED_STEPS) {
+        write_through(graph, view->frame, put_by_position(graph, view, value), views);
+    } else {
         Node *parent = view_read(graph, view->parent);
         write_through(graph, view->parent, undo(graph, view->step, parent, value), views);
-    } else {
-        Write write = {storage->contents,
-                       view->parent ? put_by_position(graph, view, value) : value, views};
-        ARENA_PUSH(graph->arena, graph->writes, graph->write_count, write);
-        storage->contents = write.after;
-        storage->version++;
     }
     view->value = value;
     view->version = storage->version;

@@ -12,6 +12,7 @@ typedef struct View View;
 View *view_new(Graph *graph, Node *contents);
 // `step` is a node whose first argument is view_read(parent), or that very node.
 View *view_derive(Graph *graph, View *parent, Node *step);
+View *view_as_dtype(Graph *graph, View *parent, DType dtype);
 
 Node *view_read(Graph *graph, View *view);
 // `value` has the view's dtype and sizes.

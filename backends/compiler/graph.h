@@ -47,11 +47,11 @@ typedef enum {
     NODE_INDEX,          // x, indices; axes. A NODE_MASK index spans the axes of its mask.
     NODE_INDEX_PUT,      // x, values shaped like that NODE_INDEX, indices; axes, accumulate
     NODE_GATHER,         // x, index; axis
-    NODE_SCATTER,        // x, source, index; axis, accumulate
+    NODE_SCATTER,        // x, source, index; axis, accumulate, and the function that does so
     NODE_REDUCE,         // x; axes, keepdim, function, compute
     NODE_MEAN,           // as NODE_REDUCE
     NODE_ARG_REDUCE,     // x; one axis or all, keepdim, function: FN_GT or FN_LT
-    NODE_CUMSUM,         // x; axis, compute
+    NODE_CUMSUM,         // x; axis, compute, function: FN_ADD, or FN_MUL for a running product
     NODE_ARGSORT, // x; axis, function: FN_LT ascends, FN_GT descends. Stable; NaN is largest.
     NODE_MATMUL,  // a, b, both of rank 2 or more
 } NodeKind;

@@ -29,10 +29,6 @@ Node *import_clone(const Call *call) {
     return graph_map(call->graph, FN_CONVERT, x->dtype, x, NULL, NULL);
 }
 
-Node *import_view_dtype(const Call *call) {
-    return graph_bitcast(call->graph, call_node(call, 0), call->args[1].dtype);
-}
-
 // Counted from the front. `x` has an axis.
 static int plain_axis(const Call *call, int k, int omitted, const Node *x) {
     return (call_axis(call, k, omitted) + x->rank) % x->rank;

@@ -203,6 +203,16 @@ Node *import_gather(const Call *call) {
     return written->rank ? result : graph_squeeze(graph, result, 0);
 }
 
+static Function combination_of(const Call *call) {
+    if (call->expr->op != OP_SCATTER_REDUCE)
+        return call->variant ? FN_ADD : FN_CONVERT;
+    const char *word = call->args[4].word;
+    return word_is(word, "sum")    ? FN_ADD
+           : word_is(word, "prod") ? FN_MUL
+           : word_is(word, "amax") ? FN_MAX
+                                   : FN_MIN;
+}
+
 Node *import_scatter(const Call *call) {
     Graph *graph = call->graph;
     Node *written = call_node(call, 0), *x = as_array(graph, written), *source = call_node(call, 3);
@@ -214,7 +224,7 @@ Node *import_scatter(const Call *call) {
     int axis = call_axis(call, 1, 0);
     Node *result =
         graph_add(graph, (Node){NODE_SCATTER, x->dtype, x->rank, NODE_ARGS(x, source, index),
-                                NODE_AXIS(axis), .accumulate = call->variant});
+                                NODE_AXIS(axis), combination_of(call), .accumulate = call->variant});
     return written->rank ? result : graph_squeeze(graph, result, 0);
 }
 

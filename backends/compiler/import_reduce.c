@@ -59,14 +59,14 @@ Node *import_count_nonzero(const Call *call) {
                   (Node){NODE_REDUCE, DTYPE_INT64, .function = FN_ADD, .compute = DTYPE_BOOL});
 }
 
-Node *import_cumsum(const Call *call) {
+Node *import_scan(const Call *call) {
     Node *x = call_node(call, 0);
     DType dtype = call_dtype(call, 2, call->expr->in_place ? x->dtype : widened(x));
     if (x->rank == 0)
         return graph_cast(call->graph, x, dtype);
     int axis = call_axis(call, 1, 0);
     return graph_add(call->graph, (Node){NODE_CUMSUM, dtype, x->rank, NODE_ARGS(x), NODE_AXIS(axis),
-                                         FN_ADD, dtype});
+                                         (Function)call->variant, dtype});
 }
 
 Node *import_softmax(const Call *call) {

@@ -32,6 +32,7 @@ const Rule IMPORT_RULES[PRIMITIVE_COUNT] = {
     [OP_GATHER] = {import_gather},
     [OP_SCATTER] = {import_scatter, .variant = false},
     [OP_SCATTER_ADD] = {import_scatter, .variant = true},
+    [OP_SCATTER_REDUCE] = {import_scatter, .variant = true},
 
     [OP_WHERE] = {import_where},
     [OP_MASKED_FILL] = {import_masked_fill},
@@ -51,6 +52,8 @@ const Rule IMPORT_RULES[PRIMITIVE_COUNT] = {
     [OP_SQUEEZE] = {.views = import_squeeze},
     [OP_UNSQUEEZE] = {.views = import_unsqueeze},
     [OP_EXPAND] = {.views = import_expand},
+    [OP_DIAGONAL] = {.evaluates = import_diagonal},
+    [OP_UNFOLD] = {.evaluates = import_unfold},
     [OP_FLIP] = {import_flip},
     [OP_ROLL] = {import_roll},
     [OP_REPEAT] = {import_repeat},
@@ -68,7 +71,7 @@ const Rule IMPORT_RULES[PRIMITIVE_COUNT] = {
     [OP_FLOAT] = {.evaluates = import_cast, .variant = DTYPE_FLOAT32},
     [OP_HALF] = {.evaluates = import_cast, .variant = DTYPE_FLOAT16},
     [OP_DOUBLE] = {.evaluates = import_cast, .variant = DTYPE_FLOAT64},
-    [OP_VIEW_DTYPE] = {.views = import_view_dtype},
+    [OP_VIEW_DTYPE] = {.evaluates = import_view_dtype},
 
     [OP_ADD] = {import_binary, .variant = FN_ADD},
     [OP_SUB] = {import_binary, .variant = FN_SUB},
@@ -123,11 +126,11 @@ const Rule IMPORT_RULES[PRIMITIVE_COUNT] = {
     [OP_ARGMIN] = {import_arg_extreme, .variant = FN_LT},
     [OP_ANY] = {import_truth, .variant = FN_OR},
     [OP_ALL] = {import_truth, .variant = FN_AND},
-    [OP_CUMSUM] = {import_cumsum},
+    [OP_CUMSUM] = {import_scan, .variant = FN_ADD},
+    [OP_CUMPROD] = {import_scan, .variant = FN_MUL},
     [OP_SOFTMAX] = {import_softmax},
     [OP_MATMUL] = {import_matmul},
     [OP_SORT] = {import_sort},
-
     [OP_ARGSORT] = {import_argsort},
 
     [OP_COPY] = {import_overwrite},

@@ -90,8 +90,10 @@ NodeRule import_narrow, import_select, import_slice_scatter, import_select_scatt
 // import_arrange.c
 NodeRule import_reshape, import_flatten, import_transpose, import_permute, import_t, import_squeeze,
     import_unsqueeze, import_expand, import_flip, import_roll, import_repeat,
-    import_repeat_interleave, import_cat, import_stack, import_pad, import_clone, import_triangle,
-    import_view_dtype;
+    import_repeat_interleave, import_cat, import_stack, import_pad, import_clone, import_triangle;
+
+// import_strided.c
+ValueRule import_view_dtype, import_diagonal, import_unfold;
 
 // import_math.c
 ValueRule import_to, import_cast;
@@ -101,7 +103,7 @@ NodeRule import_python_operator, import_binary, import_div, import_unary, import
 
 // import_reduce.c
 NodeRule import_sum, import_mean, import_extreme, import_arg_extreme, import_truth,
-    import_count_nonzero, import_cumsum, import_softmax, import_matmul, import_sort, import_argsort;
+    import_count_nonzero, import_scan, import_softmax, import_matmul, import_sort, import_argsort;
 
 // import_composite.c. `apply` is for the calls in its body.
 typedef Value Applier(Call *call, OpId op);

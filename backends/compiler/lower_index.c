@@ -99,7 +99,7 @@ void lower_index(Lowering *lowering) {
                  element_at(lowering, lowering->node->args[0], from));
 }
 
-// Stores an element of the second argument in the result, or adds it to what is there.
+// Stores an element of the second argument in the result, or combines it with what is there.
 static void put(Lowering *lowering, Term *to, Term *from) {
     const Node *node = lowering->node, *source = node->args[1];
     if (!node->accumulate) {
@@ -107,7 +107,8 @@ static void put(Lowering *lowering, Term *to, Term *from) {
         return;
     }
     to = kernel_define(lowering, to);
-    Term *sum = term_apply(lowering->terms, FN_ADD, value_at(lowering, node, to, node->dtype),
+    Function function = node->kind == NODE_SCATTER ? node->function : FN_ADD;
+    Term *sum = term_apply(lowering->terms, function, value_at(lowering, node, to, node->dtype),
                            value_at(lowering, source, from, node->dtype));
     kernel_add(lowering, LINE_UPDATE, element_at(lowering, node, to),
                numeric_pack(lowering->terms, sum, node->dtype));

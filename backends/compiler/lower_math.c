@@ -190,10 +190,10 @@ void lower_cumsum(Lowering *lowering) {
         rows[axis] =
             axis == along ? term_with(lowering->terms, FN_MIN, sizes[axis], 1) : sizes[axis];
     Point point = kernel_begin(lowering, rows, node->rank);
-    Term *total = define_total(lowering, FN_ADD, node->compute);
+    Term *total = define_total(lowering, node->function, node->compute);
     point.at[along] = kernel_loop(lowering, sizes[along]);
     Term *position = kernel_define(lowering, position_of(lowering, node, &point));
-    combine(lowering, FN_ADD, total, value_at(lowering, node->args[0], position, node->compute));
+    combine(lowering, node->function, total, value_at(lowering, node->args[0], position, node->compute));
     kernel_store_value(lowering, position, total);
 }
 

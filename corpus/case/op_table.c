@@ -11,6 +11,7 @@
 #define KEY(kind, name) {name, PARAM_##kind, .optional = true, .keyword_only = true}
 #define ONE_OR_MORE(kind, name, is_optional) {name, PARAM_##kind, is_optional, .takes_bare = true}
 #define CHOICE(name, ...) {name, PARAM_WORD, true, true, .choices = (const char *const[]){__VA_ARGS__, NULL}}
+#define ONE_OF(name, ...) {name, PARAM_WORD, .choices = (const char *const[]){__VA_ARGS__, NULL}}
 // clang-format on
 
 #define INPUT ARG(TENSOR, "input")
@@ -20,6 +21,7 @@
 #define DIMS ONE_OR_MORE(DIMS, "dim", true)
 #define KEEPDIM OPT(FLAG, "keepdim")
 #define DTYPE KEY(DTYPE, "dtype")
+#define STRIDES ARG(SIZES, "size"), ARG(SIZES, "stride"), OPT(INT, "storage_offset")
 #define ORDER OPT(CONSTANT, "dim"), OPT(FLAG, "descending"), KEY(FLAG, "stable")
 
 enum {

@@ -12,16 +12,6 @@ void complete_to(Builder *builder, Sketch *sketch) {
         sketch->args[2] = expr_bool(builder->arena, chance(builder, 80));
 }
 
-void complete_view_dtype(Builder *builder, Sketch *sketch) {
-    DTypeSet same_width = 0;
-    for (DType dtype = 0; dtype < (DType)DTYPE_COUNT; dtype++)
-        if (dtype_size(dtype) == dtype_size(sketch->self->dtype))
-            same_width |= dtype_bit(dtype);
-    if (chance(builder, 85))
-        same_width &= ~dtype_bit(sketch->self->dtype);
-    sketch->args[1] = expr_dtype(builder->arena, draw_any_dtype(builder, same_width));
-}
-
 static const Expr *other_tensor(Builder *builder, const Sketch *sketch, Role role) {
     const Operand *self = sketch->self;
     DTypeSet dtypes = dtypes_beside(builder, self, rule_of(sketch->op).dtypes);

@@ -55,6 +55,8 @@ Rule rule_of(OpId op) {
     case OP_SCATTER:
     case OP_SCATTER_ADD:
         return (Rule){complete_scatter, 4, ALL_DTYPES};
+    case OP_SCATTER_REDUCE:
+        return (Rule){complete_scatter, 3, ALL_DTYPES};
     case OP_COPY:
         return (Rule){complete_copy, 6, ALL_DTYPES};
     case OP_FILL:
@@ -89,6 +91,14 @@ Rule rule_of(OpId op) {
         return (Rule){complete_unsqueeze, 2, ALL_DTYPES, 0, MAX_GENERATED_RANK - 1};
     case OP_EXPAND:
         return (Rule){complete_expand, 4, ALL_DTYPES};
+    case OP_DIAGONAL:
+        return (Rule){complete_diagonal, 2, ALL_DTYPES, 2};
+    case OP_UNFOLD:
+        return (Rule){complete_unfold, 2, ALL_DTYPES, 0, MAX_GENERATED_RANK - 1};
+    case OP_AS_STRIDED:
+        return (Rule){complete_as_strided, 2, ALL_DTYPES};
+    case OP_AS_STRIDED_SCATTER:
+        return (Rule){complete_as_strided_scatter, 1, ALL_DTYPES};
     case OP_FLIP:
         return (Rule){complete_flip, 3, ALL_DTYPES};
     case OP_ROLL:
@@ -110,7 +120,7 @@ Rule rule_of(OpId op) {
     case OP_TO:
         return (Rule){complete_to, 6, ALL_DTYPES};
     case OP_VIEW_DTYPE:
-        return (Rule){complete_view_dtype, 2, ALL_DTYPES};
+        return (Rule){complete_view_dtype, 3, ALL_DTYPES};
     case OP_HALF:
     case OP_DOUBLE:
     case OP_CONTIGUOUS:
@@ -192,6 +202,7 @@ Rule rule_of(OpId op) {
         return (Rule){complete_reduction, 2, ALL_DTYPES};
     case OP_CUMSUM:
         return (Rule){complete_scan, 4, ALL_DTYPES};
+    case OP_CUMPROD:
     case OP_SOFTMAX:
         return (Rule){complete_scan, 2, ALL_DTYPES};
     case OP_MATMUL:
@@ -237,7 +248,7 @@ static const Operand *view_of(Builder *builder, const Operand *base) {
     if (chance(builder, 45) || !builder_allows(builder, OP_GETITEM))
         return derive(builder,
                       ONE_OF(builder, OpId, OP_TRANSPOSE, OP_PERMUTE, OP_NARROW, OP_SELECT, OP_VIEW,
-                             OP_UNSQUEEZE),
+                             OP_UNSQUEEZE, OP_DIAGONAL, OP_UNFOLD),
                       base);
     const Expr *index = draw_index(builder, &base->form, INDEX_TO_VIEW);
     return call_define(builder, OP_GETITEM, ARGUMENTS(base->expr, index));

@@ -42,8 +42,10 @@ Completer complete_where, complete_masked_fill, complete_masked_select, complete
 Completer complete_reshape, complete_flatten, complete_transpose, complete_permute,
     complete_squeeze, complete_unsqueeze, complete_expand, complete_flip, complete_roll,
     complete_repeat, complete_repeat_interleave, complete_join, complete_pad;
+// rule_strided.c
+Completer complete_diagonal, complete_unfold, complete_as_strided, complete_as_strided_scatter, complete_view_dtype;
 // rule_math.c
-Completer complete_to, complete_view_dtype, complete_binary, complete_clamp, complete_round,
+Completer complete_to, complete_binary, complete_clamp, complete_round,
     complete_reduction, complete_scan, complete_matmul, complete_sort;
 // rule_composite.c
 Completer complete_composite;

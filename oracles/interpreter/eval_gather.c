@@ -89,6 +89,14 @@ View *evaluate_gather(Call *call) {
     return result;
 }
 
+static OpId combination_of(const Call *call) {
+    const char *word = call->expr->op == OP_SCATTER_REDUCE ? call->args[4].word : "sum";
+    return word_is(word, "sum")    ? OP_ADD
+           : word_is(word, "prod") ? OP_MUL
+           : word_is(word, "amax") ? OP_MAXIMUM
+                                   : OP_MINIMUM;
+}
+
 View *evaluate_scatter(Call *call) {
     Machine *machine = call->machine;
     View *result = view_clone_contiguous(machine, call->args[0].view);
@@ -104,7 +112,8 @@ View *evaluate_scatter(Call *call) {
     check_index_within(call, &positions, &source, -1);
     call->selection = &call->args[2].view->shape;
     Scatter scatter =
-        scatter_start(machine, &target, call->expr->op == OP_SCATTER_ADD, view_count(&positions));
+        scatter_start(machine, &target, call->expr->op != OP_SCATTER, view_count(&positions));
+    scatter.combination = combination_of(call);
     FOR_EACH_INDEX (index, &positions.shape) {
         int64_t position = view_get(machine, &positions, index).integer;
         scatter_add(&scatter, redirected(machine, &target, index, axis, position),
@@ -116,10 +125,7 @@ View *evaluate_scatter(Call *call) {
 
 static View *copy_to_fill(Call *call) {
     const View *self = call->args[0].view;
-    View *result = view_clone_contiguous(call->machine, self);
-    // PyTorch keeps the strides here, gaps included.
-    result->layout_unknown = self->layout_unknown || !view_is_contiguous(self);
-    return result;
+    return view_clone_placed(call->machine, self, self);
 }
 
 static void fill_part(Call *call, View *part) {

@@ -198,13 +198,3 @@ View *evaluate_cast(Call *call) {
     return copies ? view_clone(call->machine, self, dtype)
                   : maybe_same(call->machine, alias_of_self(call), self);
 }
-
-View *evaluate_view_dtype(Call *call) {
-    View *result = alias_of_self(call);
-    DType dtype = call->args[1].dtype;
-    if (dtype_size(dtype) != dtype_size(result->dtype))
-        machine_reject(call->machine, "view(dtype) keeps the width, unlike %s to %s",
-                       dtype_name(result->dtype), dtype_name(dtype));
-    result->dtype = dtype;
-    return result;
-}

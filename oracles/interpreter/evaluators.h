@@ -28,7 +28,10 @@ Evaluator evaluate_where, evaluate_masked_fill, evaluate_masked_select, evaluate
 // eval_view.c
 Evaluator evaluate_narrow, evaluate_select, evaluate_reshape, evaluate_view, evaluate_flatten,
     evaluate_transpose, evaluate_permute, evaluate_t, evaluate_squeeze, evaluate_unsqueeze,
-    evaluate_expand, evaluate_contiguous, evaluate_cast, evaluate_view_dtype;
+    evaluate_expand, evaluate_contiguous, evaluate_cast;
+
+// eval_strided.c
+Evaluator evaluate_diagonal, evaluate_unfold, evaluate_as_strided, evaluate_as_strided_scatter, evaluate_view_dtype;
 
 // eval_arrange.c
 Evaluator evaluate_clone, evaluate_flip, evaluate_roll, evaluate_repeat, evaluate_repeat_interleave,
@@ -39,6 +42,9 @@ Evaluator evaluate_elementwise;
 
 // eval_reduce.c
 Evaluator evaluate_reduction, evaluate_cumsum, evaluate_softmax, evaluate_matmul;
+
+// eval_cumprod.c
+Evaluator evaluate_cumprod;
 
 // eval_sort.c
 Evaluator evaluate_sort;

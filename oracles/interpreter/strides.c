@@ -12,6 +12,35 @@ bool view_is_contiguous(const View *view) {
     return true;
 }
 
+// Whether each stride steps over all that the axes with smaller strides reach.
+static bool has_nested_strides(const View *view) {
+    for (int axis = 0; axis < view->shape.rank; axis++) {
+        int64_t reach = 0;
+        for (int inner = 0; inner < view->shape.rank; inner++)
+            if (inner != axis && view->strides[inner] <= view->strides[axis])
+                reach += (view->shape.dims[inner] - 1) * view->strides[inner];
+        if (view->shape.dims[axis] > 1 && view->strides[axis] <= reach)
+            return false;
+    }
+    return true;
+}
+
+bool view_overlaps_itself(Machine *machine, const View *view) {
+    if (view_count(view) <= 1 || has_nested_strides(view))
+        return false;
+    int64_t span = 1;
+    for (int axis = 0; axis < view->shape.rank; axis++)
+        span += (view->shape.dims[axis] - 1) * view->strides[axis];
+    bool *seen = ARENA_ARRAY(machine->arena, bool, span);
+    FOR_EACH_INDEX (index, &view->shape) {
+        int64_t at = view_at(view, index) - view->offset;
+        if (seen[at])
+            return true;
+        seen[at] = true;
+    }
+    return false;
+}
+
 // Positive if axis `inner` belongs outside axis `outer`, and 0 if no operand has a say.
 static int compare_axes(const View *operands, int count, int inner, int outer) {
     for (int i = 0; i < count; i++) {
@@ -79,6 +108,16 @@ View *view_clone(Machine *machine, View *source, DType dtype) {
 View *view_clone_contiguous(Machine *machine, const View *source) {
     View *result = view_fresh(machine, source->dtype, &source->shape, NULL);
     view_put_all(machine, result, source);
+    return result;
+}
+
+View *view_clone_placed(Machine *machine, const View *source, const View *original) {
+    View *result = view_clone_contiguous(machine, source);
+    result->layout_unknown = original->layout_unknown || !view_is_contiguous(original);
+    // With another Share than its storage's, a tensor's place in that storage counts as unknown.
+    if (original->share != original->storage->share ||
+        original->storage->length != view_count(original))
+        result->share = arena_copy(machine->arena, result->share, sizeof(Share));
     return result;
 }
 

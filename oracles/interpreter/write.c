@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "oracles/interpreter/evaluators.h"
+#include "oracles/interpreter/pointwise.h"
+#include "oracles/interpreter/product.h"
 
 static void check_not_constant(Machine *machine, const View *target) {
     if (target->storage->constant)
@@ -14,6 +16,8 @@ void write_check_target(Machine *machine, const View *target) {
     check_not_constant(machine, target);
     if (target->expanded && view_count(target) > 0)
         machine_give_up(machine, "a write goes to an expanded view");
+    if (view_overlaps_itself(machine, target))
+        machine_give_up(machine, "a write goes to a view that overlaps itself");
 }
 
 static int64_t last_position(const View *view) {
@@ -144,7 +148,7 @@ struct ScatterEntry {
 };
 
 Scatter scatter_start(Machine *machine, View *target, bool accumulate, int64_t count) {
-    return (Scatter){target, accumulate, 0, ARENA_ARRAY(machine->arena, ScatterEntry, count)};
+    return (Scatter){target, accumulate, 0, ARENA_ARRAY(machine->arena, ScatterEntry, count), OP_ADD};
 }
 
 void scatter_add(Scatter *scatter, int64_t at, Element element) {
@@ -159,13 +163,28 @@ static int compare_entries(const void *a, const void *b) {
                                            &((const ScatterEntry *)b)->arrival);
 }
 
-static Element accumulated(Machine *machine, const View *target, const ScatterEntry *entries,
+static Element accumulated(Machine *machine, const Scatter *scatter, const ScatterEntry *entries,
                            int64_t count) {
-    Total total = {target->dtype};
-    total_add(&total, view_load(machine, target, entries[0].at));
+    DType dtype = scatter->target->dtype;
+    Element first = view_load(machine, scatter->target, entries[0].at);
+    if (scatter->combination == OP_ADD) {
+        Total total = {dtype};
+        total_add(&total, first);
+        for (int64_t i = 0; i < count; i++)
+            total_add(&total, entries[i].element);
+        return total_result(machine, &total);
+    }
+    if (scatter->combination == OP_MUL) {
+        Product product = product_start(dtype);
+        product_add(machine, &product, first);
+        for (int64_t i = 0; i < count; i++)
+            product_add(machine, &product, entries[i].element);
+        return product_result(&product);
+    }
+    Pointwise how = {machine, scatter->combination, dtype};
     for (int64_t i = 0; i < count; i++)
-        total_add(&total, entries[i].element);
-    return total_result(machine, &total);
+        first = pointwise_apply(&how, (Element[]){first, entries[i].element, {.real = {0}}});
+    return first;
 }
 
 void scatter_finish(Machine *machine, Scatter *scatter) {
@@ -178,7 +197,7 @@ void scatter_finish(Machine *machine, Scatter *scatter) {
             machine_give_up(machine, "one element is written twice in one statement");
         view_overwrite(machine, scatter->target, entries[first].at,
                        scatter->accumulate
-                           ? accumulated(machine, scatter->target, entries + first, end - first)
+                           ? accumulated(machine, scatter, entries + first, end - first)
                            : entries[first].element);
     }
 }

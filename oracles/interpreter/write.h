@@ -4,7 +4,7 @@
 
 #include "oracles/interpreter/call.h"
 
-// Refuses a constant, and gives up on an expanded view.
+// Refuses a constant, and gives up on a view that is expanded or overlaps itself.
 void write_check_target(Machine *machine, const View *target);
 // Gives up if `source` shares elements with `target`; with `same_allowed`, unless it is the very
 // same view.
@@ -23,6 +23,7 @@ typedef struct {
     bool accumulate;
     int64_t count;
     ScatterEntry *entries;
+    OpId combination; // how it accumulates: by add, unless this is set to mul, minimum or maximum
 } Scatter;
 
 Scatter scatter_start(Machine *machine, View *target, bool accumulate, int64_t count);
