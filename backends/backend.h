@@ -68,6 +68,8 @@ typedef struct {
     // It documents that it computes 64-bit types in 32 bits. A failure that this explains is then
     // unsupported.
     bool narrows;
+ // It gets the program as PyTorch source, and so also the operators that no other form has.
+ bool takes_pytorch;
     // The compiler lives in a process of its own, which the backend replaces by itself: after
     // VERDICT_CRASH, and for a job that is `fresh`.
     bool renews;

@@ -44,6 +44,10 @@ conformance: targets-ready
 	    { cat $(BUILD)/conformance.log; exit 1; }
 	@rm -rf corpus/conformance && mv $(BUILD)/conformance corpus/conformance
 
+opinfo: targets-ready
+	@$(BUILD)/edgewise setup torch-eager
+	@scripts/check-opinfo $(BUILD)/edgewise $(OPS)
+
 findings: targets-ready
 	@$(BUILD)/edgewise setup $(OUTSIDE_BACKENDS)
 	@python3 scripts/findings_table.py $(BUILD)/edgewise
