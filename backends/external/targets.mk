@@ -1,6 +1,6 @@
 # The goals that need an outside compiler. The Makefile includes this.
 
-.PHONY: targets-ready test-targets test-targets-all bench conformance findings
+.PHONY: targets-ready test-targets test-targets-all bench conformance opinfo findings
 
 WORKERS := backends/external/workers
 WORKER_FILES := $(sort $(shell find $(WORKERS) -name '*.py' -o -name '*.txt'))

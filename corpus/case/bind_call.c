@@ -116,7 +116,7 @@ static const Expr *normalize(Parser *parser, ParamKind kind, const Expr *value) 
         return normalize_list(parser, PARAM_CONSTANT, false, value);
     case PARAM_INT:
     case PARAM_SCALAR:
-        if (type == TYPE_TENSOR)
+        if (type == TYPE_TENSOR && !parser->takes_no_item)
             return expr_call(parser->arena, OP_ITEM, SPELL_SYMBOL, false, ARGUMENTS(value));
         fits = kind == PARAM_INT ? type == TYPE_INT : type_is_scalar(type);
         break;
@@ -321,6 +321,12 @@ static const char *wanted_for(Arena *arena, const Param *param) {
     return param->choices ? text_string(&text) : WANTED[param->kind];
 }
 
+static bool is_torch_size(const Parser *parser, const Expr *list) {
+    list = look_through_name(parser, list);
+    return expr_is_call(list, OP_SHAPE) || expr_calls(list, "Size") ||
+           (expr_calls(list, "_part") && is_torch_size(parser, list->children[0]));
+}
+
 static const Expr *bind_slot(Parser *parser, const WrittenCall *call, OpId op, int slot,
                              Argument argument) {
     const Param *param = &OPS[op].params[slot];
@@ -333,7 +339,7 @@ static const Expr *bind_slot(Parser *parser, const WrittenCall *call, OpId op, i
     if (param->takes_bare && value->type != TYPE_LIST)
         value = expr_list(parser->arena, &value, 1);
     bool is_shape = OPS[op].forms & FORM_LISTED && param->kind == PARAM_DATA &&
-                    look_through_name(parser, value)->kind != EXPR_LIST;
+                    (value->type != TYPE_LIST || is_torch_size(parser, value));
     const Expr *normal = is_shape ? NULL : normalize(parser, param->kind, value);
     parser->progress += normal || (param->kind == PARAM_WORD && value->type == TYPE_WORD);
     if (!normal ||
@@ -423,13 +429,20 @@ static const Expr *bind_overloads(Parser *parser, const WrittenCall *call) {
     attempts.before = parser->lexer;
     attempts.count = attempts.best_progress = 0;
     bool in_place;
-    FOR_EACH_OVERLOAD (op, op_called(call->name.start, call->name.length, &in_place)) {
-        if (!op_takes_spelling((OpId)op, call->spelling, in_place))
-            continue;
-        attempt_begin(parser, &attempts);
-        const Expr *bound = bind_row(parser, call, (OpId)op, in_place);
-        if (attempt_end(parser, &attempts))
-            return bound;
+    int first = op_called(call->name.start, call->name.length, &in_place);
+    // A row that takes a tensor as it is comes before one that reads it as a number.
+    for (int pass = first != NO_OP && OPS[first].next_overload == NO_OP; pass < 2; pass++) {
+        attempts.count = 0;
+        FOR_EACH_OVERLOAD (op, first) {
+            if (!op_takes_spelling((OpId)op, call->spelling, in_place))
+                continue;
+            attempt_begin(parser, &attempts);
+            parser->takes_no_item = pass == 0;
+            const Expr *bound = bind_row(parser, call, (OpId)op, in_place);
+            parser->takes_no_item = false;
+            if (attempt_end(parser, &attempts))
+                return bound;
+        }
     }
     return attempts.count ? attempts_fail(parser, &attempts)
                           : lexer_fail(&parser->lexer, place_of(call), "%s cannot be written so",

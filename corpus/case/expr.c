@@ -145,7 +145,8 @@ const Expr *expr_picking(Arena *arena, const Expr *call, int result, int unpacke
     Expr copy = *call;
     copy.picks = true;
     copy.result = result;
-    copy.unpacked = unpacked;
+    // A part of an unpacking is printed as separate calls, so one that writes must be just that.
+    copy.unpacked = OPS[call->op].forms & FORM_MUTATES ? 0 : unpacked;
     copy.type = call_type(&copy);
     return keep(arena, copy);
 }

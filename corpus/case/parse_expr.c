@@ -148,14 +148,26 @@ static const Expr *index_item(Parser *parser, const char *place, const Expr *ite
     if (type == TYPE_TENSOR || type == TYPE_INT || type == TYPE_SLICE || type == TYPE_NONE ||
         type == TYPE_ELLIPSIS)
         return item;
-    if (type != TYPE_BOOL && item->kind != EXPR_LIST)
+    if (type != TYPE_BOOL && look_through_name(parser, item)->kind != EXPR_LIST)
         return lexer_fail(&parser->lexer, place,
                           "an index is an integer, a slice, None, ... or a tensor");
     if (!bind_argument(parser, place, "a list in an index", PARAM_DATA, item))
         return NULL;
-    bool empty = item->kind == EXPR_LIST && item->count == 0;
+    bool empty = type == TYPE_LIST && look_through_name(parser, item)->count == 0;
     return make_call(parser, place, OP_TENSOR, SPELL_FUNCTION, false,
                      ARGUMENTS(item, empty ? expr_dtype(parser->arena, DTYPE_INT64) : NULL));
+}
+
+// One that is not written out here, such as `torch.where(mask)`. It stands for its items.
+static bool is_tuple_of_tensors(Parser *parser, const Expr *item) {
+    const Expr *list = look_through_name(parser, item);
+    if (item->type != TYPE_LIST || item->kind == EXPR_LIST ||
+        list_item_type(parser, item) != TYPE_TENSOR)
+        return false;
+    bool all = true;
+    for (int i = 0; list->kind == EXPR_LIST && i < list->count; i++)
+        all &= list->children[i]->type == TYPE_TENSOR;
+    return all;
 }
 
 static const Expr *parse_index(Parser *parser) {
@@ -171,6 +183,11 @@ static const Expr *parse_index(Parser *parser) {
         sole &= !token_is(lexer->token, ",");
     } while (more_items(parser, "]"));
     const Expr *first = index.items[0];
+    if (sole && is_tuple_of_tensors(parser, first))
+        return lexer_expect(lexer, "]") ? first : NULL;
+    if (sole && first->kind == EXPR_VARIABLE && parser->bindings[first->variable].is_tuple)
+        return lexer_fail(lexer, place,
+                          "a named tuple is an index only if it holds tensors: write its items");
     if (sole && first == parser->last_tuple)
         index = (Items){first->count, first->children};
     else if (sole && first->kind == EXPR_LIST && first->count &&

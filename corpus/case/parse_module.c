@@ -133,8 +133,7 @@ const Expr *parse_module(Parser *parser, Token module) {
         return parse_limit(parser, name);
     if (spelling == SPELL_FUNCTION && token_is(name, "device"))
         return parse_sole_argument(parser, name, TYPE_WORD, "a string");
-    if (spelling == SPELL_FUNCTION && token_is(name, "Size"))
-        return parse_sole_argument(parser, name, TYPE_LIST, "a list");
+
     return parse_call(parser, name, (Spelling)spelling, NULL);
 }
 
@@ -150,6 +149,14 @@ static const Expr *parse_special_float(Parser *parser) {
         return lexer_fail(lexer, string.start, "float() takes a number, 'nan', 'inf' or '-inf'");
     double value = !infinite ? NAN : negative ? -INFINITY : INFINITY;
     return lexer_expect(lexer, ")") ? expr_float(parser->arena, value) : NULL;
+}
+
+// `tuple(x.shape)` is no torch.Size any more.
+static const Expr *parse_conversion(Parser *parser, Token name) {
+    const Expr *list = parse_sole_argument(parser, name, TYPE_LIST, "a list");
+    if (!list || list->kind == EXPR_LIST || expr_calls(list, "range"))
+        return list;
+    return join_lists(parser, name.start, list, expr_list(parser->arena, ARGUMENTS(NULL), 0));
 }
 
 static bool is_builtin(Token name) {
@@ -175,7 +182,7 @@ const Expr *parse_builtin(Parser *parser, Token name) {
     if (token_is(name, "float") && lexer_peek(lexer).kind == TOKEN_STRING)
         return parse_special_float(parser);
     if (token_is(name, "tuple") || token_is(name, "list"))
-        return parse_sole_argument(parser, name, TYPE_LIST, "a list");
+        return parse_conversion(parser, name);
     return is_builtin(name) ? parse_call(parser, name, SPELL_BUILTIN, NULL)
                             : lexer_fail_unknown(lexer, name, "name", NULL, 0);
 }

@@ -79,6 +79,8 @@ const Expr *pick_item(Parser *parser, const char *place, const Expr *list, const
 
 const Expr *pick_field(Parser *parser, Token name, const Expr *list) {
     const Expr *call = look_through_name(parser, list);
+    if (expr_calls(call, "aminmax") && (token_is(name, "min") || token_is(name, "max")))
+        return pick_item(parser, name.start, list, expr_int(parser->arena, token_is(name, "max")));
     if (call->kind != EXPR_CALL || OPS[call->op].returns != RETURNS_PAIR)
         return lexer_fail(&parser->lexer, name.start,
                           "this is a tuple, not a tensor: pick an item with [0], or unpack it");

@@ -83,12 +83,24 @@ static bool add_statement(Parser *parser, const char *name, const Expr *value) {
         return false;
     Statement statement = {NO_VARIABLE, value};
     if (name)
-        statement.variable = bind_name(
-            parser, name,
-            (Binding){value->type, look_through_name(parser, value), is_constant(parser, value)});
+        statement.variable =
+            bind_name(parser, name,
+                      (Binding){value->type, look_through_name(parser, value),
+                                is_constant(parser, value), value == parser->last_tuple});
     Program *program = parser->program;
     ARENA_PUSH(parser->arena, program->statements, program->statement_count, statement);
     return true;
+}
+
+// A call that writes is made once, under a name, before its items are taken.
+static const Expr *made_once(Parser *parser, const Expr *list) {
+    if (list->kind != EXPR_CALL || list->type != TYPE_LIST || !(OPS[list->op].forms & FORM_MUTATES))
+        return list;
+    const char *name = "items";
+    while (name_table_get(&parser->scope, name) >= 0)
+        name = arena_printf(parser->arena, "%s_", name);
+    add_statement(parser, name, list);
+    return expr_variable(parser->arena, parser->program->variable_count - 1, TYPE_LIST);
 }
 
 static void add_output(Parser *parser, const char *place, const Expr *value) {
@@ -104,7 +116,7 @@ static void add_outputs_of(Parser *parser, const char *place, const Expr *list) 
                    count ? "only a run tells how many tensors this gives: unpack them first"
                          : "a returned value must be a tensor");
     else if (list->kind != EXPR_LIST)
-        items = unpack_items(parser, place, list, count);
+        items = unpack_items(parser, place, made_once(parser, list), count);
     for (int i = 0; items && i < count; i++)
         add_output(parser, place, items[i]);
 }
@@ -191,7 +203,8 @@ static const Expr *parse_value(Parser *parser) {
         const Expr *item = parse_expression(parser);
         ARENA_PUSH(parser->arena, items, count, item);
     }
-    return parser->lexer.failed ? NULL : expr_list(parser->arena, items, count);
+    parser->last_tuple = parser->lexer.failed ? NULL : expr_list(parser->arena, items, count);
+    return parser->last_tuple;
 }
 
 // A statement for each item. The printer joins them again.
@@ -200,7 +213,8 @@ static bool parse_unpacking(Parser *parser, const Targets *targets) {
     for (int i = 0; i < targets->count; i++)
         check_new_name(parser, targets->names[i]);
     const Expr *list = parse_value(parser);
-    const Expr **items = list ? unpack_items(parser, place, list, targets->count) : NULL;
+    const Expr **items =
+        list ? unpack_items(parser, place, made_once(parser, list), targets->count) : NULL;
     for (int i = 0; items && i < targets->count; i++)
         add_statement(parser, token_text(parser->arena, targets->names[i]), items[i]);
     return items;

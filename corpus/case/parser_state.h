@@ -14,6 +14,7 @@ typedef struct {
     Type type;
     const Expr *value; // with other names for it looked through; NULL for an input
     bool constant;
+    bool is_tuple; // a written list has round brackets
 } Binding;
 
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
     int binding_count;
     Binding *bindings;      // by variable
     int open_prefixes;      // unary operators and powers that wait for their operand
+    bool takes_no_item;     // a tensor does not stand for its number
     int progress;           // how many arguments the overload under way has taken
     const Expr *last_tuple; // `x[(0, 1)]` is not `x[[0, 1]]`
 

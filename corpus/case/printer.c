@@ -85,8 +85,11 @@ static void print_slice(Printer *printer, const Expr *slice) {
 
 static void print_subscript(Printer *printer, const Expr *object, const Expr *index) {
     print_expr(printer, object, LEVEL_ATOM);
-    put(printer, index->count ? "[" : "[()");
-    print_items(printer, index->children, index->count);
+    put(printer, index->count || index->kind != EXPR_LIST ? "[" : "[()");
+    if (index->kind == EXPR_LIST)
+        print_items(printer, index->children, index->count);
+    else
+        print_any(printer, index);
     put(printer, "]");
 }
 

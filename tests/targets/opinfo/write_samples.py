@@ -84,6 +84,8 @@ class Writer:
         first, *rest = self.texts([sample.input, *sample.args], sample.kwargs)
         if name in SYMBOLS:
             return f"({rest[0]}) {SYMBOLS[name]} {first}"
+        if name.startswith("nn.functional.embedding"):
+            first, rest[0] = rest[0], first
         if name.startswith("nn.functional."):
             return f"F.{name.removeprefix('nn.functional.')}({', '.join([first, *rest])})"
         if name in ("einsum", "where"):
