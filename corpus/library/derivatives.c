@@ -10,8 +10,10 @@ static const struct {
                {"", "_shape", ASKS_SHAPE},
                {"", "_dtype", ASKS_DTYPE}};
 
-static const char *const FIXED_NAMES[] = {
-    [ASKS_GRADIENT] = "grad", [ASKS_ITEM] = "item", [ASKS_WHICH] = "which"};
+static const char *const FIXED_NAMES[] = {[ASKS_GRADIENT] = "grad",
+                                          [ASKS_ITEM] = "item",
+                                          [ASKS_WHICH] = "which",
+                                          [ASKS_IN_PLACE] = "in_place"};
 
 // The slot of the name between the prefix and the suffix, or -1.
 static int slot_between(OpId op, const char *name, const char *prefix, const char *suffix) {

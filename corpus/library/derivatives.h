@@ -9,6 +9,7 @@ typedef enum {
     ASKS_GRADIENT, // `grad`
     ASKS_ITEM,     // `item`: the operand's position in its list
     ASKS_WHICH,    // `which`: the result's position in its tuple
+    ASKS_IN_PLACE, // `in_place`
     ASKS_SAVED,    // `NAME`: a value that PyTorch keeps too
     ASKS_UNSAVED,  // `unsaved_NAME`
     ASKS_SHAPE,    // `NAME_shape`

@@ -153,6 +153,8 @@ static Datum argument_for(const TapedCall *taped, Asks asks, int slot, int item,
         return datum_int(item);
     case ASKS_WHICH:
         return datum_int(which);
+    case ASKS_IN_PLACE:
+        return datum_bool(taped->call.in_place);
     case ASKS_SAVED:
     case ASKS_UNSAVED:
         return taped->copies[slot];
@@ -184,7 +186,9 @@ static void run_check(const TapedCall *taped) {
     if (!check->routine || !taped->tape->owner.judge || taped->tape->kernels)
         return;
     for (int k = 0; k < check->count; k++)
-        arguments[k] = taped->values[check->params[k].slot];
+        arguments[k] = check->params[k].asks == ASKS_IN_PLACE
+                           ? datum_bool(taped->call.in_place)
+                           : taped->values[check->params[k].slot];
     expand_routine(host_of(taped), check->routine, arguments);
 }
 

@@ -234,6 +234,7 @@ void builder_write(Builder *builder, const Expr *call, const Operand *target) {
 
 void builder_write_list(Builder *builder, const Expr *call) {
     add_statement(builder, (Statement){NO_VARIABLE, expr_whole(builder->arena, call)});
+    keep_inputs_plain(builder);
     const Expr *targets = call->children[0];
     for (int i = 0; i < targets->count; i++) {
         builder_require(builder, targets->children[i]->kind == EXPR_VARIABLE);
@@ -258,7 +259,8 @@ const Operand *builder_declare(Builder *builder, Input input, const Tensor *data
     builder->input_data[progress->input_count++] = data;
     progress->inputs |= variable_bit(input.variable);
     bind(builder, input.variable, operand, TYPE_TENSOR);
-    bool is_leaf = builder->new_leaves && dtype_is_float(input.dtype) && chance(builder, builder->new_leaves);
+    bool is_leaf =
+        builder->new_leaves && dtype_is_float(input.dtype) && chance(builder, builder->new_leaves);
     return is_leaf ? builder_leaf(builder, operand) : operand;
 }
 
