@@ -244,8 +244,11 @@ static void begin_recording(TapedCall *taped) {
                           .is_composite = op_is_composite(op),
                           .is_derived = tape->deriving,
                           .writes = tape->writes};
-    if (taped->call.in_place && OPS[op].group == GROUP_LOGIC)
-        tape_give_up(tape, "a comparison in place meets a tensor that needs a gradient");
+    if ((taped->call.in_place && OPS[op].group == GROUP_LOGIC) ||
+        taped->call.spelling == SPELL_PRIMS)
+        tape_give_up(tape, arena_printf(host_of(taped)->arena,
+                                        "what autograd makes of this form of %s is not known",
+                                        OPS[op].name));
     if (taped->target >= 0 || (taped->call.in_place && op_reshapes_in_place(op)))
         tape_check_write(tape, taped->values[op == OP_SETITEM],
                          !tape->composites && !op_is_composite(op));
