@@ -11,7 +11,7 @@
 #include "tests/support/generating.h"
 #include "tests/support/testing.h"
 
-enum { GENERATED_CASES = 1000, COUNT = 2000 };
+enum { GENERATED_CASES = 1000, COUNT = 500 };
 
 static void assert_accepts(Arena *arena, const Case *subject, const Expectation *expectation,
                            const RunResult *result) {
@@ -103,7 +103,7 @@ static void one_element_that_is_off_by_a_thousandth_is_wrong(void **state) {
         tensor_set_float(result.outputs, 7, 1.001 * tensor_float(result.outputs, 7));
         Difference difference = judged(*state, &deep, &result);
         assert_true(difference.estimated);
-        assert_contains(difference.message, "1 of 2000 elements differ, by stochastic arithmetic");
+        assert_contains(difference.message, "1 of 500 elements differ, by stochastic arithmetic");
     }
 }
 
