@@ -8,19 +8,13 @@ enum { RANDOM_SAMPLES = 8, SAMPLES = RANDOM_SAMPLES + 2 };
 
 static Status run_with(Sampling *sampling, Keep keep, Evaluation *evaluation,
                        const Program *program, const Run *run, RunExpectation *expected) {
-    sampling_begin_evaluation(sampling, keep);
+    sampling->keep = keep;
     evaluation->machine.sampling = sampling;
     real_arithmetic = keep == KEEP_ESTIMATE ? ARITHMETIC_TRUTH : ARITHMETIC_SAMPLE;
     Status status = evaluation_run(evaluation, program, run, expected);
     real_arithmetic = ARITHMETIC_INTERVALS;
     evaluation->machine.sampling = NULL;
     return status;
-}
-
-static Status disagree(Evaluation *evaluation) {
-    evaluation->statement = -1;
-    evaluation->machine.message = "the evaluations disagree on a shape or an index";
-    return STATUS_UNDEFINED;
 }
 
 // `evaluation` only says how to evaluate, and gets the reason for a failure.
@@ -40,33 +34,27 @@ static Status take_sample(Sampling *sampling, Keep keep, Evaluation *evaluation,
     return status;
 }
 
-// A bool or an index on which the samples disagree needs no check of its own: it comes from a
-// float whose estimate straddles a jump, and there the last evaluation gives up.
-static Status estimate_with(Sampling *sampling, Evaluation *evaluation, const Program *program,
-                            const Run *run, RunExpectation *expected) {
-    uint64_t trace = 0;
-    for (int sample = 0; sample < SAMPLES; sample++) {
-        Keep keep = sample == 0 ? KEEP_OUTWARD : sample == 1 ? KEEP_DOWNWARD : KEEP_RANDOM;
-        Status status = take_sample(sampling, keep, evaluation, program, run);
-        if (status != STATUS_OK)
-            return status;
-        if (sample > 0 && sampling->trace != trace)
-            return disagree(evaluation);
-        trace = sampling->trace;
-    }
-    Status status = run_with(sampling, KEEP_ESTIMATE, evaluation, program, run, expected);
-    return status == STATUS_OK && sampling->trace != trace ? disagree(evaluation) : status;
-}
-
+// A bool, an index or a shape on which the samples disagree needs no check of its own: it comes
+// from a float whose estimate straddles a jump, and there the last evaluation gives up.
 Status estimate_run(Evaluation *evaluation, const Program *program, const Run *run,
                     RunExpectation *expected) {
     Sampling sampling = {0};
-    Status status = estimate_with(&sampling, evaluation, program, run, expected);
-    sampling_free(&sampling);
+    Status status = STATUS_OK;
+    for (int sample = 0; sample < SAMPLES && status == STATUS_OK; sample++) {
+        Keep keep = sample == 0 ? KEEP_OUTWARD : sample == 1 ? KEEP_DOWNWARD : KEEP_RANDOM;
+        status = take_sample(&sampling, keep, evaluation, program, run);
+        sample_log_end_sample(&sampling.log);
+    }
+    if (status == STATUS_OK)
+        status = run_with(&sampling, KEEP_ESTIMATE, evaluation, program, run, expected);
+    sample_log_free(&sampling.log);
     return status;
 }
 
 Status estimate_values(Evaluation *evaluation, const Program *program, const Run *run,
                        RunExpectation *expected) {
-    return run_with(&(Sampling){0}, KEEP_VALUE, evaluation, program, run, expected);
+    Sampling sampling = {0};
+    Status status = run_with(&sampling, KEEP_VALUE, evaluation, program, run, expected);
+    sample_log_free(&sampling.log);
+    return status;
 }

@@ -1,5 +1,12 @@
 #include "oracles/evaluation.h"
 
+#include "oracles/interpreter/sampling.h"
+
+static void begin_statement(Machine *machine) {
+    if (machine->sampling)
+        sample_log_begin_statement(&machine->sampling->log);
+}
+
 static Status check_types(Evaluation *evaluation) {
     if (!evaluation->type_traces)
         return STATUS_OK;
@@ -19,9 +26,11 @@ static Status finish(Evaluation *evaluation, const Program *program, RunExpectat
     Statement returned = {NO_VARIABLE,
                           expr_list(machine->arena, program->outputs, program->output_count)};
     Value outputs;
+    begin_statement(machine);
     Status status = interpreter_execute(machine, &returned, &outputs);
     if (status == STATUS_OK)
         status = check_types(evaluation);
+    begin_statement(machine);
     expected->outputs = ARENA_ARRAY(machine->arena, Expected, program->output_count);
     expected->inputs_after = ARENA_ARRAY(machine->arena, Expected, program->input_count);
     for (int i = 0; status == STATUS_OK && i < program->output_count; i++)
@@ -36,9 +45,11 @@ Status evaluation_run(Evaluation *evaluation, const Program *program, const Run 
                       RunExpectation *expected) {
     Status status = STATUS_OK;
     evaluation->statement = -1;
+    begin_statement(&evaluation->machine);
     for (int i = 0; status == STATUS_OK && i < program->input_count; i++)
         status = interpreter_bind_input(&evaluation->machine, &program->inputs[i], &run->inputs[i]);
     while (status == STATUS_OK && ++evaluation->statement < program->statement_count) {
+        begin_statement(&evaluation->machine);
         status = interpreter_execute(&evaluation->machine,
                                      &program->statements[evaluation->statement], NULL);
         if (status == STATUS_OK)

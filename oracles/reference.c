@@ -92,7 +92,8 @@ static Expected *merge_estimates(Arena *arena, const Expected *old, const Expect
         if (merged[i].vague)
             merged[i].vague =
                 arena_printf(arena, "%s, even by stochastic arithmetic", merged[i].vague);
-        if (old && (!old[i].vague || !merged[i].bounds || !shape_equal(&merged[i].tensor.shape, &old[i].tensor.shape))) {
+        if (old && (!old[i].vague || !merged[i].bounds ||
+                    !shape_equal(&merged[i].tensor.shape, &old[i].tensor.shape))) {
             merged[i] = old[i];
         } else if (old) {
             merged[i].bounds = common_bounds(arena, &merged[i], &old[i]);
@@ -114,7 +115,7 @@ static void deepen_run(Arena *arena, const Case *subject, int run, RunExpectatio
             NULL, merge_estimates(arena, kept->outputs, found.outputs, program->output_count),
             merge_estimates(arena, kept->inputs_after, found.inputs_after, program->input_count),
             true};
-    else if (kept->inconclusive && evaluation.statement >= 0)
+    else if (kept->inconclusive)
         kept->inconclusive = describe_stop(arena, program, run, &evaluation);
     arena_free(&scratch);
 }

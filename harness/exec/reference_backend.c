@@ -20,16 +20,16 @@ static bool reference_compile(void *session, Job *job) {
            job_fail(job, VERDICT_INTERNAL, "%s", diagnostic.message);
 }
 
-// It is sent only runs that have a right answer. Where the intervals give up, that is the truth.
+// A run on which the intervals give up is sent only if the second oracle can judge it.
 static bool reference_run(void *session, Job *job, int run, RunResult *result) {
     const RunExpectation *expected = &((const Expectation *)session)->runs[run];
-    RunExpectation truth;
+    RunExpectation values;
     if (expected->inconclusive) {
         Evaluation evaluation = {{job->arena}};
         if (estimate_values(&evaluation, &job->subject->program, &job->subject->runs[run],
-                            &truth) != STATUS_OK)
+                            &values) != STATUS_OK)
             return job_fail(job, VERDICT_INTERNAL, "%s", expected->inconclusive);
-        expected = &truth;
+        expected = &values;
     }
     *result = expectation_result(job->arena, job->subject, expected);
     return true;

@@ -1,8 +1,5 @@
 #include "oracles/interpreter/sampling.h"
 
-#include <stdlib.h>
-
-#include "corpus/case/arena.h"
 #include "oracles/floats/slack.h"
 
 // A compiler may be this many times as far from the truth as the farthest sample, and some ULP.
@@ -15,18 +12,6 @@ static const double LOPSIDED = 2;
 // Within this share of a value from its interval's finite end, the other end comes from an
 // overflow. Near a pole, where every number up to the infinity is possible, it is farther.
 static const double NEAR_END = 0.01;
-
-enum { FIRST_CAPACITY = 1024 };
-
-void sampling_begin_evaluation(Sampling *sampling, Keep keep) {
-    sampling->keep = keep;
-    sampling->next = 0;
-    sampling->trace = 0;
-}
-
-void sampling_free(Sampling *sampling) {
-    free(sampling->ranges);
-}
 
 // From 0 to 1, by SplitMix64.
 static double next_random(Sampling *sampling) {
@@ -46,48 +31,43 @@ static double towards(DType dtype, double value, double end) {
 }
 
 static double draw(Sampling *sampling, DType dtype, Real x) {
-    if (x.low == x.high || isnan(x.value) || sampling->keep == KEEP_VALUE)
+    if (x.low == x.high || isnan(x.value))
         return x.value;
     if (sampling->keep == KEEP_RANDOM)
         return between(x.low, x.high, next_random(sampling));
     return towards(dtype, x.value, sampling->keep == KEEP_OUTWARD && x.value > 0 ? x.high : x.low);
 }
 
-// An evaluation that has taken another course gets a range too. Its trace will tell.
-static Range *next_range(Sampling *sampling) {
-    if (sampling->next == sampling->capacity) {
-        sampling->capacity = 2 * sampling->capacity + FIRST_CAPACITY;
-        size_t size = (size_t)sampling->capacity * sizeof(Range);
-        Range *grown = realloc(sampling->ranges, size);
-        if (!grown)
-            bug("out of memory (%zu bytes)", size);
-        sampling->ranges = grown;
-    }
-    if (sampling->next == sampling->range_count)
-        sampling->ranges[sampling->range_count++] = (Range){INFINITY, -INFINITY};
-    return &sampling->ranges[sampling->next++];
-}
-
 // A NaN says nothing about how far a number may stray.
 static void note(Range *range, double sample) {
-    if (isnan(sample))
-        *range = (Range){-INFINITY, INFINITY};
+    if (!range)
+        return;
+    if (isnan(sample)) {
+        range->least = -INFINITY;
+        range->most = INFINITY;
+    }
     range->least = sample < range->least ? sample : range->least;
     range->most = sample > range->most ? sample : range->most;
 }
 
-static Real sampled(Sampling *sampling, DType dtype, Real x) {
+// The sample of an inexact float keeps the least width there is, since a body may ask whether a
+// float is exact before it allows for an error.
+static Real sampled(Sampling *sampling, Range *range, DType dtype, Real x) {
     double sample = draw(sampling, dtype, x);
-    if (sampling->keep != KEEP_VALUE)
-        note(next_range(sampling), sample);
+    note(range, sample);
     if (isnan(sample))
         return real_is_nan(x) ? x : real_computed_nan();
-    return (Real){sample, sample, sample, .loose_sign = x.loose_sign && sample == 0};
+    Real kept = {sample, sample, sample, .loose_sign = x.loose_sign && sample == 0};
+    if (isfinite(sample) && sample < x.high)
+        kept.high = nextafter(sample, INFINITY);
+    else if (isfinite(sample) && sample > x.low)
+        kept.low = nextafter(sample, -INFINITY);
+    return kept;
 }
 
-// The error of the farthest sample.
+// The error of the farthest sample, or NaN without samples.
 static double yardstick(const Range *range, double truth) {
-    return fmax(range->most - truth, truth - range->least);
+    return range ? fmax(range->most - truth, truth - range->least) : NAN;
 }
 
 static double allowance(DType dtype, double truth, double error) {
@@ -116,25 +96,23 @@ static Real estimated(const Range *range, DType dtype, Real x) {
     return x;
 }
 
-Real sampling_keep(Sampling *sampling, DType dtype, int64_t at, Real x) {
-    sampling->trace = (sampling->trace ^ (uint64_t)at) * 0x9e3779b97f4a7c15U + 1;
-    return sampling->keep == KEEP_ESTIMATE ? estimated(next_range(sampling), dtype, x)
-                                           : sampled(sampling, dtype, x);
+Real sampling_keep(Sampling *sampling, DType dtype, uint64_t place, Real x) {
+    Range *range = sample_log_next(&sampling->log, place);
+    return sampling->keep == KEEP_ESTIMATE ? estimated(range, dtype, x)
+                                           : sampled(sampling, range, dtype, x);
 }
 
 float sampling_finite_width(Sampling *sampling, DType dtype, Real x) {
     if (sampling->keep == KEEP_VALUE)
         return 0;
-    Range *all = next_range(sampling);
     if (sampling->keep != KEEP_ESTIMATE) {
-        note(all, x.value);
-        Range *finite = next_range(sampling);
-        if (isfinite(x.value))
-            note(finite, x.value);
+        note(sample_log_next(&sampling->log, 0), x.value);
+        Range *finite = sample_log_next(&sampling->log, 0);
+        note(isfinite(x.value) ? finite : NULL, x.value);
         return 0;
     }
-    bool overflows = isinf(yardstick(all, x.value));
-    double error = yardstick(next_range(sampling), x.value);
+    bool overflows = isinf(yardstick(sample_log_next(&sampling->log, 0), x.value));
+    double error = yardstick(sample_log_next(&sampling->log, 0), x.value);
     double to_end = fmin(x.value - x.low, x.high - x.value);
     if (!overflows || !(error > 0) || !isfinite(x.value) || isfinite(x.high - x.low) ||
         to_end > NEAR_END * fabs(x.value))

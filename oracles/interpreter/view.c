@@ -250,9 +250,11 @@ static void put_bound(Machine *machine, View *view, int64_t at, Real x) {
 // every sample.
 static void put_sampled(Machine *machine, View *view, int64_t at, Real x) {
     check_not_anything(machine, x);
-    Real kept = sampling_keep(machine->sampling, view->dtype, at, x);
-    if (is_exact(x) &&
-        (isnan(x.value) || x.value == dtype_load_float(view->dtype, view->storage->data, at)))
+    if (machine->sampling->keep == KEEP_VALUE)
+        return;
+    Real kept = sampling_keep(machine->sampling, view->dtype,
+                              (uint64_t)view->storage->length << 32 | (uint64_t)at, x);
+    if (is_exact(x))
         return;
     put_mark(machine, view->storage, at, 1 + (int)view->dtype);
     view->storage->bounds[at] = bound_of(kept);
