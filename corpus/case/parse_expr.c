@@ -34,7 +34,9 @@ static const Expr *parse_list(Parser *parser, const char *close) {
     }
     const Expr *result =
         lexer_expect(lexer, close) ? list_of_arguments(parser, items, count) : NULL;
-    parser->last_tuple = *close == ')' && result && result->kind == EXPR_LIST ? result : NULL;
+    if (result && count == 1 && items->starred)
+ result = join_lists(parser, items->place, result, expr_list(parser->arena, &result, 0));
+ parser->last_tuple = *close == ')' && result && result->kind == EXPR_LIST ? result : NULL;
     return result;
 }
 

@@ -130,6 +130,19 @@ static void every_reduction_step_is_valid(void **state) {
     assert_true(watch.steps > 5000);
 }
 
+// Written cases have spellings that no generated one has.
+static void every_reduction_step_of_a_written_case_is_valid(void **state) {
+    Watch watch = {.keep_rate = 15, .random = random_seeded(14, 0)};
+    Lines paths = test_case_paths(*state, "corpus/language");
+    for (int i = 0; i < paths.count; i++) {
+        Case subject = test_case_load(*state, paths.lines[i]);
+        test_visit_calls(&subject.program, note_last_op, &watch);
+        Case reduced = reduce_case(*state, &subject, check_step, &watch);
+        assert_true(has_watched_op(&watch, &reduced));
+    }
+    assert_true(watch.steps > 1000);
+}
+
 static void a_failure_of_one_operator_reduces_to_that_operator(void **state) {
     Watch watch = {.keep_rate = 100};
     for (int index = 1000; index < 1300; index++, arena_reset(*state)) {
@@ -144,6 +157,7 @@ int main(void) {
         ARENA_TEST(print_then_parse_is_the_identity),
         ARENA_TEST(save_then_load_is_exact),
         ARENA_TEST(every_reduction_step_is_valid),
+        ARENA_TEST(every_reduction_step_of_a_written_case_is_valid),
         ARENA_TEST(a_failure_of_one_operator_reduces_to_that_operator),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
