@@ -35,7 +35,7 @@ static bool bind_param(OpId op, const char *name, Asks *asks, int *slot) {
     return false;
 }
 
-// Overloads have one name, so a function is for those that have all that it asks for.
+// Overloads have one name, so a function is for those that have all that it requires.
 static Derivative find(OpId op, const char *prefix, const char *param) {
     const char *name = OPS[op].name;
     int length = (int)strlen(name) - (OPS[op].forms & FORM_ALWAYS_WRITES && op != OP_SETITEM);
@@ -43,9 +43,13 @@ static Derivative find(OpId op, const char *prefix, const char *param) {
         arena_printf(library_arena(), "%s%.*s%s%s", prefix, length, name, *param ? "_" : "", param),
         NULL)};
     const Parsed *parsed = found.routine ? routine_parsed(found.routine) : NULL;
-    for (int i = 0; parsed && i < parsed->param_count; i++, found.count++)
-        if (!bind_param(op, parsed->names[i], &found.params[i].asks, &found.params[i].slot))
+    for (int i = 0; parsed && i < parsed->param_count; i++, found.count++) {
+        if (bind_param(op, parsed->names[i], &found.params[i].asks, &found.params[i].slot))
+            continue;
+        if (!parsed->defaults[i])
             return (Derivative){0};
+        found.params[i].asks = ASKS_DEFAULT;
+    }
     return found;
 }
 

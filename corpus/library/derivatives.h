@@ -14,6 +14,7 @@ typedef enum {
     ASKS_UNSAVED,  // `unsaved_NAME`
     ASKS_SHAPE,    // `NAME_shape`
     ASKS_DTYPE,    // `NAME_dtype`
+    ASKS_DEFAULT,  // a parameter that only another overload has
 } Asks;
 
 // NAME is that of a parameter of the operator, or else `result`.

@@ -186,8 +186,8 @@ static void run_check(const TapedCall *taped) {
     if (!check->routine || !taped->tape->owner.judge || taped->tape->kernels)
         return;
     for (int k = 0; k < check->count; k++)
-        arguments[k] = check->params[k].asks == ASKS_IN_PLACE
-                           ? datum_bool(taped->call.in_place)
+        arguments[k] = check->params[k].asks != ASKS_SAVED
+                           ? argument_for(taped, check->params[k].asks, check->params[k].slot, 0, 0)
                            : taped->values[check->params[k].slot];
     expand_routine(host_of(taped), check->routine, arguments);
 }

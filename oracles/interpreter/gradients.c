@@ -91,6 +91,13 @@ Datum gradients_are_needed(Host *host, const Datum *args) {
     return datum_bool(tape && tape_needs_gradient(tape, args[0]));
 }
 
+Datum gradients_fills_storage(Host *host, const Datum *args) {
+    (void)host;
+    const View *view = view_of(args[0]);
+    return datum_bool(!view->layout_unknown && view_is_contiguous(view) && view->offset == 0 &&
+                      view->storage->length == view_count(view));
+}
+
 static bool has_same_intervals(Machine *machine, const View *a, const View *b) {
     FOR_EACH_INDEX (index, &a->shape) {
         Real x = view_get(machine, a, index).real, y = view_get(machine, b, index).real;

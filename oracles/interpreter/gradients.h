@@ -10,6 +10,7 @@ Datum gradients_detach_in_place(Host *host, const Datum *args);
 Datum gradients_set_requires_grad(Host *host, const Datum *args);
 Datum gradients_are_needed(Host *host, const Datum *args);
 Datum gradients_walk_back(Host *host, const Datum *args);
+Datum gradients_fills_storage(Host *host, const Datum *args);
 Datum gradients_at_kink(Host *host, const Datum *args);
 
 #endif

@@ -157,6 +157,7 @@ static const Hosted FUNCTIONS[] = {
     {"set_requires_grad", gradients_set_requires_grad},
     {"needs_gradient", gradients_are_needed},
     {"walk_back", gradients_walk_back},
+    {"fills_storage", gradients_fills_storage},
     {"at_kink", gradients_at_kink},
     {NULL},
 };
