@@ -59,12 +59,12 @@ const Derivatives *derivatives_of(OpId op) {
         return known[op];
     Derivatives *all = known[op] = ARENA_NEW(library_arena(), Derivatives);
     const OpInfo *info = &OPS[op];
+    all->check = find(op, "before_gradient_of_", "");
     if (op_is_composite(op) && !op_is_composite((OpId)op_named(info->name, strlen(info->name))))
         return all;
     for (int slot = 0; slot < info->param_count; slot++) {
         all->by_slot[slot] = find(op, "backward_", slot ? info->params[slot].name : "");
         all->has_any |= all->by_slot[slot].routine != NULL;
     }
-    all->check = find(op, "before_gradient_of_", "");
     return all;
 }

@@ -6,6 +6,7 @@
 typedef struct {
     History *history;
     bool is_input, leads_to_input; // the latter by its edges
+    bool is_sure;                  // PyTorch has a history here too
     int term_count;
     Datum *terms;
     Datum gradient; // their sum
@@ -53,11 +54,23 @@ static Pass start_pass(Tape *tape, const Backward *request, History *const *inpu
         pass.visits[history->number].history = history;
     for (int i = 0; i < request->inputs.count; i++)
         pass.visits[inputs[i]->number].is_input = true;
-    for (Visit *visit = pass.visits; visit < pass.visits + pass.count; visit++)
-        for (int i = 0; i < visit->history->edge_count; i++)
-            visit->leads_to_input |=
-                is_wanted(&pass.visits[visit->history->edges[i].source->number]);
+    for (Visit *visit = pass.visits; visit < pass.visits + pass.count; visit++) {
+        const History *history = visit->history;
+        visit->is_sure = history->edge_count == 0;
+        for (const Edge *edge = history->edges; edge < history->edges + history->edge_count;
+             edge++) {
+            const Visit *source = &pass.visits[edge->source->number];
+            visit->leads_to_input |= is_wanted(source);
+            visit->is_sure |= edge->derivative && source->is_sure;
+        }
+    }
     return pass;
+}
+
+static void check_sure(const Pass *pass, History *const *histories, int count) {
+    for (int i = 0; i < count; i++)
+        if (!pass->visits[histories[i]->number].is_sure)
+            tape_give_up(pass->tape, "the derivative of an operator on the way is not known");
 }
 
 static void add_term(Pass *pass, const History *history, Datum gradient, Datum shape) {
@@ -139,6 +152,8 @@ Datum tape_backward(Tape *tape, const Backward *request) {
     for (int i = 0; i < request->inputs.count; i++)
         check_input(tape, request->inputs.items[i]);
     Pass pass = start_pass(tape, request, inputs);
+    check_sure(&pass, outputs, request->outputs.count);
+    check_sure(&pass, inputs, request->inputs.count);
     tape->pauses += !request->create_graph;
     tape->deriving = true;
     for (int i = 0; i < request->outputs.count; i++)
