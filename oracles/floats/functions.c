@@ -24,8 +24,9 @@ typedef struct {
     struct {
         double ulps;
         double (*times)(double x);
-    } more_ulps;     // a relative error that depends on the argument
-    double absolute; // a further error, in ULP of the number 1
+    } more_ulps;      // a relative error that depends on the argument
+    double absolute;  // a further error, in ULP of the number 1
+    bool is_periodic; // a kernel may take whole periods from the argument in its own precision
     // Between these points the function is monotonic, or else convex. The values at the turning
     // points alternate between two numbers.
     Points turns, poles;
@@ -34,7 +35,9 @@ typedef struct {
 
 // Beyond this, every exponential is 0, 1 or infinite in every dtype.
 static const double LARGEST_USEFUL_ARGUMENT = 1100;
-static const double POW_ULPS = 8, POW_ULPS_PER_BINADE = 4, ATAN2_ULPS = 12;
+static const double POW_ULPS = 8, POW_ULPS_PER_BINADE = 4, ATAN2_ULPS = 48;
+// Beyond this size, an argument must be reduced to one period more carefully than by subtracting.
+static const double LARGEST_PLAINLY_REDUCED = 128;
 // The slack that an absolute error brings, as its multiple: room for a few such errors to add up.
 static const double ABSOLUTE_SLACK = 64;
 
@@ -44,8 +47,8 @@ static double size_of(double x) {
 }
 
 // A step of Newton's method on erf cannot tell arguments apart whose erf rounds alike.
-static double nearness_to_one(double x) {
-    return fabs(x) < 1 ? 1 / (1 - fabs(x)) : 0;
+static double condition_of_inverse_erf(double x) {
+    return fabs(x) < 1 ? 1 / (1 - fabs(x)) / fmax(1, -log(1 - fabs(x))) : 0;
 }
 
 // clang-format off
@@ -102,18 +105,22 @@ static Real with_values_over(const Function *function, Real y, Range x) {
     return y;
 }
 
+// `x`, give or take that many ULP of the number 1. A half type is computed in float32.
+static Real give_or_take(DType dtype, Real x, double ulps) {
+    double error = ulps * (dtype == DTYPE_FLOAT64 ? DBL_EPSILON : FLT_EPSILON);
+    x.low -= error;
+    x.high += error;
+    x.slack = fmax(x.slack, ABSOLUTE_SLACK * error);
+    return x;
+}
+
 static Real with_error(const Function *function, DType dtype, Range x, Real y) {
     double ulps = function->ulps, (*times)(double) = function->more_ulps.times;
     if (times)
         ulps += function->more_ulps.ulps * fmax(times(x.low), times(x.high));
     y = real_approximated(dtype, y, ulps);
-    if (function->absolute > 0) {
-        double error = function->absolute * (dtype == DTYPE_FLOAT64 ? DBL_EPSILON : FLT_EPSILON);
-        y.low -= error;
-        y.high += error;
-        y.slack = fmax(y.slack, ABSOLUTE_SLACK * error);
-        y = real_rounded(dtype, y);
-    }
+    if (function->absolute > 0)
+        y = real_rounded(dtype, give_or_take(dtype, y, function->absolute));
     y.low = fmax(y.low, function->range.low);
     y.high = fmin(y.high, function->range.high);
     return y;
@@ -121,6 +128,8 @@ static Real with_error(const Function *function, DType dtype, Range x, Real y) {
 
 Real real_function(OpId op, DType dtype, Real x) {
     const Function *function = &FUNCTIONS[op];
+    if (function->is_periodic && !real_is_nan(x) && (x.low != 0 || x.high != 0))
+        x = give_or_take(dtype, x, 2 + fmin(real_abs(x).high, LARGEST_PLAINLY_REDUCED));
     Range inside = {fmax(x.low, function->domain.low), fmin(x.high, function->domain.high)};
     if (real_is_nan(x) || inside.low > inside.high)
         return real_computed_nan();
@@ -136,7 +145,7 @@ Real real_function(OpId op, DType dtype, Real x) {
         return real_computed_nan();
     y.nan |= x.nan || x.low < inside.low || x.high > inside.high;
     // A kernel with an absolute error subtracts, as in exp(x) - 1, and so loses a zero's sign.
-    y.loose_sign = x.loose_sign || function->absolute > 0;
+    y.loose_sign = x.loose_sign || function->absolute > 0 || function->is_periodic;
     if (is_point && x.low == 0 && 2 * y.low == floor(2 * y.low))
         return real_rounded(dtype, y);
     y.slack = slack_through(x, y);
