@@ -30,7 +30,10 @@ static const char *print_cuda(const Compilation *unit) {
 }
 
 static const char *print_triton(const Compilation *unit) {
-    return emit_triton(unit->loops);
+    const char *text = emit_triton(unit->loops);
+    if (!text)
+        diagnose(unit->diagnostic, NO_TRITON_FORM);
+    return text;
 }
 
 typedef struct {

@@ -19,6 +19,7 @@ enum {
     HELPER_HOST_POW,
     HELPER_HOST_BFLOAT16,
     HELPER_COUNT,
+    HELPER_MISSING = HELPER_COUNT, // for a function that has no spelling
 };
 
 #define JIT "@triton.jit\n"
@@ -142,7 +143,7 @@ static const Forms IN_KERNEL[FUNCTION_COUNT] = {
     [FN_ATAN2] = {{"libdevice.atan2(@0, @1)"}},
     [FN_SHIFT_LEFT] = {{"shift_left(@0, @1)", HELPER_SHIFT}},
     [FN_SHIFT_RIGHT] = {{"shift_right(@0, @1)", HELPER_SHIFT}},
-#define MATH(id, name, triton, ...) [FN_##id] = {{triton "(@0)"}},
+#define MATH(id, name, triton, ...) [FN_##id] = {{triton}},
 #include "backends/compiler/functions.def"
     [FN_REM] = {{"@0 % #1"}},
     [FN_JOIN] = {{"@0 * #1 + @2"}},
@@ -208,8 +209,10 @@ static const char *use(Form form, TritonHelpers *used) {
 static const char *spell(const Forms *table, const Term *application, TritonHelpers *used) {
     const Forms *forms = &table[application->function];
     bool is_real = application->args[0]->type != DTYPE_INT64 && forms->real.pattern;
-    if (!forms->integer.pattern)
-        bug("Triton has no %s", FUNCTION_NAMES[application->function]);
+    if (!forms->integer.pattern) {
+        *used |= 1U << HELPER_MISSING;
+        return "@0";
+    }
     return use(is_real ? forms->real : forms->integer, used);
 }
 
@@ -225,6 +228,10 @@ const char *triton_on_host(const Term *application, TritonHelpers *used) {
 
 const char *triton_highest(TritonHelpers *used) {
     return use((Form){"tl.reduce(@0, 0, higher)", HELPER_HIGHEST}, used);
+}
+
+bool triton_lacks_function(TritonHelpers used) {
+    return used >> HELPER_MISSING & 1;
 }
 
 void triton_define_helpers(Text *text, TritonHelpers used) {

@@ -15,6 +15,8 @@ const char *triton_in_kernel(const Term *application, TritonHelpers *used);
 const char *triton_on_host(const Term *application, TritonHelpers *used);
 // The greatest of a block of integers, as a scalar.
 const char *triton_highest(TritonHelpers *used);
+// Whether a function was asked for that has no spelling. The text is then of no use.
+bool triton_lacks_function(TritonHelpers used);
 void triton_define_helpers(Text *text, TritonHelpers used);
 
 // The pattern with its arguments, and `bare` for #1.

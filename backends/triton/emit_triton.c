@@ -171,6 +171,8 @@ const char *emit_triton(const Loops *loops) {
         if (!is_superseded(loops, i))
             emit_step(&emitter, &loops->steps[i]);
     emit_results(&emitter);
+    if (triton_lacks_function(emitter.helpers))
+        return NULL;
     Text whole = {arena};
     text_add(&whole, IMPORTS);
     triton_define_helpers(&whole, emitter.helpers);

@@ -5,7 +5,9 @@
 
 #include "backends/compiler/loops.h"
 
-// It holds no text from the case.
+#define NO_TRITON_FORM "Triton has no form for one of the program's functions"
+
+// It holds no text from the case. NULL for the reason above.
 const char *emit_triton(const Loops *loops);
 
 #endif

@@ -55,7 +55,9 @@ static bool compile_under(TritonSession *session, Job *job, const char *passes,
     job->layer = passes;
     const Loops *loops = driver_compile(&session->driver, job);
     job->layer = hosting;
-    bool compiled = loops && external_compile_text(session->worker, job, emit_triton(loops));
+    const char *text = loops ? emit_triton(loops) : NULL;
+    bool compiled = text ? external_compile_text(session->worker, job, text)
+                         : loops && job_fail(job, VERDICT_UNSUPPORTED, NO_TRITON_FORM);
     job->layer = layer;
     return compiled;
 }
@@ -82,8 +84,11 @@ static bool reproduce(const ExternalTarget *target, const BackendConfig *config,
     if (config->fault)
         return diagnose(diagnostic, "a planted fault is no bug of Triton; leave out --inject");
     BackendConfig rest = worker_config(reproducer->arena, config);
-    return compiler_options_parse(config, &unit.options, diagnostic) && pipeline_run(&unit) &&
-           external_reproduce_text(target, &rest, reproducer, emit_triton(unit.loops), diagnostic);
+    if (!compiler_options_parse(config, &unit.options, diagnostic) || !pipeline_run(&unit))
+        return false;
+    const char *text = emit_triton(unit.loops);
+    return text ? external_reproduce_text(target, &rest, reproducer, text, diagnostic)
+                : diagnose(diagnostic, NO_TRITON_FORM);
 }
 
 static bool setup(Diagnostic *diagnostic) {

@@ -6,7 +6,7 @@ static bool takes_tensor(OpId op) {
 
 static bool can_meet_rank_zero(OpId op) {
     return op != OP_ARANGE && op != OP_EYE && op != OP_NARROW && op != OP_SLICE_SCATTER &&
-           op != OP_TRIL && op != OP_TRIU && op != OP_CAT;
+           op != OP_TRIL && op != OP_TRIU && op != OP_CAT && op != OP_DIAGONAL;
 }
 
 // PyTorch refuses bool to these.

@@ -83,6 +83,28 @@ static void the_text_holds_only_the_helpers_that_it_calls(void **state) {
     assert_contains(show(*state, "`return x.half()`", "c"), "static long to_f16");
 }
 
+static void the_text_declares_only_the_functions_that_it_calls(void **state) {
+    const char *text = show(*state, "`return x.rsqrt(), x.double().sin()`", "c");
+    assert_contains(text, "extern float sqrtf(");
+    assert_contains(text, "extern double sin(");
+    assert_lacks(text, "sinf");
+    assert_lacks(text, "cos");
+}
+
+static void a_write_reaches_a_diagonal_and_one_of_overlapping_windows(void **state) {
+    assert_string_equal(output_of(*state, "`x.diagonal(1).mul_(10)`, `return x`"),
+                        "[2, 3] 1 20 3 4 5 60");
+    assert_string_equal(
+        output_of(*state, "`w = x.unfold(1, 2, 1)`, `w[:, 0].neg_()`, `return w[0]`"),
+        "[2, 2] -1 -2 -2 3");
+}
+
+static void a_write_passes_through_a_view_of_another_width(void **state) {
+    assert_string_equal(output_of(*state, "`b = x.view(torch.uint8)`, `x[0, 0] = 7`,"
+                                          "`b[:, 1::8].diagonal().fill_(1)`, `return x`"),
+                        "[2, 3] 263 2 3 4 261 6");
+}
+
 static void a_constant_input_is_part_of_the_program(void **state) {
     Case subject = case_over_matrix(*state, "`return x + 1`");
     subject.program.inputs[0].constant = true;
@@ -262,6 +284,9 @@ int main(void) {
         ARENA_TEST(the_graph_keeps_axes_bounds_and_masks_as_written),
         ARENA_TEST(sizes_are_static_where_they_fold),
         ARENA_TEST(the_text_holds_only_the_helpers_that_it_calls),
+        ARENA_TEST(the_text_declares_only_the_functions_that_it_calls),
+        ARENA_TEST(a_write_reaches_a_diagonal_and_one_of_overlapping_windows),
+        ARENA_TEST(a_write_passes_through_a_view_of_another_width),
         ARENA_TEST(a_constant_input_is_part_of_the_program),
         ARENA_TEST(a_write_reaches_a_strided_input_but_not_its_earlier_copy),
         ARENA_TEST(squeeze_takes_its_rank_from_the_data),

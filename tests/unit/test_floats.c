@@ -3,6 +3,8 @@
 
 #include "generators/random.h"
 #include "oracles/compare.h"
+#include "oracles/floats/functions.h"
+#include "oracles/floats/special.h"
 #include "tests/support/testing.h"
 
 enum { LENGTH = 64, TRIALS = 200 };
@@ -145,6 +147,82 @@ static void one_element_wrong_by_a_thousandth_fails(void **state) {
     }
 }
 
+static void every_function_catches_an_error_of_a_thousandth(void **state) {
+    Random random = random_seeded(6, 0);
+    for (OpId op = 0; op < (OpId)PRIMITIVE_COUNT; op++) {
+        if (!is_real_function(op))
+            continue;
+        Vectors data;
+        draw(&random, data, op == OP_ACOSH ? 1.1 : 0.1, op == OP_ACOSH ? 4 : 0.9);
+        const char *call = arena_printf(*state, "a.%s()", OPS[op].name);
+        Probe probe = probe_of(*state, DTYPE_FLOAT32, call, data);
+        for (int at = 0; at < LENGTH; at++) {
+            double right = tensor_float(wanted(&probe), at);
+            if (!accepts(&probe, at, right) || accepts(&probe, at, right * 1.001) ||
+                accepts(&probe, at, right * 0.999))
+                test_fail("%s of %g is judged wrongly", call, data[0][at]);
+        }
+    }
+}
+
+// This is what finds a turning point or a pole that a row of functions.def leaves out.
+static void a_function_of_an_interval_covers_all_the_points_in_it(void **state) {
+    (void)state;
+    for (OpId op = 0; op < (OpId)PRIMITIVE_COUNT; op++) {
+        for (int step = -100; is_real_function(op) && step < 100; step++) {
+            double low = step * 0.0937, width = step % 2 ? 0.2 : 0.5;
+            Real whole = real_function(op, DTYPE_FLOAT64, (Real){low, low, low + width});
+            for (int part = 0; part < 16; part++) {
+                double x = low + width * part / 16;
+                double y = real_function(op, DTYPE_FLOAT64, real_exact(x)).value;
+                if (isnan(y) ? !whole.nan : !real_contains(whole, y))
+                    test_fail("%s from %g leaves out its value at %g", OPS[op].name, low, x);
+            }
+        }
+    }
+}
+
+// The first two are what ONNX Runtime gives, and the others what OpenVINO and IREE give.
+static void the_absolute_error_of_a_mature_kernel_passes(void **state) {
+    Vectors data = {{-8, 1e-38, -1.82615e-7, 4e-23}};
+    Probe sigmoid = probe_of(*state, DTYPE_FLOAT32, "a.sigmoid()", data);
+    assert_true(accepts(&sigmoid, 0, 0.000335425138));
+    assert_false(accepts(&sigmoid, 0, tensor_float(wanted(&sigmoid), 0) * 1.001));
+    Probe hyperbolic = probe_of(*state, DTYPE_FLOAT32, "a.tanh()", data);
+    assert_true(accepts(&hyperbolic, 1, 9.99989706e-39));
+    assert_false(accepts(&hyperbolic, 1, 1e-6));
+    Probe error = probe_of(*state, DTYPE_FLOAT32, "a.erf()", data);
+    assert_true(accepts(&error, 2, 0));
+    Probe sine = probe_of(*state, DTYPE_FLOAT32, "a.sinh()", data);
+    assert_true(accepts(&sine, 3, 0));
+}
+
+static void the_inverse_of_erf_undoes_it(void **state) {
+    (void)state;
+    for (int step = 1; step < 200; step++) {
+        double x = step < 100 ? ldexp(1, -step) : 1 - pow(0.7, step - 99), y = inverse_erf(x);
+        assert_true(fabs(erf(y) / x - 1) < 1e-15 && fabs(erfc(y) / (1 - x) - 1) < 1e-13);
+        assert_true(inverse_erf(-x) == -y);
+    }
+}
+
+static void an_angle_across_its_cut_and_a_pole_are_inconclusive(void **state) {
+    static const char *const RESULTS[] = {"(a.sqrt() - 2).atan2(b)", "(a.sqrt() - 2).rsqrt()",
+                                          "(-a.sqrt()).lgamma()", "(a.sqrt() * 0.78539816).tan()"};
+    for (int i = 0; i < COUNT_OF(RESULTS); i++) {
+        Vectors data;
+        for (int at = 0; at < LENGTH; at++) {
+            data[0][at] = 5;
+            data[1][at] = data[2][at] = -1;
+        }
+        assert_null(
+            probe_of(*state, DTYPE_FLOAT32, RESULTS[i], data).expectation.runs[0].inconclusive);
+        data[0][0] = 4;
+        assert_non_null(
+            probe_of(*state, DTYPE_FLOAT32, RESULTS[i], data).expectation.runs[0].inconclusive);
+    }
+}
+
 static void dyadic_results_must_be_exact(void **state) {
     Vectors data;
     for (int at = 0; at < LENGTH; at++)
@@ -232,6 +310,11 @@ int main(void) {
         ARENA_TEST(fused_multiply_add_passes),
         ARENA_TEST(float32_intermediates_pass_for_half_types),
         ARENA_TEST(one_element_wrong_by_a_thousandth_fails),
+        ARENA_TEST(every_function_catches_an_error_of_a_thousandth),
+        ARENA_TEST(a_function_of_an_interval_covers_all_the_points_in_it),
+        ARENA_TEST(the_absolute_error_of_a_mature_kernel_passes),
+        ARENA_TEST(the_inverse_of_erf_undoes_it),
+        ARENA_TEST(an_angle_across_its_cut_and_a_pole_are_inconclusive),
         ARENA_TEST(dyadic_results_must_be_exact),
         ARENA_TEST(a_square_may_be_a_product_or_a_power),
         ARENA_TEST(a_floored_quotient_of_infinity_has_the_sign_that_pytorch_gives),
