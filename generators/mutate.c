@@ -3,6 +3,7 @@
 #include "generators/mutate.h"
 
 #include "generators/generate/finish.h"
+#include "generators/generate/gradient.h"
 #include "generators/generate/step.h"
 #include "generators/mutate/edits.h"
 #include "generators/reduce/draft.h"
@@ -55,7 +56,11 @@ static bool insert_statement(Graft *graft) {
     if (statement_count(graft) >= LONGEST_GROWN)
         return false;
     int position = graft_up_to_addition(graft);
-    return step_add(graft->builder) && graft_rest_after_addition(graft, position);
+    Builder *builder = graft->builder;
+    if (builder->swarm.takes_gradient)
+        gradient_add(builder);
+    return (builder->progress.leaves || step_add(builder)) &&
+           graft_rest_after_addition(graft, position);
 }
 
 static bool splice_statements(Graft *graft, const Case *donor) {

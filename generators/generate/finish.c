@@ -53,8 +53,9 @@ static void nest_statements(Builder *builder, Program *program, const int *uses)
         const Statement *previous = kept > 0 ? &program->statements[kept - 1] : NULL;
         if (previous && previous->variable != NO_VARIABLE && uses[previous->variable] == 1 &&
             previous->value->type == TYPE_TENSOR && previous->value->depth < 3 &&
-            !previous->value->unpacked && !statement.value->unpacked &&
-            !is_updated(statement.value, previous->variable) && chance(builder, 25)) {
+            !expr_writes(previous->value) && !previous->value->unpacked &&
+            !statement.value->unpacked && !is_updated(statement.value, previous->variable) &&
+            chance(builder, 25)) {
             const Expr *nested = substituted(builder->arena, statement.value, previous);
             kept -= nested != statement.value;
             statement.value = nested;

@@ -22,7 +22,9 @@ static void repeat_statement(Builder *builder, void *context) {
         &builder->statements[below(builder, builder->progress.statement_count)];
     builder_require(builder,
                     earlier->variable != NO_VARIABLE && earlier->value->type == TYPE_TENSOR);
-    const Operand *again = builder_define(builder, earlier->value);
+    const Expr *value = earlier->value;
+    const Operand *again = builder_define(
+        builder, value->picks ? expr_picking(builder->arena, value, value->result, 0) : value);
     builder_require(builder, builder_can_read(builder, again));
 }
 

@@ -15,13 +15,26 @@ static void add_statement(Flattener *flattener, int variable, const Expr *value)
 
 static const Expr *hoisted(Flattener *flattener, const Expr *expr);
 
+// `t.detach().requires_grad_()` makes a new tensor, and writes to none.
+static bool makes_leaf(const Expr *expr) {
+    return expr->kind == EXPR_CALL && word_is(OPS[expr->op].name, "requires_grad_") &&
+           expr->children[0]->kind == EXPR_CALL &&
+           word_is(OPS[expr->children[0]->op].name, "detach");
+}
+
 static const Expr *with_flat_children(Flattener *flattener, const Expr *expr) {
     const Expr **children = ARENA_ARRAY(flattener->arena, const Expr *, expr->count);
     for (int i = 0; i < expr->count; i++)
-        children[i] = i == 0 && expr_updates_index(expr)
+        children[i] = i == 0 && (expr_updates_index(expr) || makes_leaf(expr))
                           ? with_flat_children(flattener, expr->children[i])
                           : hoisted(flattener, expr->children[i]);
     return expr_with_children(flattener->arena, expr, children);
+}
+
+static const Expr *named(Flattener *flattener, const Expr *flat) {
+    int variable = flattener->flat.variable_count++;
+    add_statement(flattener, variable, flat);
+    return expr_variable(flattener->arena, variable, TYPE_TENSOR);
 }
 
 static const Expr *hoisted(Flattener *flattener, const Expr *expr) {
@@ -32,13 +45,21 @@ static const Expr *hoisted(Flattener *flattener, const Expr *expr) {
     const Expr *flat = with_flat_children(flattener, expr);
     if (flat->type != TYPE_TENSOR)
         return flat;
-    if (flat->in_place) {
+    if (flat->in_place && !makes_leaf(flat)) {
         add_statement(flattener, NO_VARIABLE, flat);
         return expr_base(flat);
     }
-    int variable = flattener->flat.variable_count++;
-    add_statement(flattener, variable, flat);
-    return expr_variable(flattener->arena, variable, TYPE_TENSOR);
+    return named(flattener, flat);
+}
+
+// The items of one unpacking share their call, so its arguments are hoisted once.
+static const Expr *flat_value(Flattener *flattener, const Program *program, int position) {
+    const Expr *value = program->statements[position].value;
+    if (position == 0 || !expr_unpacks_after(program->statements[position - 1].value, value))
+        return hoisted(flattener, value);
+    const Expr *call = flattener->flat.statements[flattener->flat.statement_count - 1].value;
+    call = expr_picking(flattener->arena, call, value->result, value->unpacked);
+    return call->type == TYPE_TENSOR ? named(flattener, call) : call;
 }
 
 Program program_flattened(Arena *arena, const Program *program) {
@@ -48,13 +69,11 @@ Program program_flattened(Arena *arena, const Program *program) {
         ARENA_ARRAY(arena, const Expr *, program->variable_count)};
     for (int i = 0; i < program->statement_count; i++) {
         Statement statement = program->statements[i];
-        const Expr *value = hoisted(&flattener, statement.value);
-        if (statement.variable == NO_VARIABLE)
-            continue;
-        if (value->type == TYPE_TENSOR)
-            flattener.aliases[statement.variable] = value;
-        else
+        const Expr *value = flat_value(&flattener, program, i);
+        if (value->type != TYPE_TENSOR)
             add_statement(&flattener, statement.variable, value);
+        else if (statement.variable != NO_VARIABLE)
+            flattener.aliases[statement.variable] = value;
     }
     for (int i = 0; i < program->output_count; i++) {
         const Expr *output = hoisted(&flattener, program->outputs[i]);

@@ -90,13 +90,54 @@ static bool attempt(Task task, void (*step)(Builder *, void *)) {
     return completed;
 }
 
+static void carry_write(Builder *builder, const Expr *call) {
+    builder_require(builder, call->kind == EXPR_CALL);
+    if (call->type == TYPE_TENSOR) {
+        builder_write(builder, call, builder->variables[expr_base(call)->variable]);
+        return;
+    }
+    builder_require(builder,
+                    OPS[call->op].forms & FORM_MUTATES && call->children[0]->kind == EXPR_LIST);
+    builder_write_list(builder, call);
+}
+
+// How many items the statement and those after it unpack, if it takes the first and they the rest.
+static int whole_unpacking(const Graft *graft, const Statement *first) {
+    const Statement *end = graft->program.statements + graft->program.statement_count;
+    int count = 1;
+    while (first + count < end && expr_unpacks_after(first[count - 1].value, first[count].value))
+        count++;
+    return first->value->result == 0 && count == first->value->unpacked ? count : 0;
+}
+
+// An unpacking comes all at once, since its call is made only once. Failing that, each item does.
+static void carry_items(Graft *graft, const Statement *first, const Expr *call) {
+    Builder *builder = graft->builder;
+    int unpacked = whole_unpacking(graft, first);
+    for (int i = 0; i == 0 || i < unpacked; i++) {
+        const Expr *item = expr_picking(builder->arena, call, first[i].value->result, unpacked);
+        bind(graft, &first[i], builder_define(builder, item)->expr);
+    }
+}
+
+static bool is_carried(const Graft *graft, const Statement *statement) {
+    return statement->variable != NO_VARIABLE && statement->variable < MOST_GRAFTED_VARIABLES &&
+           graft->bound[statement->variable];
+}
+
 static void carry_over(Builder *builder, void *context) {
     const Task *task = context;
+    if (is_carried(task->graft, task->statement)) {
+        builder_require(builder, !task->edit);
+        return;
+    }
     const Expr *value = translated(task->graft, task->statement->value);
     if (task->edit)
         value = task->edit(builder, value);
     if (task->statement->variable == NO_VARIABLE)
-        builder_write(builder, value, builder->variables[expr_base(value)->variable]);
+        carry_write(builder, value);
+    else if (value->kind == EXPR_CALL && value->picks)
+        carry_items(task->graft, task->statement, value);
     else
         bind(task->graft, task->statement, builder_define(builder, value)->expr);
 }

@@ -131,6 +131,32 @@ static void each_mutation_changes_its_own_part_and_keeps_the_rest(void **state) 
     }
 }
 
+static const char TUPLES[] =
+    "{`edgewise`: 1, `inputs`: [`x0: float32[4]`, `x1: float32[4]`], "
+    "`program`: [`x = x0.detach().requires_grad_()`, `w = x1.detach().requires_grad_()`, "
+    "`a, b = torch.autograd.grad((x * w).sum(), (x, w))`, `parts = (a + b).split(2)`, "
+    "`u = parts[0].clone()`, `torch._foreach_add_([u], 1)`, `return u, parts[1]`], "
+    "`runs`: [{`inputs`: {`x0`: {`shape`: [4], `data`: [1, 2, 3, 4]}, "
+    "`x1`: {`shape`: [4], `data`: [5, 6, 7, 8]}}}]}";
+
+static void mutants_keep_gradients_tuples_and_writes_to_lists(void **state) {
+    Case parent = test_case(*state, TUPLES);
+    Random random = random_seeded(8, 0);
+    int whole = 0;
+    for (int i = 0; i < DRAWS; i++) {
+        Generated mutant;
+        if (!mutate_case(*state, &random, &(Lineage){&parent, &parent, &EVERYTHING},
+                         mutation_draw(&random), &mutant))
+            continue;
+        Case subject = reread(*state, &mutant.subject);
+        const char *file = case_encode(*state, &subject);
+        whole += strstr(file, ".detach().requires_grad_()") &&
+                 strstr(file, " = torch.autograd.grad(") && strstr(file, "split(") &&
+                 strstr(file, "_foreach_add_(");
+    }
+    assert_in_range(whole, DRAWS / 3, DRAWS);
+}
+
 static void mutants_keep_to_the_options_though_their_parents_do_not(void **state) {
     Arena *arena = *state;
     GeneratorOptions options = test_options(
@@ -157,6 +183,7 @@ int main(void) {
         ARENA_TEST(mutants_of_mutants_stay_valid_and_small),
         ARENA_TEST(every_stored_case_can_be_a_parent_and_a_donor),
         ARENA_TEST(each_mutation_changes_its_own_part_and_keeps_the_rest),
+        ARENA_TEST(mutants_keep_gradients_tuples_and_writes_to_lists),
         ARENA_TEST(mutants_keep_to_the_options_though_their_parents_do_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
