@@ -37,11 +37,9 @@ static bool bind_param(OpId op, const char *name, Asks *asks, int *slot) {
 
 // Overloads have one name, so a function is for those that have all that it requires.
 static Derivative find(OpId op, const char *prefix, const char *param) {
-    const char *name = OPS[op].name;
-    int length = (int)strlen(name) - (OPS[op].forms & FORM_ALWAYS_WRITES && op != OP_SETITEM);
-    Derivative found = {library_function(
-        arena_printf(library_arena(), "%s%.*s%s%s", prefix, length, name, *param ? "_" : "", param),
-        NULL)};
+    const char *name =
+        arena_printf(library_arena(), "%s%s%s%s", prefix, OPS[op].name, *param ? "_" : "", param);
+    Derivative found = {library_function(name, NULL)};
     const Parsed *parsed = found.routine ? routine_parsed(found.routine) : NULL;
     for (int i = 0; parsed && i < parsed->param_count; i++, found.count++) {
         if (bind_param(op, parsed->names[i], &found.params[i].asks, &found.params[i].slot))

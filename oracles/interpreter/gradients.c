@@ -8,6 +8,7 @@ typedef struct {
     ReferenceHost reference;
     bool creates_graph, has_met_kink;
     bool doubts_kinks; // each then gives an interval that takes in all its derivatives
+    uint64_t doubt_count;
 } Deriver;
 
 static Deriver *deriver_of(const Tape *tape) {
@@ -107,15 +108,40 @@ static bool has_same_intervals(Machine *machine, const View *a, const View *b) {
     return true;
 }
 
+static double largest_size(Machine *machine, const View *view) {
+    double largest = 0;
+    FOR_EACH_INDEX (index, &view->shape)
+        largest = fmax(largest, fabs(view_get(machine, view, index).real.value));
+    return largest;
+}
+
+// No two samples of the second oracle are alike, so there a doubt is a huge number.
+static bool shows_doubt(Machine *machine, const View *gradient, const View *doubted) {
+    if (machine->sampling)
+        return largest_size(machine, doubted) > 1024 * largest_size(machine, gradient);
+    return !has_same_intervals(machine, gradient, doubted);
+}
+
+// The huge numbers differ, so that two of them do not cancel.
+static Real doubted(Deriver *deriver, DType dtype, Real x, double jump) {
+    if (deriver->reference.machine->sampling) {
+        double size = 1 + fmod((double)++deriver->doubt_count * 0.6180339887498949, 1);
+        return real_rounded(dtype, real_exact(ldexp(size * jump, 40)));
+    }
+    x.low = add_down(x.low, -2 * jump);
+    x.high = add_up(x.high, 2 * jump);
+    return real_rounded(dtype, x);
+}
+
 // A kink does no harm if what comes of it is dropped later, as where relu follows relu. A second
 // pass shows that: it ends with the same intervals although it doubts every kink.
 static void check_unique(Machine *machine, Backward request, Datum gradients) {
     deriver_of(machine->tape)->doubts_kinks = true;
     request.create_graph = false;
-    Datum doubted = tape_backward(machine->tape, &request);
+    Datum second = tape_backward(machine->tape, &request);
     for (int i = 0; i < gradients.count; i++)
         if (gradients.items[i].type == TYPE_TENSOR &&
-            !has_same_intervals(machine, view_of(gradients.items[i]), view_of(doubted.items[i])))
+            shows_doubt(machine, view_of(gradients.items[i]), view_of(second.items[i])))
             machine_give_up(machine, "the derivative is not unique, as for relu at 0 or a tie");
 }
 
@@ -165,10 +191,8 @@ Datum gradients_at_kink(Host *host, const Datum *args) {
         deriver->has_met_kink |= jump > 0;
         if (jump == 0 || !deriver->doubts_kinks)
             continue;
-        Real x = view_get(machine, result, index).real;
-        x.low = add_down(x.low, -2 * jump);
-        x.high = add_up(x.high, 2 * jump);
-        view_set(machine, result, index, (Element){.real = real_rounded(result->dtype, x)});
+        Real x = doubted(deriver, result->dtype, view_get(machine, result, index).real, jump);
+        view_set(machine, result, index, (Element){.real = x});
     }
     return value;
 }
