@@ -134,6 +134,19 @@ static Datum loose(Host *host, const Datum *args) {
     return alias;
 }
 
+static Datum is_row_major(Host *host, const Datum *args) {
+    (void)host;
+    const View *view = args[0].handle;
+    return datum_bool(!view->layout_unknown && view_is_contiguous(view));
+}
+
+static Datum is_expanded(Host *host, const Datum *args) {
+    const View *view = args[0].handle;
+    int axis = axis_of(machine_of(host), args[1].integer, view->shape.rank);
+    return datum_bool(axis < view->shape.rank && view->shape.dims[axis] > 1 &&
+                      view->strides[axis] == 0);
+}
+
 static Datum judging(Host *host, const Datum *args) {
     (void)host;
     (void)args;
@@ -151,6 +164,8 @@ static const Hosted FUNCTIONS[] = {
     {"lower_end", lower_end},
     {"upper_end", upper_end},
     {"loose", loose},
+    {"is_row_major", is_row_major},
+    {"is_expanded", is_expanded},
     {"judging", judging},
     {"detached", gradients_detached},
     {"detach_in_place", gradients_detach_in_place},
