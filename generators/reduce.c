@@ -34,6 +34,7 @@ static const Pass PASSES[] = {
     {.on_site = simplify_write, .step = STEP_DETAIL},
     {.on_site = use_synonym, .step = STEP_SYNONYM},
     {.on_site = simplify_operator, .step = STEP_OPERATOR},
+    {.on_site = inline_composite, .step = STEP_SYNONYM},
     {.on_site = drop_arguments, .step = STEP_DETAIL},
     {.on_input = simplify_storage, .step = STEP_DETAIL},
     {.on_input = make_static, .step = STEP_DETAIL},

@@ -43,6 +43,17 @@ bool refuse_keyword(Parser *parser, Token token) {
     return parser->lexer.failed;
 }
 
+// As in `x.type(torch.LongTensor)`.
+static bool parse_tensor_type(Token name, DType *dtype) {
+    static const char *const TYPES[DTYPE_COUNT] = {
+        "BoolTensor", "ByteTensor", "CharTensor",     "ShortTensor", "IntTensor",
+        "LongTensor", "HalfTensor", "BFloat16Tensor", "FloatTensor", "DoubleTensor"};
+    for (*dtype = 0; *dtype < (DType)DTYPE_COUNT; ++*dtype)
+        if (token_is(name, TYPES[*dtype]))
+            return true;
+    return false;
+}
+
 static const Expr *parse_constant(Parser *parser, Token name, Spelling spelling) {
     static const struct {
         const char *name;
@@ -58,6 +69,9 @@ static const Expr *parse_constant(Parser *parser, Token name, Spelling spelling)
         return expr_word(parser->arena, whole);
     bool in_place;
     DType dtype;
+    if (spelling == SPELL_FUNCTION && parse_tensor_type(name, &dtype) &&
+        token_is(parser->lexer.token, ")"))
+        return expr_dtype(parser->arena, dtype);
     if (spelling == SPELL_FUNCTION && dtype_parse(name.start, name.length, &dtype))
         return expr_dtype(parser->arena, dtype);
     if (spelling != SPELL_FUNCTION || op_called(name.start, name.length, &in_place) != NO_OP)

@@ -12,6 +12,9 @@ int list_length(const Parser *parser, const Expr *list) {
     list = look_through_name(parser, list);
     if (list->kind != EXPR_CALL)
         return list->count;
+    for (int slot = 0; OPS[list->op].group == GROUP_FOREACH && slot < list->count; slot++)
+        if (OPS[list->op].params[slot].kind == PARAM_TENSORS)
+            return list_length(parser, list->children[slot]);
     return expr_result_count(list) ? expr_result_count(list) : -1;
 }
 

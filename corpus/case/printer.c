@@ -234,7 +234,7 @@ static void print_arguments(Printer *printer, const Expr *call) {
 static void print_schema_argument(Printer *printer, const SchemaArgument *wanted,
                                   const Expr *value) {
     if (!value)
-        put(printer, "None");
+        put(printer, word_is(wanted->name, "device") && !wanted->takes_none ? "'cpu'" : "None");
     else if (value->kind == EXPR_LIST && value->count == 1 &&
              (word_is(wanted->kind, "int") || word_is(wanted->kind, "number")))
         print_any(printer, value->children[0]);

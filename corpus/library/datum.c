@@ -16,6 +16,40 @@ Datum datum_of_literal(const Expr *literal) {
     }
 }
 
+static const Expr *items_as_expr(Arena *arena, Datum datum, HandleWriter *of_handle,
+                                 void *context) {
+    const Expr **items = ARENA_ARRAY(arena, const Expr *, datum.count);
+    for (int i = 0; i < datum.count; i++)
+        if (datum.type != TYPE_SLICE || datum.items[i].type != TYPE_NONE)
+            items[i] = datum_as_expr(arena, datum.items[i], of_handle, context);
+    return datum.type == TYPE_SLICE ? expr_slice(arena, items[0], items[1], items[2])
+                                    : expr_list(arena, items, datum.count);
+}
+
+const Expr *datum_as_expr(Arena *arena, Datum datum, HandleWriter *of_handle, void *context) {
+    switch (datum.opaque ? TYPE_TENSOR : datum.type) {
+    case TYPE_TENSOR:
+        return of_handle(context, datum);
+    case TYPE_LIST:
+    case TYPE_SLICE:
+        return items_as_expr(arena, datum, of_handle, context);
+    case TYPE_BOOL:
+        return expr_bool(arena, datum.integer);
+    case TYPE_INT:
+        return expr_int(arena, datum.integer);
+    case TYPE_FLOAT:
+        return expr_float(arena, datum.real);
+    case TYPE_DTYPE:
+        return expr_dtype(arena, datum.dtype);
+    case TYPE_WORD:
+        return expr_word(arena, datum.word);
+    case TYPE_ELLIPSIS:
+        return expr_ellipsis(arena);
+    default:
+        return expr_none(arena);
+    }
+}
+
 void host_reject(Host *host, const char *format, ...) {
     Text message = {host->arena};
     va_list arguments;

@@ -76,6 +76,9 @@ static inline bool datum_is_integral(Datum datum) {
 
 // The value of a literal.
 Datum datum_of_literal(const Expr *literal);
+// And back. `of_handle` writes a tensor or an opaque scalar.
+typedef const Expr *HandleWriter(void *context, Datum datum);
+const Expr *datum_as_expr(Arena *arena, Datum datum, HandleWriter *of_handle, void *context);
 _Noreturn void host_reject(Host *host, const char *format, ...) PRINTF_LIKE(2, 3);
 // An integer or a bool, which must be the same in every run.
 int64_t host_integer(Host *host, Datum datum);

@@ -67,47 +67,16 @@ static Datum datum_of_form(Builder *builder, const Form *form) {
     return datum_list(sizes, form->rank);
 }
 
-static const Expr *expr_of(Builder *builder, Datum datum);
-
-static const Expr *expr_of_items(Builder *builder, Datum datum) {
-    const Expr **items = ARENA_ARRAY(builder->arena, const Expr *, datum.count);
-    for (int i = 0; i < datum.count; i++)
-        items[i] = datum.type == TYPE_SLICE && datum.items[i].type == TYPE_NONE
-                       ? NULL
-                       : expr_of(builder, datum.items[i]);
-    return datum.type == TYPE_SLICE ? expr_slice(builder->arena, items[0], items[1], items[2])
-                                    : expr_list(builder->arena, items, datum.count);
+static const Expr *expr_of_handle(void *builder, Datum datum) {
+    if (datum.type == TYPE_TENSOR)
+        return ((const Operand *)datum.handle)->expr;
+    const Varying *varying = datum.handle;
+    builder_require(builder, varying->expr || datum.type == TYPE_INT);
+    return varying->expr ? varying->expr : integer_exactly(builder, varying->extent);
 }
 
 static const Expr *expr_of(Builder *builder, Datum datum) {
-    Arena *arena = builder->arena;
-    if (datum.opaque) {
-        const Varying *varying = datum.handle;
-        builder_require(builder, varying->expr || datum.type == TYPE_INT);
-        return varying->expr ? varying->expr : integer_exactly(builder, varying->extent);
-    }
-    switch (datum.type) {
-    case TYPE_TENSOR:
-        return ((const Operand *)datum.handle)->expr;
-    case TYPE_LIST:
-    case TYPE_SLICE:
-        return expr_of_items(builder, datum);
-    case TYPE_BOOL:
-        return expr_bool(arena, datum.integer);
-    case TYPE_INT:
-        return expr_int(arena, datum.integer);
-    case TYPE_FLOAT:
-        return expr_float(arena, datum.real);
-    case TYPE_DTYPE:
-        return expr_dtype(arena, datum.dtype);
-    case TYPE_WORD:
-        return expr_word(arena, datum.word);
-    case TYPE_ELLIPSIS:
-        return expr_ellipsis(arena);
-    case TYPE_NONE:
-        break;
-    }
-    return expr_none(arena);
+    return datum_as_expr(builder->arena, datum, expr_of_handle, builder);
 }
 
 // Small integers, in each run on their own.

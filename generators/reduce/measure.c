@@ -101,6 +101,7 @@ static void measure_site(int64_t *costs, const Program *program, const Site *sit
         costs[COST_DTYPES] += expr->type == TYPE_DTYPE ? dtype_cost(expr->dtype) : 0;
     } else if (expr->kind == EXPR_CALL) {
         costs[expr->type == TYPE_TENSOR ? COST_OPERATORS : COST_SCALAR_CALLS]++;
+        costs[COST_COMPOSITES] += op_can_be_inlined(expr->op);
         costs[COST_OPERATOR_KINDS] += operator_cost(program, site);
         costs[COST_SPELLINGS] +=
             expr->spelling != canonical_spelling(expr, site_is_statement(program, site));

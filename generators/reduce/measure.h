@@ -8,6 +8,7 @@
 
 // In order of weight: a step may raise any part below the one that it lowers.
 typedef enum {
+    COST_COMPOSITES,
     COST_OPERATORS,
     COST_SCALAR_CALLS,
     COST_RUNS,
@@ -39,6 +40,11 @@ bool measure_less(const Measure *a, const Measure *b);
 // The simplest first.
 extern const DType DTYPES_BY_COST[DTYPE_COUNT];
 enum { CANONICAL_DTYPES = 3 }; // the first of those
+
+// Python's numbers and gradients have no body in the language of a case.
+static inline bool op_can_be_inlined(OpId op) {
+    return op_is_composite(op) && OPS[op].group != GROUP_SCALAR && OPS[op].group != GROUP_GRADIENT;
+}
 
 // The one way in which a reduced case writes this call.
 Spelling canonical_spelling(const Expr *call, bool is_statement);

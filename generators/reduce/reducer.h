@@ -81,6 +81,8 @@ bool simplify_write_over_new_data(Reducer *reducer, const Site *site);
 // operators.c
 bool use_synonym(Reducer *reducer, const Site *site);
 bool simplify_operator(Reducer *reducer, const Site *site);
+// composites.c
+bool inline_composite(Reducer *reducer, const Site *site);
 // sizes.c and ranks.c
 bool make_static(Reducer *reducer, int input);
 bool shrink_sizes(Reducer *reducer, int input);
