@@ -123,8 +123,18 @@ View *evaluate_scatter(Call *call) {
     return result;
 }
 
+static bool has_zero_stride(const View *view) {
+    for (int axis = 0; axis < view->shape.rank; axis++)
+        if (view->strides[axis] == 0 && view->shape.dims[axis] > 1)
+            return true;
+    return false;
+}
+
 static View *copy_to_fill(Call *call) {
     const View *self = call->args[0].view;
+    // PyTorch's copy keeps any other overlap, so the write shows at further elements too.
+    if (!has_zero_stride(self) && view_overlaps_itself(call->machine, self))
+        machine_give_up(call->machine, "a part is replaced in a view that overlaps itself");
     return view_clone_placed(call->machine, self, self);
 }
 
