@@ -38,6 +38,9 @@ static void check_input(Tape *tape, Datum input) {
     const Stored *stored = tape_stored(tape, input);
     if (tracked->may_be_twin)
         tape_give_up(tape, "a gradient depends on whether an operator made a new tensor");
+    if (tape->has_second_order && !tracked->is_leaf)
+        tape_give_up(tape, "a second derivative with respect to what is not a leaf depends on the "
+                           "formula of the first");
     bool may_be_view = tracked->parent || (!tracked->is_leaf && !tracked->is_surely_base);
     if (stored && may_be_view && tracked->version != stored->version)
         tape_give_up(tape, "a gradient is taken with respect to what may be a view, after a write");
@@ -98,8 +101,8 @@ static void check_kept(const Pass *pass, const Kept *kept) {
         tape_refuse(tape, false, "a tensor that the gradient needs has been written in place");
     if (kept->trouble)
         tape_give_up(tape, kept->trouble);
-    // Many kernels have no second derivative.
-    if (kept->is_composite && pass->request->create_graph)
+    // Many kernels have no second derivative, and a write may leave a gradient without a history.
+    if ((kept->is_composite || kept->is_write) && pass->request->create_graph)
         tape->owner.judge->tolerate(tape->owner.host);
 }
 

@@ -224,7 +224,7 @@ static Way way_of(const TapedCall *taped) {
     if (!op_is_composite(op) || (taped->source_count && derivatives_of(op)->has_any))
         return WAY_DERIVATIVES;
     bool is_plain = OPS[op].forms & FORM_ALWAYS_WRITES || OPS[op].group == GROUP_GRADIENT ||
-                    OPS[op].group == GROUP_FOREACH ||
+
                     (OPS[op].forms & FORM_VIEWS && taped->target < 0);
     return is_plain || !taped->source_count ? WAY_BODY : WAY_KERNEL;
 }
@@ -236,16 +236,23 @@ static int written_slot(const Expr *call) {
     return call->op == OP_SETITEM;
 }
 
+// An operator on lists has one history for all its results, and few of them work in place.
+static bool is_modelled(const Expr *call) {
+    OpGroup group = OPS[call->op].group;
+    return group != GROUP_FOREACH && call->spelling != SPELL_PRIMS &&
+           !(call->in_place && group == GROUP_LOGIC);
+}
+
 static void begin_recording(TapedCall *taped) {
     Tape *tape = taped->tape;
     OpId op = taped->call.op;
     taped->kept = ARENA_NEW(host_of(taped)->arena, Kept);
     *taped->kept = (Kept){.may_keep = taped->target >= 0,
                           .is_composite = op_is_composite(op),
+                          .is_write = taped->target >= 0,
                           .is_derived = tape->deriving,
                           .writes = tape->writes};
-    if ((taped->call.in_place && OPS[op].group == GROUP_LOGIC) ||
-        taped->call.spelling == SPELL_PRIMS)
+    if (!is_modelled(&taped->call))
         tape_give_up(tape, arena_printf(host_of(taped)->arena,
                                         "what autograd makes of this form of %s is not known",
                                         OPS[op].name));

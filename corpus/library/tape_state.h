@@ -27,7 +27,7 @@ typedef struct {
     int watch_count;
     Watch *watches;
     bool keeps, may_keep; // something that a backward pass frees
-    bool is_freed, is_composite;
+    bool is_freed, is_composite, is_write;
     bool is_derived;     // made by a backward pass, so that it may keep anything
     int writes;          // the tape's, at that time
     const char *trouble; // why the derivative has no right answer here, or NULL
