@@ -15,6 +15,8 @@ int list_length(const Parser *parser, const Expr *list) {
     for (int slot = 0; OPS[list->op].group == GROUP_FOREACH && slot < list->count; slot++)
         if (OPS[list->op].params[slot].kind == PARAM_TENSORS)
             return list_length(parser, list->children[slot]);
+    if (expr_calls(list, "grad"))
+        return list_length(parser, list->children[op_param_named(list->op, "inputs")]);
     return expr_result_count(list) ? expr_result_count(list) : -1;
 }
 
