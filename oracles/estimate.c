@@ -47,7 +47,7 @@ Status estimate_run(Evaluation *evaluation, const Program *program, const Run *r
     }
     if (status == STATUS_OK)
         status = run_with(&sampling, KEEP_ESTIMATE, evaluation, program, run, expected);
-    sample_log_free(&sampling.log);
+    sampling_free(&sampling);
     return status;
 }
 
@@ -55,6 +55,6 @@ Status estimate_values(Evaluation *evaluation, const Program *program, const Run
                        RunExpectation *expected) {
     Sampling sampling = {0};
     Status status = run_with(&sampling, KEEP_VALUE, evaluation, program, run, expected);
-    sample_log_free(&sampling.log);
+    sampling_free(&sampling);
     return status;
 }

@@ -11,16 +11,17 @@ static bool is_ordinary(double number) {
     return number == 0 || (fabs(number) > SMALLEST && fabs(number) < LARGEST);
 }
 
-bool dot_suits(const Real *vector, int64_t count) {
-    bool has_long = false;
+VectorKind vector_kind(const Real *vector, int64_t count) {
+    bool has_long = false, has_inexact = false;
     for (const Real *x = vector; x < vector + count; x++) {
         if (x->nan || !is_ordinary(x->low) || !is_ordinary(x->high))
-            return false;
+            return VECTOR_UNUSUAL;
         uint64_t bits;
         memcpy(&bits, &x->low, sizeof bits);
-        has_long |= x->low != x->high || (bits & LOW_BITS);
+        has_long |= (bits & LOW_BITS) != 0;
+        has_inexact |= x->low != x->high;
     }
-    return has_long;
+    return has_inexact ? VECTOR_INEXACT : has_long ? VECTOR_LONG : VECTOR_SHORT;
 }
 
 // Unlike fmin and fmax, these are single instructions.

@@ -2,6 +2,7 @@
 #include "oracles/floats/dot.h"
 #include "oracles/interpreter/evaluators.h"
 #include "oracles/interpreter/pointwise.h"
+#include "oracles/interpreter/sampling.h"
 
 static Element dot(Machine *machine, const View *row, const View *column) {
     Pointwise multiply = {machine, OP_MUL, row->dtype};
@@ -28,7 +29,7 @@ static View matmul_starts(Machine *machine, const View *matrix, int inner, const
 // The vectors along one axis of a float operand, each read once.
 typedef struct {
     Real *elements;
-    bool *suit;
+    VectorKind *kinds;
     View numbers; // over the result's shape: view_at gives the number of a vector
 } Vectors;
 
@@ -36,8 +37,9 @@ static Vectors read_vectors(Machine *machine, const View *matrix, int inner, con
     View starts = *matrix;
     int64_t length = matrix->shape.dims[inner], number = 0;
     starts.shape.dims[inner] = 1;
-    Vectors vectors = {ARENA_ARRAY(machine->arena, Real, view_count(matrix)),
-                       ARENA_ARRAY(machine->arena, bool, view_count(&starts)),
+    Arena *scratch = &machine->sampling->scratch;
+    Vectors vectors = {ARENA_ARRAY(scratch, Real, view_count(matrix)),
+                       ARENA_ARRAY(scratch, VectorKind, view_count(&starts)),
                        {.shape = starts.shape}};
     FOR_EACH_INDEX (index, &starts.shape) {
         Real *vector = vectors.elements + number * length;
@@ -45,7 +47,7 @@ static Vectors read_vectors(Machine *machine, const View *matrix, int inner, con
             vector[at] =
                 real_flushed(matrix->dtype,
                              view_load(machine, matrix, start + at * matrix->strides[inner]).real);
-        vectors.suit[number++] = dot_suits(vector, length);
+        vectors.kinds[number++] = vector_kind(vector, length);
     }
     layout_strides(NULL, &starts.shape, vectors.numbers.strides);
     vectors.numbers = view_broadcast(machine, &vectors.numbers, shape);
@@ -66,11 +68,13 @@ static View *matrix_product(Machine *machine, const View *a, const View *b) {
     View column_starts = matmul_starts(machine, b, b_inner, &shape, &column);
     int64_t length = a->shape.dims[a_inner];
     bool fast = machine->sampling && dtype_is_float(a->dtype) && view_count(result) > 0;
+    if (fast)
+        arena_reset(&machine->sampling->scratch);
     Vectors left = fast ? read_vectors(machine, a, a_inner, &shape) : (Vectors){0};
     Vectors right = fast ? read_vectors(machine, b, b_inner, &shape) : (Vectors){0};
     FOR_EACH_INDEX (index, &shape) {
         int64_t i = view_at(&left.numbers, index), k = view_at(&right.numbers, index);
-        if (fast && left.suit[i] && right.suit[k]) {
+        if (fast && dot_suits(left.kinds[i], right.kinds[k])) {
             Real sum =
                 real_dot(a->dtype, left.elements + i * length, right.elements + k * length, length);
             view_set(machine, result, index, (Element){.real = sum});

@@ -13,6 +13,11 @@ static const double LOPSIDED = 2;
 // overflow. Near a pole, where every number up to the infinity is possible, it is farther.
 static const double NEAR_END = 0.01;
 
+void sampling_free(Sampling *sampling) {
+    sample_log_free(&sampling->log);
+    arena_free(&sampling->scratch);
+}
+
 // From 0 to 1, by SplitMix64.
 static double next_random(Sampling *sampling) {
     uint64_t bits = sampling->random += 0x9e3779b97f4a7c15U;

@@ -19,8 +19,10 @@ typedef struct Sampling {
     Keep keep;
     uint64_t random;
     SampleLog log;
+    Arena scratch; // for what an operator needs only until it returns or gives up
 } Sampling;
 
+void sampling_free(Sampling *sampling);
 // What to store in place of `x`. `place` tells the element from those of another course.
 Real sampling_keep(Sampling *sampling, DType dtype, uint64_t place, Real x);
 // Call for each float that a run gives as a result. The last evaluation gets its `finite_width`.
