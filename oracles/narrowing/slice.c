@@ -67,12 +67,31 @@ static const Storage *storage_under(const Slicer *slicer, const Expr *expr) {
     return found ? slicer->values[expr->variable].view->storage : NULL;
 }
 
+static bool holds_what_is_used(const Slicer *slicer, Value value) {
+    for (int i = 0; value.type == TYPE_LIST && i < value.count; i++)
+        if (holds_what_is_used(slicer, value.items[i]))
+            return true;
+    return value.type == TYPE_TENSOR && is_in_use(slicer, value.view->storage);
+}
+
+static bool names_what_is_used(const Slicer *slicer, const Expr *expr) {
+    for (int i = 0; expr && i < expr->count; i++)
+        if (names_what_is_used(slicer, expr->children[i]))
+            return true;
+    return expr && expr->kind == EXPR_VARIABLE &&
+           holds_what_is_used(slicer, slicer->values[expr->variable]);
+}
+
+// A composite that mutates may write to any of its operands.
 static bool writes_what_is_used(const Slicer *slicer, const Expr *expr) {
     for (int i = 0; expr && i < expr->count; i++)
         if (writes_what_is_used(slicer, expr->children[i]))
             return true;
-    return expr && expr->kind == EXPR_CALL && expr->in_place &&
-           is_in_use(slicer, storage_under(slicer, expr));
+    if (!expr || expr->kind != EXPR_CALL)
+        return false;
+    if (OPS[expr->op].forms & FORM_MUTATES)
+        return names_what_is_used(slicer, expr);
+    return expr->in_place && is_in_use(slicer, storage_under(slicer, expr));
 }
 
 // The statements that stay end up at the back of the array.

@@ -120,8 +120,8 @@ static void add_row(Text *page, const Sheet *sheet, OpId op) {
 }
 
 static void add_group(Text *page, const Sheet *sheet, OpGroup group) {
-    markup(page, "<table class='matrix'><thead><tr><th>%c%s</th>", toupper(*GROUP_NAMES[group]),
-           GROUP_NAMES[group] + 1);
+    const char initial[] = {(char)toupper(*GROUP_NAMES[group]), 0};
+    markup(page, "<table class='matrix'><thead><tr><th>%s%s</th>", initial, GROUP_NAMES[group] + 1);
     for (int place = 0; place < MATRIX_COLUMNS; place++)
         markup(page, "<th scope='col'><span>%s</span></th>", matrix_column_name(column_at(place)));
     markup(page, "</tr></thead><tbody>\n");
