@@ -138,7 +138,7 @@ static bool draws_gradient(Random *random, const GeneratorOptions *options) {
     int skipped = 0;
     for (int op = 0; op < PRIMITIVE_COUNT; op++)
         skipped += options->skip_op[op];
-    return random_percent(random, skipped > PRIMITIVE_COUNT / 2 ? 90 : 6);
+    return random_percent(random, skipped > PRIMITIVE_COUNT / 2 ? 90 : 5);
 }
 
 // Most derivatives are not unique, or not finite, at special values and at ties.
