@@ -1,4 +1,4 @@
-// What the files of the tape share. tape.c follows tensor objects and their views, tape_calls.c
+// What the files of the tape share. tape_objects.c follows tensors and their views, tape_calls.c
 // records calls, and tape_backward.c walks back through them.
 #ifndef EDGEWISE_LIBRARY_TAPE_STATE_H
 #define EDGEWISE_LIBRARY_TAPE_STATE_H

@@ -74,11 +74,17 @@ static void default_cases_live_on_the_edges(void **state) {
     assert_in_range(backend_stats->only_empty, 1, SAMPLE * 15 / 100);
 }
 
+// The included compiler does not take these, so they come only if they are asked for.
+static bool is_pytorch_only(OpId op) {
+    return op == OP_AS_STRIDED || op == OP_AS_STRIDED_SCATTER;
+}
+
 static void default_cases_use_the_whole_language(void **state) {
     const BackendStats *backend_stats = take_backend_stats(*state, (GeneratorFlags){0}, 3 * SAMPLE);
     for (int op = 0; op < PRIMITIVE_COUNT; op++)
-        if (!backend_stats->by_op[op] ||
-            (OPS[op].forms & FORM_IN_PLACE && !backend_stats->in_place[op]))
+        if (!is_pytorch_only((OpId)op) &&
+            (!backend_stats->by_op[op] ||
+             (OPS[op].forms & FORM_IN_PLACE && !backend_stats->in_place[op])))
             test_fail("%s is never generated, or never in place", OPS[op].name);
     for (int dtype = 0; dtype < DTYPE_COUNT; dtype++)
         assert_true(backend_stats->by_dtype[dtype] > 0);

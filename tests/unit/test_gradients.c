@@ -92,6 +92,7 @@ static void a_gradient_without_a_right_answer_is_inconclusive(void **state) {
         {"return G(w.sort().values, w, a)[0]", "not unique"},
         {"return G(F.leaky_relu(x).sum(), x)[0]", "not unique"},
         {"return G(torch.where(x > 0, x.log(), 0).sum(), x)[0]", "infinite or NaN"},
+        {"y = x * 2;y.addcmul_(x, y);return G(y.sum(), x)[0]", "may object"},
         {"g, = G(x.sum(), x);g += 1;return g", "a write goes to a gradient"},
         {"y = x.exp();y.data.add_(1);return G(y.sum(), x)[0]", "may object"},
     };

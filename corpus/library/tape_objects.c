@@ -147,8 +147,7 @@ Tracked *tape_track_view(Tape *tape, Datum view, const Tracked *parent, const Ex
 History *tape_add_history(Tape *tape, const char *name, DType dtype, int edge_count) {
     Arena *arena = tape->owner.host->arena;
     History *history = ARENA_NEW(arena, History);
-    *history = (History){tape->newest, tape->newest ? tape->newest->number + 1 : 0,
-                         dtype,        name,
+    *history = (History){tape->newest, tape->newest ? tape->newest->number + 1 : 0, dtype, name,
                          edge_count,   ARENA_ARRAY(arena, Edge, edge_count)};
     tape_will_change(tape, &tape->newest, sizeof(History *));
     return tape->newest = history;
