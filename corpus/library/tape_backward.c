@@ -130,8 +130,9 @@ static void walk(Pass *pass) {
         Datum terms = datum_list(visit->terms, visit->term_count);
         visit->gradient =
             terms.count == 1 ? terms.items[0] : tape_call(pass->tape, "sum_of_terms", &terms);
-        if (visit->leads_to_input)
-            pass_on(pass, visit->history, visit->gradient);
+        Datum parts = visit->history->may_be_source ? terms : datum_list(&visit->gradient, 1);
+        for (int i = 0; visit->leads_to_input && i < parts.count; i++)
+            pass_on(pass, visit->history, parts.items[i]);
     }
 }
 

@@ -206,6 +206,13 @@ static bool may_give_operand(const TapedCall *taped, Datum result) {
            tape_tracked(taped->tape, result)->number >= taped->first_number;
 }
 
+static void note_twin(const TapedCall *taped, Datum result) {
+    Tracked *tracked = tape_tracked(taped->tape, result);
+    tracked->may_be_twin |= may_give_operand(taped, result);
+    if (tracked->may_be_twin && tracked->history && tracked->number >= taped->first_number)
+        tracked->history->may_be_source = true;
+}
+
 void tape_after(TapedCall *taped, Datum result) {
     if (!taped)
         return;
@@ -229,6 +236,6 @@ void tape_after(TapedCall *taped, Datum result) {
         end_body(taped, result);
     else
         tape_kernel_end(taped, result);
-    if (taped->source_count && may_give_operand(taped, result))
-        tape_tracked(tape, result)->may_be_twin = true;
+    if (taped->source_count && result.type == TYPE_TENSOR)
+        note_twin(taped, result);
 }

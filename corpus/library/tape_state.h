@@ -50,7 +50,8 @@ struct History {
     const char *name;
     int edge_count;
     Edge *edges;
-    Kept *kept; // or NULL
+    Kept *kept;         // or NULL
+    bool may_be_source; // to PyTorch, which then adds up the terms of both in one sum
 };
 
 // Tensors of which some may be views of others, in ways that the tape does not follow. Once the
