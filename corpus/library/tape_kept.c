@@ -73,7 +73,21 @@ static void take_shape(TapedCall *taped, int slot) {
     taped->measured |= 1U << slot;
 }
 
+// PyTorch keeps a result that any tensor's derivative reads, even if that needs no gradient.
+static void note_kept_result(TapedCall *taped) {
+    const Derivatives *all = derivatives_of(taped->call.op);
+    for (int slot = 0; slot < OPS[taped->call.op].param_count; slot++) {
+        const Derivative *derivative = &all->by_slot[slot];
+        for (int k = 0; taped->values[slot].type == TYPE_TENSOR && k < derivative->count; k++)
+            if (derivative->params[k].asks == ASKS_SAVED &&
+                derivative->params[k].slot == RESULT_SLOT)
+                note_kept(taped, RESULT_SLOT, ASKS_SAVED);
+    }
+}
+
 void kept_take(TapedCall *taped, bool of_result) {
+    if (of_result)
+        note_kept_result(taped);
     const Derivatives *all = derivatives_of(taped->call.op);
     for (int i = 0; i < taped->source_count; i++) {
         const Derivative *derivative = &all->by_slot[taped->sources[i].slot];

@@ -234,8 +234,7 @@ void tape_rewrite_history(Tape *tape, Datum target, History *history) {
 }
 
 void tape_note_alias(Tape *tape, Datum original, Datum alias) {
-    if (!tape->pauses)
-        bind(tape, alias, tape_tracked(tape, original));
+    bind(tape, alias, tape_tracked(tape, original));
 }
 
 void tape_note_copy(Tape *tape, Datum original, Datum copy) {

@@ -64,6 +64,7 @@ static void what_pytorch_rejects_is_invalid(void **state) {
         {"x.add_(1);return x", "a leaf"},
         {"x[1:].zero_();return x", "a leaf"},
         {"y = x.exp();y += 1;return G(y.sum(), x)[0]", "written in place"},
+        {"y = x ** b;y += 1;return G(y.sum(), x)[0]", "written in place"},
         {"y = (x * w).sum();b.add_(1);return G(y, x)[0]", "written in place"},
         {"y = (x * x).sum();g, = G(y, x);return G(y, x)[0]", "walked twice"},
         {"return G(a.sum(), x)[0]", "an output requires no gradient"},
