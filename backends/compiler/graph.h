@@ -7,6 +7,7 @@
 
 #include "backends/compiler/function.h"
 #include "corpus/case/case.h"
+#include "corpus/library/datum.h"
 
 enum {
     SCALAR_RANK = -1, // a Python scalar: bool, int64 or float64
@@ -100,6 +101,16 @@ typedef struct {
     int views; // how many calls made the view that was written through
 } Write;
 
+// A call, for a target that has an operator of its own for it. Each handle is a Node.
+typedef struct {
+    OpId op;
+    Datum *arguments; // one for each parameter, as they were before the call
+    Datum result;
+    int first_node; // of those that the call made
+} CallRecord;
+
+typedef bool OpFilter(OpId op);
+
 typedef struct {
     Arena *arena;
     const Case *subject;
@@ -112,6 +123,10 @@ typedef struct {
     int item_count;
     int write_count; // in the program's order; only import knows them, and a rewrite drops them
     Write *writes;
+    bool as_written; // see import_as_written, which alone sets these four
+    OpFilter *recorded;
+    int record_count; // a call comes after those of its body
+    CallRecord *records;
     const char *unsupported; // NULL, or why import has given up; the rest is then unfinished
     jmp_buf *escape;         // during import
 } Graph;

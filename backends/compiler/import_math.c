@@ -6,8 +6,11 @@
 
 static Value cast(const Call *call, DType dtype, bool copy) {
     Node *x = call_node(call, 0);
-    if (x->dtype == dtype && !copy)
-        return call->args[0];
+    if (x->dtype == dtype && !copy) {
+        Value same = call->args[0];
+        same.is_recast = call->graph->as_written && same.type == TYPE_TENSOR;
+        return same;
+    }
     return value_of_view(call->graph, view_new(call->graph, graph_cast(call->graph, x, dtype)));
 }
 

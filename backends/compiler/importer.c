@@ -19,9 +19,11 @@ Value value_of_scalar(Node *scalar) {
 }
 
 Node *value_node(Graph *graph, Value value) {
-    if (value.type == TYPE_TENSOR)
-        return view_read(graph, value.object->view);
-    return type_is_scalar(value.type) ? value.scalar : NULL;
+    if (value.type != TYPE_TENSOR)
+        return type_is_scalar(value.type) ? value.scalar : NULL;
+    Node *x = view_read(graph, value.object->view);
+    return value.is_recast ? graph_add(graph, (Node){NODE_BITCAST, x->dtype, x->rank, NODE_ARGS(x)})
+                           : x;
 }
 
 Node *call_node(const Call *call, int k) {

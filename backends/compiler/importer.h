@@ -23,6 +23,7 @@ struct Value {
         DType dtype;
         const char *word;
     };
+    bool is_recast; // a tensor that has been cast to its own dtype
 };
 
 // A call with its arguments evaluated, in the order of ops.def.
@@ -108,5 +109,8 @@ NodeRule import_sum, import_mean, import_extreme, import_arg_extreme, import_tru
 // import_composite.c. `apply` is for the calls in its body.
 typedef Value Applier(Call *call, OpId op);
 Value import_composite(const Call *call, Applier *apply);
+
+// import_record.c. Applies the call, and records it if the graph asks for that.
+Value import_recorded(Call *call, OpId op, Applier *apply);
 
 #endif
