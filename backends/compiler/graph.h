@@ -106,7 +106,7 @@ typedef struct {
     OpId op;
     Datum *arguments; // one for each parameter, as they were before the call
     Datum result;
-    int first_node; // of those that the call made
+    int first_node, end_node; // the call made those from the one to before the other
 } CallRecord;
 
 typedef bool OpFilter(OpId op);

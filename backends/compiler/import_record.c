@@ -25,6 +25,7 @@ Value import_recorded(Call *call, OpId op, Applier *apply) {
     record.first_node = graph->node_count;
     Value result = apply(call, op);
     record.result = snapshot(graph, result);
+    record.end_node = graph->node_count;
     ARENA_PUSH(graph->arena, graph->records, graph->record_count, record);
     return result;
 }
