@@ -114,14 +114,14 @@ static Value apply_rule(Call *call, OpId op) {
 
 static Value apply(Call *call, OpId op) {
     if (!call->tape)
-        return apply_rule(call, op);
+        return import_recorded(call, op, apply_rule);
     Expr expr = *call->expr;
     expr.op = op;
     Datum arguments[MAX_PARAMS];
     for (int k = 0; k < OPS[op].param_count; k++)
         arguments[k] = import_datum(call->graph, call->args[k]);
     TapedCall *taped = tape_before(call->tape, &expr, arguments);
-    Value result = apply_rule(call, op);
+    Value result = import_recorded(call, op, apply_rule);
     tape_after(taped, import_datum(call->graph, result));
     return result;
 }
@@ -255,13 +255,22 @@ static void import_or_refuse(Importer *importer) {
     importer->graph->escape = NULL;
 }
 
-Graph *import_case(Arena *arena, const Case *subject) {
-    Graph *graph = ARENA_NEW(arena, Graph);
-    *graph = (Graph){arena, subject};
+static Graph *import_into(Graph start) {
+    Arena *arena = start.arena;
+    const Case *subject = start.subject;
+    Graph *graph = arena_copy(arena, &start, sizeof start);
     Importer importer = {graph, probe_open(graph),
                          ARENA_ARRAY(arena, Value, subject->program.variable_count)};
     importer.tape = import_tape(graph, importer.probe, apply);
     import_or_refuse(&importer);
     probe_close(importer.probe);
     return graph;
+}
+
+Graph *import_case(Arena *arena, const Case *subject) {
+    return import_into((Graph){arena, subject});
+}
+
+Graph *import_as_written(Arena *arena, const Case *subject, OpFilter *recorded) {
+    return import_into((Graph){arena, subject, .as_written = true, .recorded = recorded});
 }

@@ -8,7 +8,10 @@ static Value cast(const Call *call, DType dtype, bool copy) {
     Node *x = call_node(call, 0);
     if (x->dtype == dtype && !copy) {
         Value same = call->args[0];
-        same.is_recast = call->graph->as_written && same.type == TYPE_TENSOR;
+        if (call->graph->as_written && same.type == TYPE_TENSOR)
+            same.recast = graph_add(call->graph,
+                                    (Node){NODE_BITCAST, dtype, x->rank,
+                                           NODE_ARGS(view_read(call->graph, same.object->view))});
         return same;
     }
     return value_of_view(call->graph, view_new(call->graph, graph_cast(call->graph, x, dtype)));

@@ -22,8 +22,7 @@ Node *value_node(Graph *graph, Value value) {
     if (value.type != TYPE_TENSOR)
         return type_is_scalar(value.type) ? value.scalar : NULL;
     Node *x = view_read(graph, value.object->view);
-    return value.is_recast ? graph_add(graph, (Node){NODE_BITCAST, x->dtype, x->rank, NODE_ARGS(x)})
-                           : x;
+    return value.recast && value.recast->args[0] == x ? value.recast : x; // unless written since
 }
 
 Node *call_node(const Call *call, int k) {

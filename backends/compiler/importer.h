@@ -23,7 +23,7 @@ struct Value {
         DType dtype;
         const char *word;
     };
-    bool is_recast; // a tensor that has been cast to its own dtype
+    Node *recast; // or NULL: the cast to its own dtype by which the program got this tensor
 };
 
 // A call with its arguments evaluated, in the order of ops.def.
