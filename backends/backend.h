@@ -68,8 +68,8 @@ typedef struct {
     // It documents that it computes 64-bit types in 32 bits. A failure that this explains is then
     // unsupported.
     bool narrows;
- // It gets the program as PyTorch source, and so also the operators that no other form has.
- bool takes_pytorch;
+    // It gets the program as PyTorch source, and so also the operators that no other form has.
+    bool takes_pytorch;
     // The compiler lives in a process of its own, which the backend replaces by itself: after
     // VERDICT_CRASH, and for a job that is `fresh`.
     bool renews;
@@ -96,6 +96,9 @@ typedef struct {
     // harness tries a failing case on each, and the finding names the first that fails. Every path
     // that starts from PyTorch lists LAYER_PYTORCH first: what fails there is not a finding.
     const char *const *(*layers)(void *session);
+    // Optional: whether it passes a run's aliases on to a compiler that has to cope with them. Any
+    // other backend never sees one: see aliases_inlined.
+    bool (*takes_aliases)(void *session);
     // Replaces the session's compiled programs. These two return false through job_fail. The runs
     // are asked for in order, and no further after one has failed. The first line of a message
     // groups failures, so it holds the root cause, or the top frames of a crash.

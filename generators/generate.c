@@ -2,11 +2,12 @@
 // draws an operator, and that operator's rule draws its arguments, adding what it needs for them.
 #include "generators/generate.h"
 
+#include "generators/generate/aliasing.h"
 #include "generators/generate/finish.h"
 #include "generators/generate/gradient.h"
 #include "generators/generate/step.h"
 
-enum { TRIES_PER_CASE = 1000 };
+enum { TRIES_PER_CASE = 1000, ALIASED_PERCENT = 5 };
 
 bool generate_case(Arena *arena, const GeneratorOptions *options, uint64_t seed, uint64_t index,
                    Generated *generated, Diagnostic *diagnostic) {
@@ -17,8 +18,10 @@ bool generate_case(Arena *arena, const GeneratorOptions *options, uint64_t seed,
         int steps = builder->swarm.takes_gradient ? gradient_add(builder) : 0;
         while (steps < builder->swarm.steps && step_add(builder))
             steps++;
-        if (finish_case(builder, generated))
-            return true;
+        if (!finish_case(builder, generated))
+            continue;
+        aliasing_add(builder, ALIASED_PERCENT, generated);
+        return true;
     }
     return diagnose(diagnostic,
                     "no program fits these operators, dtypes and profile together; note that "

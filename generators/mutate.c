@@ -2,6 +2,8 @@
 // does one thing differently on the way.
 #include "generators/mutate.h"
 
+#include "corpus/case/aliases.h"
+#include "generators/generate/aliasing.h"
 #include "generators/generate/finish.h"
 #include "generators/generate/gradient.h"
 #include "generators/generate/step.h"
@@ -211,8 +213,12 @@ bool mutate_case(Arena *arena, Random *random, const Lineage *lineage, Mutation 
             continue;
         if (chance(builder, 80))
             graft_keep_outputs(graft);
-        if (finish_case(builder, mutant) && !is_same_case(&mutant->subject, parent))
-            return true;
+        if (!finish_case(builder, mutant) || is_same_case(&mutant->subject, parent))
+            continue;
+        // The builder knows no aliases, so they are drawn anew.
+        if (case_has_aliases(parent))
+            aliasing_add(builder, 90, mutant);
+        return true;
     }
     return false;
 }

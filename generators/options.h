@@ -22,8 +22,9 @@ typedef struct {
     bool skip_dtype[DTYPE_COUNT];
     Profile profile;
     bool pytorch_only; // also draws the operators that only PyTorch's own compilers take
-    int runs;          // 0 leaves it to chance
-    int steps;         // operators drawn for a case, each with what it needs; 0 leaves it to chance
+    bool skip_aliases;
+    int runs;  // 0 leaves it to chance
+    int steps; // operators drawn for a case, each with what it needs; 0 leaves it to chance
 } GeneratorOptions;
 
 // The flags' values as the user typed them, each NULL if not given; lists are comma-separated.

@@ -156,6 +156,7 @@ bool variant_refilled(Arena *arena, const Case *subject, const Refilling *refill
     Case draft = {*program, refilling->runs, ARENA_ARRAY(arena, Run, refilling->runs)};
     for (int run = 0; run < draft.run_count; run++) {
         Tensor *inputs = draft.runs[run].inputs = ARENA_ARRAY(arena, Tensor, program->input_count);
+        draft.runs[run].aliases = subject->runs[run % subject->run_count].aliases;
         for (int i = 0; i < program->input_count; i++) {
             inputs[i] = subject->runs[run % subject->run_count].inputs[i];
             if (!refill(arena, refilling, 3 * i + (program->inputs[i].constant ? 0 : run),

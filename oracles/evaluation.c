@@ -1,5 +1,6 @@
 #include "oracles/evaluation.h"
 
+#include "corpus/case/aliases.h"
 #include "oracles/interpreter/sampling.h"
 
 static void begin_statement(Machine *machine) {
@@ -41,13 +42,33 @@ static Status finish(Evaluation *evaluation, const Program *program, RunExpectat
     return status;
 }
 
+// As by a statement before the program, which no watcher sees and which other runs need not have.
+static Status bind_alias(Machine *machine, const Program *program, const Input *input,
+                         Alias alias) {
+    Statement binding = {input->variable, alias_expr(machine->arena, program, alias)};
+    void (*watch)(void *, const Call *, Value) = machine->watch;
+    uint64_t type_trace = machine->type_trace;
+    machine->watch = NULL;
+    Status status = interpreter_execute(machine, &binding, NULL);
+    machine->watch = watch;
+    machine->type_trace = type_trace;
+    return status;
+}
+
+static Status bind_input(Machine *machine, const Program *program, const Run *run, int position) {
+    const Input *input = &program->inputs[position];
+    Alias alias = run_alias(run, position);
+    return alias.kind == ALIAS_NONE ? interpreter_bind_input(machine, input, &run->inputs[position])
+                                    : bind_alias(machine, program, input, alias);
+}
+
 Status evaluation_run(Evaluation *evaluation, const Program *program, const Run *run,
                       RunExpectation *expected) {
     Status status = STATUS_OK;
     evaluation->statement = -1;
     begin_statement(&evaluation->machine);
     for (int i = 0; status == STATUS_OK && i < program->input_count; i++)
-        status = interpreter_bind_input(&evaluation->machine, &program->inputs[i], &run->inputs[i]);
+        status = bind_input(&evaluation->machine, program, run, i);
     while (status == STATUS_OK && ++evaluation->statement < program->statement_count) {
         begin_statement(&evaluation->machine);
         status = interpreter_execute(&evaluation->machine,

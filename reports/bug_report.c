@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "corpus/case/aliases.h"
 #include "corpus/case/printer.h"
 #include "reports/escape.h"
 
@@ -81,6 +82,7 @@ const char *bug_report_markdown(Arena *arena, const BugReport *report) {
     Text page = {arena}, program = {arena};
     for (int i = 0; i < source.inputs.count; i++)
         text_printf(&program, "# %s\n", source.inputs.lines[i]);
+    text_add(&program, aliases_comments(arena, report->subject));
     for (int i = 0; i < source.program.count; i++)
         text_printf(&program, "%s\n", source.program.lines[i]);
     add_title(&page, report, &source);

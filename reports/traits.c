@@ -4,7 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "corpus/case/aliases.h"
 #include "oracles/survey.h"
+
+// No edge of a call, but one of the case.
+enum { EDGE_ALIASED = EDGE_COUNT };
 
 static bool has_layout(const Program *program) {
     for (int i = 0; i < program->input_count; i++)
@@ -18,6 +22,8 @@ static Traits traits_of(const Case *subject, Survey survey) {
     Traits traits = {.edges = survey.edges & ~(1U << EDGE_STRIDED)};
     if (has_layout(&subject->program))
         traits.edges |= 1U << EDGE_STRIDED;
+    if (case_has_aliases(subject))
+        traits.edges |= 1U << EDGE_ALIASED;
     if (survey.bool_boundary)
         traits.edges |= 1U << EDGE_BOOL;
     for (int i = 0; i < survey.use_count; i++)
@@ -82,9 +88,10 @@ const char *traits_text(Arena *arena, const Traits *traits) {
     if (count == 0)
         text_add(&text, "any operator");
     const char *separator = " (";
-    for (int edge = 0; edge < EDGE_COUNT; edge++) {
+    for (int edge = 0; edge <= EDGE_ALIASED; edge++) {
         if (traits->edges & 1U << edge) {
-            text_printf(&text, "%s%s", separator, EDGE_NAMES[edge]);
+            text_printf(&text, "%s%s", separator,
+                        edge == EDGE_ALIASED ? "aliased" : EDGE_NAMES[edge]);
             separator = ", ";
         }
     }

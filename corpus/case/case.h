@@ -6,12 +6,25 @@
 
 enum { CASE_FORMAT_VERSION = 1 };
 
+// The very same tensor, or another view of all of it; the plainest first.
+typedef enum { ALIAS_NONE, ALIAS_SAME, ALIAS_VIEW } AliasKind;
+
+typedef struct {
+    AliasKind kind;
+    int of; // an earlier input, whose dtype, shape, strides and data this one has
+} Alias;
+
 typedef struct {
     Tensor *inputs;   // one per input
     int output_count; // as stored, which may be wrong
     Tensor *outputs;  // NULL where none are stored
     Tensor *mutated;  // NULL, or one per input, with `data` NULL where none is stored
+    Alias *aliases;   // NULL, or one per input
 } Run;
+
+static inline Run run_without_results(const Run *run) {
+    return (Run){run->inputs, .aliases = run->aliases};
+}
 
 // A top-level field that is carried along unread, such as a finding's record.
 typedef struct {

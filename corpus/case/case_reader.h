@@ -1,5 +1,5 @@
-// What the two halves of the case file's reader share: case_reader.c reads the top level, and
-// case_runs.c the runs.
+// What the parts of the case file's reader share: case_reader.c reads the top level, case_runs.c
+// the runs, and case_aliases.c their aliases.
 #ifndef EDGEWISE_CASE_READER_H
 #define EDGEWISE_CASE_READER_H
 
@@ -18,6 +18,8 @@ typedef struct {
 
 bool case_read(CaseReader *reader);
 bool case_read_runs(CaseReader *file, const cJSON *runs, const JsonPath *path);
+// For a run whose inputs have been read.
+bool case_read_aliases(CaseReader *file, const cJSON *aliases, const JsonPath *path, Run *run);
 
 // Checks that `value` is an object that has the first `required` of `keys`, and no key besides
 // them. `keys` ends with NULL.

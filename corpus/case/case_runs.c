@@ -5,7 +5,7 @@
 #include "corpus/case/case_reader.h"
 #include "corpus/case/json_tensor.h"
 
-static const char *const RUN_KEYS[] = {"inputs", "outputs", "mutated", NULL};
+static const char *const RUN_KEYS[] = {"inputs", "outputs", "mutated", "aliases", NULL};
 static const char *const TENSOR_KEYS[] = {"shape", "data", "dtype", NULL};
 enum { REQUIRED_WITHOUT_DTYPE = 2, REQUIRED_WITH_DTYPE = 3 };
 
@@ -202,7 +202,9 @@ static bool read_run(RunReader *reader, const cJSON *value, const JsonPath *path
     if (!case_read_object(file, value, path, RUN_KEYS, 1))
         return false;
     const cJSON *outputs = json_member(value, "outputs"), *mutated = json_member(value, "mutated");
+    const cJSON *aliases = json_member(value, "aliases");
     return read_inputs(reader, json_member(value, "inputs"), JSON_KEY(path, "inputs")) &&
+           (!aliases || case_read_aliases(file, aliases, JSON_KEY(path, "aliases"), reader->run)) &&
            (!outputs || read_outputs(file, outputs, JSON_KEY(path, "outputs"), reader->run)) &&
            (!mutated || read_mutated(file, mutated, JSON_KEY(path, "mutated"), reader->run));
 }

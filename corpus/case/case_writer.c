@@ -1,6 +1,7 @@
 // Writes a case as JSON, with one statement or tensor on a line.
 #include <string.h>
 
+#include "corpus/case/aliases.h"
 #include "corpus/case/case_file.h"
 #include "corpus/case/json_tensor.h"
 #include "corpus/case/printer.h"
@@ -137,9 +138,26 @@ static bool stores_mutated(const Program *program, const Run *run) {
     return false;
 }
 
+static void write_aliases(Block *block, const Program *program, const Run *run) {
+    const char *before = "{";
+    block_entry(block, "aliases");
+    for (int i = 0; i < program->input_count; i++) {
+        if (run->aliases[i].kind == ALIAS_NONE)
+            continue;
+        text_add(block->text, before);
+        json_print_string(block->text, program_input_name(program, i));
+        text_add(block->text, ": ");
+        json_print_string(block->text, alias_text(block->text->arena, program, run->aliases[i]));
+        before = ", ";
+    }
+    text_add_char(block->text, '}');
+}
+
 static void write_run(Block *runs, const Program *program, const Run *run) {
     Block block = block_nest(runs, NULL, '{');
     write_by_input(&block, "inputs", program, run->inputs);
+    if (run_has_aliases(program, run))
+        write_aliases(&block, program, run);
     if (run->outputs) {
         Block outputs = block_nest(&block, "outputs", '[');
         for (int i = 0; i < run->output_count; i++)

@@ -12,8 +12,12 @@ Case draft_of(Arena *arena, const Case *subject) {
     program->statements = COPY_ARRAY(arena, program->statements, program->statement_count);
     program->outputs = COPY_ARRAY(arena, program->outputs, program->output_count);
     draft.runs = COPY_ARRAY(arena, draft.runs, draft.run_count);
-    for (int run = 0; run < draft.run_count; run++)
-        draft.runs[run].inputs = COPY_ARRAY(arena, draft.runs[run].inputs, program->input_count);
+    for (int run = 0; run < draft.run_count; run++) {
+        Run *own = &draft.runs[run];
+        own->inputs = COPY_ARRAY(arena, own->inputs, program->input_count);
+        if (own->aliases)
+            own->aliases = COPY_ARRAY(arena, own->aliases, program->input_count);
+    }
     return draft;
 }
 
@@ -172,9 +176,13 @@ const Expr *draft_add_input(Arena *arena, Case *draft, Input input, const Tensor
     input.variable = variable->variable;
     draft->program.inputs =
         array_with(arena, draft->program.inputs, sizeof input, count, count, &input);
-    for (int run = 0; run < draft->run_count; run++)
-        draft->runs[run].inputs =
-            array_with(arena, draft->runs[run].inputs, sizeof(Tensor), count, count, &values[run]);
+    for (int run = 0; run < draft->run_count; run++) {
+        Run *own = &draft->runs[run];
+        own->inputs = array_with(arena, own->inputs, sizeof(Tensor), count, count, &values[run]);
+        if (own->aliases)
+            own->aliases =
+                array_with(arena, own->aliases, sizeof(Alias), count, count, &(Alias){ALIAS_NONE});
+    }
     return variable;
 }
 
@@ -184,10 +192,28 @@ void draft_insert_statement(Arena *arena, Case *draft, int position, Statement s
                                      program->statement_count++, position, &statement);
 }
 
+// The first alias of the input takes its place, so that the others still share their memory.
+static void remove_from_aliases(Alias *aliases, int count, int input) {
+    for (int i = input + 1, heir = -1; i < count; i++) {
+        Alias *alias = &aliases[i];
+        bool is_orphan = alias->kind != ALIAS_NONE && alias->of == input;
+        if (is_orphan && heir >= 0) {
+            alias->of = heir;
+        } else if (is_orphan) {
+            *alias = aliases[input];
+            heir = i;
+        }
+        alias->of -= alias->of > input;
+    }
+    array_remove(aliases, sizeof(Alias), &count, input, 1);
+}
+
 void draft_remove_input(Case *draft, int input) {
-    for (int run = 0; run < draft->run_count; run++)
-        array_remove(draft->runs[run].inputs, sizeof(Tensor), &(int){draft->program.input_count},
-                     input, 1);
+    for (Run *run = draft->runs; run < draft->runs + draft->run_count; run++) {
+        array_remove(run->inputs, sizeof(Tensor), &(int){draft->program.input_count}, input, 1);
+        if (run->aliases)
+            remove_from_aliases(run->aliases, draft->program.input_count, input);
+    }
     array_remove(draft->program.inputs, sizeof(Input), &draft->program.input_count, input, 1);
 }
 

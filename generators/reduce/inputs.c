@@ -1,6 +1,7 @@
 // Steps that make an input plainer and keep its shape: its storage, its dtype and its data.
 #include <math.h>
 
+#include "corpus/case/aliases.h"
 #include "generators/reduce/reducer.h"
 #include "oracles/survey.h"
 
@@ -10,7 +11,10 @@ enum {
 
 static bool try_layout(Reducer *reducer, int input, const Layout *layout) {
     Case draft = reducer_draft(reducer);
-    draft.program.inputs[input].layout = layout;
+    const bool *linked = aliases_linked(reducer->drafts, &draft, input);
+    for (int i = 0; i < draft.program.input_count; i++)
+        if (linked[i])
+            draft.program.inputs[i].layout = layout;
     return reducer_try(reducer, draft);
 }
 

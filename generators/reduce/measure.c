@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "corpus/case/aliases.h"
 #include "oracles/survey.h"
 
 const DType DTYPES_BY_COST[DTYPE_COUNT] = {
@@ -143,8 +144,10 @@ Measure measure_case(const Case *subject, const Sites *sites) {
         measure_site(measure.costs, program, &sites->all[i]);
     for (int input = 0; input < program->input_count; input++) {
         measure_declaration(measure.costs, &program->inputs[input]);
-        for (int run = 0; run < subject->run_count; run++)
+        for (int run = 0; run < subject->run_count; run++) {
             measure_tensor(measure.costs, &subject->runs[run].inputs[input]);
+            measure.costs[COST_STORAGE] += run_alias(&subject->runs[run], input).kind;
+        }
     }
     return measure;
 }

@@ -1,4 +1,5 @@
 // The way from a draft to the predicate: the one place where candidates are checked and accepted.
+#include "corpus/case/aliases.h"
 #include "corpus/case/printer.h"
 #include "generators/reduce/reducer.h"
 
@@ -65,6 +66,19 @@ static bool rebuild_program(Arena *arena, const Case *draft, Program *program) {
     return true;
 }
 
+// An alias follows the data of its base, and ends where an edit has made the two unlike.
+static void keep_aliases(Arena *arena, const Program *program, const Run *draft, Run *run) {
+    for (int i = 0; i < program->input_count; i++) {
+        Alias alias = run_alias(draft, i);
+        if (alias.kind == ALIAS_NONE || alias_obstacle(program, run, i, alias.of))
+            continue;
+        if (!run->aliases)
+            run->aliases = ARENA_ARRAY(arena, Alias, program->input_count);
+        run->aliases[i] = alias;
+        run->inputs[i] = tensor_copy(arena, &run->inputs[alias.of]);
+    }
+}
+
 bool case_rebuild(Arena *arena, const Case *draft, Case *rebuilt) {
     *rebuilt =
         (Case){.run_count = draft->run_count, .runs = ARENA_ARRAY(arena, Run, draft->run_count)};
@@ -75,6 +89,7 @@ bool case_rebuild(Arena *arena, const Case *draft, Case *rebuilt) {
         for (int i = 0; i < draft->program.input_count; i++)
             inputs[i] = tensor_copy(arena, &draft->runs[run].inputs[i]);
         rebuilt->runs[run].inputs = inputs;
+        keep_aliases(arena, &rebuilt->program, &draft->runs[run], &rebuilt->runs[run]);
         if (!fits_declarations(arena, rebuilt, &rebuilt->runs[run]))
             return false;
     }
@@ -95,6 +110,9 @@ static uint64_t fingerprint(Arena *arena, const Case *subject) {
             text_printf(&text, "%d %lld\n", layout->order[axis], (long long)layout->steps[axis]);
         for (int run = 0; run < subject->run_count; run++) {
             const Tensor *tensor = &subject->runs[run].inputs[i];
+            Alias alias = run_alias(&subject->runs[run], i);
+            if (alias.kind != ALIAS_NONE)
+                text_add(&text, alias_text(arena, program, alias));
             text_add(&text, shape_text(arena, &tensor->shape));
             text_add_bytes(&text, tensor->data, tensor_bytes(tensor));
         }

@@ -87,6 +87,8 @@ bool inline_composite(Reducer *reducer, const Site *site);
 bool make_static(Reducer *reducer, int input);
 bool shrink_sizes(Reducer *reducer, int input);
 bool shrink_rank(Reducer *reducer, int input);
+// aliases.c
+bool simplify_alias(Reducer *reducer, int input);
 // inputs.c
 bool simplify_storage(Reducer *reducer, int input);
 bool simplify_dtype(Reducer *reducer, int input);

@@ -5,6 +5,13 @@
 
 #include "harness/campaign/shared_state.h"
 
+static bool some_may_take_aliases(const Targets *targets) {
+    for (int i = 0; i < targets->count; i++)
+        if (targets->items[i].backend->takes_aliases)
+            return true;
+    return false;
+}
+
 bool campaign_flags_plan(Invocation *invocation, Flag time_flag, Plan *plan) {
     const Arguments *arguments = &invocation->arguments;
     Diagnostic *trouble = &invocation->trouble;
@@ -26,6 +33,9 @@ bool campaign_flags_plan(Invocation *invocation, Flag time_flag, Plan *plan) {
         return false;
     if (!plan->generator.runs && targets_are_slow(&plan->targets))
         plan->generator.runs = MOST_GENERATED_RUNS;
+    // They would cost compiles outside any pack, and show these backends nothing new.
+    plan->generator.skip_aliases =
+        targets_are_slow(&plan->targets) && !some_may_take_aliases(&plan->targets);
     plan->jobs = jobs < MOST_WORKERS ? (int)jobs : MOST_WORKERS;
     return true;
 }

@@ -1,6 +1,7 @@
 // `export`.
 #include <string.h>
 
+#include "corpus/case/aliases.h"
 #include "corpus/case/case_file.h"
 #include "corpus/case/files.h"
 #include "harness/cli/command.h"
@@ -44,6 +45,23 @@ static bool see_outcome(Invocation *invocation, Sandbox *sandbox, const CheckedC
            diagnose(trouble, "%s: nothing to report to %s (%s): %s",
                     invocation->arguments.operands.lines[0], sandbox->target->label,
                     verdict_name(outcome->verdict), outcome->message);
+}
+
+// The case that a backend without aliases was really given: the first to fail, or else the last.
+static bool see_inlined(Invocation *invocation, Sandbox *sandbox, CheckedCase *checked,
+                        Execution *execution) {
+    Arena *arena = invocation->arena;
+    const Case whole = checked_case_conclusive_part(arena, checked);
+    *execution = (Execution){{VERDICT_PASS}};
+    for (int run = 0; run < whole.run_count && execution->outcome.verdict == VERDICT_PASS;
+         run += checked->subject.run_count) {
+        checked->subject = aliases_inlined(arena, &whole, run);
+        if (!reference_expect_deeply(arena, &checked->subject, &checked->expectation,
+                                     &invocation->trouble) ||
+            !see_outcome(invocation, sandbox, checked, execution))
+            return false;
+    }
+    return true;
 }
 
 static bool write_text(Reproducer *reproducer, const char *name, const char *text,
@@ -102,12 +120,14 @@ static void show(Invocation *invocation, const Target *target, const Reproducer 
     outcome_write(document, outcome);
 }
 
-static bool export_checked(Invocation *invocation, Sandbox *sandbox, const CheckedCase *checked) {
+static bool export_checked(Invocation *invocation, Sandbox *sandbox, CheckedCase *checked) {
     Arena *arena = invocation->arena;
     Diagnostic *trouble = &invocation->trouble;
     const Target *target = sandbox->target;
     Execution execution;
     bool seen = see_outcome(invocation, sandbox, checked, &execution);
+    if (seen && !sandbox->takes_aliases && case_has_aliases(&checked->subject))
+        seen = see_inlined(invocation, sandbox, checked, &execution);
     sandbox_stop(sandbox);
     if (!seen)
         return false;

@@ -38,7 +38,7 @@ static bool mutate(Nursery *nursery, const Case *parent, Bytes donor_bytes, Gene
 // The target works the outputs out again, so they would only cost time and room.
 static Bytes write_case(Arena *arena, Case *subject) {
     for (int run = 0; run < subject->run_count; run++)
-        subject->runs[run] = (Run){subject->runs[run].inputs};
+        subject->runs[run] = run_without_results(&subject->runs[run]);
     const char *file = case_encode(arena, subject);
     return (Bytes){file, strlen(file)};
 }

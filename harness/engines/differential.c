@@ -1,5 +1,6 @@
 #include "harness/engines/differential.h"
 
+#include "corpus/case/aliases.h"
 #include "corpus/case/case_file.h"
 #include "oracles/compare.h"
 
@@ -50,36 +51,41 @@ static void enter(Job *job, const char *phase) {
     host->contestant->announce(phase);
 }
 
-// The compiler must not see what is expected of it.
-static Case without_outputs(Arena *arena, const Case *subject) {
-    Case bare = {subject->program, subject->run_count, ARENA_ARRAY(arena, Run, subject->run_count)};
-    for (int run = 0; run < subject->run_count; run++)
-        bare.runs[run].inputs = subject->runs[run].inputs;
-    return bare;
-}
-
-Outcome differential_judge(Arena *arena, const Contestant *contestant, const CheckedCase *checked) {
+// Compiles and judges the runs from `*next` on that alias alike. The compiler does not see what is
+// expected of it.
+static Outcome judge_next_runs(Arena *arena, const Contestant *contestant,
+                               const CheckedCase *checked, int *next) {
     const Backend *backend = contestant->backend;
-    Case bare = without_outputs(arena, &checked->subject);
+    const Case *subject = &checked->subject;
+    Case bare = aliases_inlined(arena, subject, *next);
     Host host = {contestant};
     Job job = {arena, &bare, enter, &host};
     enter(&job, "compile");
     bool going = backend->compile(contestant->session, &job);
-    for (int run = 0; going && run < bare.run_count; run++) {
+    for (int run = 0; going && run < bare.run_count; run++, ++*next) {
         RunResult result = {0};
         enter(&job, PHASE_RUN);
         if (!(going = backend->run(contestant->session, &job, run, &result)))
             break;
+        result = aliases_restored(arena, &subject->program, &subject->runs[*next], &result);
         Difference difference =
-            compare_result(arena, &checked->subject, &checked->expectation, run, &result);
+            compare_result(arena, subject, &checked->expectation, *next, &result);
         if (difference.verdict != VERDICT_PASS)
             return (Outcome){difference.verdict, .message = difference.message};
     }
-    if (going) {
-        const char *vague = expectation_vague(arena, &checked->subject, &checked->expectation);
-        return (Outcome){vague ? VERDICT_INCONCLUSIVE : VERDICT_PASS, .message = vague};
-    }
+    if (going)
+        return (Outcome){VERDICT_PASS};
     if (job.verdict == VERDICT_PASS)
         job_fail(&job, VERDICT_INTERNAL, "the backend failed without saying why");
     return (Outcome){job.verdict, host.phase, job.message};
+}
+
+Outcome differential_judge(Arena *arena, const Contestant *contestant, const CheckedCase *checked) {
+    for (int next = 0; next < checked->subject.run_count;) {
+        Outcome outcome = judge_next_runs(arena, contestant, checked, &next);
+        if (outcome.verdict != VERDICT_PASS)
+            return outcome;
+    }
+    const char *vague = expectation_vague(arena, &checked->subject, &checked->expectation);
+    return (Outcome){vague ? VERDICT_INCONCLUSIVE : VERDICT_PASS, .message = vague};
 }

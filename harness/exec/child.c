@@ -11,6 +11,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "corpus/case/aliases.h"
 #include "harness/exec/wire.h"
 #include "harness/support/process.h"
 
@@ -146,11 +147,19 @@ static void inquire(const Backend *backend, void *session, const Request *reques
     conclude(job, false);
 }
 
+static bool may_be_packed(Job *pack, const Job *jobs, int count) {
+    for (const Job *job = jobs; job < jobs + count; job++)
+        if (case_has_aliases(job->subject))
+            return job_fail(pack, VERDICT_UNSUPPORTED, "a case with aliases is compiled alone");
+    return true;
+}
+
 static void execute_pack(const Backend *backend, void *session, Job *pack, Job *jobs, int count) {
     for (Job *job = jobs; job < jobs + count; job++)
         job->pack = pack;
     enter(pack, "compile");
-    bool going = backend->compile_pack(session, pack, jobs, count);
+    bool going =
+        may_be_packed(pack, jobs, count) && backend->compile_pack(session, pack, jobs, count);
     for (Job *job = jobs; job < jobs + count; job++) {
         bool is_out = job->verdict != VERDICT_PASS;
         conclude(job, !going || is_out || run_all(backend, session, job));
@@ -193,6 +202,7 @@ static bool serve_request(Arena *arena, const Backend *backend, void *session, P
 static Greeting greeting_of(const Backend *backend, void *session) {
     Greeting greeting = {.version = backend->version ? backend->version(session) : NULL,
                          .pack_size = backend->pack_size ? backend->pack_size(session) : 1};
+    greeting.takes_aliases = backend->takes_aliases && backend->takes_aliases(session);
     greeting.layers.lines = backend->layers ? (const char **)backend->layers(session) : NULL;
     while (greeting.layers.lines && greeting.layers.lines[greeting.layers.count])
         greeting.layers.count++;

@@ -26,7 +26,7 @@ Case checked_case_conclusive_part(Arena *arena, const CheckedCase *checked) {
     part.runs = ARENA_ARRAY(arena, Run, checked->subject.run_count);
     for (int run = 0; run < checked->subject.run_count; run++)
         if (is_conclusive(checked, run))
-            part.runs[part.run_count++].inputs = checked->subject.runs[run].inputs;
+            part.runs[part.run_count++] = run_without_results(&checked->subject.runs[run]);
     return part;
 }
 

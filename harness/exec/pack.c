@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "corpus/case/aliases.h"
 #include "harness/exec/companions.h"
 #include "reports/signature.h"
 
@@ -17,7 +18,7 @@ Pack pack_make(Sandbox *sandbox, Arena *arena, const CheckedCase *checked_cases,
 
 static bool can_join(const Pack *pack, int at) {
     const CheckedCase *checked = &pack->checked_cases[at];
-    return pack->fates[at] == PACKED_UNTRIED &&
+    return pack->fates[at] == PACKED_UNTRIED && !case_has_aliases(&checked->subject) &&
            !expectation_inconclusive(&checked->subject, &checked->expectation);
 }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/wait.h>
 
+#include "corpus/case/aliases.h"
 #include "harness/exec/wire.h"
 #include "harness/support/console.h"
 #include "harness/support/process.h"
@@ -107,6 +108,7 @@ static void take_greeting(Sandbox *sandbox, const Greeting *greeting) {
     sandbox->pack_size = !target->backend->compile_pack ? 1
                          : target->pack_size            ? target->pack_size
                                                         : greeting->pack_size;
+    sandbox->takes_aliases = greeting->takes_aliases;
     // A large pack that fails is dear, so it has to be earned.
     if (is_first && !target->pack_size && sandbox->pack_size > 1)
         sandbox->window = (sandbox->pack_size + 5) / 6;
@@ -295,8 +297,8 @@ bool sandbox_execute_pack(Sandbox *sandbox, Arena *arena, const Case *subjects, 
     return event != CHILD_INTERRUPTED || diagnose(diagnostic, "interrupted");
 }
 
-bool sandbox_execute(Sandbox *sandbox, Arena *arena, const Case *subject, Execution *execution,
-                     Diagnostic *diagnostic) {
+static bool execute_as_it_is(Sandbox *sandbox, Arena *arena, const Case *subject,
+                             Execution *execution, Diagnostic *diagnostic) {
     Outcome *outcome = &execution->outcome;
     if (!attempt(sandbox, arena, subject, execution, diagnostic))
         return false;
@@ -315,6 +317,32 @@ bool sandbox_execute(Sandbox *sandbox, Arena *arena, const Case *subject, Execut
             "%s\nThat is a kill from outside or a lack of memory, and it came twice in a row.",
             outcome->message);
     return true;
+}
+
+static bool execute_inlined(Sandbox *sandbox, Arena *arena, const Case *subject,
+                            Execution *execution, Diagnostic *diagnostic) {
+    RunResult *results = ARENA_ARRAY(arena, RunResult, subject->run_count);
+    int done = 0;
+    do {
+        Case inlined = aliases_inlined(arena, subject, done);
+        if (!execute_as_it_is(sandbox, arena, &inlined, execution, diagnostic))
+            return false;
+        for (int i = 0; i < execution->result_count; i++, done++)
+            results[done] = aliases_restored(arena, &subject->program, &subject->runs[done],
+                                             &execution->results[i]);
+    } while (execution->outcome.verdict == VERDICT_PASS && done < subject->run_count);
+    execution->results = results;
+    execution->result_count = done;
+    return true;
+}
+
+bool sandbox_execute(Sandbox *sandbox, Arena *arena, const Case *subject, Execution *execution,
+                     Diagnostic *diagnostic) {
+    if (!case_has_aliases(subject))
+        return execute_as_it_is(sandbox, arena, subject, execution, diagnostic);
+    return sandbox_start(sandbox, diagnostic) &&
+           (sandbox->takes_aliases ? execute_as_it_is : execute_inlined)(sandbox, arena, subject,
+                                                                         execution, diagnostic);
 }
 
 void sandbox_stop(Sandbox *sandbox) {

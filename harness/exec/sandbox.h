@@ -17,6 +17,7 @@ typedef struct {
     int layer_count;
     char layers[MOST_LAYERS][32];
     int pack_size; // the most cases to send at once
+    bool takes_aliases;
 
     bool proven;         // some case has run to its end
     bool names_culprits; // some inquiry has had an answer
@@ -48,6 +49,7 @@ typedef enum {
 bool sandbox_start(Sandbox *sandbox, Diagnostic *diagnostic);
 
 // Compiles the case and executes every run; once more, after a kill from outside or for memory.
+// Unless the backend takes aliases, it compiles again wherever those change between runs.
 // Fails if the backend cannot start, or on an interrupt.
 bool sandbox_execute(Sandbox *sandbox, Arena *arena, const Case *subject, Execution *execution,
                      Diagnostic *diagnostic);

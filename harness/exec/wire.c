@@ -58,7 +58,18 @@ Text wire_write_greeting(Arena *arena, const Greeting *greeting) {
     put_string(&message, greeting->version);
     put_lines(&message, &greeting->layers);
     put_int(&message, greeting->pack_size);
+    put_int(&message, greeting->takes_aliases);
     return end_message(message);
+}
+
+static void put_run(Text *message, const Run *run, int input_count) {
+    put_tensors(message, run->inputs, input_count);
+    put_int(message, run->aliases != NULL);
+    for (int i = 0; run->aliases && i < input_count; i++) {
+        put_int(message, run->aliases[i].kind);
+        if (run->aliases[i].kind != ALIAS_NONE)
+            put_int(message, run->aliases[i].of);
+    }
 }
 
 static void put_case(Text *message, const Case *subject) {
@@ -75,7 +86,7 @@ static void put_case(Text *message, const Case *subject) {
     }
     put_int(message, subject->run_count);
     for (int run = 0; run < subject->run_count; run++)
-        put_tensors(message, subject->runs[run].inputs, program->input_count);
+        put_run(message, &subject->runs[run], program->input_count);
 }
 
 Text wire_write_request(Arena *arena, const Request *request) {
@@ -183,7 +194,20 @@ bool wire_read_greeting(Arena *arena, const void *body, size_t length, Greeting 
     greeting->version = get_string(&reader);
     greeting->layers = get_lines(&reader);
     greeting->pack_size = (int)get_int(&reader, INT32_MAX);
+    greeting->takes_aliases = get_int(&reader, 1);
     return is_used_up(&reader);
+}
+
+static Run get_run(Reader *reader, int input_count) {
+    Run run = {get_tensors(reader, input_count)};
+    if (get_int(reader, 1))
+        run.aliases = ARENA_ARRAY(reader->arena, Alias, input_count);
+    for (int i = 0; run.aliases && i < input_count; i++) {
+        run.aliases[i].kind = (AliasKind)get_int(reader, ALIAS_VIEW);
+        if (run.aliases[i].kind != ALIAS_NONE)
+            run.aliases[i].of = (int)get_int(reader, i - 1);
+    }
+    return run;
 }
 
 static bool get_case(Reader *reader, Case *subject, Diagnostic *diagnostic) {
@@ -201,7 +225,7 @@ static bool get_case(Reader *reader, Case *subject, Diagnostic *diagnostic) {
     subject->run_count = (int)get_int(reader, MAX_FILE_BYTES);
     subject->runs = ARENA_ARRAY(reader->arena, Run, subject->run_count);
     for (int run = 0; run < subject->run_count; run++)
-        subject->runs[run].inputs = get_tensors(reader, program->input_count);
+        subject->runs[run] = get_run(reader, program->input_count);
     return true;
 }
 

@@ -17,9 +17,10 @@ typedef struct {
     const char *version; // "" for edgewise itself
     Lines layers;
     int pack_size;
+    bool takes_aliases;
 } Greeting;
 
-// Of the runs, only the inputs are sent. Two cases or more are a pack.
+// Of the runs, only the inputs and their aliases are sent. Two cases or more are a pack.
 typedef struct {
     const char *layer; // "" for the whole backend
     bool wants_texts, fresh;

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "corpus/case/aliases.h"
 #include "corpus/case/printer.h"
 #include "reports/escape.h"
 
@@ -100,6 +101,7 @@ const char *console_program(Arena *arena, const Case *subject) {
         text_printf(&text, "# %s%s%s\n", source.inputs.lines[i], input->layout ? ", strided" : "",
                     input->constant ? ", constant" : "");
     }
+    text_add(&text, aliases_comments(arena, subject));
     for (int i = 0; i < source.program.count; i++)
         text_printf(&text, "%s\n", source.program.lines[i]);
     return text_string(&text);

@@ -107,7 +107,7 @@ const char *pin_witness(Arena *arena, const Case *subject) {
     Case bare = {program_renamed(arena, &subject->program), subject->run_count,
                  ARENA_ARRAY(arena, Run, subject->run_count)};
     for (int run = 0; run < subject->run_count; run++)
-        bare.runs[run].inputs = subject->runs[run].inputs;
+        bare.runs[run] = run_without_results(&subject->runs[run]);
     Companions companions;
     if (companions_exist(subject) && companions_read(arena, subject, &companions, &(Diagnostic){0}))
         companions_attach(arena, &bare, &companions);

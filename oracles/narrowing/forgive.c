@@ -5,6 +5,7 @@
 #include <float.h>
 #include <string.h>
 
+#include "corpus/case/aliases.h"
 #include "oracles/compare.h"
 #include "oracles/estimate.h"
 #include "oracles/narrowing/narrower.h"
@@ -160,7 +161,8 @@ RunResult forgive_narrowing(Arena *arena, const Case *subject, const Expectation
     const Program *program = &subject->program;
     if (result->output_count != program->output_count)
         return *result;
-    const Case single = {*program, 1, &subject->runs[run]};
+    const Case single = aliases_inlined(arena, &(Case){*program, 1, &subject->runs[run]}, 0);
+    const InlinedPlace *places = aliases_inlined_places(arena, program, &subject->runs[run]);
     const RunExpectation *expected = &expectation->runs[run];
     RunResult rest = {program->output_count, ARENA_ARRAY(arena, Tensor, program->output_count),
                       ARENA_ARRAY(arena, Tensor, program->input_count)};
@@ -168,7 +170,8 @@ RunResult forgive_narrowing(Arena *arena, const Case *subject, const Expectation
         rest.outputs[i] =
             forgive_tensor(arena, &single, false, i, &expected->outputs[i], &result->outputs[i]);
     for (int i = 0; i < program->input_count; i++)
-        rest.inputs_after[i] = forgive_tensor(arena, &single, true, i, &expected->inputs_after[i],
-                                              &result->inputs_after[i]);
+        rest.inputs_after[i] =
+            forgive_tensor(arena, &single, places[i].in_input, places[i].position,
+                           &expected->inputs_after[i], &result->inputs_after[i]);
     return rest;
 }

@@ -1,5 +1,6 @@
 #include "oracles/narrowing/twin.h"
 
+#include "corpus/case/aliases.h"
 #include "oracles/narrowing/narrower.h"
 #include "oracles/reference.h"
 
@@ -19,16 +20,28 @@ static bool is_used(const Program *program, int variable) {
     return used;
 }
 
+static bool is_memory_used(Arena *arena, const Case *subject, int position) {
+    const Program *program = &subject->program;
+    const bool *linked = aliases_linked(arena, subject, position);
+    for (int i = 0; i < program->input_count; i++)
+        if (linked[i] && is_used(program, program->inputs[i].variable))
+            return true;
+    return false;
+}
+
 // One that nothing uses stays as it is, and so is never the difference between the two cases.
 static void narrow_input(Narrower *narrower, Case *twin, int position) {
     Input *input = &twin->program.inputs[position];
-    if (!is_used(&twin->program, input->variable))
+    if (!is_memory_used(narrower->arena, twin, position))
         return;
     for (int run = 0; run < twin->run_count; run++) {
         Tensor *tensor = &twin->runs[run].inputs[position];
         // A constant is the same in every run, which scattered stand-ins would not be.
         *tensor = run > 0 && input->constant ? twin->runs[0].inputs[position]
                                              : narrow_tensor(narrower, tensor);
+        Alias alias = run_alias(&twin->runs[run], position);
+        if (alias.kind != ALIAS_NONE)
+            *tensor = twin->runs[run].inputs[alias.of];
         input->dtype = tensor->dtype;
     }
 }
@@ -40,8 +53,8 @@ static Case narrow_case(Narrower *narrower, const Case *subject) {
     size_t count = (size_t)twin.program.input_count;
     twin.program.inputs = arena_copy(arena, twin.program.inputs, sizeof(Input) * count);
     for (int run = 0; run < twin.run_count; run++)
-        twin.runs[run].inputs =
-            arena_copy(arena, subject->runs[run].inputs, sizeof(Tensor) * count);
+        twin.runs[run] = (Run){arena_copy(arena, subject->runs[run].inputs, sizeof(Tensor) * count),
+                               .aliases = subject->runs[run].aliases};
     for (int i = 0; i < twin.program.input_count; i++)
         narrow_input(narrower, &twin, i);
     return twin;

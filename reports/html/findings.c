@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "corpus/case/aliases.h"
 #include "corpus/case/case_file.h"
 #include "reports/html/sections.h"
 
@@ -88,7 +89,12 @@ static void add_inputs(Text *page, const Case *subject, int run) {
            subject->run_count);
     for (int i = 0; i < program->input_count && i < MOST_INPUTS_SHOWN; i++) {
         ContrastSide side = contrast_side(page->arena, &subject->runs[run].inputs[i], 0);
-        add_tensor(page, program_input_name(program, i), &side, 0, NULL, false);
+        const char *name = program_input_name(program, i);
+        Alias alias = run_alias(&subject->runs[run], i);
+        if (alias.kind != ALIAS_NONE)
+            name = arena_printf(page->arena, "%s, which is %s", name,
+                                alias_text(page->arena, program, alias));
+        add_tensor(page, name, &side, 0, NULL, false);
     }
     if (program->input_count > MOST_INPUTS_SHOWN)
         markup(page, "<p class='faint'>and %d more</p>", program->input_count - MOST_INPUTS_SHOWN);

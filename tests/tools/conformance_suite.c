@@ -106,7 +106,7 @@ static bool write_cell(const char *folder, OpId op, int column) {
     Diagnostic diagnostic;
     bool written = find_case(&arena, op, column, &subject, &diagnostic);
     for (int run = 0; written && run < subject.run_count; run++)
-        subject.runs[run] = (Run){subject.runs[run].inputs};
+        subject.runs[run] = run_without_results(&subject.runs[run]);
     subject.recorded_by = NULL;
     written = written && case_save(&arena, &subject, path, &diagnostic);
     if (!written)

@@ -1,4 +1,5 @@
 // The messages to and from a backend's child process.
+#include "corpus/case/aliases.h"
 #include "generators/random.h"
 #include "harness/exec/wire.h"
 #include "tests/support/cases.h"
@@ -23,6 +24,7 @@ static void assert_arrives_whole(Arena *arena, const Case *sent) {
         for (int run = 0; run < sent->run_count; run++) {
             assert_true(tensor_identical(&got.runs[run].inputs[i], &sent->runs[run].inputs[i]));
             assert_null(got.runs[run].outputs);
+            assert_true(runs_alias_alike(&sent->program, &got.runs[run], &sent->runs[run]));
         }
     }
 }

@@ -39,6 +39,7 @@ class Session:
             version=version,
             forks=forks,
             source=host_of(self.target).SOURCE,
+            aliases=self.target.takes_aliases,
             layers=list(self.layers),
             pack=int(self.target.setting("PACK", 1)),
         )

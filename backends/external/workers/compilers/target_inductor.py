@@ -10,6 +10,7 @@ from ..frontends.tensors import release
 from . import inductor_common
 
 TAKES = "dynamo"
+ALIASES = True
 OPTIONS = {"backend": "inductor", "device": ("cpu", "cuda")}
 LAYERS = {"eager": {"backend": "eager"}, "aot_eager": {"backend": "aot_eager"}}
 PACK = 16

@@ -9,6 +9,7 @@ import torch
 from ..frontends.tensors import release
 
 TAKES = "torch"
+ALIASES = True
 OPTIONS = {"device": ("cpu", "cuda")}
 
 

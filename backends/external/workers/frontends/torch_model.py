@@ -80,7 +80,10 @@ def make_model(
 
 
 def tensors_of(case: Case, run: int) -> list[torch.Tensor]:
-    return [from_argument(argument) for _, argument in case.arguments(run)]
+    tensors = [from_argument(argument) for _, argument in case.arguments(run)]
+    for at, base, is_view in case.aliases(run):
+        tensors[at] = tensors[base][...] if is_view else tensors[base]
+    return tensors
 
 
 def tensors_at(units: Sequence[Unit], step: int) -> list[torch.Tensor]:
@@ -110,7 +113,13 @@ def define_model(script: Script, target: Target, case: Case, copied: Sequence[in
 
 
 def inputs_source(case: Case, run: int) -> str:
-    return f"[{', '.join(argument_source(argument) for _, argument in case.arguments(run))}]"
+    items = [argument_source(argument) for _, argument in case.arguments(run)]
+    aliases = case.aliases(run)
+    for at, base, is_view in aliases:
+        items[at] = f"shared{base}{'[...]' * is_view}"
+    for base in {base for _, base, _ in aliases}:
+        items[base] = f"(shared{base} := {items[base]})"
+    return f"[{', '.join(items)}]"
 
 
 def check_run(script: Script, case: Case, run: int) -> None:

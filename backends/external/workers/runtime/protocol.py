@@ -34,10 +34,19 @@ class Layout:
     length: int
 
 
+@dataclass(frozen=True)
+class Alias:
+    """An input that is an earlier one, or a view of all of it."""
+
+    of: int  # among all inputs, constants included
+    view: bool
+
+
 @dataclass(slots=True)
 class Argument:
     array: Array
     layout: Layout | None
+    alias: Alias | None = None
 
 
 @dataclass(slots=True)
@@ -58,6 +67,14 @@ class Case:
         """Those of a run that are not constants of the model."""
         pairs = zip(self.inputs, self.runs[run], strict=True)
         return [(declared, argument) for declared, argument in pairs if not declared.constant]
+
+    def aliases(self, run: int) -> list[tuple[int, int, bool]]:
+        """For each argument that is an alias: its place, that of its base, and if it is a view."""
+        return [
+            (at, sum(not each.constant for each in self.inputs[: alias.of]), alias.view)
+            for at, (_, argument) in enumerate(self.arguments(run))
+            if (alias := argument.alias)
+        ]
 
     def inputs_after(self, run: int, arguments: Iterable[Array]) -> list[Array]:
         """Every input, given what has become of the run's arguments."""
@@ -159,7 +176,10 @@ def read_case(request: dict[str, Any], payload: bytes) -> Case:
         layout = tensor.get("layout")
         if layout is not None:
             layout = Layout(layout["strides"], layout["offset"], layout["length"])
-        return Argument(read_array(tensor, payload), layout)
+        alias = tensor.get("alias")
+        if alias is not None:
+            alias = Alias(alias["of"], alias["view"])
+        return Argument(read_array(tensor, payload), layout, alias)
 
     inputs = [Input(each["name"], each["dims"], each["constant"]) for each in request["inputs"]]
     runs = [[argument(tensor) for tensor in run] for run in request["runs"]]

@@ -65,6 +65,9 @@ class Target:
         for name in ("compile", "run"):
             if not callable(self.setting(name, None)):
                 raise RefusalError(f"the file must define the function {name}")
+        self.takes_aliases = bool(self.setting("ALIASES", False))
+        if self.takes_aliases and self.takes not in ("torch", "dynamo"):
+            raise RefusalError('ALIASES needs TAKES to be "torch" or "dynamo"')
         self.unsupported = checked_patterns("UNSUPPORTED", self.setting("UNSUPPORTED", ()))
         self.crashes = checked_patterns("CRASHES", self.setting("CRASHES", ()))
         self.limits: Sequence[Limit] = self.setting("LIMITS", ()) if self.is_built_in else ()
