@@ -98,7 +98,7 @@ static void watch_call(void *context, const Call *call, Value result) {
     Survey *survey = &surveyor->survey;
     if (result.type == TYPE_LIST && result.count)
         result = result.items[0];
-    if (result.type != TYPE_TENSOR)
+    if (result.type != TYPE_TENSOR || OPS[call->expr->op].group == GROUP_SCALAR)
         return;
     Sighting sighting = see_call(call, result.view);
     int place = surveyor->next++;

@@ -34,7 +34,7 @@ bench: targets-ready
 	@$(BUILD)/edgewise setup onnxruntime inductor >&2
 	@scripts/bench-targets $(BUILD)/edgewise
 
-# The stored suite is replaced only once the new one is whole.
+# The stored cases are replaced only once all the new ones are there.
 conformance: targets-ready
 	@$(BUILD)/edgewise setup torch-eager
 	@$(MAKE) -s $(JOBS) $(BUILD)/tests/tools/conformance_suite
@@ -42,7 +42,7 @@ conformance: targets-ready
 	@$(BUILD)/tests/tools/conformance_suite $(BUILD)/conformance
 	@$(BUILD)/edgewise record $(BUILD)/conformance -b torch-eager >$(BUILD)/conformance.log || \
 	    { cat $(BUILD)/conformance.log; exit 1; }
-	@rm -rf corpus/conformance && mv $(BUILD)/conformance corpus/conformance
+	@cp $(BUILD)/conformance/* corpus/conformance/
 
 opinfo: targets-ready
 	@$(BUILD)/edgewise setup torch-eager

@@ -44,18 +44,9 @@ static Extent reach_of(const Operand *tensor) {
     return reach;
 }
 
-// Only PyTorch's own backends take as_strided, so it is drawn only where the options ask for it, by
-// leaving few operators.
-static bool is_asked_for(const Builder *builder) {
-    int skipped = 0;
-    for (int op = 0; op < PRIMITIVE_COUNT; op++)
-        skipped += !builder_allows(builder, (OpId)op);
-    return skipped > PRIMITIVE_COUNT / 2;
-}
-
 // Axes are added from the inside while they fit, each nested around the others or overlapping them.
 static Form complete_strides(Builder *builder, Sketch *sketch, int first, int overlap_rate) {
-    builder_require(builder, is_asked_for(builder));
+    builder_require(builder, builder->options->pytorch_only);
     Extent reach = reach_of(sketch->self);
     Form form = {0}, strides = {0};
     int64_t room = INT64_MAX, used = 1;

@@ -36,6 +36,7 @@ bool campaign_flags_plan(Invocation *invocation, Flag time_flag, Plan *plan) {
     // They would cost compiles outside any pack, and show these backends nothing new.
     plan->generator.skip_aliases =
         targets_are_slow(&plan->targets) && !some_may_take_aliases(&plan->targets);
+    plan->generator.pytorch_only |= targets_take_pytorch(&plan->targets);
     plan->jobs = jobs < MOST_WORKERS ? (int)jobs : MOST_WORKERS;
     return true;
 }

@@ -205,6 +205,13 @@ bool targets_are_slow(const Targets *targets) {
     return false;
 }
 
+bool targets_take_pytorch(const Targets *targets) {
+    for (int i = 0; i < targets->count; i++)
+        if (!targets->items[i].backend->takes_pytorch)
+            return false;
+    return true;
+}
+
 bool target_available(const Target *target, Diagnostic *diagnostic) {
     const Backend *backend = target->backend;
     return !backend->available || backend->available(&target->config, diagnostic);

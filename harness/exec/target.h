@@ -37,6 +37,7 @@ bool target_answers_to(const Target *target, const char *label);
 
 // Whether any of them is.
 bool targets_are_slow(const Targets *targets);
+bool targets_take_pytorch(const Targets *targets);
 
 // A quick look, without starting it. The diagnostic has the cause and the cure.
 bool target_available(const Target *target, Diagnostic *diagnostic);

@@ -148,7 +148,8 @@ struct ScatterEntry {
 };
 
 Scatter scatter_start(Machine *machine, View *target, bool accumulate, int64_t count) {
-    return (Scatter){target, accumulate, 0, ARENA_ARRAY(machine->arena, ScatterEntry, count), OP_ADD};
+    return (Scatter){target, accumulate, 0, ARENA_ARRAY(machine->arena, ScatterEntry, count),
+                     OP_ADD};
 }
 
 void scatter_add(Scatter *scatter, int64_t at, Element element) {
@@ -187,6 +188,23 @@ static Element accumulated(Machine *machine, const Scatter *scatter, const Scatt
     return first;
 }
 
+// The order is open, but does not matter if all write one value. ONNX and a race detector object
+// even then, so that is never generated.
+static void check_repeated_write(Machine *machine, DType dtype, const ScatterEntry *entries,
+                                 int64_t count) {
+    machine_tolerate(machine);
+    for (int64_t i = 1; i < count; i++) {
+        Real a = entries->element.real, b = entries[i].element.real;
+        bool same = !dtype_is_float(dtype)
+                        ? entries[i].element.integer == entries->element.integer
+                        : a.value == b.value && !signbit(a.value) == !signbit(b.value) &&
+                              a.low == b.low && a.high == b.high && a.nan == b.nan &&
+                              a.loose_sign == b.loose_sign;
+        if (!same)
+            machine_give_up(machine, "two values are written to one element in one statement");
+    }
+}
+
 void scatter_finish(Machine *machine, Scatter *scatter) {
     ScatterEntry *entries = scatter->entries;
     qsort(entries, (size_t)scatter->count, sizeof *entries, compare_entries);
@@ -194,7 +212,7 @@ void scatter_finish(Machine *machine, Scatter *scatter) {
         while (end < scatter->count && entries[end].at == entries[first].at)
             end++;
         if (!scatter->accumulate && end - first > 1)
-            machine_give_up(machine, "one element is written twice in one statement");
+            check_repeated_write(machine, scatter->target->dtype, entries + first, end - first);
         view_overwrite(machine, scatter->target, entries[first].at,
                        scatter->accumulate
                            ? accumulated(machine, scatter, entries + first, end - first)

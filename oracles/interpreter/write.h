@@ -28,7 +28,7 @@ typedef struct {
 
 Scatter scatter_start(Machine *machine, View *target, bool accumulate, int64_t count);
 void scatter_add(Scatter *scatter, int64_t at, Element element);
-// Gives up on two writes to one element, unless they accumulate.
+// Gives up on two different writes to one element, unless they accumulate.
 void scatter_finish(Machine *machine, Scatter *scatter);
 
 #endif

@@ -9,6 +9,10 @@ test_the_whole_corpus_passes() {
     json ".passed and (.results | length == 2 * $count and all(.verdict == \"pass\"))"
 }
 
+test_everyday_spellings_pass() {
+    ew 0 gate "$root/tests/fixtures/everyday" -b reference -b cpu
+}
+
 # Usage: fails_with FAULT CASE VERDICT
 fails_with() {
     ew 1 replay "$founding/$2.json" -b reference -b cpu --inject "$1" --json

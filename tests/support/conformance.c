@@ -1,5 +1,7 @@
 #include "tests/support/conformance.h"
 
+#include <ctype.h>
+
 static bool takes_tensor(OpId op) {
     return OPS[op].group != GROUP_CREATE || OPS[op].params[0].kind == PARAM_TENSOR;
 }
@@ -11,17 +13,39 @@ static bool can_meet_rank_zero(OpId op) {
 
 // PyTorch refuses bool to these.
 static bool refuses_bool(OpId op) {
-    static const OpId REFUSING[] = {OP_ARANGE, OP_SUB,   OP_NEG,  OP_ABS,    OP_FLOOR,  OP_CEIL,
-                                    OP_TRUNC,  OP_ROUND, OP_RELU, OP_ARGMAX, OP_ARGMIN, OP_MATMUL};
+    static const OpId REFUSING[] = {OP_ARANGE,
+                                    OP_SUB,
+                                    OP_NEG,
+                                    OP_ABS,
+                                    OP_FLOOR,
+                                    OP_CEIL,
+                                    OP_TRUNC,
+                                    OP_ROUND,
+                                    OP_RELU,
+                                    OP_ARGMAX,
+                                    OP_ARGMIN,
+                                    OP_MATMUL,
+                                    OP_BITWISE_LEFT_SHIFT,
+                                    OP_BITWISE_RIGHT_SHIFT};
     for (int i = 0; i < COUNT_OF(REFUSING); i++)
         if (REFUSING[i] == op)
             return true;
     return false;
 }
 
+// Its body is made of primitives, which meet every edge. What is its own is how it is called, and
+// how it works out its sizes.
+static bool applies_to_composite(OpId op, int column) {
+    int weight = OPS[op].recipe.weight;
+    return column == COLUMN_PLAIN ? weight > 0 : column == EDGE_DYNAMIC && weight > 1;
+}
+
 bool conformance_applies(OpId op, int column) {
-    if (OPS[op].group == GROUP_SCALAR)
+    // The included compiler does not take as_strided. Its cases are in tests/targets/pytorch-only.
+    if (OPS[op].group == GROUP_SCALAR || op == OP_AS_STRIDED || op == OP_AS_STRIDED_SCATTER)
         return false;
+    if (op_is_composite(op))
+        return applies_to_composite(op, column);
     switch (column) {
     case EDGE_RANK0:
         return can_meet_rank_zero(op);
@@ -42,19 +66,29 @@ bool conformance_applies(OpId op, int column) {
     }
 }
 
-// Where two rows share a name, the second gets a longer one.
-static const char *row_name(OpId op) {
-    return op == OP_VIEW_DTYPE ? "view_dtype"
-
-                               : OPS[op].name;
+// Where rows share a name, the later ones get a longer one.
+static const char *row_name(Arena *arena, OpId op) {
+    int number = 1;
+    for (int row = op_named(OPS[op].name, strlen(OPS[op].name)); row != (int)op;
+         row = OPS[row].next_overload)
+        number += OPS[row].group != GROUP_SCALAR;
+    if (op == OP_VIEW_DTYPE)
+        return "view_dtype";
+    // Some file systems do not tell `Tensor` from `tensor`.
+    const char *kind = isupper(*OPS[op].name) ? "-upper" : "";
+    return number == 1 ? arena_printf(arena, "%s%s", OPS[op].name, kind)
+                       : arena_printf(arena, "%s%s-%d", OPS[op].name, kind, number);
 }
 
 const char *conformance_name(Arena *arena, OpId op, int column) {
-    return arena_printf(arena, "%s.%s.json.gz", row_name(op),
+    return arena_printf(arena, "%s.%s.json.gz", row_name(arena, op),
                         column == COLUMN_PLAIN ? "plain" : EDGE_NAMES[column]);
 }
 
 bool conformance_fills(const Survey *survey, OpId op, int column) {
-    return survey->use_count == 1 && survey->uses[0].op == op &&
-           (column == COLUMN_PLAIN || survey->edges >> column & 1);
+    bool alone =
+        survey->use_count == 1 || (survey->use_count > 1 && OPS[op].returns != RETURNS_TENSOR);
+    for (int i = 0; i < survey->use_count; i++)
+        alone &= survey->uses[i].op == op;
+    return alone && (column == COLUMN_PLAIN || survey->edges >> column & 1);
 }

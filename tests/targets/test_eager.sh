@@ -3,7 +3,7 @@
 source tests/targets/common.sh
 
 test_the_corpus_passes() {
-    ew 0 gate --corpus -b torch-eager
+    ew 0 gate --corpus "$root/tests/targets/pytorch-only" -b torch-eager -b reference
 }
 
 test_generated_cases_agree() {

@@ -9,10 +9,10 @@
 #include "generators/generate.h"
 #include "tests/support/conformance.h"
 
-enum { SEED = 1, CANDIDATES = 6000, BEST_ELEMENT_COUNT = 12 };
+enum { SEED = 1, CANDIDATES = 6000, FOR_A_COMPOSITE = 200, BEST_ELEMENT_COUNT = 12 };
 
 static GeneratorOptions options_for(OpId op) {
-    GeneratorOptions options = {.steps = 1};
+    GeneratorOptions options = {.steps = 1, .pytorch_only = true};
     for (OpId other = 0; other < (OpId)op_count(); other++)
         options.skip_op[other] =
             other != op && (OPS[other].group != GROUP_SCALAR ||
@@ -55,11 +55,18 @@ static int64_t count_flaws(const Case *subject, const Survey *survey, int column
     const Program *program = &subject->program;
     unsigned other_edges = survey->edges & ~(1U << column | 1U << EDGE_BOOL);
     DType first = program->input_count ? program->inputs[0].dtype : survey->uses[0].dtype;
+    // A composite has few cases, so its dynamic one should have an empty run too.
+    if (op_is_composite(survey->uses[0].op) && column == EDGE_DYNAMIC)
+        other_edges ^= 1U << EDGE_EMPTY;
     int64_t flaws = 1000 * (int64_t)__builtin_popcount(other_edges) + dtype_flaws(first, column);
     for (int i = 0; i < program->input_count; i++)
         flaws += input_flaws(&program->inputs[i], first);
-    bool repeats_operand = count_variables(program->statements[0].value) > program->input_count;
-    flaws += repeats_operand || program->statement_count > 1 || program->output_count > 1 ? 200 : 0;
+    const Expr *call = program->statements[0].value;
+    int results = call->kind == EXPR_CALL && call->picks ? call->unpacked : 1; // all of a tuple
+    flaws += count_variables(call) > program->input_count || program->statement_count != results ||
+                     program->output_count != results
+                 ? 200
+                 : 0;
     flaws += survey->only_empty_outputs && column != EDGE_EMPTY ? 5000 : 0;
     flaws += subject->run_count == 3 || program->input_count == 0 ? 0 : 50;
     const Run *run = &subject->runs[0];
@@ -72,7 +79,8 @@ static int plainest_candidate(OpId op, int column) {
     Arena arena = {0};
     int best = -1;
     int64_t fewest_flaws = INT64_MAX;
-    for (int index = 0; index < CANDIDATES; index++, arena_reset(&arena)) {
+    for (int index = 0; index < (op_is_composite(op) && best >= 0 ? FOR_A_COMPOSITE : CANDIDATES);
+         index++, arena_reset(&arena)) {
         Case subject = candidate(&arena, op, index);
         Survey survey = survey_case(&arena, &subject);
         if (!conformance_fills(&survey, op, column))
