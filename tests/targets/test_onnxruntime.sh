@@ -25,6 +25,21 @@ test_the_stored_cases_give_no_wrong_result() {
             (.case | test("/(sum|sigmoid)[.]")))'
 }
 
+test_whole_calls_give_no_wrong_result() {
+    local ops=layer_norm,gelu,conv2d,conv_transpose1d,linear,addmm,topk,batch_norm,avg_pool2d,prelu
+    ew 0 fuzz -b onnxruntime:level=disable --ops "$ops,elu,split,interpolate,cross_entropy" \
+        --dtypes float32 --cases 500 --seed 1 -j 1 --json
+    json '.verdicts.pass > 450'
+}
+
+# The optimizer trips only over a Cast that changes nothing, and that stands before the Div.
+test_the_optimizer_sees_the_program_as_written() {
+    jq -n '{edgewise: 1, inputs: ["x: float32[1]", "one: float32[]"], constants: ["one"],
+        program: ["return x.float() * (one / one) + 0.0"],
+        runs: [{inputs: {x: {shape: [1], data: [2]}, one: {shape: [], data: [1]}}}]}' >case.json
+    verdict_is case.json onnxruntime error '"layer":"onnxruntime"'
+}
+
 # A pack that fails is split in silence, so the compiles are counted.
 test_a_pack_is_one_model() {
     own counted.py 'print(file=open("compiles", "a")); return ort.compile(model, "", "all", "cpu")' \

@@ -32,12 +32,42 @@ def lacks_rules(match: re.Match[str], attempt: Attempt) -> bool:
     return is_in_model and failed <= operators_after(attempt.model(), lacking)
 
 
+def wraps_a_pad(match: re.Match[str], attempt: Attempt) -> bool:
+    """As above, what follows that node may fail with it."""
+    model, failed = attempt.model(), set(re.findall(r"(\w+)-\d+", match[1]))
+    wraps = any(each.s == b"wrap" for node in nodes_of(model, "Pad") for each in node.attribute)
+    return wraps and failed <= {"Pad"} | operators_after(model, ["Pad"])
+
+
+def has_dynamic_weights(match: re.Match[str], attempt: Attempt) -> bool:
+    graph = onnx.shape_inference.infer_shapes(attempt.model()).graph
+    static = {each.name for each in graph.initializer} | {
+        each.name
+        for each in (*graph.input, *graph.value_info, *graph.output)
+        if each.type.tensor_type.HasField("shape")
+        and all(size.HasField("dim_value") for size in each.type.tensor_type.shape.dim)
+    }
+    operator = "ConvTranspose" if match[1] else "Conv"
+    return any(node.input[1] not in static for node in nodes_of(attempt.model(), operator))
+
+
 LIMITS = (
     Limit(
         r"(?s)\w+: .*\nSummary:\n-- No conversion rule found for operations: ([^\n]+)"
         r"(?:\n-- Conversion is failed for: ([^\n]+))?",
         ("import",),
         lacks_rules,
+    ),
+    Limit(
+        r"(?s)\w+: .*Unsupported padding mode: \[wrap\].*\n-- Conversion is failed for: ([^\n]+)",
+        ("import",),
+        wraps_a_pad,
+    ),
+    Limit(
+        r"(?s)\w+: .*Unsupported operation of type: \w*Convolution(BackpropData)? "
+        r".*Doesn't support dynamic (?:weights shape|shapes for 'weights')",
+        ("compile",),
+        has_dynamic_weights,
     ),
 )
 

@@ -1,0 +1,115 @@
+// Which operators a model has: those of the program, and a workaround only where it is needed.
+#include <math.h>
+
+#include "backends/external/onnx/model.h"
+#include "backends/external/onnx/range.h"
+#include "generators/generate.h"
+#include "tests/support/cases.h"
+#include "tests/support/testing.h"
+
+// x has the shape [1, 2, n], and each of the two runs gives it the elements listed for it.
+static const char *model_over(Arena *arena, const char *dtype, const char *result, int n,
+                              const char *second) {
+    const char *json = arena_printf(
+        arena,
+        "{`edgewise`: 1, `inputs`: [`x: %s[1, 2, n]`], `program`: [`return %s`], `runs`: ["
+        "{`inputs`: {`x`: {`shape`: [1, 2, 2], `data`: [1, 2, 3, 4]}}},"
+        "{`inputs`: {`x`: {`shape`: [1, 2, %d], `data`: [%s]}}}]}",
+        dtype, result, n, second);
+    Case subject = test_case(arena, json);
+    OnnxModel model = onnx_model(arena, &subject);
+    if (model.unsupported)
+        test_fail("%s: %s", result, model.unsupported);
+    return model.text;
+}
+
+static const char *plain_model(Arena *arena, const char *dtype, const char *result) {
+    return model_over(arena, dtype, result, 2, "4, 3, 2, 1");
+}
+
+static void a_program_is_emitted_as_written(void **state) {
+    static const char *const FORMS[][2] = {
+        {"x ** 2", "y0 = Pow(x0, "},
+        {"x.to(torch.float32)", "y0 = Cast<to = 1>(x0)"},
+        {"x.flip(1).cumsum(-2).flip(1)", "y0 = CumSum<reverse = 1>(x0, "},
+        {"x.flip(2).cumsum(1).flip(1)", "y0 = Slice("},
+        {"x.mean(-1)", "y0 = ReduceMean<"},
+        {"x.clamp(0, 3)", "y0 = Clip(x0, "},
+        {"F.gelu(x, approximate='tanh')", "y0 = Gelu<approximate = \"tanh\">(x0)"},
+        {"F.layer_norm(x, (2,), eps=0.5)", "y0 = LayerNormalization<axis = -1, epsilon = 0.5>(x0"},
+        {"(x - x.mean(-1, True)) / x.var(-1, keepdim=True).sqrt()", "y0 = Div("},
+        {"F.conv1d(x, x, stride=2)", "y0 = Conv<kernel_shape = [2], strides = [2], "},
+        {"F.linear(x[0], x[0])", "y0 = Gemm<transB = 1>("},
+        {"x.topk(1).indices", ", y0 = TopK<axis = -1, largest = 1, sorted = 1>(x0, "},
+        {"x.chunk(2, 1)[0]", " = Split<axis = 1, num_outputs = 2>(x0)"},
+        {"F.interpolate(x, scale_factor=2)", "(x0, , c0)"},
+    };
+    for (int i = 0; i < COUNT_OF(FORMS); i++)
+        assert_contains(plain_model(*state, "float32", FORMS[i][0]), FORMS[i][1]);
+}
+
+static void a_workaround_comes_with_the_run_that_needs_it(void **state) {
+    static const struct {
+        const char *dtype, *result;
+        int n;
+        const char *data, *workaround;
+    } NEEDS[] = {
+        {"float32", "x.relu()", 1, "1, `nan`", "IsNaN"},
+        {"float32", "x.sqrt().amax()", 1, "1, -1", "IsNaN"},
+        {"float32", "(x * x - x * x).argmax()", 1, "1, 1e30", "IsNaN"},
+        {"float32", "(x / x).argsort()", 1, "1, 0", "IsNaN"},
+        {"float32", "x.mean(-1)", 0, "", "ReduceSum"},
+        {"float32", "x ** 0.5", 1, "1, `-inf`", "Sqrt"},
+        {"float32", "F.max_pool1d(x, 1)", 2, "1, 2, 3, `nan`", "IsNaN"},
+        {"int8", "x * x", 1, "1, 12", "Cast"},
+        {"int64", "x ** x", 1, "1, -1", "Where"},
+        {"int64", "x // 2", 1, "1, -1", "Mod"},
+    };
+    for (int i = 0; i < COUNT_OF(NEEDS); i++) {
+        assert_lacks(plain_model(*state, NEEDS[i].dtype, NEEDS[i].result), NEEDS[i].workaround);
+        assert_contains(
+            model_over(*state, NEEDS[i].dtype, NEEDS[i].result, NEEDS[i].n, NEEDS[i].data),
+            NEEDS[i].workaround);
+    }
+}
+
+static void a_call_that_its_form_does_not_cover_is_spelled_out(void **state) {
+    assert_lacks(plain_model(*state, "float64", "F.layer_norm(x, (2,))"), "LayerNormalization");
+    assert_lacks(plain_model(*state, "float32", "torch.ops.aten.elu(x, 1, 2)"), "Elu");
+    assert_lacks(plain_model(*state, "float32", "F.leaky_relu(x, 1e-60)"), "LeakyRelu");
+    const char *by_size = "F.leaky_relu(x, x.shape[2])";
+    assert_contains(plain_model(*state, "float32", by_size), "LeakyRelu<alpha = 2.0>");
+    assert_lacks(model_over(*state, "float32", by_size, 1, "1, 2"), "LeakyRelu");
+}
+
+static void a_range_allows_for_rounding(void **state) {
+    (void)state;
+    assert_true(isinf(range_stored((Range){0, 65500}, DTYPE_FLOAT16).most));
+    assert_true(range_stored((Range){1e-40, 1}, DTYPE_FLOAT32).least == 0);
+    assert_true(range_stored((Range){0, 128}, DTYPE_INT8).least == -128);
+}
+
+// A mistake in a form aborts.
+static void every_generated_case_is_emitted(void **state) {
+    int emitted = 0;
+    for (int index = 0; index < 1000; index++, arena_reset(*state)) {
+        Generated generated;
+        Diagnostic diagnostic;
+        assert_ok(generate_case(*state, &(GeneratorOptions){0}, 1, (uint64_t)index, &generated,
+                                &diagnostic),
+                  &diagnostic);
+        emitted += onnx_model(*state, &generated.subject).text != NULL;
+    }
+    assert_true(emitted > 900);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ARENA_TEST(a_program_is_emitted_as_written),
+        ARENA_TEST(a_workaround_comes_with_the_run_that_needs_it),
+        ARENA_TEST(a_call_that_its_form_does_not_cover_is_spelled_out),
+        ARENA_TEST(a_range_allows_for_rounding),
+        ARENA_TEST(every_generated_case_is_emitted),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
