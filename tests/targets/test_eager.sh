@@ -11,7 +11,7 @@ test_generated_cases_agree() {
     json '.cases == 5000 and .verdicts.pass == 5000'
 }
 
-# The reference refuses this only because PyTorch does: see docs/language.md.
+# The reference refuses this only because PyTorch does: see docs/eager-faults.md.
 test_pytorch_still_fails_under_a_mask_of_rank_zero() {
     exits 1 "$(python_of torch-eager)" "$root/tests/targets/pytorch-refuses/index-put-rank-zero-mask.py"
     has err "INTERNAL ASSERT FAILED"
