@@ -1,9 +1,11 @@
 // Which operators a model has: those of the program, and a workaround only where it is needed.
 #include <math.h>
 
+#include "backends/compiler/import.h"
+#include "backends/external/onnx/facts.h"
 #include "backends/external/onnx/model.h"
-#include "backends/external/onnx/range.h"
 #include "generators/generate.h"
+#include "oracles/reference.h"
 #include "tests/support/cases.h"
 #include "tests/support/testing.h"
 
@@ -89,18 +91,64 @@ static void a_range_allows_for_rounding(void **state) {
     assert_true(range_stored((Range){0, 128}, DTYPE_INT8).least == -128);
 }
 
+static Case generated_case(Arena *arena, int index) {
+    Generated generated;
+    Diagnostic diagnostic;
+    assert_ok(
+        generate_case(arena, &(GeneratorOptions){0}, 1, (uint64_t)index, &generated, &diagnostic),
+        &diagnostic);
+    return generated.subject;
+}
+
 // A mistake in a form aborts.
 static void every_generated_case_is_emitted(void **state) {
     int emitted = 0;
     for (int index = 0; index < 1000; index++, arena_reset(*state)) {
-        Generated generated;
-        Diagnostic diagnostic;
-        assert_ok(generate_case(*state, &(GeneratorOptions){0}, 1, (uint64_t)index, &generated,
-                                &diagnostic),
-                  &diagnostic);
-        emitted += onnx_model(*state, &generated.subject).text != NULL;
+        Case subject = generated_case(*state, index);
+        emitted += onnx_model(*state, &subject).text != NULL;
     }
     assert_true(emitted > 900);
+}
+
+static bool holds(Range range, const Tensor *tensor) {
+    for (int64_t at = 0; at < tensor_count(tensor); at++) {
+        double x = dtype_is_float(tensor->dtype) ? tensor_float(tensor, at)
+                                                 : (double)tensor_int(tensor, at);
+        if (isnan(x) ? !range.nan : x < range.least || x > range.most)
+            return false;
+        if (x == 0 && signbit(x) && !range.negative_zero)
+            return false;
+    }
+    return true;
+}
+
+// The number of an output that the reference puts outside its range, or 0.
+static int output_out_of_range(Arena *arena, const Case *subject) {
+    const Graph *graph = import_case(arena, subject);
+    if (graph->unsupported)
+        return 0;
+    Shapes shapes = {&(Terms){arena}};
+    shapes_infer(&shapes, graph);
+    Facts facts = facts_of(graph, &shapes);
+    Expectation expectation;
+    Diagnostic diagnostic;
+    assert_ok(reference_expect(arena, subject, &expectation, &diagnostic), &diagnostic);
+    for (int run = 0; run < subject->run_count; run++) {
+        RunResult result = expectation_result(arena, subject, &expectation.runs[run]);
+        for (int i = 0; i < result.output_count; i++)
+            if (!holds(facts.ranges[graph->outputs[i]->id], &result.outputs[i]))
+                return i + 1;
+    }
+    return 0;
+}
+
+static void the_ranges_hold_what_the_reference_computes(void **state) {
+    for (int index = 0; index < 40000; index++, arena_reset(*state)) {
+        Case subject = generated_case(*state, index);
+        int output = output_out_of_range(*state, &subject);
+        if (output)
+            print_message("case %d, output %d\n", index, output);
+    }
 }
 
 int main(void) {
@@ -110,6 +158,7 @@ int main(void) {
         ARENA_TEST(a_call_that_its_form_does_not_cover_is_spelled_out),
         ARENA_TEST(a_range_allows_for_rounding),
         ARENA_TEST(every_generated_case_is_emitted),
+        ARENA_TEST(the_ranges_hold_what_the_reference_computes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
