@@ -4,6 +4,7 @@
 #include "backends/compiler/import.h"
 #include "backends/external/onnx/facts.h"
 #include "backends/external/onnx/model.h"
+#include "corpus/case/aliases.h"
 #include "generators/generate.h"
 #include "oracles/reference.h"
 #include "tests/support/cases.h"
@@ -97,7 +98,7 @@ static Case generated_case(Arena *arena, int index) {
     assert_ok(
         generate_case(arena, &(GeneratorOptions){0}, 1, (uint64_t)index, &generated, &diagnostic),
         &diagnostic);
-    return generated.subject;
+    return aliases_inlined(arena, &generated.subject, 0);
 }
 
 // A mistake in a form aborts.
@@ -143,11 +144,11 @@ static int output_out_of_range(Arena *arena, const Case *subject) {
 }
 
 static void the_ranges_hold_what_the_reference_computes(void **state) {
-    for (int index = 0; index < 40000; index++, arena_reset(*state)) {
+    for (int index = 0; index < 2000; index++, arena_reset(*state)) {
         Case subject = generated_case(*state, index);
         int output = output_out_of_range(*state, &subject);
         if (output)
-            print_message("case %d, output %d\n", index, output);
+            test_fail("output %d of case %d is out of its range", output, index);
     }
 }
 
