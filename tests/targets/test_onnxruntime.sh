@@ -66,7 +66,7 @@ assert onnx.load_tensor("exported/test_data_set_0/output_0.pb").dims == [0]'
 test_the_culprit_is_an_optimizer_or_a_node() {
     write_case case.json '[1]' 'return (x + 1).expand(0) + 1'
     culprit_is case.json onnxruntime '"the optimizer ExpandElimination"'
-    write_case case.json '[0]' 'return F.max_pool2d(x.float().log().reshape(1, 1, 1, 1), 1)'
+    write_case case.json '[0]' 'return F.max_pool2d(x.float().clamp(max=-math.inf).reshape(1, 1, 1, 1), 1)'
     culprit_is case.json onnxruntime '"MaxPool"'
     culprit_is "$conformance/all.empty.json.gz" onnxruntime '"ReduceMax or ReduceMin (empty)"'
     culprit_is "$root/corpus/findings/onnxruntime.tiny-addend-dropped.json" onnxruntime \
