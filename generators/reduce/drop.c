@@ -101,14 +101,17 @@ bool drop_unused_input(Reducer *reducer, int input) {
     return reducer_try(reducer, draft);
 }
 
-static bool try_ending(Reducer *reducer, int statement_count, const Expr *output) {
-    if (!output || output->type != TYPE_TENSOR)
-        return false;
+static Case draft_ending(Reducer *reducer, int statement_count, const Expr *output) {
     Case draft = reducer_draft(reducer);
     draft.program.statement_count = statement_count;
     draft.program.output_count = 1;
     draft.program.outputs[0] = output;
-    return reducer_try(reducer, draft);
+    return draft;
+}
+
+static bool try_ending(Reducer *reducer, int statement_count, const Expr *output) {
+    return output && output->type == TYPE_TENSOR &&
+           reducer_try(reducer, draft_ending(reducer, statement_count, output));
 }
 
 static bool try_ending_with(Reducer *reducer, int statement, const Expr *value) {
@@ -142,6 +145,16 @@ bool return_intermediate(Reducer *reducer, const Site *site) {
 bool return_input(Reducer *reducer, int input) {
     const Expr *variable =
         expr_variable(reducer->drafts, reducer->best.program.inputs[input].variable, TYPE_TENSOR);
-    return try_ending(reducer, 0, variable) ||
-           try_ending(reducer, 0, expr_clone(reducer->drafts, variable));
+    if (try_ending(reducer, 0, variable) ||
+        try_ending(reducer, 0, expr_clone(reducer->drafts, variable)))
+        return true;
+        const Input *declared = &reducer->best.program.inputs[input];
+    if (!declared->constant && !declared->layout)
+        return false;
+    // Where it is only returned, a constant is folded and a strided input is copied another way.
+    Case draft = draft_ending(reducer, 0, variable);
+    draft.program.inputs[input].constant = false;
+    draft.program.inputs[input].layout = NULL;
+
+    return reducer_try(reducer, draft);
 }

@@ -37,6 +37,9 @@ typedef struct {
     Typed *typed;
     int variable_count;
     Sources *variables;
+    const Expr *unpacking; // the call whose tuple the next statement may take an item of
+    Sources unpacked;      // what that call read
+
     int count; // beyond MOST_BOXES if they did not fit
     Box boxes[MOST_BOXES];
     int rows;
@@ -109,8 +112,9 @@ static Sources trace(Drawing *drawing, const Expr *expr) {
         return (Sources){0};
     if (expr->kind == EXPR_VARIABLE)
         return drawing->variables[expr->variable];
-    Sources all = {0}, written = {0};
-    for (int i = 0; i < expr->count; i++) {
+    bool is_next_item = drawing->unpacking && expr_unpacks_after(drawing->unpacking, expr);
+    Sources all = is_next_item ? drawing->unpacked : (Sources){0}, written = {0};
+    for (int i = 0; !is_next_item && i < expr->count; i++) {
         Sources part = trace(drawing, expr->children[i]);
         all = (Sources){all.tensors | part.tensors, all.scalars | part.scalars};
         if (expr->kind == EXPR_CALL && expr->in_place && i == (expr->op == OP_SETITEM))
@@ -118,13 +122,21 @@ static Sources trace(Drawing *drawing, const Expr *expr) {
     }
     if (expr->kind != EXPR_CALL)
         return all;
-    if (expr->type != TYPE_TENSOR)
+    drawing->unpacking = expr->picks ? expr : NULL;
+    drawing->unpacked = all;
+    Returns returns = OPS[expr->op].returns;
+    bool is_tuple =
+        expr->type == TYPE_LIST && (returns == RETURNS_PAIR || returns == RETURNS_TENSORS);
+    if (expr->type != TYPE_TENSOR && !is_tuple)
         return (Sources){0, all.tensors | all.scalars};
-    const char *name = OPS[expr->op].name;
+        bool is_python = OPS[expr->op].group == GROUP_SCALAR; // it joins or cuts tuples
+    if (is_python && is_tuple)
+        return all;
+    const char *name = is_python ? "item of a tuple" : OPS[expr->op].name;
     Sources result = add_box(
         drawing,
         (Box){"call", expr->in_place ? arena_printf(drawing->arena, "%s, in place", name) : name,
-              type_of(drawing, expr), all});
+              is_tuple ? "tuple" : type_of(drawing, expr), all});
     redirect(drawing, written, result);
     if (expr_updates_index(expr))
         store_back(drawing, expr->children[0]->children[0], result);

@@ -110,6 +110,9 @@ static Night run_night(void **state, const char *bug_name, uint64_t cases, doubl
     Plan plan = {{1, &target}, .cases = cases, .shard_count = 1, .jobs = 2};
     if (cases == 0) // only the reruns: this shard has no share of one case
         plan = (Plan){plan.targets, .cases = 1, .shard = 999, .shard_count = 1000, .jobs = 1};
+    // The bugs are in primitives, which so few cases would otherwise miss.
+    for (int op = PRIMITIVE_COUNT; op < op_count(); op++)
+        plan.generator.skip_op[op] = true;
     Night night = {0};
     Folder folder;
 

@@ -211,7 +211,7 @@ static void what_has_no_right_answer_is_inconclusive(void **state) {
         {"return (i + 2) * 9223372036854775807", "overflow"},
         {"return (x * 100).to(torch.int8)", "int8"},
         {"return (i + 2).to(torch.uint8).view(torch.bool)", "bool byte"},
-        {"x[i] = x[i] + 1;return x", "one element"},
+        {"x[i] = (i + 1)[:, None].cumsum(0).float();return x", "one element"},
         {"x[0].expand(2, 3).add_(1);return x", "expanded"},
         {"x[:, 1:] = x[:, :-1];return x", "overlaps"},
         {"e = i[:0];e[e] = 1;return e", "its destination"},
