@@ -91,8 +91,9 @@ Node *graph_size_product(Graph *graph, Node *x, int from, int to) {
 }
 
 Node *graph_item(Graph *graph, Node *x) {
-    return graph_add(graph, (Node){NODE_ITEM, DTYPE_INT64, SCALAR_RANK, NODE_ARGS(x),
-                                   .integer = graph->item_count++});
+    DType dtype = x->dtype == DTYPE_FLOAT64 ? DTYPE_FLOAT64 : DTYPE_INT64;
+    return graph_add(
+        graph, (Node){NODE_ITEM, dtype, SCALAR_RANK, NODE_ARGS(x), .integer = graph->item_count++});
 }
 
 Node *graph_from_front(Graph *graph, Node *place, Node *size) {

@@ -94,6 +94,15 @@ static Datum in_every_run(Host *host, const Datum *args) {
                       value);
 }
 
+static Datum pieces_needed(Host *host, const Datum *args) {
+    const Call *call = ((ImportHost *)host)->call;
+    int64_t count;
+    bool picks_one = call->expr->picks && !call->expr->unpacked && call->expr->result >= 0;
+    if (!picks_one || !args[0].opaque || probe_every_run(call->probe, args[0].handle, &count))
+        return args[0];
+    return datum_int(call->expr->result + 2);
+}
+
 static Datum detached(Host *host, const Datum *args) {
     if (tape_of(host))
         tape_detach(tape_of(host), args[0], true);
@@ -119,6 +128,7 @@ static Datum walk_back(Host *host, const Datum *args) {
 
 static const Hosted FUNCTIONS[] = {
     {"in_every_run", in_every_run},
+    {"pieces_needed", pieces_needed},
     {"detached", detached},
     {"detach_in_place", detach_in_place},
     {"set_requires_grad", set_requires_grad},

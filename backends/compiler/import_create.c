@@ -20,7 +20,15 @@ Node *import_numel(const Call *call) {
 }
 
 Node *import_item(const Call *call) {
-    return graph_item(call->graph, call_node(call, 0));
+    Node *x = call_node(call, 0);
+    if (dtype_is_integer(x->dtype))
+        return graph_item(call->graph, x);
+    if (x->dtype == DTYPE_BOOL)
+        return graph_add(call->graph,
+                         (Node){NODE_SCALAR, DTYPE_BOOL, SCALAR_RANK,
+                                NODE_ARGS(graph_item(call->graph, x), graph_int(call->graph, 0)),
+                                .function = FN_NE, .compute = DTYPE_INT64});
+    return graph_item(call->graph, graph_cast(call->graph, x, DTYPE_FLOAT64));
 }
 
 // `sizes` is the position of that argument.

@@ -26,7 +26,7 @@ Value import_cast(const Call *call) {
 }
 
 Node *import_python_operator(const Call *call) {
-    Type type = call->expr->type;
+    Type type = expr_type_in_run(call->expr, call->args[0].type, call->args[1].type);
     Node *a = call_node(call, 0), *b = call_node(call, 1);
     if (OPS[call->expr->op].group == GROUP_CAST)
         return graph_add(call->graph,

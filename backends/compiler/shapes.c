@@ -32,7 +32,7 @@ static void infer_size(const Inference *at) {
 }
 
 static void infer_item(const Inference *at) {
-    at->out[0] = term_symbol(at->terms, NULL, (int)at->node->integer);
+    at->out[0] = term_item(at->terms, at->node->dtype, (int)at->node->integer);
 }
 
 // Python compares an integer with a float exactly. So the integer keeps only its low bits, and the

@@ -80,6 +80,10 @@ Term *term_symbol(Terms *terms, const char *name, int number) {
         terms, (Term){TERM_SYMBOL, DTYPE_INT64, .integer = number, .name = name, .uniform = true});
 }
 
+Term *term_item(Terms *terms, DType type, int number) {
+    return intern(terms, (Term){TERM_SYMBOL, type, .integer = number, .uniform = true});
+}
+
 Term *term_variable(Terms *terms, TermKind kind, DType type, int number) {
     return intern(terms, (Term){kind, type, .integer = number, .nonnegative = kind == TERM_INDEX});
 }

@@ -51,6 +51,7 @@ Term *term_int(Terms *terms, int64_t value);
 Term *term_number(Terms *terms, DType type, double value);
 // A dynamic size is told by its name, an item by its number.
 Term *term_symbol(Terms *terms, const char *name, int number);
+Term *term_item(Terms *terms, DType type, int number);
 Term *term_variable(Terms *terms, TermKind kind, DType type, int number);
 Term *term_load(Terms *terms, int buffer, DType element, Term *index);
 

@@ -18,6 +18,7 @@ static const char *const WANTED[] = {
     [PARAM_DTYPE] = "a dtype",
     [PARAM_WORD] = "a string",
     [PARAM_SCALARS] = "a list of numbers",
+    [PARAM_OPERANDS] = "a list of tensors and numbers",
     [PARAM_SWITCH] = "True or False",
     [PARAM_INPLACE] = "True or False",
     [PARAM_OPEN_SIZES] = "a list of integers and None",
@@ -108,6 +109,8 @@ static const Expr *normalize(Parser *parser, ParamKind kind, const Expr *value) 
         return normalize_list(parser, PARAM_TENSOR, true, value);
     case PARAM_OPEN_SIZES:
         return normalize_list(parser, PARAM_INT, true, value);
+    case PARAM_OPERANDS:
+        return normalize_list(parser, PARAM_OPERAND, false, value);
     case PARAM_SCALARS:
         return normalize_list(parser, PARAM_SCALAR, false, value);
     case PARAM_SIZES:
@@ -161,12 +164,15 @@ const Expr *bind_argument(Parser *parser, const char *place, const char *role, P
 // A name that PyTorch has is no slip of the fingers, so it gets no guess at another.
 void *fail_unknown_operator(Parser *parser, Token name) {
     const char *known[2 * MAX_OPS], *text = token_text(parser->arena, name);
-    const char *reason = pytorch_why_left_out(parser->arena, text);
+    const char *reason = word_is(text, "backward") || word_is(text, "grad")
+                             ? "write g, = torch.autograd.grad(loss, (x,))"
+                             : pytorch_why_left_out(parser->arena, text);
     if (reason)
         return lexer_fail(&parser->lexer, name.start, "'%s' is left out: %s", text, reason);
     int count = 0;
-    for (int op = OP_SETITEM + 1; op < op_count(); op++) {
-        if (*OPS[op].name != '_' || *text == '_')
+    // Of PyTorch's private names, too few are known here for a guess.
+    for (int op = OP_SETITEM + 1; *text != '_' && op < op_count(); op++) {
+        if (*OPS[op].name != '_')
             known[count++] = OPS[op].name;
         if (OPS[op].forms & FORM_IN_PLACE)
             known[count++] = arena_printf(parser->arena, "%s_", OPS[op].name);
@@ -198,9 +204,9 @@ bool check_call_name(Parser *parser, const WrittenCall *call) {
         if (op_takes_spelling((OpId)op, call->spelling, in_place))
             return true;
     const char *form = other_form(parser, call->name);
-    if (form)
+    if (form && !token_is(call->name, "grad"))
         lexer_fail(&parser->lexer, place_of(call),
-                   "PyTorch has no such form of this operator; write %s", form);
+                   "the language has no such form of this operator; write %s", form);
     else
         fail_unknown_operator(parser, call->name);
     return false;
@@ -478,8 +484,7 @@ static bool makes_tensors(Token name) {
     return false;
 }
 
-static WrittenCall call_named(const char *name, const char *place, Spelling spelling,
-                              const Expr *self) {
+WrittenCall call_named(const char *name, const char *place, Spelling spelling, const Expr *self) {
     return (WrittenCall){{TOKEN_NAME, name, strlen(name)}, spelling, self, .place = place};
 }
 

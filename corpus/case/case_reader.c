@@ -172,8 +172,16 @@ static bool read_lines(CaseReader *reader, const char *key, Lines *lines) {
     return true;
 }
 
+static int count_stored_outputs(const cJSON *root) {
+    const cJSON *runs = json_member(root, "runs");
+    for (const cJSON *run = cJSON_IsArray(runs) ? runs->child : NULL; run; run = run->next)
+        if (cJSON_IsObject(run) && cJSON_IsArray(json_member(run, "outputs")))
+            return cJSON_GetArraySize(json_member(run, "outputs"));
+    return 0;
+}
+
 static bool read_program(CaseReader *reader) {
-    Source source = {0};
+    Source source = {.stored_outputs = count_stored_outputs(reader->json->root)};
     Program *program = &reader->subject->program;
     if (!read_lines(reader, "inputs", &source.inputs) ||
         !read_lines(reader, "program", &source.program) ||

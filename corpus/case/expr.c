@@ -54,6 +54,16 @@ Type python_result_type(OpId op, Type left, Type right, bool right_is_negative) 
     return bitwise && left == TYPE_BOOL && right == TYPE_BOOL ? TYPE_BOOL : TYPE_INT;
 }
 
+Type expr_type_in_run(const Expr *call, Type left, Type right) {
+    return call->type == TYPE_INT && OP_SYMBOLS[call->op].symbol
+               ? python_result_type(call->op, left, right, false)
+               : call->type;
+}
+
+bool expr_is_tuple_syntax(const Expr *call) {
+    return call->spelling == SPELL_SYMBOL && OPS[call->op].returns == RETURNS_SIZES;
+}
+
 int expr_result_count(const Expr *call) {
     const OpInfo *info = &OPS[call->op];
     int added = 0;

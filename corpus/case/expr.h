@@ -16,7 +16,8 @@ typedef enum {
     EXPR_CALL,  // children: one per parameter of the operator
 } ExprKind;
 
-// The Python type of an expression, which is the same in every run.
+// The Python type of an expression, which is the same in every run. The parser knows no dtypes, so
+// `x.item()`, and what is computed from it, has TYPE_INT even where it gives a float or a bool.
 typedef enum {
     TYPE_TENSOR,
     TYPE_BOOL,
@@ -92,6 +93,10 @@ int expr_result_count(const Expr *call);
 bool expr_gives_tuple(const Expr *call);
 // The type of `a SYMBOL b` on Python numbers. The last argument matters only to a power.
 Type python_result_type(OpId op, Type left, Type right, bool right_is_negative);
+// The type of a call on Python numbers, once those of its operands are known.
+Type expr_type_in_run(const Expr *call, Type left, Type right);
+// Whether the call only passes on items of tuples, as `a + b` and `a[1:]` do.
+bool expr_is_tuple_syntax(const Expr *call);
 
 // A memory format is a word, such as "torch.channels_last", that is written without quotes.
 bool word_is_memory_format(const char *word);

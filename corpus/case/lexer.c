@@ -12,7 +12,7 @@ enum { CONTEXT_WIDTH = 70, LONGEST_QUOTE = 40 };
 // Longest first.
 static const char *const LONG_SYMBOLS[] = {
     "...", "<<=", ">>=", "//=", "**=", "//", "**", "==", "!=", "<=", ">=",
-    "+=",  "-=",  "*=",  "/=",  "%=",  "&=", "|=", "^=", "<<", ">>",
+    "+=",  "-=",  "*=",  "/=",  "%=",  "&=", "|=", "^=", "<<", ">>", "@=",
 };
 
 const char *token_text(Arena *arena, Token token) {

@@ -74,7 +74,7 @@ bool op_takes_spelling(OpId op, Spelling spelling, bool in_place) {
 }
 
 int spelling_with_prefix(const char *prefix) {
-    if (strcmp(prefix, "torch.nn.functional.") == 0)
+    if (strcmp(prefix, "torch.nn.functional.") == 0 || strcmp(prefix, "torch._C._nn.") == 0)
         return SPELL_FUNCTIONAL;
     for (int spelling = 0; spelling < SPELLING_COUNT; spelling++)
         if (SPELLINGS[spelling].prefix && strcmp(SPELLINGS[spelling].prefix, prefix) == 0)

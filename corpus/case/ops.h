@@ -93,6 +93,7 @@ typedef enum {
     FORM_DATA_SIZED = 1 << 26,   // a result's size depends on data
     FORM_CONSTANT = 1 << 27,     // the result is the same in every run, whatever the operands are
     FORM_LISTED = 1 << 28,       // its data is a written list, and never a tensor's shape
+    FORM_CHECKS = 1 << 29,       // it only asserts something, and so may be a statement
 } OpForm;
 
 // What an argument evaluates to. The parser has checked it, so no layer needs to.
@@ -116,6 +117,7 @@ typedef enum {
     PARAM_PAD_MODE,   // 'constant'; never stored in a call
     PARAM_DATA,       // a scalar, or lists of them nested to any depth
     PARAM_INDEX,      // a list of integers, slices, None, ... and tensors
+    PARAM_OPERANDS,   // a list of tensors and scalars
     PARAM_OPEN_SIZES, // a list of integers and None
     PARAM_INDICES,    // a list of tensors and None
 } ParamKind;
@@ -212,6 +214,11 @@ typedef struct {
 } OpSymbol;
 
 extern const OpSymbol OP_SYMBOLS[MAX_OPS];
+
+static inline bool op_works_on_bits(OpId op) {
+    return op == OP_BITWISE_NOT ||
+           (OP_SYMBOLS[op].level >= LEVEL_OR && OP_SYMBOLS[op].level <= LEVEL_SHIFT);
+}
 
 // Whether `x SYMBOL= y` is a statement.
 bool op_has_update_symbol(OpId op);

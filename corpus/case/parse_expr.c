@@ -35,8 +35,8 @@ static const Expr *parse_list(Parser *parser, const char *close) {
     const Expr *result =
         lexer_expect(lexer, close) ? list_of_arguments(parser, items, count) : NULL;
     if (result && count == 1 && items->starred)
- result = join_lists(parser, items->place, result, expr_list(parser->arena, &result, 0));
- parser->last_tuple = *close == ')' && result && result->kind == EXPR_LIST ? result : NULL;
+        result = join_lists(parser, items->place, result, expr_list(parser->arena, &result, 0));
+    parser->last_tuple = *close == ')' && result && result->kind == EXPR_LIST ? result : NULL;
     return result;
 }
 
@@ -84,7 +84,7 @@ static const Expr *parse_word(Parser *parser, Token string) {
     return expr_word(parser->arena, text);
 }
 
-static const Expr *parse_name(Parser *parser, Token name) {
+const Expr *parse_name(Parser *parser, Token name) {
     if (token_is(name, "True") || token_is(name, "False"))
         return expr_bool(parser->arena, token_is(name, "True"));
     if (token_is(name, "None"))
@@ -95,7 +95,9 @@ static const Expr *parse_name(Parser *parser, Token name) {
     int variable = name_table_get(&parser->scope, token_text(parser->arena, name));
     if (variable >= 0)
         return expr_variable(parser->arena, variable, parser->bindings[variable].type);
-    if (token_is(name, "math"))
+    if (token_is(name, "Ellipsis"))
+        return expr_ellipsis(parser->arena);
+    if (token_is(parser->lexer.token, ".") && module_of_alias(name))
         return parse_module(parser, name);
     return parse_builtin(parser, name);
 }
@@ -150,6 +152,9 @@ static const Expr *index_item(Parser *parser, const char *place, const Expr *ite
     if (type == TYPE_TENSOR || type == TYPE_INT || type == TYPE_SLICE || type == TYPE_NONE ||
         type == TYPE_ELLIPSIS)
         return item;
+    if (expr_calls(item, "range") && item->count == 1)
+        return make_call(parser, place, OP_ARANGE, SPELL_FUNCTION, false,
+                         ARGUMENTS(NULL, item->children[0]));
     if (type != TYPE_BOOL && look_through_name(parser, item)->kind != EXPR_LIST)
         return lexer_fail(&parser->lexer, place,
                           "an index is an integer, a slice, None, ... or a tensor");
@@ -172,6 +177,16 @@ static bool is_tuple_of_tensors(Parser *parser, const Expr *item) {
     return all;
 }
 
+// Whatever its brackets, a list with None, `...` or a slice in it can only be the whole index.
+static bool lists_axes(const Expr *list) {
+    bool found = false;
+    for (int i = 0; list->kind == EXPR_LIST && i < list->count; i++) {
+        Type type = list->children[i]->type;
+        found |= type == TYPE_NONE || type == TYPE_ELLIPSIS || type == TYPE_SLICE;
+    }
+    return found;
+}
+
 static const Expr *parse_index(Parser *parser) {
     Lexer *lexer = &parser->lexer;
     const char *place = lexer->token.start;
@@ -190,7 +205,7 @@ static const Expr *parse_index(Parser *parser) {
     if (sole && first->kind == EXPR_VARIABLE && parser->bindings[first->variable].is_tuple)
         return lexer_fail(lexer, place,
                           "a named tuple is an index only if it holds tensors: write its items");
-    if (sole && first == parser->last_tuple)
+    if (sole && (first == parser->last_tuple || lists_axes(first)))
         index = (Items){first->count, first->children};
     else if (sole && first->kind == EXPR_LIST && first->count &&
              first->children[0]->type == TYPE_LIST)
@@ -268,15 +283,17 @@ const Expr *apply_symbol(Parser *parser, const char *place, OpId op, bool in_pla
     if (op == OP_ADD && left->type == TYPE_LIST && right->type == TYPE_LIST)
         return join_lists(parser, place, left, right);
     if (op == OP_MUL && left->type == TYPE_LIST && right->type == TYPE_INT)
-        return symbol_call(parser, place, "_repeated", ARGUMENTS(left, right));
+        return repeat_list(parser, place, left, right);
+    if (op == OP_MUL && left->type == TYPE_INT && right->type == TYPE_LIST && !expr_writes(left))
+        return repeat_list(parser, place, right, left);
+    if (op == OP_EQ && left->type != TYPE_TENSOR && !type_is_scalar(left->type))
+        return symbol_call(parser, place, "_same", ARGUMENTS(left, right));
     const Expr *operands[MAX_PARAMS] = {left, right};
-    bool on_bits = op == OP_BITWISE_NOT ||
-                   (OP_SYMBOLS[op].level >= LEVEL_OR && OP_SYMBOLS[op].level <= LEVEL_SHIFT);
     for (int i = 0; i < 2 && operands[i]; i++) {
         if (!bind_argument(parser, place, "an operand",
                            op == OP_MATMUL ? PARAM_TENSOR : PARAM_OPERAND, operands[i]))
             return NULL;
-        if (on_bits && operands[i]->type == TYPE_FLOAT)
+        if (op_works_on_bits(op) && operands[i]->type == TYPE_FLOAT)
             return lexer_fail(&parser->lexer, place, "a float has no bitwise operators");
     }
     return make_call(parser, place, op, SPELL_SYMBOL, in_place, operands);

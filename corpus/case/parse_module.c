@@ -64,6 +64,8 @@ static const Expr *parse_constant(Parser *parser, Token name, Spelling spelling)
             return expr_float(parser->arena, NUMBERS[i].value);
     if (spelling == SPELL_MATH && token_is(name, "tau"))
         return expr_float(parser->arena, 2 * M_PI);
+    if (spelling == SPELL_FUNCTION && token_is(name, "newaxis"))
+        return expr_none(parser->arena);
     const char *whole = arena_printf(parser->arena, "torch.%s", token_text(parser->arena, name));
     if (spelling == SPELL_FUNCTION && (word_is_memory_format(whole) || token_is(name, "strided")))
         return expr_word(parser->arena, whole);
@@ -126,9 +128,27 @@ static const Expr *fail_module(Parser *parser, Token module, const char *prefix)
                       (int)strlen(prefix) - 1, prefix, reason);
 }
 
+const char *module_of_alias(Token name) {
+    if (token_is(name, "aten") || token_is(name, "prims"))
+        return "torch.ops.";
+    return token_is(name, "nn") ? "torch." : token_is(name, "math") ? "" : NULL;
+}
+
+// `torch.Tensor.add(x, y)` is `x.add(y)`.
+static const Expr *parse_unbound_method(Parser *parser, Token name) {
+    WrittenCall call = {name, SPELL_METHOD};
+    if (!check_call_name(parser, &call) || !parse_arguments(parser, &call))
+        return NULL;
+    if (!call.count || call.arguments->keyword.kind != TOKEN_END || call.arguments->starred)
+        return lexer_fail(&parser->lexer, name.start, "a method needs its tensor first");
+    call.self = call.arguments++->value;
+    call.count--;
+    return bind_call(parser, &call);
+}
+
 const Expr *parse_module(Parser *parser, Token module) {
     Lexer *lexer = &parser->lexer;
-    const char *prefix = "";
+    const char *prefix = module_of_alias(module) ? module_of_alias(module) : "";
     Token name = module;
     int spelling;
     do {
@@ -139,6 +159,8 @@ const Expr *parse_module(Parser *parser, Token module) {
         if (spelling == SPELL_ATEN || spelling == SPELL_PRIMS)
             return parse_operator_of(parser, name, (Spelling)spelling);
     } while (token_is(lexer->token, ".") && strlen(prefix) < LONGEST_MODULE);
+    if (word_is(prefix, "torch.Tensor."))
+        return parse_unbound_method(parser, name);
     if (spelling < 0)
         return fail_module(parser, module, prefix);
     if (!token_is(lexer->token, "(") && (spelling == SPELL_FUNCTION || spelling == SPELL_MATH))
@@ -147,7 +169,10 @@ const Expr *parse_module(Parser *parser, Token module) {
         return parse_limit(parser, name);
     if (spelling == SPELL_FUNCTION && token_is(name, "device"))
         return parse_sole_argument(parser, name, TYPE_WORD, "a string");
-
+    if (spelling == SPELL_FUNCTION && token_is(name, "get_default_dtype"))
+        return lexer_expect(lexer, "(") && lexer_expect(lexer, ")")
+                   ? expr_dtype(parser->arena, DTYPE_FLOAT32)
+                   : NULL;
     return parse_call(parser, name, (Spelling)spelling, NULL);
 }
 
@@ -168,9 +193,32 @@ static const Expr *parse_special_float(Parser *parser) {
 // `tuple(x.shape)` is no torch.Size any more.
 static const Expr *parse_conversion(Parser *parser, Token name) {
     const Expr *list = parse_sole_argument(parser, name, TYPE_LIST, "a list");
-    if (!list || list->kind == EXPR_LIST || expr_calls(list, "range"))
+    if (!list || list->kind == EXPR_LIST || expr_calls(list, "range") ||
+        expr_calls(list, "reversed"))
         return list;
     return join_lists(parser, name.start, list, expr_list(parser->arena, ARGUMENTS(NULL), 0));
+}
+
+static const Expr *parse_slice(Parser *parser, Token name) {
+    WrittenCall call = {name};
+    if (parse_arguments(parser, &call) && (call.count < 1 || call.count > 3))
+        lexer_fail(&parser->lexer, name.start, "slice() takes one to three bounds");
+    const Expr *bounds[3] = {0};
+    for (int i = 0; i < call.count && !parser->lexer.failed; i++)
+        if (call.arguments[i].value->type != TYPE_NONE)
+            bounds[call.count == 1 ? 1 : i] =
+                bind_argument(parser, call.arguments[i].place, "a slice bound", PARAM_INT,
+                              call.arguments[i].value);
+    return parser->lexer.failed ? NULL : expr_slice(parser->arena, bounds[0], bounds[1], bounds[2]);
+}
+
+static const Expr *parse_power(Parser *parser, Token name) {
+    WrittenCall call = {name};
+    if (parse_arguments(parser, &call) && call.count != 2)
+        lexer_fail(&parser->lexer, name.start, "pow() takes a base and an exponent");
+    return parser->lexer.failed ? NULL
+                                : apply_symbol(parser, name.start, OP_POW, false,
+                                               call.arguments[0].value, call.arguments[1].value);
 }
 
 static bool is_builtin(Token name) {
@@ -197,6 +245,11 @@ const Expr *parse_builtin(Parser *parser, Token name) {
         return parse_special_float(parser);
     if (token_is(name, "tuple") || token_is(name, "list"))
         return parse_conversion(parser, name);
+    if (token_is(name, "slice"))
+        return parse_slice(parser, name);
+    if (token_is(name, "pow"))
+        return parse_power(parser, name);
     return is_builtin(name) ? parse_call(parser, name, SPELL_BUILTIN, NULL)
-                            : lexer_fail_unknown(lexer, name, "name", NULL, 0);
+                            : lexer_fail(lexer, name.start, "the language has no function '%.40s'",
+                                         token_text(parser->arena, name));
 }

@@ -15,21 +15,39 @@ int list_length(const Parser *parser, const Expr *list) {
     for (int slot = 0; OPS[list->op].group == GROUP_FOREACH && slot < list->count; slot++)
         if (OPS[list->op].params[slot].kind == PARAM_TENSORS)
             return list_length(parser, list->children[slot]);
+    if (expr_calls(list, "broadcast_tensors") || expr_calls(list, "meshgrid"))
+        return list_length(parser, list->children[0]);
+    bool is_split = expr_calls(list, "split") || expr_calls(list, "split_with_sizes");
+    if (is_split && list->children[1]->type == TYPE_LIST)
+        return list_length(parser, list->children[1]);
     if (expr_calls(list, "grad"))
         return list_length(parser, list->children[op_param_named(list->op, "inputs")]);
     return expr_result_count(list) ? expr_result_count(list) : -1;
+}
+
+bool list_is_alike(const Parser *parser, const Expr *list) {
+    Type type = list_item_type(parser, list);
+    const Expr *written = look_through_name(parser, list);
+    bool alike = type == TYPE_TENSOR || type == TYPE_INT;
+    for (int i = 0; written->kind == EXPR_LIST && i < written->count; i++)
+        alike &= written->children[i]->type == type;
+    return alike;
+}
+
+const Expr *as_tuple(Parser *parser, const char *place, const Expr *value) {
+    if (value->type == TYPE_LIST)
+        return value;
+    if (value->type != TYPE_TENSOR)
+        return lexer_fail(&parser->lexer, place, "only a tuple or a tensor can be unpacked");
+    WrittenCall call = call_named("unbind", place, SPELL_METHOD, value);
+    return bind_call(parser, &call);
 }
 
 // Only a call can stand for an item, so any other list is wrapped in one that prints as nothing.
 static const Expr *as_call(Parser *parser, const char *place, const Expr *list) {
     if (list->kind == EXPR_CALL)
         return list;
-    Type type = list_item_type(parser, list);
-    const Expr *written = look_through_name(parser, list);
-    bool alike = type == TYPE_TENSOR || type == TYPE_INT;
-    for (int i = 0; written->kind == EXPR_LIST && i < written->count; i++)
-        alike &= written->children[i]->type == type;
-    if (!alike)
+    if (!list_is_alike(parser, list))
         return lexer_fail(&parser->lexer, place,
                           "only a list of tensors, or one of integers, can be taken apart");
     return symbol_call(parser, place, "_items", ARGUMENTS(list));
@@ -44,6 +62,19 @@ const Expr *join_lists(Parser *parser, const char *place, const Expr *a, const E
     return expr_list(parser->arena, items, a->count + b->count);
 }
 
+const Expr *repeat_list(Parser *parser, const char *place, const Expr *list, const Expr *times) {
+    bool is_written = list->kind == EXPR_LIST && times->kind == EXPR_LITERAL &&
+                      times->integer <= MAX_NESTING && list->count == 1;
+    if (!is_written || list_is_alike(parser, list) || !is_constant(parser, list) ||
+        list_item_type(parser, list) == TYPE_LIST)
+        return symbol_call(parser, place, "_repeated", ARGUMENTS(list, times));
+    int count = times->integer < 0 ? 0 : (int)times->integer;
+    const Expr **items = ARENA_ARRAY(parser->arena, const Expr *, count);
+    for (int i = 0; i < count; i++)
+        items[i] = list->children[0];
+    return expr_list(parser->arena, items, count);
+}
+
 const Expr *part_of_list(Parser *parser, const char *place, const Expr *list, const Expr *slice) {
     return symbol_call(parser, place, "_part",
                        ARGUMENTS(list, slice->children[0], slice->children[1], slice->children[2]));
@@ -56,9 +87,9 @@ const Expr *list_of_arguments(Parser *parser, const Argument *arguments, int cou
             items[end] = arguments[end].value;
         const Expr *part = end > first ? expr_list(parser->arena, items + first, end - first)
                                        : arguments[end++].value;
-        if (part->type != TYPE_LIST)
-            return lexer_fail(&parser->lexer, arguments[first].place,
-                              "only a tuple can be starred");
+        part = as_tuple(parser, arguments[first].place, part);
+        if (!part)
+            return NULL;
         whole = whole ? join_lists(parser, arguments[first].place, whole, part) : part;
         if (!whole)
             return NULL;
@@ -76,6 +107,9 @@ const Expr *pick_item(Parser *parser, const char *place, const Expr *list, const
         return lexer_fail(&parser->lexer, place, "this tuple has %s%d items",
                           length < 0 ? "at most " : "", limit);
     int result = (int)position->integer;
+    const Expr *written = look_through_name(parser, list);
+    if (written->kind == EXPR_LIST && !list_is_alike(parser, list) && is_constant(parser, list))
+        return written->children[result < 0 ? result + length : result];
     const Expr *call = as_call(parser, place, list);
     return call ? expr_picking(parser->arena, call,
                                result < 0 && length > 0 ? result + length : result, 0)
@@ -86,6 +120,8 @@ const Expr *pick_field(Parser *parser, Token name, const Expr *list) {
     const Expr *call = look_through_name(parser, list);
     if (expr_calls(call, "aminmax") && (token_is(name, "min") || token_is(name, "max")))
         return pick_item(parser, name.start, list, expr_int(parser->arena, token_is(name, "max")));
+    if (token_is(name, "append") || token_is(name, "extend"))
+        return lexer_fail(&parser->lexer, name.start, "a list never changes: write a = a + [x]");
     if (call->kind != EXPR_CALL || OPS[call->op].returns != RETURNS_PAIR)
         return lexer_fail(&parser->lexer, name.start,
                           "this is a tuple, not a tensor: pick an item with [0], or unpack it");
@@ -97,9 +133,6 @@ const Expr *pick_field(Parser *parser, Token name, const Expr *list) {
 }
 
 const Expr **unpack_items(Parser *parser, const char *place, const Expr *list, int count) {
-    if (list->type != TYPE_LIST)
-        return lexer_fail(&parser->lexer, place,
-                          "only a tuple can be unpacked; for a tensor, use unbind()");
     int length = list_length(parser, list);
     if (length >= 0 && length != count)
         return lexer_fail(&parser->lexer, place, "this tuple has %d items, not %d", length, count);

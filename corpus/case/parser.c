@@ -14,7 +14,7 @@ static const char *const RESERVED[] = {
     "raise",  "return", "try",    "while",   "with",     "yield",
 };
 
-static bool check_new_name(Parser *parser, Token name) {
+bool check_new_name(Parser *parser, Token name) {
     for (int i = 0; i < COUNT_OF(RESERVED); i++)
         if (token_is(name, RESERVED[i]))
             lexer_fail(&parser->lexer, name.start, "the name '%s' is reserved", RESERVED[i]);
@@ -77,8 +77,7 @@ static bool parse_declaration(Parser *parser) {
     return lexer_expect_end(lexer);
 }
 
-// `name` is NULL for a statement that binds nothing.
-static bool add_statement(Parser *parser, const char *name, const Expr *value) {
+bool add_statement(Parser *parser, const char *name, const Expr *value) {
     if (!value)
         return false;
     Statement statement = {NO_VARIABLE, value};
@@ -92,17 +91,6 @@ static bool add_statement(Parser *parser, const char *name, const Expr *value) {
     return true;
 }
 
-// A call that writes is made once, under a name, before its items are taken.
-static const Expr *made_once(Parser *parser, const Expr *list) {
-    if (list->kind != EXPR_CALL || list->type != TYPE_LIST || !(OPS[list->op].forms & FORM_MUTATES))
-        return list;
-    const char *name = "items";
-    while (name_table_get(&parser->scope, name) >= 0)
-        name = arena_printf(parser->arena, "%s_", name);
-    add_statement(parser, name, list);
-    return expr_variable(parser->arena, parser->program->variable_count - 1, TYPE_LIST);
-}
-
 static void add_output(Parser *parser, const char *place, const Expr *value) {
     ARENA_PUSH(parser->arena, parser->program->outputs, parser->program->output_count,
                bind_argument(parser, place, "a returned value", PARAM_TENSOR, value));
@@ -110,6 +98,8 @@ static void add_output(Parser *parser, const char *place, const Expr *value) {
 
 static void add_outputs_of(Parser *parser, const char *place, const Expr *list) {
     int count = list_length(parser, list);
+    if (count < 0 && parser->stored_outputs && parser->stored_outputs <= MAX_ITEMS)
+        count = parser->stored_outputs;
     const Expr **items = list->children;
     if (count <= 0)
         lexer_fail(&parser->lexer, place,
@@ -157,67 +147,37 @@ static bool parse_update(Parser *parser, const Expr *target, OpId op) {
                          apply_symbol(parser, place, op, in_place, target, value));
 }
 
-static bool parse_store(Parser *parser, const Expr *target) {
+// `x @= w` is `x = x @ w`, since a tensor has no product in place.
+static bool parse_product_update(Parser *parser) {
+    Token name = lexer_take(&parser->lexer);
+    const char *place = lexer_take(&parser->lexer).start;
+    const Expr *left = parse_name(parser, name), *right = left ? parse_expression(parser) : NULL;
+    return right && add_statement(parser, token_text(parser->arena, name),
+                                  apply_symbol(parser, place, OP_MATMUL, false, left, right));
+}
+
+static bool parse_deletion(Parser *parser) {
     Lexer *lexer = &parser->lexer;
-    const char *place = lexer_take(lexer).start;
-    if (!expr_is_call(target, OP_GETITEM))
-        lexer_fail(lexer, place, "only a name or an indexed tensor can be assigned to");
-    const char *value_place = lexer->token.start;
-    const Expr *value = parse_expression(parser);
-    if (!value || !bind_argument(parser, value_place, "a stored value", PARAM_OPERAND, value))
-        return false;
-    return add_statement(parser, NULL,
-                         make_call(parser, place, OP_SETITEM, SPELL_SYMBOL, true,
-                                   ARGUMENTS(value, target->children[0], target->children[1])));
+    do {
+        Token name = lexer_take(lexer);
+        const char *text = token_text(parser->arena, name);
+        if (name_table_get(&parser->scope, text) < 0)
+            lexer_fail_unknown(lexer, name, "name", NULL, 0);
+        name_table_set(&parser->scope, text, NO_VARIABLE);
+    } while (lexer_accept(lexer, ","));
+    return !lexer->failed;
 }
 
-typedef struct {
-    int count;
-    Token *names;
-} Targets;
-
-// Takes `a, b =`, `(a, b) =` or `a, =`, if the line starts with a name and a comma.
-static bool take_targets(Parser *parser, Targets *targets) {
-    Lexer *lexer = &parser->lexer, ahead = *lexer;
-    const char *close = lexer_accept(&ahead, "(") ? ")" : lexer_accept(&ahead, "[") ? "]" : NULL;
-    if (ahead.token.kind != TOKEN_NAME || !token_is(lexer_peek(&ahead), ","))
-        return false;
-    *lexer = ahead;
-    do
-        ARENA_PUSH(parser->arena, targets->names, targets->count, lexer_take(lexer));
-    while (lexer_accept(lexer, ",") && lexer->token.kind == TOKEN_NAME);
-    if (close)
-        lexer_expect(lexer, close);
-    lexer_expect(lexer, "=");
-    return true;
-}
-
-// An expression, or several with commas between them.
-static const Expr *parse_value(Parser *parser) {
-    const Expr *first = parse_expression(parser), **items = NULL;
-    if (!first || !token_is(parser->lexer.token, ","))
-        return first;
-    int count = 0;
-    ARENA_PUSH(parser->arena, items, count, first);
-    while (lexer_accept(&parser->lexer, ",") && parser->lexer.token.kind != TOKEN_END) {
-        const Expr *item = parse_expression(parser);
-        ARENA_PUSH(parser->arena, items, count, item);
-    }
-    parser->last_tuple = parser->lexer.failed ? NULL : expr_list(parser->arena, items, count);
-    return parser->last_tuple;
-}
-
-// A statement for each item. The printer joins them again.
-static bool parse_unpacking(Parser *parser, const Targets *targets) {
-    const char *place = parser->lexer.token.start;
-    for (int i = 0; i < targets->count; i++)
-        check_new_name(parser, targets->names[i]);
-    const Expr *list = parse_value(parser);
-    const Expr **items =
-        list ? unpack_items(parser, place, made_once(parser, list), targets->count) : NULL;
-    for (int i = 0; items && i < targets->count; i++)
-        add_statement(parser, token_text(parser->arena, targets->names[i]), items[i]);
-    return items;
+// Its message is never shown, so it is passed over.
+static bool parse_assertion(Parser *parser) {
+    Lexer *lexer = &parser->lexer;
+    const char *place = lexer->token.start;
+    const Expr *condition = parse_expression(parser);
+    if (lexer_accept(lexer, ","))
+        while (lexer->token.kind != TOKEN_END)
+            lexer_take(lexer);
+    return condition && !lexer->failed &&
+           add_statement(parser, NULL, symbol_call(parser, place, "_holds", ARGUMENTS(condition)));
 }
 
 static bool parse_statement(Parser *parser) {
@@ -225,28 +185,33 @@ static bool parse_statement(Parser *parser) {
     if (lexer_accept(lexer, "return"))
         return parse_return(parser);
     Token first = lexer->token;
-    if (refuse_keyword(parser, first))
-        return false;
-    Targets targets = {0};
-    if (take_targets(parser, &targets))
-        return parse_unpacking(parser, &targets);
-    if (first.kind == TOKEN_NAME && token_is(lexer_peek(lexer), "=")) {
-        lexer_take(lexer);
-        lexer_take(lexer);
-        return check_new_name(parser, first) &&
-               add_statement(parser, token_text(parser->arena, first), parse_value(parser));
-    }
+    if (is_assignment(parser))
+        return parse_assignment(parser);
+    if (lexer_accept(lexer, "del"))
+        return parse_deletion(parser);
+    if (lexer_accept(lexer, "assert"))
+        return parse_assertion(parser);
+    if (first.kind == TOKEN_NAME && token_is(lexer_peek(lexer), "@="))
+        return parse_product_update(parser);
     const Expr *expr = parse_expression(parser);
     if (!expr)
         return false;
     OpId op;
-    if (token_is(lexer->token, "="))
-        return parse_store(parser, expr);
     if (is_update_symbol(lexer->token, &op))
         return parse_update(parser, expr, op);
-    if (lexer_expect_end(lexer) && !expr_writes(expr))
+    bool checks = expr->kind == EXPR_CALL && OPS[expr->op].forms & FORM_CHECKS;
+    if (lexer_expect_end(lexer) && !expr_writes(expr) && !checks)
         lexer_fail(lexer, first.start, "this statement has no effect");
     return !lexer->failed && add_statement(parser, NULL, expr);
+}
+
+// Before all else, since a comprehension uses its names before it binds them.
+static bool refuse_control_flow(Parser *parser) {
+    Lexer ahead = parser->lexer;
+    while (ahead.token.kind != TOKEN_END && !token_is(ahead.token, "assert") &&
+           !parser->lexer.failed)
+        refuse_keyword(parser, lexer_take(&ahead));
+    return parser->lexer.failed;
 }
 
 static bool parse_program_line(Parser *parser) {
@@ -258,12 +223,15 @@ static bool parse_program_line(Parser *parser) {
     if (parser->program->statement_count >= MAX_STATEMENTS)
         lexer_fail(lexer, lexer->token.start, "more statements than the limit of %d",
                    MAX_STATEMENTS);
-    return !lexer->failed && parse_statement(parser) && lexer_expect_end(lexer);
+    return !refuse_control_flow(parser) && parse_statement(parser) && lexer_expect_end(lexer);
 }
 
 bool program_parse(Arena *arena, const Source *source, Program *program, Diagnostic *diagnostic) {
     *program = (Program){0};
-    Parser parser = {.arena = arena, .program = program, .scope = {arena}};
+    Parser parser = {.arena = arena,
+                     .program = program,
+                     .scope = {arena},
+                     .stored_outputs = source->stored_outputs};
     for (int i = 0; i < source->inputs.count; i++) {
         parser.lexer = lexer_start(arena, source->inputs.lines[i], diagnostic);
         if (!parse_declaration(&parser))

@@ -14,6 +14,8 @@ typedef struct {
 typedef struct {
     Lines inputs;  // "x: float32[n, 2]"
     Lines program; // blank lines and comments are allowed
+    // How many outputs a run has stored, or 0. That tells the length of `return x.unbind()`.
+    int stored_outputs;
 } Source;
 
 // A diagnostic names the field and line, and has a caret under the place.

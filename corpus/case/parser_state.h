@@ -1,6 +1,6 @@
-// What the parser's files share: parser.c reads declarations and statements, parse_expr.c reads
-// expressions, parse_module.c dotted names, and parse_tuple.c tuples; bind_call.c and bind_aten.c
-// match arguments to the table.
+// What the parser's files share: parser.c reads declarations and statements, parse_assign.c
+// assignments, parse_expr.c expressions, parse_module.c dotted names, and parse_tuple.c tuples;
+// bind_call.c and bind_aten.c match arguments to the table.
 // A function that returns an Expr returns NULL once it has reported an error.
 #ifndef EDGEWISE_PARSER_STATE_H
 #define EDGEWISE_PARSER_STATE_H
@@ -28,7 +28,7 @@ typedef struct {
     bool takes_no_item;     // a tensor does not stand for its number
     int progress;           // how many arguments the overload under way has taken
     const Expr *last_tuple; // `x[(0, 1)]` is not `x[[0, 1]]`
-
+    int stored_outputs;     // see Source
 } Parser;
 
 typedef struct {
@@ -48,7 +48,21 @@ typedef struct {
     const char *place; // where the name is not one that the line has
 } WrittenCall;
 
+bool check_new_name(Parser *parser, Token name);
+// `name` is NULL for a statement that binds nothing.
+bool add_statement(Parser *parser, const char *name, const Expr *value);
+
+bool is_assignment(const Parser *parser);
+bool parse_assignment(Parser *parser);
+// An expression, or several with commas between them.
+const Expr *parse_value(Parser *parser);
+// Gives the value a statement of its own, under a free name like that one.
+const Expr *evaluated_once(Parser *parser, const char *name, const Expr *value);
+// A call that writes is made once, under a name, before its items are taken.
+const Expr *made_once(Parser *parser, const Expr *list);
+
 const Expr *parse_expression(Parser *parser);
+const Expr *parse_name(Parser *parser, Token name);
 bool parse_dtype(Parser *parser, Token name, DType *dtype);
 // `a SYMBOL b`, with `right` NULL for a unary operator.
 const Expr *apply_symbol(Parser *parser, const char *place, OpId op, bool in_place,
@@ -56,6 +70,10 @@ const Expr *apply_symbol(Parser *parser, const char *place, OpId op, bool in_pla
 
 // Of the first item, for a list that is written out.
 Type list_item_type(const Parser *parser, const Expr *list);
+// Whether it holds only tensors, or only integers.
+bool list_is_alike(const Parser *parser, const Expr *list);
+// A tuple as it is, or the slices that Python gets by iterating over a tensor.
+const Expr *as_tuple(Parser *parser, const char *place, const Expr *value);
 // -1 if only a run tells.
 int list_length(const Parser *parser, const Expr *list);
 const Expr *pick_item(Parser *parser, const char *place, const Expr *list, const Expr *position);
@@ -63,14 +81,17 @@ const Expr *pick_field(Parser *parser, Token name, const Expr *list);
 // An expression for each name of `a, b = list`.
 const Expr **unpack_items(Parser *parser, const char *place, const Expr *list, int count);
 
-// `a + b` of two lists, and `list[slice]`.
+// `a + b` of two lists, `list * times` and `list[slice]`.
 const Expr *join_lists(Parser *parser, const char *place, const Expr *a, const Expr *b);
+const Expr *repeat_list(Parser *parser, const char *place, const Expr *list, const Expr *times);
 const Expr *part_of_list(Parser *parser, const char *place, const Expr *list, const Expr *slice);
 // The list of these, of which some may be starred.
 const Expr *list_of_arguments(Parser *parser, const Argument *arguments, int count);
 
 // parse_module.c: what follows `torch`, `F` or `math`, or the name of one of Python's functions.
 const Expr *parse_module(Parser *parser, Token module);
+// What stands before a module's usual short name, such as "torch.ops." for `aten`; or NULL.
+const char *module_of_alias(Token name);
 const Expr *parse_builtin(Parser *parser, Token name);
 bool take_attribute(Lexer *lexer, Token *name);
 // From the opening bracket.
@@ -104,6 +125,7 @@ void *fail_unknown_operator(Parser *parser, Token name);
 const Expr *symbol_call(Parser *parser, const char *place, const char *name,
                         const Expr *const *arguments);
 
+WrittenCall call_named(const char *name, const char *place, Spelling spelling, const Expr *self);
 // Reports an unknown name, so that this is said before anything about the arguments.
 bool check_call_name(Parser *parser, const WrittenCall *call);
 const Expr *bind_call(Parser *parser, const WrittenCall *call);

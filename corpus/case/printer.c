@@ -83,13 +83,24 @@ static void print_slice(Printer *printer, const Expr *slice) {
     }
 }
 
+static void print_slice_object(Printer *printer, const Expr *slice) {
+    for (int i = 0; i < 3; i++) {
+        put(printer, i ? ", " : "slice(");
+        print_any(printer, slice->children[i] ? slice->children[i] : &(Expr){.type = TYPE_NONE});
+    }
+    put(printer, ")");
+}
+
 static void print_subscript(Printer *printer, const Expr *object, const Expr *index) {
     print_expr(printer, object, LEVEL_ATOM);
     put(printer, index->count || index->kind != EXPR_LIST ? "[" : "[()");
-    if (index->kind == EXPR_LIST)
-        print_items(printer, index->children, index->count);
-    else
+    if (index->kind != EXPR_LIST)
         print_any(printer, index);
+    for (int i = 0; index->kind == EXPR_LIST && i < index->count; i++) {
+        put(printer, i ? ", " : "");
+        (index->children[i]->kind == EXPR_SLICE ? print_slice : print_any)(printer,
+                                                                           index->children[i]);
+    }
     put(printer, "]");
 }
 
@@ -148,6 +159,15 @@ static void print_syntax(Printer *printer, const Expr *call) {
         put(printer, "[");
         print_slice(printer, &(Expr){EXPR_SLICE, .children = call->children + 1});
         put(printer, "]");
+    } else if (expr_calls(call, "_holds")) {
+        put(printer, "assert ");
+        print_any(printer, arguments[0]);
+    } else if (expr_calls(call, "_same")) {
+        put(printer, "(");
+        print_any(printer, arguments[0]);
+        put(printer, " == ");
+        print_any(printer, arguments[1]);
+        put(printer, ")");
     } else if (expr_calls(call, "_finfo") || expr_calls(call, "_iinfo")) {
         text_printf(&printer->text, "torch.%s(", OPS[call->op].name + 1);
         print_any(printer, arguments[0]);
@@ -277,7 +297,7 @@ static void print_named_call(Printer *printer, const Expr *call) {
     put(printer, call->in_place && by_argument ? ", inplace=True)" : ")");
 }
 
-// PyTorch takes no range where it takes a tuple.
+// PyTorch takes no range or iterator where it takes a tuple.
 static void print_range(Printer *printer, const Expr *call) {
     put(printer, "tuple(");
     print_named_call(printer, call);
@@ -289,7 +309,7 @@ static void print_whole_call(Printer *printer, const Expr *call) {
         print_symbol_call(printer, call);
     else if (call->spelling == SPELL_ATEN && call->schema)
         print_schema_call(printer, call);
-    else if (expr_calls(call, "range"))
+    else if (expr_calls(call, "range") || expr_calls(call, "reversed"))
         print_range(printer, call);
     else
         print_named_call(printer, call);
@@ -337,7 +357,7 @@ static void print_expr(Printer *printer, const Expr *expr, Level loosest) {
         print_tuple(printer, expr);
         break;
     case EXPR_SLICE:
-        print_slice(printer, expr);
+        print_slice_object(printer, expr);
         break;
     case EXPR_CALL:
         print_call(printer, expr);

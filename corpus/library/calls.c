@@ -70,6 +70,8 @@ static bool normalize(Host *host, ParamKind kind, Datum *datum) {
         return datum->type == TYPE_WORD && word_is(datum->word, "constant");
     case PARAM_TENSORS:
         return normalize_items(host, PARAM_TENSOR, false, datum);
+    case PARAM_OPERANDS:
+        return normalize_items(host, PARAM_OPERAND, false, datum);
     case PARAM_SCALARS:
         return normalize_items(host, PARAM_SCALAR, false, datum);
     case PARAM_SIZES:

@@ -3,12 +3,16 @@
 #include "corpus/case/limits.h"
 
 static const char *const KINDS[PARAM_KIND_COUNT] = {
-    [PARAM_TENSOR] = "Tensor",   [PARAM_TENSORS] = "Tensors",   [PARAM_OPERAND] = "Operand",
-    [PARAM_SCALAR] = "Scalar",   [PARAM_SCALARS] = "Scalars",   [PARAM_INT] = "Int",
-    [PARAM_SIZES] = "Sizes",     [PARAM_CONSTANT] = "Constant", [PARAM_DIMS] = "Dims",
-    [PARAM_FLAG] = "Flag",       [PARAM_SWITCH] = "Switch",     [PARAM_FALSE] = "False",
-    [PARAM_INPLACE] = "Inplace", [PARAM_DTYPE] = "DType",       [PARAM_WORD] = "Word",
-    [PARAM_DATA] = "Data",       [PARAM_INDICES] = "Indices",   [PARAM_OPEN_SIZES] = "SizesOrNone",
+    [PARAM_TENSOR] = "Tensor",     [PARAM_TENSORS] = "Tensors",
+    [PARAM_OPERAND] = "Operand",   [PARAM_SCALAR] = "Scalar",
+    [PARAM_SCALARS] = "Scalars",   [PARAM_INT] = "Int",
+    [PARAM_SIZES] = "Sizes",       [PARAM_CONSTANT] = "Constant",
+    [PARAM_DIMS] = "Dims",         [PARAM_FLAG] = "Flag",
+    [PARAM_SWITCH] = "Switch",     [PARAM_FALSE] = "False",
+    [PARAM_INPLACE] = "Inplace",   [PARAM_DTYPE] = "DType",
+    [PARAM_WORD] = "Word",         [PARAM_DATA] = "Data",
+    [PARAM_INDICES] = "Indices",   [PARAM_OPEN_SIZES] = "SizesOrNone",
+    [PARAM_OPERANDS] = "Operands",
 };
 
 static const char *const RETURNS[] = {
@@ -37,6 +41,7 @@ static const struct {
     {"data_sized", FORM_DATA_SIZED},
     {"constant", FORM_CONSTANT},
     {"listed", FORM_LISTED},
+    {"checks", FORM_CHECKS},
 };
 
 static int take_one_of(Lexer *lexer, const char *const *names, int count, const char *what) {

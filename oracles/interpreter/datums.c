@@ -10,7 +10,7 @@ Datum datum_of_value(Machine *machine, Value value) {
     if (value.type == TYPE_WORD)
         return (Datum){TYPE_WORD, .word = value.word};
     if (value.type != TYPE_LIST && value.type != TYPE_SLICE)
-        return (Datum){value.type, .integer = value.integer};
+        return (Datum){value.type, value.count, .integer = value.integer};
     Datum *items = ARENA_ARRAY(machine->arena, Datum, value.count);
     for (int i = 0; i < value.count; i++)
         items[i] = datum_of_value(machine, value.items[i]);
@@ -25,7 +25,7 @@ Value value_of_datum(Machine *machine, Datum datum) {
     if (datum.type == TYPE_WORD)
         return (Value){TYPE_WORD, .word = datum.word};
     if (datum.type != TYPE_LIST && datum.type != TYPE_SLICE)
-        return (Value){datum.type, .integer = datum.integer};
+        return (Value){datum.type, datum.count, .integer = datum.integer};
     Value *items = ARENA_ARRAY(machine->arena, Value, datum.count);
     for (int i = 0; i < datum.count; i++)
         items[i] = value_of_datum(machine, datum.items[i]);

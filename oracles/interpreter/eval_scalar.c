@@ -3,6 +3,7 @@
 
 #include "oracles/interpreter/evaluators.h"
 #include "oracles/interpreter/integers.h"
+#include "oracles/interpreter/items.h"
 
 static Value integer_value(int64_t integer) {
     return (Value){TYPE_INT, .integer = integer};
@@ -14,13 +15,6 @@ static Value sizes_of(Machine *machine, const View *view) {
     for (int axis = 0; axis < list.count; axis++)
         list.items[axis] = integer_value(view->shape.dims[axis]);
     return list;
-}
-
-static Value item_of(Machine *machine, const View *view) {
-    if (!dtype_is_integer(view->dtype) || view_count(view) != 1)
-        machine_reject(machine, "only an integer tensor of one element gives a number, not %s%s",
-                       dtype_name(view->dtype), shape_text(machine->arena, &view->shape));
-    return integer_value(view_load(machine, view, view->offset).integer);
 }
 
 static double python_remainder(double a, double b) {
@@ -101,7 +95,7 @@ Value evaluate_scalar_call(Call *call) {
     Machine *machine = call->machine;
     Value a = call->args[0], b = call->expr->count > 1 ? call->args[1] : integer_value(0);
     OpId op = call->expr->op;
-    Type type = call->expr->type;
+    Type type = expr_type_in_run(call->expr, a.type, b.type);
     switch (op) {
     case OP_SIZE:
         return integer_value(
@@ -127,6 +121,8 @@ Value evaluate_scalar_call(Call *call) {
         return integer_value((a.integer < b.integer) == (op == OP_MINIMUM) ? a.integer : b.integer);
     if (OP_SYMBOLS[op].level == LEVEL_COMPARISON)
         return (Value){TYPE_BOOL, .integer = python_compare(op, a, b)};
+    if (type == TYPE_FLOAT && op_works_on_bits(op))
+        machine_reject(machine, "a float has no bitwise operators");
     if (type == TYPE_FLOAT)
         return (Value){type, .real = float_arithmetic(machine, op, scalar_real(a), scalar_real(b))};
     return (Value){type, .integer = integer_arithmetic(machine, op, a.integer, b.integer)};

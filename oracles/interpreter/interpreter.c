@@ -4,6 +4,7 @@
 
 #include "corpus/library/tape.h"
 #include "oracles/interpreter/host.h"
+#include "oracles/interpreter/items.h"
 #include "oracles/interpreter/operator.h"
 
 static Value evaluate(Machine *machine, const Expr *expr);
@@ -33,13 +34,16 @@ static Value literal_value(const Expr *literal) {
     }
 }
 
+// The number of tensors in a tuple may differ between runs, but not in a generated program.
 static void trace_type(Machine *machine, Value value) {
-    for (int i = 0; value.type == TYPE_LIST && i < value.count; i++)
+    bool may_vary = value.type == TYPE_LIST && !machine->exploring &&
+                    (!value.count || value.items[0].type == TYPE_TENSOR);
+    for (int i = 0; value.type == TYPE_LIST && !may_vary && i < value.count; i++)
         trace_type(machine, value.items[i]);
     uint64_t type = value.type == TYPE_TENSOR
                         ? (uint64_t)value.view->dtype << 8 | (uint64_t)value.view->shape.rank
-                    : value.type == TYPE_LIST ? (uint64_t)(value.count + 1) << 16
-                                              : 0;
+                    : value.type == TYPE_LIST && !may_vary ? (uint64_t)(value.count + 1) << 16
+                                                           : 0;
     if (type || value.type == TYPE_TENSOR)
         machine->type_trace = (machine->type_trace ^ type) * 0x9e3779b97f4a7c15U + 1;
 }
@@ -65,13 +69,11 @@ static Value take_item(Machine *machine) {
 
 static Value apply(Call *call) {
     Machine *machine = call->machine;
-    Value result = operator_apply(call);
+    Value result = items_apply(call, operator_apply);
     machine->unpacking.call.expr = NULL;
     if (!call->expr->picks)
         return reported(call, result);
-    // The included compiler needs one length for all runs.
-
-    machine->type_trace += (uint64_t)result.count;
+    machine->type_trace += machine->exploring ? (uint64_t)result.count : 0;
     machine->unpacking = (Unpacking){*call, result};
     return take_item(machine);
 }

@@ -50,7 +50,7 @@ typedef struct {
 typedef struct Value Value;
 struct Value {
     Type type; // TYPE_NONE for an omitted argument
-    int count; // of a list's items, or a slice's three
+    int count; // of a list's items, or a slice's three; for an inexact float, see `intervals`
     union {
         int64_t integer;
         double real;
@@ -98,6 +98,9 @@ struct Machine {
     bool has_doubts;       // some element has been given a Doubt
     const char *composite; // the name of the one whose body is under way, or NULL
     Unpacking unpacking;
+    bool has_other_items; // a float or a bool has been read as a Python number
+    int interval_count;
+    Real *intervals;           // of inexact Python floats, whose `count` is 1 + the position here
     struct Sampling *sampling; // NULL, except in an evaluation of the second oracle
     struct Tape *tape;         // NULL until a tensor requires a gradient
 
