@@ -103,6 +103,11 @@ static Datum pieces_needed(Host *host, const Datum *args) {
     return datum_int(call->expr->result + 2);
 }
 
+static Datum stride_of(Host *host, const Datum *args) {
+    (void)args;
+    import_refuse(((ImportHost *)host)->call->graph, "only PyTorch's own backends take stride");
+}
+
 static Datum detached(Host *host, const Datum *args) {
     if (tape_of(host))
         tape_detach(tape_of(host), args[0], true);
@@ -129,6 +134,7 @@ static Datum walk_back(Host *host, const Datum *args) {
 static const Hosted FUNCTIONS[] = {
     {"in_every_run", in_every_run},
     {"pieces_needed", pieces_needed},
+    {"stride_of", stride_of},
     {"detached", detached},
     {"detach_in_place", detach_in_place},
     {"set_requires_grad", set_requires_grad},

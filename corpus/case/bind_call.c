@@ -204,7 +204,10 @@ bool check_call_name(Parser *parser, const WrittenCall *call) {
         if (op_takes_spelling((OpId)op, call->spelling, in_place))
             return true;
     const char *form = other_form(parser, call->name);
-    if (form && !token_is(call->name, "grad"))
+    if (call->spelling == SPELL_MATH)
+        lexer_fail(&parser->lexer, place_of(call), "the language has no math.%.40s",
+                   token_text(parser->arena, call->name));
+    else if (form && !token_is(call->name, "grad"))
         lexer_fail(&parser->lexer, place_of(call),
                    "the language has no such form of this operator; write %s", form);
     else

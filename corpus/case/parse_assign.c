@@ -24,9 +24,11 @@ bool is_assignment(const Parser *parser) {
 const Expr *evaluated_once(Parser *parser, const char *name, const Expr *value) {
     if (!value || value->kind == EXPR_LITERAL)
         return value;
-    while (name_table_get(&parser->scope, name) >= 0)
-        name = arena_printf(parser->arena, "%s_", name);
-    add_statement(parser, name, value);
+    const char *unused = name;
+    for (int number = parser->program->variable_count;
+         name_table_get(&parser->scope, unused) >= 0 || strstr(parser->lexer.line, unused); number++)
+        unused = arena_printf(parser->arena, "%s%d", name, number);
+    add_statement(parser, unused, value);
     return expr_variable(parser->arena, parser->program->variable_count - 1, value->type);
 }
 
@@ -96,12 +98,14 @@ static const Expr **items_around_star(Parser *parser, const char *place, const E
 // Plain names get a statement for each item, and the printer joins them again.
 static const Expr **items_for(Parser *parser, const char *place, const Expr *list,
                               Targets targets) {
+    if (targets.count > MAX_ITEMS)
+        return lexer_fail(&parser->lexer, place, "more targets than the limit of %d", MAX_ITEMS);
     list = as_tuple(parser, place, list);
     if (!list || targets.star >= 0)
         return list ? items_around_star(parser, place, list, targets) : NULL;
     const Expr *written = look_through_name(parser, list);
     bool is_mixed = written->kind == EXPR_LIST && written->count == targets.count &&
-                    !list_is_alike(parser, list) && (written == list || is_constant(parser, list));
+                    !list_is_alike(parser, list) && (written == list || list_is_literal(written));
     const Expr **items = is_mixed
                              ? arena_copy(parser->arena, written->children,
                                           sizeof(const Expr *) * (size_t)written->count)

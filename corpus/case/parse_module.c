@@ -54,6 +54,14 @@ static bool parse_tensor_type(Token name, DType *dtype) {
     return false;
 }
 
+static bool is_like_dtype(const char *name) {
+    static const char *const PARTS[] = {"int", "float", "double", "half", "complex", "bit"};
+    bool found = false;
+    for (int i = 0; i < COUNT_OF(PARTS); i++)
+        found |= strstr(name, PARTS[i]) != NULL;
+    return found;
+}
+
 static const Expr *parse_constant(Parser *parser, Token name, Spelling spelling) {
     static const struct {
         const char *name;
@@ -78,6 +86,9 @@ static const Expr *parse_constant(Parser *parser, Token name, Spelling spelling)
         return expr_dtype(parser->arena, dtype);
     if (spelling != SPELL_FUNCTION || op_called(name.start, name.length, &in_place) != NO_OP)
         return parse_call(parser, name, spelling, NULL);
+    if (!is_like_dtype(whole) &&
+        pytorch_why_left_out(parser->arena, token_text(parser->arena, name)))
+        return fail_unknown_operator(parser, name);
     parse_dtype(parser, name, &dtype);
     return NULL;
 }
@@ -93,9 +104,18 @@ static const Expr *parse_sole_argument(Parser *parser, Token name, Type type, co
     return call.arguments->value;
 }
 
+static const Expr *parse_default_dtype(Parser *parser) {
+    return lexer_expect(&parser->lexer, "(") && lexer_expect(&parser->lexer, ")")
+               ? expr_dtype(parser->arena, DTYPE_FLOAT32)
+               : NULL;
+}
+
 // `torch.finfo(dtype).max` and its kin.
 static const Expr *parse_limit(Parser *parser, Token name) {
-    const Expr *dtype = parse_sole_argument(parser, name, TYPE_DTYPE, "a dtype");
+    Lexer *lexer = &parser->lexer;
+    bool is_default = token_is(name, "finfo") && token_is(lexer_peek(lexer), ")");
+    const Expr *dtype = is_default ? parse_default_dtype(parser)
+                                   : parse_sole_argument(parser, name, TYPE_DTYPE, "a dtype");
     Token field;
     if (!dtype || !take_attribute(&parser->lexer, &field))
         return NULL;
@@ -170,9 +190,7 @@ const Expr *parse_module(Parser *parser, Token module) {
     if (spelling == SPELL_FUNCTION && token_is(name, "device"))
         return parse_sole_argument(parser, name, TYPE_WORD, "a string");
     if (spelling == SPELL_FUNCTION && token_is(name, "get_default_dtype"))
-        return lexer_expect(lexer, "(") && lexer_expect(lexer, ")")
-                   ? expr_dtype(parser->arena, DTYPE_FLOAT32)
-                   : NULL;
+        return parse_default_dtype(parser);
     return parse_call(parser, name, (Spelling)spelling, NULL);
 }
 
@@ -192,7 +210,11 @@ static const Expr *parse_special_float(Parser *parser) {
 
 // `tuple(x.shape)` is no torch.Size any more.
 static const Expr *parse_conversion(Parser *parser, Token name) {
-    const Expr *list = parse_sole_argument(parser, name, TYPE_LIST, "a list");
+    WrittenCall call = {name};
+    if (parse_arguments(parser, &call) && (call.count != 1 || call.arguments->starred))
+        lexer_fail(&parser->lexer, name.start, "this takes one tuple or tensor");
+    const Expr *list =
+        parser->lexer.failed ? NULL : as_tuple(parser, name.start, call.arguments->value);
     if (!list || list->kind == EXPR_LIST || expr_calls(list, "range") ||
         expr_calls(list, "reversed"))
         return list;

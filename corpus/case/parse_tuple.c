@@ -34,6 +34,13 @@ bool list_is_alike(const Parser *parser, const Expr *list) {
     return alike;
 }
 
+bool list_is_literal(const Expr *list) {
+    bool is_literal = list->kind == EXPR_LIST;
+    for (int i = 0; i < list->count && is_literal; i++)
+        is_literal = list->children[i]->kind == EXPR_LITERAL;
+    return is_literal;
+}
+
 const Expr *as_tuple(Parser *parser, const char *place, const Expr *value) {
     if (value->type == TYPE_LIST)
         return value;
@@ -108,7 +115,7 @@ const Expr *pick_item(Parser *parser, const char *place, const Expr *list, const
                           length < 0 ? "at most " : "", limit);
     int result = (int)position->integer;
     const Expr *written = look_through_name(parser, list);
-    if (written->kind == EXPR_LIST && !list_is_alike(parser, list) && is_constant(parser, list))
+    if (list_is_literal(written) && !list_is_alike(parser, list))
         return written->children[result < 0 ? result + length : result];
     const Expr *call = as_call(parser, place, list);
     return call ? expr_picking(parser->arena, call,

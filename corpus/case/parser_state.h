@@ -72,6 +72,8 @@ const Expr *apply_symbol(Parser *parser, const char *place, OpId op, bool in_pla
 Type list_item_type(const Parser *parser, const Expr *list);
 // Whether it holds only tensors, or only integers.
 bool list_is_alike(const Parser *parser, const Expr *list);
+// Its items then mean the same wherever they are printed, whatever names are bound again.
+bool list_is_literal(const Expr *list);
 // A tuple as it is, or the slices that Python gets by iterating over a tensor.
 const Expr *as_tuple(Parser *parser, const char *place, const Expr *value);
 // -1 if only a run tells.

@@ -147,6 +147,13 @@ static Datum is_expanded(Host *host, const Datum *args) {
                       view->strides[axis] == 0);
 }
 
+static Datum stride_of(Host *host, const Datum *args) {
+    const View *view = args[0].handle;
+    if (view->layout_unknown || !view_count(view) || view->shape.dims[args[1].integer] == 1)
+        machine_give_up(machine_of(host), "PyTorch does not promise this stride");
+    return datum_int(view->strides[args[1].integer]);
+}
+
 static Datum judging(Host *host, const Datum *args) {
     (void)host;
     (void)args;
@@ -166,6 +173,7 @@ static const Hosted FUNCTIONS[] = {
     {"loose", loose},
     {"is_row_major", is_row_major},
     {"is_expanded", is_expanded},
+    {"stride_of", stride_of},
     {"judging", judging},
     {"detached", gradients_detached},
     {"detach_in_place", gradients_detach_in_place},
