@@ -85,7 +85,8 @@ class Memory:
             raise StrayAccessError("a write outside the elements of a buffer")
 
     def read(self, buffer: torch.Tensor, dtype: str, at: int) -> Any:
-        return np.int64(buffer.view(getattr(torch, dtype))[int(at)].item())
+        number = buffer.view(getattr(torch, dtype))[int(at)].item()
+        return np.float64(number) if dtype == "float64" else np.int64(number)
 
     def strides(self, count: int) -> list[Any]:
         return [np.int64(1 << power) for power in range(max(int(count) - 1, 0).bit_length())]
