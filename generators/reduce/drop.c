@@ -148,7 +148,7 @@ bool return_input(Reducer *reducer, int input) {
     if (try_ending(reducer, 0, variable) ||
         try_ending(reducer, 0, expr_clone(reducer->drafts, variable)))
         return true;
-        const Input *declared = &reducer->best.program.inputs[input];
+    const Input *declared = &reducer->best.program.inputs[input];
     if (!declared->constant && !declared->layout)
         return false;
     // Where it is only returned, a constant is folded and a strided input is copied another way.

@@ -129,7 +129,7 @@ static Sources trace(Drawing *drawing, const Expr *expr) {
         expr->type == TYPE_LIST && (returns == RETURNS_PAIR || returns == RETURNS_TENSORS);
     if (expr->type != TYPE_TENSOR && !is_tuple)
         return (Sources){0, all.tensors | all.scalars};
-        bool is_python = OPS[expr->op].group == GROUP_SCALAR; // it joins or cuts tuples
+    bool is_python = OPS[expr->op].group == GROUP_SCALAR; // it joins or cuts tuples
     if (is_python && is_tuple)
         return all;
     const char *name = is_python ? "item of a tuple" : OPS[expr->op].name;
