@@ -51,6 +51,11 @@ static double condition_of_inverse_erf(double x) {
     return fabs(x) < 1 ? 1 / (1 - fabs(x)) / fmax(1, -log(1 - fabs(x))) : 0;
 }
 
+// Below 0, digamma takes the tangent of a rounded multiple of pi, which is steep near a pole.
+static double condition_of_reflection(double x) {
+    return x < -0.5 && x != rint(x) ? 1 / fabs(x - rint(x)) : 0;
+}
+
 // clang-format off
 #define BETWEEN(low, high) {low, high}
 #define FROM(low) {low, INFINITY}

@@ -24,3 +24,17 @@ double inverse_erf(double x) {
     }
     return copysign(y, x);
 }
+
+// It steps up to where the asymptotic series has all the digits of a double.
+double digamma(double x) {
+    if (x < 0)
+        return x == floor(x) ? NAN : digamma(1 - x) - M_PI / tan(M_PI * (x - rint(x)));
+    long double y = x, steps = 0;
+    for (int i = 0; i < 32; i++)
+        steps += 1 / (i ? y + i : y); // -0.0 + 0 would lose its sign
+    y += 32;
+    long double z = 1 / (y * y);
+    return (
+        double)(logl(y) - 0.5L / y - steps -
+                z * (1.0L / 12 - z * (1.0L / 120 - z * (1.0L / 252 - z * (1.0L / 240 - z / 132)))));
+}

@@ -5,5 +5,6 @@
 double sigmoid(double x);
 double inverse_sqrt(double x);
 double inverse_erf(double x);
+double digamma(double x);
 
 #endif
