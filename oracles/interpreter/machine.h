@@ -100,7 +100,9 @@ struct Machine {
     Unpacking unpacking;
     bool has_other_items; // a float or a bool has been read as a Python number
     int interval_count;
-    Real *intervals;           // of inexact Python floats, whose `count` is 1 + the position here
+    Real *intervals;   // of inexact Python floats, whose `count` is 1 + the position here
+    int64_t *narrowed; // if set, no composite gives float64, and this counts those that would have
+    bool narrows_body;
     struct Sampling *sampling; // NULL, except in an evaluation of the second oracle
     struct Tape *tape;         // NULL until a tensor requires a gradient
 

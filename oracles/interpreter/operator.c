@@ -11,6 +11,9 @@ static Datum apply_for_body(Host *host, const Expr *expr, const Datum *arguments
     Call call = {machine, expr};
     for (int i = 0; i < MAX_PARAMS; i++)
         call.args[i] = i < expr->count ? value_of_datum(machine, arguments[i]) : (Value){TYPE_NONE};
+    for (int i = 0; machine->narrows_body && i < expr->count; i++)
+        if (call.args[i].type == TYPE_DTYPE && call.args[i].dtype == DTYPE_FLOAT64)
+            call.args[i].dtype = DTYPE_FLOAT32;
     return datum_of_value(machine, operator_apply(&call));
 }
 
@@ -81,6 +84,13 @@ static Value evaluate_composite(Call *call) {
     machine->composite = outer ? outer : info->name;
     ReferenceHost host = reference_host(machine, apply_for_body);
     Value result = value_of_datum(machine, expand_composite(&host.host, call->expr->op, arguments));
+    if (machine->narrowed && !outer && result.type == TYPE_TENSOR &&
+        result.view->dtype == DTYPE_FLOAT64) {
+        ++*machine->narrowed;
+        machine->narrows_body = true;
+        result = value_of_datum(machine, expand_composite(&host.host, call->expr->op, arguments));
+        machine->narrows_body = false;
+    }
     machine->composite = outer;
     // A loose layout is that of a kernel, even if the operator is a view for other arguments.
     bool is_computed = info->forms & FORM_LOOSE_LAYOUT && result.type == TYPE_TENSOR &&

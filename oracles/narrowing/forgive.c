@@ -47,7 +47,8 @@ static bool evaluate_narrowly(Narrower *narrower, const Slice *slice, const Run 
         inputs[i] = slice->uses[program.inputs[i].variable]
                         ? narrow_values(narrower, &run->inputs[i])
                         : run->inputs[i];
-    Evaluation evaluation = {{arena, .watch = narrow_result, .watch_context = narrower}};
+    Evaluation evaluation = {
+        {arena, .narrowed = &narrower->floats, .watch = narrow_result, .watch_context = narrower}};
     RunExpectation found;
     if ((narrower->estimates ? estimate_run : evaluation_run)(&evaluation, &program, &(Run){inputs},
                                                               &found) != STATUS_OK)

@@ -95,6 +95,11 @@ static void a_gradient_without_a_right_answer_is_inconclusive(void **state) {
         {"return G(torch.where(x > 0, x.log(), 0).sum(), x)[0]", "infinite or NaN"},
         {"y = x * 2;y.addcmul_(x, y);return G(y.sum(), x)[0]", "may object"},
         {"g, = G(x.sum(), x);g += 1;return g", "a write goes to a gradient"},
+        {"y = w.sgn();y[:] = 1;return G(y.sum(), w)[0]", "may object"},
+        {"return G(G(w[:1].cumprod(0), w, create_graph=True)[0].sum(), w)[0]", "no history"},
+        {"y = b.scatter_reduce(0, torch.arange(4), w, 'amax', include_self=False);"
+         "return G(y.sum(), w)[0]",
+         "left out"},
         {"y = x.exp();y.data.add_(1);return G(y.sum(), x)[0]", "may object"},
     };
     for (int i = 0; i < COUNT_OF(EXAMPLES); i++) {

@@ -124,6 +124,10 @@ static void float32_rounding_is_excused_and_no_more(void **state) {
     assert_verdict(judged_with(*state, "`return f.double() / 3`", 1, 2 / 3.0F), "unsupported");
     assert_verdict(judged_with(*state, "`return f.double() * float('inf')`", 0, 1.7e38),
                    "unsupported");
+    assert_verdict(judged_with(*state, "`return torch.DoubleTensor([0.1])`", 0, 0.1F),
+                   "unsupported");
+    assert_verdict(judged_with(*state, "`return torch.DoubleTensor([0.1])`", 0, 0.11),
+                   "wrong-value");
     assert_verdict(judged_with(*state, "`return f * float('inf')`", 0, 1.7e38), "wrong-value");
     assert_verdict(judged_with(*state, "`return -d`", 0, 7), "wrong-value");
     assert_verdict(judged_with(*state, "`return -d`", 0, -0.100001), "wrong-value");

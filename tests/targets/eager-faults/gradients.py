@@ -71,6 +71,14 @@ def first_operand_of_as_strided_scatter():
 
 
 @wrong
+def scattered_maximum_beside_an_equal_element_that_is_left_out():
+    def largest(x):
+        return torch.ones(1).scatter_reduce(0, torch.tensor([0]), x, "amax", include_self=False)
+
+    return of_linear(largest, torch.ones(1))
+
+
+@wrong
 def block_diag_after_an_empty_vector():
     weights = torch.arange(6.0).view(3, 2)
     return of_linear(lambda x: torch.block_diag(torch.ones(0), x) * weights, torch.ones(2, 2))
