@@ -100,6 +100,10 @@ static void a_gradient_without_a_right_answer_is_inconclusive(void **state) {
         {"y = b.scatter_reduce(0, torch.arange(4), w, 'amax', include_self=False);"
          "return G(y.sum(), w)[0]",
          "left out"},
+        {"return 1 / G(x.amax() * -1, x)[0]", "sign is unspecified"},
+        {"return G((x ** False).sum(), x)[0]", "False"},
+        {"return G(G(w.sum().prod(), w, create_graph=True)[0].sum(), w)[0]", "no history"},
+        {"return G(w.norm(dtype=torch.float64), w)[0]", "not modelled"},
         {"y = x.exp();y.data.add_(1);return G(y.sum(), x)[0]", "may object"},
     };
     for (int i = 0; i < COUNT_OF(EXAMPLES); i++) {

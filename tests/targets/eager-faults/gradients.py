@@ -79,6 +79,11 @@ def scattered_maximum_beside_an_equal_element_that_is_left_out():
 
 
 @wrong
+def power_of_false_at_zero():
+    return of_linear(lambda x: x**False, torch.zeros(1))
+
+
+@wrong
 def block_diag_after_an_empty_vector():
     weights = torch.arange(6.0).view(3, 2)
     return of_linear(lambda x: torch.block_diag(torch.ones(0), x) * weights, torch.ones(2, 2))
