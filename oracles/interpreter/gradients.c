@@ -6,7 +6,7 @@
 // The tape's host. A kink is a point where an operator has no single derivative.
 typedef struct {
     ReferenceHost reference;
-    bool creates_graph, has_met_kink;
+    bool creates_graph, has_created_graph, has_met_kink;
     bool doubts_kinks; // each then gives an interval that takes in all its derivatives
     uint64_t doubt_count;
 } Deriver;
@@ -145,6 +145,30 @@ static void check_unique(Machine *machine, Backward request, Datum gradients) {
             machine_give_up(machine, "the derivative is not unique, as for relu at 0 or a tie");
 }
 
+// Where a first gradient is constant, PyTorch may give it no history, and then refuses a second.
+static void check_not_constant(Machine *machine, Datum gradients) {
+    for (int i = 0; i < gradients.count; i++) {
+        if (gradients.items[i].type != TYPE_TENSOR)
+            continue;
+        const View *view = view_of(gradients.items[i]);
+        bool may_be_zero = true;
+        FOR_EACH_INDEX (index, &view->shape)
+            may_be_zero &= real_contains(view_get(machine, view, index).real, 0);
+        if (may_be_zero)
+            machine_give_up(machine, "a second derivative is 0, so the first may have no history");
+    }
+}
+
+// A derivative may drop a term by selecting 0, or by multiplying by 0, which keeps its sign.
+static void loosen_zeros(Machine *machine, View *view) {
+    FOR_EACH_INDEX (index, &view->shape) {
+        Element element = view_get(machine, view, index);
+        element.real.loose_sign = true;
+        if (element.real.value == 0)
+            view_set(machine, view, index, element);
+    }
+}
+
 // PyTorch may give one tensor for several gradients, a seed itself, or an expanded one.
 static Datum own_gradients(Machine *machine, Datum gradients, Datum seeds) {
     Datum *items = ARENA_ARRAY(machine->arena, Datum, gradients.count);
@@ -153,6 +177,7 @@ static Datum own_gradients(Machine *machine, Datum gradients, Datum seeds) {
         if (items[i].type != TYPE_TENSOR)
             continue;
         items[i] = copy_of(machine, items[i]);
+        loosen_zeros(machine, items[i].handle);
         ((View *)items[i].handle)->layout_unknown = true;
         tape_freeze(machine->tape, items[i]);
     }
@@ -170,6 +195,9 @@ Datum gradients_walk_back(Host *host, const Datum *args) {
     Datum gradients = tape_backward(tape, &request);
     if (deriver->has_met_kink)
         check_unique(machine_of(host), request, gradients);
+    if (deriver->has_created_graph)
+        check_not_constant(machine_of(host), gradients);
+    deriver->has_created_graph |= request.create_graph;
     if (!host_truth(host, args[5]))
         tape_free_graph(tape);
     return own_gradients(machine_of(host), gradients, request.seeds);
