@@ -40,7 +40,7 @@ static void enter_unheard(Job *job, const char *phase) {
 
 static bool generate(SandboxPair *pair, Item *item) {
     arena_reset(&item->arena);
-    return generate_case(&item->arena, &(GeneratorOptions){0}, 0, item->index, &item->generated,
+    return generate_case(&item->arena, &(GeneratorOptions){.skip_aliases = true}, 0, item->index, &item->generated,
                          &pair->diagnostic);
 }
 
