@@ -3,9 +3,10 @@
 #include <string.h>
 
 static const char *const PROFILE_NAMES[] = {
-    [PROFILE_ALL] = "all",         [PROFILE_MASKS] = "masks", [PROFILE_SLICES] = "slices",
-    [PROFILE_DYNAMIC] = "dynamic", [PROFILE_BOOL] = "bool",   [PROFILE_MUTATION] = "mutation",
-    [PROFILE_STATIC] = "static",
+    [PROFILE_ALL] = "all",       [PROFILE_MASKS] = "masks",
+    [PROFILE_SLICES] = "slices", [PROFILE_DYNAMIC] = "dynamic",
+    [PROFILE_BOOL] = "bool",     [PROFILE_MUTATION] = "mutation",
+    [PROFILE_STATIC] = "static", [PROFILE_COMPOSITES] = "composites",
 };
 
 enum { LONGEST_NAME = 63 };
@@ -113,14 +114,15 @@ static bool parse_profile(const char *name, GeneratorOptions *options, Diagnosti
     }
     return diagnose(diagnostic,
                     "--profile: unknown profile '%s'; there are all, masks, slices, dynamic, bool, "
-                    "mutation and static",
+                    "mutation, static and composites",
                     name);
 }
 
 bool generator_options_parse(const GeneratorFlags *flags, GeneratorOptions *options,
                              Diagnostic *diagnostic) {
     // With --ops, such an operator comes only if it is named.
-    *options = (GeneratorOptions){.pytorch_only = flags->ops != NULL};
+    *options = (GeneratorOptions){.pytorch_only = flags->ops != NULL,
+                                  .many_composites = flags->ops != NULL};
     return parse_ops(flags, options, diagnostic) &&
            (!flags->dtypes || parse_dtypes(flags->dtypes, options, diagnostic)) &&
            (!flags->profile || parse_profile(flags->profile, options, diagnostic));

@@ -12,6 +12,7 @@ typedef enum {
     PROFILE_BOOL,
     PROFILE_MUTATION,
     PROFILE_STATIC, // no size or integer differs between runs
+    PROFILE_COMPOSITES,
 } Profile;
 
 enum { MOST_GENERATED_RUNS = 8 };
@@ -23,7 +24,8 @@ typedef struct {
     Profile profile;
     bool pytorch_only; // also draws the operators that only PyTorch's own compilers take
     bool skip_aliases;
-    int runs;  // 0 leaves it to chance
+    bool many_composites; // and gradients, which makes a case about three times as dear
+    int runs;             // 0 leaves it to chance
     int steps; // operators drawn for a case, each with what it needs; 0 leaves it to chance
 } GeneratorOptions;
 

@@ -308,6 +308,8 @@ void rules_apply(Builder *builder, OpId op, const Operand *preferred) {
                               ? preferred
                               : main_tensor(builder, &need);
     const Expr *call = draw_call(builder, op, in_place, self);
+    if (op_is_composite(op))
+        builder_note(builder, PROFILE_COMPOSITES);
     if (in_place)
         builder_write(builder, call, self);
     else if (forms & FORM_MUTATES && OPS[op].params[0].kind == PARAM_TENSORS)

@@ -28,6 +28,14 @@ static void repeat_statement(Builder *builder, void *context) {
     builder_require(builder, builder_can_read(builder, again));
 }
 
+static bool is_in_group(OpId op, int group) {
+    return (int)OPS[op].group == group;
+}
+
+static bool has_form(OpId op, int form) {
+    return OPS[op].forms & (unsigned)form;
+}
+
 // The last operator again, or one of its group, on its result.
 static bool choose_link(Builder *builder, Choice *choice) {
     const Statement *last = &builder->statements[builder->progress.statement_count - 1];
@@ -38,10 +46,8 @@ static bool choose_link(Builder *builder, Choice *choice) {
     *choice = (Choice){last->value->op, builder->variables[last->variable]};
     if (chance(builder, 55))
         return true;
-    int weights[MAX_OPS];
-    for (int op = 0; op < op_count(); op++)
-        weights[op] = OPS[op].group == OPS[choice->op].group ? builder->swarm.op_weights[op] : 0;
-    int sibling = random_weighted(builder->random, weights, op_count());
+    int sibling =
+        swarm_draw_op(&builder->swarm, builder->random, is_in_group, (int)OPS[choice->op].group);
     choice->op = sibling >= 0 ? (OpId)sibling : choice->op;
     return true;
 }
@@ -54,10 +60,7 @@ static bool choose_overwrite(Builder *builder, Choice *choice) {
     if (last->variable == NO_VARIABLE || !source ||
         !(builder->progress.tensors & variable_bit(source->variable)))
         return false;
-    int weights[MAX_OPS];
-    for (int op = 0; op < op_count(); op++)
-        weights[op] = OPS[op].forms & FORM_ALWAYS_WRITES ? builder->swarm.op_weights[op] : 0;
-    int op = random_weighted(builder->random, weights, op_count());
+    int op = swarm_draw_op(&builder->swarm, builder->random, has_form, FORM_ALWAYS_WRITES);
     *choice = (Choice){(OpId)op, builder->variables[source->variable]};
     return op >= 0;
 }
@@ -69,7 +72,7 @@ static bool choose(Builder *builder, Choice *choice) {
     if (builder->progress.statement_count > 0 && chance(builder, builder->swarm.chains) &&
         choose_link(builder, choice))
         return true;
-    int op = random_weighted(builder->random, builder->swarm.op_weights, op_count());
+    int op = swarm_draw_op(&builder->swarm, builder->random, NULL, 0);
     *choice = (Choice){(OpId)op};
     return op >= 0;
 }
@@ -84,7 +87,7 @@ bool step_add_call(Builder *builder, OpId op, const Operand *preferred) {
 
 bool step_add_on(Builder *builder, const Operand *preferred) {
     for (int drawn = 0; drawn < OPERATORS_PER_STEP; drawn++) {
-        int op = random_weighted(builder->random, builder->swarm.op_weights, op_count());
+        int op = swarm_draw_op(&builder->swarm, builder->random, NULL, 0);
         if (op >= 0 && step_add_call(builder, (OpId)op, preferred))
             return true;
     }

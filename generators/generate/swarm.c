@@ -2,6 +2,8 @@
 
 #include "generators/generate/rules.h"
 
+enum { ROOM_OF_WIDE_CASE = 100 };
+
 static const int DTYPE_WEIGHTS[DTYPE_COUNT] = {
     [DTYPE_BOOL] = 4,    [DTYPE_UINT8] = 2,   [DTYPE_INT8] = 2,    [DTYPE_INT16] = 1,
     [DTYPE_INT32] = 3,   [DTYPE_INT64] = 4,   [DTYPE_FLOAT16] = 2, [DTYPE_BFLOAT16] = 2,
@@ -38,28 +40,60 @@ static bool meets_feature(const Swarm *swarm, OpId op) {
     return (swarm->special && (orders || op == OP_TO)) || (swarm->empty && (reduces || regroups));
 }
 
-// They far outnumber the primitives, so a case takes a few, which together get up to two
-// fifths of its draws. Returns their weight.
-static int draw_composites(Swarm *swarm, Random *random, const GeneratorOptions *options) {
-    int weights[MAX_OPS], primitives = 0, count = op_count() - PRIMITIVE_COUNT, total = 0;
-    int wanted = RANDOM_PICK(random, ((const int[]){0, 0, 1, 2, 3, 6}));
-    for (int op = 0; wanted && op < PRIMITIVE_COUNT; op++)
-        primitives += swarm->op_weights[op];
-    for (int i = 0; wanted && i < count; i++)
-        weights[i] =
-            options->skip_op[PRIMITIVE_COUNT + i] ? 0 : OPS[PRIMITIVE_COUNT + i].recipe.weight;
-    for (int drawn = 0; drawn < wanted; drawn++) {
-        int i = random_weighted(random, weights, count), weight = 1 + primitives / (3 + wanted);
-        if (i < 0 || (!swarm->in_place && OPS[PRIMITIVE_COUNT + i].forms & FORM_ALWAYS_WRITES))
-            continue;
-        swarm->op_weights[PRIMITIVE_COUNT + i] += weight;
-        total += weight;
+static bool has_many_composites(const GeneratorOptions *options) {
+    return options->many_composites || options->profile == PROFILE_COMPOSITES;
+}
+
+// The `_foreach_` forms are many and alike. A layer takes the reference several times as long as
+// other composites do.
+static int group_weight(OpGroup group, bool many) {
+    switch (group) {
+    case GROUP_FOREACH:
+        return 1;
+    case GROUP_NORM:
+    case GROUP_CONVOLUTION:
+    case GROUP_POOLING:
+    case GROUP_RESAMPLING:
+    case GROUP_LINEAR:
+    case GROUP_LOSS:
+        return many ? 3 : 1;
+    default:
+        return 3;
     }
-    return total;
+}
+
+static void add_weight(Swarm *swarm, OpId op, int weight) {
+    if (weight && !swarm->op_weights[op])
+        swarm->ops[swarm->op_count++] = (uint16_t)op;
+    swarm->op_weights[op] += weight;
+}
+
+// They far outnumber the primitives, so a case takes a few, which together get up to two
+// fifths of its draws.
+static void draw_composites(Swarm *swarm, Random *random, const GeneratorOptions *options) {
+    bool many = has_many_composites(options);
+    int wanted = many ? RANDOM_PICK(random, ((const int[]){0, 0, 1, 2, 3, 6}))
+                      : feature(random, 25, 1 + random_below(random, 2));
+    if (!wanted || (!many && swarm->room > ROOM_OF_WIDE_CASE))
+        return;
+    int weights[MAX_OPS], primitives = 0, count = op_count() - PRIMITIVE_COUNT;
+    for (int op = 0; op < PRIMITIVE_COUNT; op++)
+        primitives += swarm->op_weights[op];
+    for (int i = 0; i < count; i++) {
+        OpId op = (OpId)(PRIMITIVE_COUNT + i);
+        weights[i] =
+            options->skip_op[op] ? 0 : OPS[op].recipe.weight * group_weight(OPS[op].group, many);
+    }
+    for (int drawn = 0; drawn < wanted; drawn++) {
+        int i = random_weighted(random, weights, count);
+        if (i >= 0 && (swarm->in_place || !(OPS[PRIMITIVE_COUNT + i].forms & FORM_ALWAYS_WRITES)))
+            add_weight(swarm, (OpId)(PRIMITIVE_COUNT + i), 1 + primitives / (3 + wanted));
+    }
+    swarm->room /= many ? 1 : 2;
 }
 
 static void draw_operators(Swarm *swarm, Random *random, const GeneratorOptions *options) {
-    int kept = RANDOM_PICK(random, ((const int[]){8, 15, 30, 60, 100})), total = 0;
+    int kept = RANDOM_PICK(random, ((const int[]){8, 15, 30, 60, 100}));
     bool writes = swarm->in_place > 0;
     for (OpId op = 0; op < (OpId)PRIMITIVE_COUNT; op++) {
         bool indexes = op == OP_GETITEM || op == OP_SETITEM;
@@ -70,13 +104,12 @@ static void draw_operators(Swarm *swarm, Random *random, const GeneratorOptions 
         if (random_percent(random, indexes || favoured        ? 85
                                    : meets_feature(swarm, op) ? (kept + 50) * 2 / 3
                                                               : kept))
-            swarm->op_weights[op] =
-                rule_of(op).weight * (indexes ? kept : 100) * (favoured ? 2 : 1);
-        total += swarm->op_weights[op];
+            add_weight(swarm, op, rule_of(op).weight * (indexes ? kept : 100) * (favoured ? 2 : 1));
     }
-    total += draw_composites(swarm, random, options);
-    for (OpId op = 0; total == 0 && op < (OpId)op_count(); op++)
-        swarm->op_weights[op] = options->skip_op[op] ? 0 : rule_of(op).weight;
+    draw_composites(swarm, random, options);
+    bool has_none = swarm->op_count == 0;
+    for (OpId op = 0; has_none && op < (OpId)op_count(); op++)
+        add_weight(swarm, op, options->skip_op[op] ? 0 : rule_of(op).weight);
 }
 
 static void draw_dtypes(Swarm *swarm, Random *random, const GeneratorOptions *options) {
@@ -100,7 +133,7 @@ static void draw_sizes(Swarm *swarm, Random *random) {
                                                : 2 + random_below(random, 7);
     swarm->top_rank = RANDOM_PICK(random, ((const int[]){1, 2, 2, 2, 3, 3, 3, 4, 5}));
     swarm->wide = feature(random, 25, 50);
-    swarm->room = swarm->wide ? 100 : 48;
+    swarm->room = swarm->wide ? ROOM_OF_WIDE_CASE : 48;
     if (swarm->wide && random_percent(random, 6))
         swarm->room = random_percent(random, 75) ? 600 : 5000;
 }
@@ -124,6 +157,7 @@ static void apply_profile(Swarm *swarm, Profile profile) {
         swarm->dynamic = swarm->run_time = swarm->masks = 0;
         break;
     case PROFILE_BOOL:
+    case PROFILE_COMPOSITES:
     case PROFILE_ALL:
         break;
     }
@@ -138,14 +172,19 @@ static bool draws_gradient(Random *random, const GeneratorOptions *options) {
     int skipped = 0;
     for (int op = 0; op < PRIMITIVE_COUNT; op++)
         skipped += options->skip_op[op];
-    return random_percent(random, skipped > PRIMITIVE_COUNT / 2 ? 90 : 5);
+    return random_percent(random, skipped > PRIMITIVE_COUNT / 2  ? 90
+                                  : has_many_composites(options) ? 5
+                                                                 : 2);
 }
 
 // Most derivatives are not unique, or not finite, at special values and at ties.
 static void suit_gradient(Swarm *swarm, Random *random, const GeneratorOptions *options) {
+    if (!has_many_composites(options) && swarm->room > 24)
+        swarm->room = 24;
     swarm->special /= 4;
     swarm->rough = feature(random, 50, 85);
-    DType dtype = RANDOM_PICK(random, ((const DType[]){DTYPE_FLOAT32, DTYPE_FLOAT32, DTYPE_FLOAT64}));
+    DType dtype =
+        RANDOM_PICK(random, ((const DType[]){DTYPE_FLOAT32, DTYPE_FLOAT32, DTYPE_FLOAT64}));
     swarm->dtype_weights[dtype] += options->skip_dtype[dtype] ? 0 : random_below(random, 3);
 }
 
@@ -177,4 +216,13 @@ Swarm swarm_draw(Random *random, const GeneratorOptions *options) {
     if (swarm.takes_gradient)
         suit_gradient(&swarm, random, options);
     return swarm;
+}
+
+int swarm_draw_op(const Swarm *swarm, Random *random, OpChooser *admits, int context) {
+    int weights[MAX_OPS];
+    for (int i = 0; i < swarm->op_count; i++)
+        weights[i] =
+            !admits || admits((OpId)swarm->ops[i], context) ? swarm->op_weights[swarm->ops[i]] : 0;
+    int drawn = random_weighted(random, weights, swarm->op_count);
+    return drawn < 0 ? -1 : swarm->ops[drawn];
 }

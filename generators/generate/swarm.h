@@ -9,6 +9,8 @@
 typedef struct {
     int runs, steps;
     int op_weights[MAX_OPS];
+    int op_count;
+    uint16_t ops[MAX_OPS]; // those that have a weight
     int dtype_weights[DTYPE_COUNT];
     bool takes_gradient;
     int top_rank;
@@ -33,5 +35,10 @@ typedef struct {
 } Swarm;
 
 Swarm swarm_draw(Random *random, const GeneratorOptions *options);
+
+typedef bool OpChooser(OpId op, int context);
+// One of the operators that `admits` takes, or of all if it is NULL, by weight. -1 if there is
+// none.
+int swarm_draw_op(const Swarm *swarm, Random *random, OpChooser *admits, int context);
 
 #endif

@@ -12,6 +12,14 @@ static bool some_may_take_aliases(const Targets *targets) {
     return false;
 }
 
+// The included compiler knows only primitives, and is quick enough for the generator to hold it up.
+static bool all_are_outside(const Targets *targets) {
+    for (int i = 0; i < targets->count; i++)
+        if (targets->items[i].backend->takes_faults)
+            return false;
+    return true;
+}
+
 bool campaign_flags_plan(Invocation *invocation, Flag time_flag, Plan *plan) {
     const Arguments *arguments = &invocation->arguments;
     Diagnostic *trouble = &invocation->trouble;
@@ -37,6 +45,7 @@ bool campaign_flags_plan(Invocation *invocation, Flag time_flag, Plan *plan) {
     plan->generator.skip_aliases =
         targets_are_slow(&plan->targets) && !some_may_take_aliases(&plan->targets);
     plan->generator.pytorch_only |= targets_take_pytorch(&plan->targets);
+    plan->generator.many_composites |= all_are_outside(&plan->targets);
     plan->jobs = jobs < MOST_WORKERS ? (int)jobs : MOST_WORKERS;
     return true;
 }

@@ -30,9 +30,9 @@ double digamma(double x) {
     if (x < 0)
         return x == floor(x) ? NAN : digamma(1 - x) - M_PI / tan(M_PI * (x - rint(x)));
     long double y = x, steps = 0;
-    for (int i = 0; i < 32; i++)
+    for (int i = 0; i < 16; i++)
         steps += 1 / (i ? y + i : y); // -0.0 + 0 would lose its sign
-    y += 32;
+    y += 16;
     long double z = 1 / (y * y);
     return (
         double)(logl(y) - 0.5L / y - steps -

@@ -12,7 +12,7 @@
 enum { SEED = 1, CANDIDATES = 6000, FOR_A_COMPOSITE = 200, BEST_ELEMENT_COUNT = 12 };
 
 static GeneratorOptions options_for(OpId op) {
-    GeneratorOptions options = {.steps = 1, .pytorch_only = true};
+    GeneratorOptions options = {.steps = 1, .pytorch_only = true, .many_composites = true};
     for (OpId other = 0; other < (OpId)op_count(); other++)
         options.skip_op[other] =
             other != op && (OPS[other].group != GROUP_SCALAR ||
