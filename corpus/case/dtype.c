@@ -43,10 +43,17 @@ double dtype_round(DType dtype, double value) {
     if (dtype == DTYPE_FLOAT32)
         return (float)value;
     const DTypeInfo *info = &DTYPES[dtype];
-    double spacing =
-        ldexp(1, ilogb(fmax(fabs(value), info->smallest_normal)) + 1 - info->precision);
-    double rounded = nearbyint(value / spacing) * spacing;
-    return fabs(rounded) > info->largest ? copysign(INFINITY, value) : rounded;
+    double size = fabs(value);
+    if (size > 2 * info->largest)
+        return copysign(INFINITY, value);
+    // Adding a power of two whose last place is the dtype's spacing rounds to that spacing.
+    union {
+        double value;
+        uint64_t bits;
+    } power = {size < info->smallest_normal ? info->smallest_normal : size};
+    power.bits = ((power.bits >> 52) + 53 - (uint64_t)info->precision) << 52;
+    double rounded = size + power.value - power.value;
+    return copysign(rounded > info->largest ? INFINITY : rounded, value);
 }
 
 typedef union {

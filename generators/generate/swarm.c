@@ -73,7 +73,7 @@ static void add_weight(Swarm *swarm, OpId op, int weight) {
 static void draw_composites(Swarm *swarm, Random *random, const GeneratorOptions *options) {
     bool many = has_many_composites(options);
     int wanted = many ? RANDOM_PICK(random, ((const int[]){0, 0, 1, 2, 3, 6}))
-                      : feature(random, 25, 1 + random_below(random, 2));
+                      : feature(random, 20, 1 + random_below(random, 2));
     if (!wanted || (!many && swarm->room > ROOM_OF_WIDE_CASE))
         return;
     int weights[MAX_OPS], primitives = 0, count = op_count() - PRIMITIVE_COUNT;

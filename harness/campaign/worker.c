@@ -1,7 +1,6 @@
 // The hot loop: generate, run, compare, and queue what fails.
 #include "harness/campaign/worker.h"
 
-#include <malloc.h>
 #include <math.h>
 
 #include "harness/campaign/engine_worker.h"
@@ -207,16 +206,8 @@ static bool run_rounds(TriageBudget *budget, Diagnostic *diagnostic) {
     return going;
 }
 
-// Every case frees all that it took. Giving that back to the system, here or in a child, would cost
-// the next case a page fault for each page.
-static void keep_freed_memory(void) {
-    enum { KEPT_BYTES = 4 << 20 };
-    mallopt(M_TRIM_THRESHOLD, 2 * KEPT_BYTES);
-    mallopt(M_MMAP_THRESHOLD, KEPT_BYTES);
-}
-
 void worker_run(const Campaign *campaign, WorkerStats *stats) {
-    keep_freed_memory();
+    process_keep_freed_memory();
     Arena arena = {0};
     Triager triager = {campaign, stats, builds_make(&arena, campaign->plan),
                        ARENA_ARRAY(&arena, bool, campaign->plan->targets.count)};

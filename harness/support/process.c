@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
@@ -192,4 +193,10 @@ int process_cores(void) {
         return CPU_COUNT(&allowed);
     long online = sysconf(_SC_NPROCESSORS_ONLN);
     return online > 0 ? (int)online : 1;
+}
+
+void process_keep_freed_memory(void) {
+    enum { KEPT_BYTES = 4 << 20 };
+    mallopt(M_TRIM_THRESHOLD, 2 * KEPT_BYTES);
+    mallopt(M_MMAP_THRESHOLD, KEPT_BYTES);
 }

@@ -50,4 +50,8 @@ uint64_t process_random(void);
 // The cores that this process may run on.
 int process_cores(void);
 
+// Every case frees all that it took. Giving that back to the system, here or in a child, would cost
+// the next case a page fault for each page.
+void process_keep_freed_memory(void);
+
 #endif

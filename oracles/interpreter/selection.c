@@ -6,14 +6,18 @@ bool is_mask(const View *view) {
 
 View *nonzero_of(Machine *machine, const View *view) {
     Shape shape = {2, {0, view->shape.rank}};
-    FOR_EACH_INDEX (index, &view->shape)
-        shape.dims[0] += element_is_true(machine, view_get(machine, view, index), view->dtype);
+    bool *truths = ARENA_ARRAY(machine->arena, bool, view_count(view)), *next = truths;
+    FOR_EACH_INDEX (index, &view->shape) {
+        *next = element_is_true(machine, view_get(machine, view, index), view->dtype);
+        shape.dims[0] += *next++;
+    }
+
     View *result = view_fresh(machine, DTYPE_INT64, &shape, NULL);
     int64_t at = 0;
     FOR_EACH_INDEX (index, &view->shape)
-        if (element_is_true(machine, view_get(machine, view, index), view->dtype))
+        if (*truths++)
             for (int axis = 0; axis < view->shape.rank; axis++)
-                view_put(machine, result, at++, (Element){index[axis]});
+                dtype_store_int(DTYPE_INT64, result->storage->data, at++, index[axis]);
     return result;
 }
 

@@ -12,6 +12,7 @@
 #include "backends/cpu/launch.h"
 #include "generators/generate.h"
 #include "harness/exec/wire.h"
+#include "harness/support/process.h"
 #include "oracles/compare.h"
 
 enum { USUAL_CASES = 20000, ROW = 20 };
@@ -40,8 +41,8 @@ static void enter_unheard(Job *job, const char *phase) {
 
 static bool generate(SandboxPair *pair, Item *item) {
     arena_reset(&item->arena);
-    return generate_case(&item->arena, &(GeneratorOptions){.skip_aliases = true}, 0, item->index, &item->generated,
-                         &pair->diagnostic);
+    return generate_case(&item->arena, &(GeneratorOptions){.skip_aliases = true}, 0, item->index,
+                         &item->generated, &pair->diagnostic);
 }
 
 static bool send_case(SandboxPair *pair, Item *item) {
@@ -137,6 +138,7 @@ int main(int argc, char **argv) {
     static SandboxPair pair;
     long wanted = argc > 1 ? strtol(argv[1], NULL, 10) : USUAL_CASES, done = 0;
     double seconds[COUNT_OF(STAGES)] = {0};
+    process_keep_freed_memory();
     pair.driver = driver_new_session(sizeof(Driver), &(BackendConfig){0}, false, &pair.diagnostic);
     bool going =
         pair.driver && (wanted > 0 || diagnose(&pair.diagnostic, "usage: bench_stages [CASES]"));
