@@ -12,9 +12,18 @@ from typing import Any
 import torch
 
 KINDS = {
-    "Tensor": "tensor", "List[Tensor]": "tensors", "List[Optional[Tensor]]": "tensors",
-    "number": "number", "float": "number", "int": "int", "bool": "bool", "str": "word",
-    "List[int]": "list", "List[float]": "list", "List[bool]": "list", "List[number]": "list",
+    "Tensor": "tensor",
+    "List[Tensor]": "tensors",
+    "List[Optional[Tensor]]": "tensors",
+    "number": "number",
+    "float": "number",
+    "int": "int",
+    "bool": "bool",
+    "str": "word",
+    "List[int]": "list",
+    "List[float]": "list",
+    "List[bool]": "list",
+    "List[number]": "list",
 }
 REASONS = {
     "random": r"^(rand|seed|manual_seed|bernoulli|multinomial|normal|uniform|poisson$|binomial)"
@@ -45,7 +54,10 @@ def schema_lines() -> Iterator[str]:
         arguments = operator._schema.arguments
         if any(each.is_out for each in arguments):
             continue
-        words = [f"{name}.{overload or 'default'}", "core" if torch.Tag.core in operator.tags else "-"]
+        words = [
+            f"{name}.{overload or 'default'}",
+            "core" if torch.Tag.core in operator.tags else "-",
+        ]
         words += [argument_text(each) for each in arguments if not each.kwarg_only]
         keywords = [argument_text(each) for each in arguments if each.kwarg_only]
         yield " ".join(words + ["*"] * bool(keywords) + keywords)
@@ -61,7 +73,9 @@ def name_lines(schemas: list[str]) -> Iterator[str]:
 
 def main() -> None:
     schemas = sorted(schema_lines())
-    print(f"# Written by scripts/pytorch_names.py from PyTorch {torch.__version__.partition('+')[0]}.")
+    print(
+        f"# Written by scripts/pytorch_names.py from PyTorch {torch.__version__.partition('+')[0]}."
+    )
     print(*name_lines(schemas), *schemas, sep="\n")
 
 

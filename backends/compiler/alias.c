@@ -40,7 +40,7 @@ View *view_derive(Graph *graph, View *parent, Node *step) {
     if (step == parent->value)
         return parent;
     int calls = parent->calls + (!parent->step || parent->step->call != step->call);
-    View view = {parent->storage,         parent, step, parent->depth + 1, calls, step,
+    View view = {parent->storage,          parent,       step, parent->depth + 1, calls, step,
                  parent->storage->version, parent->frame};
     view.is_picked = parent->is_picked || step->kind == NODE_INDEX;
     return arena_copy(graph->arena, &view, sizeof view);

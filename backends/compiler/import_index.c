@@ -222,9 +222,9 @@ Node *import_scatter(const Call *call) {
     if (x->rank != index->rank || x->rank != source->rank)
         return written;
     int axis = call_axis(call, 1, 0);
-    Node *result =
-        graph_add(graph, (Node){NODE_SCATTER, x->dtype, x->rank, NODE_ARGS(x, source, index),
-                                NODE_AXIS(axis), combination_of(call), .accumulate = call->variant});
+    Node *result = graph_add(graph, (Node){NODE_SCATTER, x->dtype, x->rank,
+                                           NODE_ARGS(x, source, index), NODE_AXIS(axis),
+                                           combination_of(call), .accumulate = call->variant});
     return written->rank ? result : graph_squeeze(graph, result, 0);
 }
 

@@ -36,7 +36,8 @@ Value import_diagonal(const Call *call) {
     for (int k = 0; k < 2; k++) {
         Node *size = graph_size(graph, x, axes[k]);
         Node *shift = axes[k] == columns ? offset : graph_arithmetic(graph, FN_SUB, zero, offset);
-        starts[k] = graph_arithmetic(graph, FN_MIN, graph_arithmetic(graph, FN_MAX, shift, zero), size);
+        starts[k] =
+            graph_arithmetic(graph, FN_MIN, graph_arithmetic(graph, FN_MAX, shift, zero), size);
         left[k] = graph_arithmetic(graph, FN_SUB, size, starts[k]);
     }
     Node *length = graph_arithmetic(graph, FN_MIN, left[0], left[1]);
@@ -62,6 +63,7 @@ Value import_unfold(const Call *call) {
     Node *end = graph_arithmetic(graph, FN_ADD, spare, one);
     Node *step = graph_arithmetic(graph, FN_MIN, call_node(call, 3), end);
     Node *starts = graph_unsqueeze(graph, positions(graph, zero, end, step), 1);
-    Node *index = graph_map(graph, FN_ADD, DTYPE_INT64, starts, positions(graph, zero, size, one), NULL);
+    Node *index =
+        graph_map(graph, FN_ADD, DTYPE_INT64, starts, positions(graph, zero, size, one), NULL);
     return with_axis_last(call, graph_index(graph, x, &index, &axis, 1), axis + 1);
 }

@@ -193,7 +193,8 @@ void lower_cumsum(Lowering *lowering) {
     Term *total = define_total(lowering, node->function, node->compute);
     point.at[along] = kernel_loop(lowering, sizes[along]);
     Term *position = kernel_define(lowering, position_of(lowering, node, &point));
-    combine(lowering, node->function, total, value_at(lowering, node->args[0], position, node->compute));
+    combine(lowering, node->function, total,
+            value_at(lowering, node->args[0], position, node->compute));
     kernel_store_value(lowering, position, total);
 }
 

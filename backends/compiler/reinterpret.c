@@ -19,8 +19,8 @@ static Node *split(Graph *graph, Node *x, DType narrow) {
         Node *part = k ? graph_map(graph, FN_SHIFT_RIGHT, x->dtype, column, shift, NULL) : column;
         parts[k] = graph_cast(graph, part, narrow);
     }
-    Node *joined = graph_add(
-        graph, (Node){NODE_CAT, narrow, x->rank + 1, count, parts, NODE_AXIS(x->rank)});
+    Node *joined =
+        graph_add(graph, (Node){NODE_CAT, narrow, x->rank + 1, count, parts, NODE_AXIS(x->rank)});
     for (int axis = 0; axis < x->rank; axis++)
         sizes[axis] = graph_size(graph, x, axis);
     sizes[last] = graph_arithmetic(graph, FN_MUL, sizes[last], graph_int(graph, count));
@@ -36,7 +36,8 @@ static Node *merged(Graph *graph, Node *x, DType wide) {
     for (int k = 0; k < count; k++) {
         Node *part = graph_slice(graph, parts, -1, (Node *[]){graph_int(graph, k), end, step});
         if (k)
-            part = graph_map(graph, FN_SHIFT_LEFT, wide, part, graph_int(graph, (int64_t)k * bits), NULL);
+            part = graph_map(graph, FN_SHIFT_LEFT, wide, part, graph_int(graph, (int64_t)k * bits),
+                             NULL);
         whole = k ? graph_map(graph, FN_OR, wide, whole, part, NULL) : part;
     }
     return whole;
@@ -45,7 +46,8 @@ static Node *merged(Graph *graph, Node *x, DType wide) {
 Node *graph_reinterpret(Graph *graph, Node *x, DType dtype) {
     if (bits_of(dtype) != bits_of(x->dtype)) {
         x = graph_bitcast(graph, x, integer_of_width(x->dtype));
-        x = (bits_of(dtype) < bits_of(x->dtype) ? split : merged)(graph, x, integer_of_width(dtype));
+        x = (bits_of(dtype) < bits_of(x->dtype) ? split : merged)(graph, x,
+                                                                  integer_of_width(dtype));
     }
     return graph_bitcast(graph, x, dtype);
 }

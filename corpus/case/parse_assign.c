@@ -26,7 +26,8 @@ const Expr *evaluated_once(Parser *parser, const char *name, const Expr *value) 
         return value;
     const char *unused = name;
     for (int number = parser->program->variable_count;
-         name_table_get(&parser->scope, unused) >= 0 || strstr(parser->lexer.line, unused); number++)
+         name_table_get(&parser->scope, unused) >= 0 || strstr(parser->lexer.line, unused);
+         number++)
         unused = arena_printf(parser->arena, "%s%d", name, number);
     add_statement(parser, unused, value);
     return expr_variable(parser->arena, parser->program->variable_count - 1, value->type);

@@ -4,7 +4,13 @@
 #include "generators/generate/operands.h"
 #include "generators/generate/step.h"
 
-enum { TRIES_PER_CASE = 3, TRIES_PER_STEP = 3, TRIES_PER_CALL = 3, MOST_INPUTS = 4, MOST_STEPS = 6 };
+enum {
+    TRIES_PER_CASE = 3,
+    TRIES_PER_STEP = 3,
+    TRIES_PER_CALL = 3,
+    MOST_INPUTS = 4,
+    MOST_STEPS = 6
+};
 
 // The parameters of `grad`.
 enum { OUTPUTS, INPUTS, SEEDS, RETAIN_GRAPH, CREATE_GRAPH, MATERIALIZE_GRADS = 8 };
@@ -29,7 +35,8 @@ static const Operand *front(Builder *builder) {
     return needing ? builder->variables[newest_of(open ? open : needing)] : NULL;
 }
 
-// The operator's recipe makes the leaves, as new inputs, so that they have the shapes that it needs.
+// The operator's recipe makes the leaves, as new inputs, so that they have the shapes that it
+// needs.
 static void take_first_step(Builder *builder, void *context) {
     (void)context;
     int rate = builder->new_leaves;
@@ -63,7 +70,7 @@ typedef struct {
     VariableSet needing;
     const Operand *output;
     bool all_leaves; // or else only some, which may be all that the output depends on
-    int flag_slot;  // RETAIN_GRAPH or CREATE_GRAPH if the graph is used again, or else 0
+    int flag_slot;   // RETAIN_GRAPH or CREATE_GRAPH if the graph is used again, or else 0
 } Request;
 
 static const Expr *weights_for(Builder *builder, const Operand *output, Fit fit) {
@@ -152,7 +159,8 @@ static void add_part(Builder *builder, void *context) {
 }
 
 int gradient_add(Builder *builder) {
-    int steps = builder->swarm.steps, before = steps > 2 && chance(builder, 20) && step_add(builder);
+    int steps = builder->swarm.steps,
+        before = steps > 2 && chance(builder, 20) && step_add(builder);
     int between = steps - before - (steps > 2 && chance(builder, 35));
     between = between < MOST_STEPS ? between : MOST_STEPS;
     for (int tries = 0; tries < TRIES_PER_CASE; tries++) {

@@ -1,4 +1,5 @@
-// The part of a case that takes a gradient: leaves, ordinary steps on them, and torch.autograd.grad.
+// The part of a case that takes a gradient: leaves, ordinary steps on them, and
+// torch.autograd.grad.
 #ifndef EDGEWISE_GENERATE_GRADIENT_H
 #define EDGEWISE_GENERATE_GRADIENT_H
 

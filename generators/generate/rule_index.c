@@ -148,7 +148,8 @@ void complete_scatter(Builder *builder, Sketch *sketch) {
         form.dims[axis] = extent_affine(form.dims[axis], 1, chance(builder, 12));
     sketch->args[3] = operand_to_store(builder, self->dtype, FIT_EXACT, &form, self)->expr;
     if (sketch->op == OP_SCATTER_REDUCE)
-        sketch->args[4] = expr_word(builder->arena, OPS[sketch->op].params[4].choices[below(builder, 4)]);
+        sketch->args[4] =
+            expr_word(builder->arena, OPS[sketch->op].params[4].choices[below(builder, 4)]);
 }
 
 void complete_copy(Builder *builder, Sketch *sketch) {

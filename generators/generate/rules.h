@@ -43,10 +43,11 @@ Completer complete_reshape, complete_flatten, complete_transpose, complete_permu
     complete_squeeze, complete_unsqueeze, complete_expand, complete_flip, complete_roll,
     complete_repeat, complete_repeat_interleave, complete_join, complete_pad;
 // rule_strided.c
-Completer complete_diagonal, complete_unfold, complete_as_strided, complete_as_strided_scatter, complete_view_dtype;
+Completer complete_diagonal, complete_unfold, complete_as_strided, complete_as_strided_scatter,
+    complete_view_dtype;
 // rule_math.c
-Completer complete_to, complete_binary, complete_clamp, complete_round,
-    complete_reduction, complete_scan, complete_matmul, complete_sort;
+Completer complete_to, complete_binary, complete_clamp, complete_round, complete_reduction,
+    complete_scan, complete_matmul, complete_sort;
 // rule_composite.c
 Completer complete_composite;
 Rule rule_of_composite(OpId op);

@@ -14,7 +14,8 @@ View *evaluate_diagonal(Call *call) {
     int shifted = offset < 0 ? rows : columns, other = offset < 0 ? columns : rows;
     int64_t size = self->shape.dims[shifted];
     int64_t start = offset <= -size || offset >= size ? size : imaxabs(offset);
-    int64_t length = size - start < self->shape.dims[other] ? size - start : self->shape.dims[other];
+    int64_t length =
+        size - start < self->shape.dims[other] ? size - start : self->shape.dims[other];
     View *result = view_alias(machine, self);
     view_narrow(result, shifted, start, length, 1);
     view_remove_axis(result, rows > columns ? rows : columns);
@@ -67,7 +68,8 @@ static View restrided(const Call *call, int first) {
     view.shape = shape_of_sizes(machine, call->args[first]);
     shape_check(machine, view.dtype, &view.shape);
     if (strides.count != view.shape.rank)
-        machine_reject(machine, "there are %d strides for %d sizes", strides.count, view.shape.rank);
+        machine_reject(machine, "there are %d strides for %d sizes", strides.count,
+                       view.shape.rank);
     view.offset = integer_or(call->args[first + 2], view.offset);
     view.expanded = false;
     bool negative = view.offset < 0;
@@ -84,7 +86,8 @@ static View restrided(const Call *call, int first) {
 }
 
 static _Noreturn void give_up_on_storage(const Call *call) {
-    machine_give_up(call->machine, "%s depends on strides or a storage that PyTorch does not promise",
+    machine_give_up(call->machine,
+                    "%s depends on strides or a storage that PyTorch does not promise",
                     OPS[call->expr->op].name);
 }
 
@@ -171,8 +174,9 @@ View *evaluate_view_dtype(Call *call) {
         return result;
     int last = self->shape.rank - 1;
     if (self->layout_unknown)
-        machine_give_up(machine, "whether view is accepted depends on strides that PyTorch does not "
-                                 "promise; use contiguous");
+        machine_give_up(machine,
+                        "whether view is accepted depends on strides that PyTorch does not "
+                        "promise; use contiguous");
     if (last < 0 || self->strides[last] != 1)
         machine_reject(machine, "a view as a dtype of another width needs a last dim of stride 1");
     if (!has_exact_strides(self, to > from ? 0 : last) || (to > from && !has_known_storage(self)))

@@ -31,7 +31,8 @@ Evaluator evaluate_narrow, evaluate_select, evaluate_reshape, evaluate_view, eva
     evaluate_expand, evaluate_contiguous, evaluate_cast;
 
 // eval_strided.c
-Evaluator evaluate_diagonal, evaluate_unfold, evaluate_as_strided, evaluate_as_strided_scatter, evaluate_view_dtype;
+Evaluator evaluate_diagonal, evaluate_unfold, evaluate_as_strided, evaluate_as_strided_scatter,
+    evaluate_view_dtype;
 
 // eval_arrange.c
 Evaluator evaluate_clone, evaluate_flip, evaluate_roll, evaluate_repeat, evaluate_repeat_interleave,

@@ -40,7 +40,8 @@ static int add_group(Text *table, OpGroup group) {
             names[count++] = written_name(table->arena, op);
     qsort(names, (size_t)count, sizeof *names, compare_names);
     for (int i = 0; i < count; i++)
-        text_printf(table, "%s%s", i ? " " : arena_printf(table->arena, "| %s | `", GROUP_NAMES[group]), names[i]);
+        text_printf(table, "%s%s",
+                    i ? " " : arena_printf(table->arena, "| %s | `", GROUP_NAMES[group]), names[i]);
     text_add(table, count ? "` |\n" : "");
     return count;
 }
@@ -52,6 +53,8 @@ const char *operator_list(Arena *arena) {
         count += add_group(&table, (OpGroup)group);
     int scalars = add_group(&table, GROUP_SCALAR);
     return arena_printf(arena,
-        "There are %d names of operators on tensors, and %d more that give Python's numbers and tuples.\n\n"
-        "| Group | Names |\n|---|---|\n%s", count, scalars, text_string(&table));
+                        "There are %d names of operators on tensors, and %d more that give "
+                        "Python's numbers and tuples.\n\n"
+                        "| Group | Names |\n|---|---|\n%s",
+                        count, scalars, text_string(&table));
 }

@@ -22,7 +22,7 @@ test_the_stored_cases_give_no_wrong_result() {
     json '.verdicts.pass > 800 and .errors == [] and
         all(.results[]; .verdict == "pass" or .verdict == "unsupported" or
             (.message | contains("not defined for empty set with bool")) or
-            (.case | test("/(sum|sigmoid)[.]")))'
+            (.case | test("/sum[.]")))'
 }
 
 test_whole_calls_give_no_wrong_result() {
@@ -79,15 +79,15 @@ test_a_lost_sign_of_zero_is_blamed_on_the_node_that_lost_it() {
     culprit_is case.json onnxruntime '"Where"'
 }
 
-# `any` and `all` fail with different messages.
-test_the_gate_knows_a_fresh_failure_by_its_culprit() {
-    local gate=(gate "${sample[0]}" -b onnxruntime --known a.known)
+# `any` and `all` have one culprit, but fail with different messages.
+test_the_gate_knows_a_fresh_failure_by_its_stored_case() {
+    local gate=(gate "${sample[0]}" "$conformance/all.empty.json.gz" -b onnxruntime --known a.known)
     local fresh=(--fuzz 5m --cases 300 --seed 1 -j 1 --ops any --dtypes bool --json)
     ew 0 "${gate[@]}" --update-known
     ew 1 "${gate[@]}" "${fresh[@]}"
     has out "ReduceMax or ReduceMin (empty)"
-    ew 0 "${gate[@]}" "$conformance/all.empty.json.gz" --update-known
-    ew 0 "${gate[@]}" "$conformance/all.empty.json.gz" "${fresh[@]}"
+    ew 0 "${gate[@]}" "$conformance/any.empty.json.gz" --update-known
+    ew 0 "${gate[@]}" "$conformance/any.empty.json.gz" "${fresh[@]}"
 }
 
 test_the_recorded_bugs() {

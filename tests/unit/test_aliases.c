@@ -1,5 +1,4 @@
 // Inputs that share their memory in some runs.
-#include "oracles/estimate.h"
 #include "corpus/case/aliases.h"
 #include "corpus/case/case_file.h"
 #include "generators/mutate.h"
@@ -7,6 +6,7 @@
 #include "generators/reduce/draft.h"
 #include "generators/variants.h"
 #include "oracles/compare.h"
+#include "oracles/estimate.h"
 #include "reports/traits.h"
 #include "tests/support/cases.h"
 #include "tests/support/generating.h"

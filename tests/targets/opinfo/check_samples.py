@@ -13,7 +13,9 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-NOT_OURS = re.compile(r"unknown operator|no such form|has nothing from|'\w+' is left out|takes `out`")
+NOT_OURS = re.compile(
+    r"unknown operator|no such form|has nothing from|'\w+' is left out|takes `out`"
+)
 HARMLESS = ("pass", "inconclusive", "unsupported", "refused", "skipped")
 SHOWN = 3
 
@@ -39,7 +41,12 @@ def is_ours(ends):
 def show(ends, kinds):
     seen = Counter()
     for end, path, message in ends:
-        cause = end, re.sub(r"[-\d.]+", "", message.splitlines()[0].rpartition("), run")[2] if message else "")
+        cause = (
+            end,
+            re.sub(
+                r"[-\d.]+", "", message.splitlines()[0].rpartition("), run")[2] if message else ""
+            ),
+        )
         seen[cause] += 1
         if end in kinds and seen[cause] <= SHOWN:
             print(f"  {end} {path}\n    {message[:500]}")

@@ -15,7 +15,7 @@ from itertools import islice
 from pathlib import Path
 
 import torch
-import torch.nn.functional as F  # noqa: N812
+import torch.nn.functional as F
 from torch.testing._internal.common_methods_invocations import op_db
 from torch.utils._python_dispatch import TorchDispatchMode
 
@@ -23,8 +23,16 @@ DTYPES = [torch.float32, torch.int64, torch.bool, torch.float16, torch.float64, 
 KNOWN_DTYPES = [*DTYPES, torch.int8, torch.int16, torch.int32, torch.bfloat16]
 MOST_ELEMENTS = 20_000
 SYMBOLS = {
-    "__radd__": "+", "__rsub__": "-", "__rmul__": "*", "__rdiv__": "/", "__rmod__": "%",
-    "__rpow__": "**", "__rmatmul__": "@", "__rand__": "&", "__ror__": "|", "__rxor__": "^",
+    "__radd__": "+",
+    "__rsub__": "-",
+    "__rmul__": "*",
+    "__rdiv__": "/",
+    "__rmod__": "%",
+    "__rpow__": "**",
+    "__rmatmul__": "@",
+    "__rand__": "&",
+    "__ror__": "|",
+    "__rxor__": "^",
 }
 
 
@@ -45,7 +53,9 @@ def stored(tensor):
         raise SkipError("a large tensor")
     dtype_name(tensor.dtype)
     data = [
-        str(each) if not math.isfinite(each) or (isinstance(each, int) and abs(each) >= 2**53) else each
+        str(each)
+        if not math.isfinite(each) or (isinstance(each, int) and abs(each) >= 2**53)
+        else each
         for each in tensor.detach().flatten().tolist()
     ]
     return {"dtype": dtype_name(tensor.dtype), "shape": list(tensor.shape), "data": data}
@@ -65,14 +75,18 @@ class Writer:
             return name
         if isinstance(value, (list, tuple)):
             items = ", ".join(self.text(each) for each in value)
-            return f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
+            return (
+                f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
+            )
         if isinstance(value, float) and not math.isfinite(value):
             return f"float('{value}')"
         if isinstance(value, torch.dtype):
             return f"torch.{dtype_name(value)}"
         if isinstance(value, torch.device):
             return repr(value.type)
-        if value is None or isinstance(value, (bool, int, float, str, torch.memory_format, torch.layout)):
+        if value is None or isinstance(
+            value, (bool, int, float, str, torch.memory_format, torch.layout)
+        ):
             return repr(value)
         raise SkipError(f"an argument of type {type(value).__name__}")
 
@@ -115,7 +129,9 @@ def case_of(writer, call):
         outputs, program = result, [f"{names}, = {call}", f"return {names}"]
     before = {name: stored(tensor) for name, tensor in writer.inputs.items()}
     run = {"inputs": before, "outputs": [stored(each) for each in outputs]}
-    run["mutated"] = {name: stored(after[name]) for name in before if stored(after[name]) != before[name]}
+    run["mutated"] = {
+        name: stored(after[name]) for name in before if stored(after[name]) != before[name]
+    }
     declarations = [f"{name}: {each['dtype']}{each['shape']}" for name, each in before.items()]
     return {"edgewise": 1, "inputs": declarations, "program": program, "runs": [run]}
 
@@ -147,7 +163,11 @@ class AtenRecorder(TorchDispatchMode):
     def __torch_dispatch__(self, operator, _types, args=(), kwargs=None):
         name = str(operator)
         self.counts[name, self.source] += 1
-        if name.startswith("aten.") and self.counts[name, self.source] <= 4 and self.counts[name] < 24:
+        if (
+            name.startswith("aten.")
+            and self.counts[name, self.source] <= 4
+            and self.counts[name] < 24
+        ):
             self.record(name, args, kwargs or {})
         return operator(*args, **(kwargs or {}))
 
@@ -167,7 +187,9 @@ class AtenRecorder(TorchDispatchMode):
         self.source = info.name
         torch.manual_seed(0)
         needs_gradient = info.supports_autograd and dtype == torch.float32
-        for sample in islice(info.sample_inputs("cpu", dtype, requires_grad=needs_gradient), 0, 24, 3):
+        for sample in islice(
+            info.sample_inputs("cpu", dtype, requires_grad=needs_gradient), 0, 24, 3
+        ):
             with suppress(Exception), self:
                 result = info.op(sample.input, *sample.args, **sample.kwargs)
                 (result if isinstance(result, torch.Tensor) else result[0]).sum().backward()
