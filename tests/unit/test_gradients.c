@@ -164,8 +164,8 @@ static int count_gradients(Arena *arena, GeneratorFlags flags, int cases) {
 
 static void the_options_say_how_many_cases_take_a_gradient(void **state) {
     assert_in_range(count_gradients(*state, (GeneratorFlags){0}, 2000), 25, 60);
-    assert_in_range(count_gradients(*state, (GeneratorFlags){.profile = "composites"}, 1000), 50,
-                    160);
+    assert_in_range(count_gradients(*state, (GeneratorFlags){.profile = "composites"}, 1000), 25,
+                    80);
     assert_int_equal(count_gradients(*state, (GeneratorFlags){.skip_ops = "grad"}, 500), 0);
     assert_in_range(count_gradients(*state, (GeneratorFlags){.ops = "grad"}, 100), 70, 100);
     assert_in_range(count_gradients(*state, (GeneratorFlags){.ops = "grad,relu,setitem"}, 200), 120,
