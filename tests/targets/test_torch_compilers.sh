@@ -33,7 +33,7 @@ test_the_founding_bug_of_tvm() {
 }
 
 test_the_culprit_is_an_aten_operator_unless_the_message_tells() {
-    write_case case.json '[1, 2]' 'return (x + 0.5)[-1] * 2'
+    write_case case.json '[1, 2]' 'return (x.float() + 1)[-1] * 2'
     culprit_is case.json tvm '"aten.select"'
     culprit_is "$founding/mask-read.json" tvm '"aten.index (by a mask)"'
     culprit_is "$conformance/flip.rank0.json.gz" tvm null
