@@ -66,10 +66,11 @@ static bool mark_list(const Vocabulary *vocabulary, const char *list,
 static bool parse_ops(const GeneratorFlags *flags, GeneratorOptions *options,
                       Diagnostic *diagnostic) {
     const char *names[MAX_OPS];
-    for (int op = 0; op < op_count(); op++)
+    int count = op_count();
+    for (int op = 0; op < count; op++)
         names[op] = OPS[op].name;
     bool named[MAX_OPS] = {0}, any = false;
-    if (flags->ops && !mark_list(&(Vocabulary){"--ops", "operator", names, op_count()}, flags->ops,
+    if (flags->ops && !mark_list(&(Vocabulary){"--ops", "operator", names, count}, flags->ops,
                                  op_name_of, named, diagnostic))
         return false;
     // No gradient can be written without these.
@@ -77,7 +78,7 @@ static bool parse_ops(const GeneratorFlags *flags, GeneratorOptions *options,
     if (grad != NO_OP && named[grad])
         named[op_named("detach", strlen("detach"))] =
             named[op_named("requires_grad_", strlen("requires_grad_"))] = true;
-    if (flags->skip_ops && !mark_list(&(Vocabulary){"--skip-ops", "operator", names, op_count()},
+    if (flags->skip_ops && !mark_list(&(Vocabulary){"--skip-ops", "operator", names, count},
                                       flags->skip_ops, op_name_of, options->skip_op, diagnostic))
         return false;
     for (int op = 0; op < op_count(); op++) {

@@ -130,7 +130,7 @@ const Expr *symbol_call(Parser *parser, const char *place, const char *name,
 WrittenCall call_named(const char *name, const char *place, Spelling spelling, const Expr *self);
 // Reports an unknown name, so that this is said before anything about the arguments.
 bool check_call_name(Parser *parser, const WrittenCall *call);
-const Expr *bind_call(Parser *parser, const WrittenCall *call);
+const Expr *bind_call(Parser *parser, const WrittenCall *written);
 // Checks an argument against a kind of parameter, and puts it in its normal form.
 const Expr *bind_argument(Parser *parser, const char *place, const char *role, ParamKind kind,
                           const Expr *value);

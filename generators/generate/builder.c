@@ -159,7 +159,7 @@ static int next_variable(Builder *builder) {
     return builder->progress.variable_count++;
 }
 
-static const Operand *bind(Builder *builder, int variable, Operand *operand, Type type) {
+static const Operand *bind_variable(Builder *builder, int variable, Operand *operand, Type type) {
     operand->expr = expr_variable(builder->arena, variable, type);
     builder->variables[variable] = operand;
     builder->progress.pending |= variable_bit(variable);
@@ -183,7 +183,7 @@ const Operand *builder_define(Builder *builder, const Expr *value) {
     if (expr_is_call(value, OP_VIEW_DTYPE) ||
         (value->type == TYPE_TENSOR && has_doubts(builder, result)))
         builder_require(builder, builder_can_read(builder, result));
-    return bind(builder, variable, result, value->type);
+    return bind_variable(builder, variable, result, value->type);
 }
 
 // A write may leave another tensor without a right value, such as the source of a reshape.
@@ -258,7 +258,7 @@ const Operand *builder_declare(Builder *builder, Input input, const Tensor *data
     builder->inputs[progress->input_count] = input;
     builder->input_data[progress->input_count++] = data;
     progress->inputs |= variable_bit(input.variable);
-    bind(builder, input.variable, operand, TYPE_TENSOR);
+    bind_variable(builder, input.variable, operand, TYPE_TENSOR);
     bool is_leaf =
         builder->new_leaves && dtype_is_float(input.dtype) && chance(builder, builder->new_leaves);
     return is_leaf ? builder_leaf(builder, operand) : operand;

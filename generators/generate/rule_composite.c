@@ -109,7 +109,8 @@ void complete_composite(Builder *builder, Sketch *sketch) {
     unsigned decided = sketch->self && is_tensor_kind(info->params[0].kind);
     if (info->recipe.routine)
         decided |= recipe_draw(builder, sketch->op, sketch->self, sketch->args);
-    builder_require(builder, !sketch->in_place || sketch->args[0] == sketch->self->expr);
+    builder_require(builder,
+                    !sketch->in_place || (sketch->self && sketch->args[0] == sketch->self->expr));
     for (int slot = 0; slot < info->param_count; slot++)
         if (!(decided >> slot & 1) && chance(builder, percent_given(&info->params[slot])))
             sketch->args[slot] = draw_by_kind(builder, sketch, &info->params[slot]);

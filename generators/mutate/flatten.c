@@ -55,7 +55,8 @@ static const Expr *hoisted(Flattener *flattener, const Expr *expr) {
 // The items of one unpacking share their call, so its arguments are hoisted once.
 static const Expr *flat_value(Flattener *flattener, const Program *program, int position) {
     const Expr *value = program->statements[position].value;
-    if (position == 0 || !expr_unpacks_after(program->statements[position - 1].value, value))
+    if (position == 0 || !flattener->flat.statements ||
+        !expr_unpacks_after(program->statements[position - 1].value, value))
         return hoisted(flattener, value);
     const Expr *call = flattener->flat.statements[flattener->flat.statement_count - 1].value;
     call = expr_picking(flattener->arena, call, value->result, value->unpacked);
