@@ -68,26 +68,41 @@ static void add_weight(Swarm *swarm, OpId op, int weight) {
     swarm->op_weights[op] += weight;
 }
 
+static int composite_weight(const GeneratorOptions *options, int op) {
+    int factor = group_weight(OPS[op].group, has_many_composites(options));
+    return options->skip_op[op] ? 0 : OPS[op].recipe.weight * factor;
+}
+
+// Rejection spares a pass over the whole table, unless the options leave few of its rows.
+static int draw_composite(Random *random, const GeneratorOptions *options) {
+    enum { TRIES = 40, MOST_WEIGHT = 36 };
+    int weights[MAX_OPS], count = op_count() - PRIMITIVE_COUNT;
+    for (int tries = 0; tries < TRIES; tries++) {
+        int op = PRIMITIVE_COUNT + random_below(random, count);
+        if (random_below(random, MOST_WEIGHT) < composite_weight(options, op))
+            return op;
+    }
+    for (int i = 0; i < count; i++)
+        weights[i] = composite_weight(options, PRIMITIVE_COUNT + i);
+    int drawn = random_weighted(random, weights, count);
+    return drawn < 0 ? -1 : PRIMITIVE_COUNT + drawn;
+}
+
 // They far outnumber the primitives, so a case takes a few, which together get up to two
 // fifths of its draws.
 static void draw_composites(Swarm *swarm, Random *random, const GeneratorOptions *options) {
     bool many = has_many_composites(options);
     int wanted = many ? RANDOM_PICK(random, ((const int[]){0, 0, 1, 2, 3, 6}))
-                      : feature(random, 20, 1 + random_below(random, 2));
+                      : feature(random, 15, 1 + random_below(random, 2));
     if (!wanted || (!many && swarm->room > ROOM_OF_WIDE_CASE))
         return;
-    int weights[MAX_OPS], primitives = 0, count = op_count() - PRIMITIVE_COUNT;
+    int primitives = 0;
     for (int op = 0; op < PRIMITIVE_COUNT; op++)
         primitives += swarm->op_weights[op];
-    for (int i = 0; i < count; i++) {
-        OpId op = (OpId)(PRIMITIVE_COUNT + i);
-        weights[i] =
-            options->skip_op[op] ? 0 : OPS[op].recipe.weight * group_weight(OPS[op].group, many);
-    }
     for (int drawn = 0; drawn < wanted; drawn++) {
-        int i = random_weighted(random, weights, count);
-        if (i >= 0 && (swarm->in_place || !(OPS[PRIMITIVE_COUNT + i].forms & FORM_ALWAYS_WRITES)))
-            add_weight(swarm, (OpId)(PRIMITIVE_COUNT + i), 1 + primitives / (3 + wanted));
+        int op = draw_composite(random, options);
+        if (op >= 0 && (swarm->in_place || !(OPS[op].forms & FORM_ALWAYS_WRITES)))
+            add_weight(swarm, (OpId)op, 1 + primitives / (3 + wanted));
     }
     swarm->room /= many ? 1 : 2;
 }
