@@ -93,10 +93,12 @@ static void check_kept(const Pass *pass, const Kept *kept) {
     Tape *tape = pass->tape;
     if (kept->is_freed && kept->may_keep)
         tape_refuse(tape, kept->keeps, "a graph is walked twice without retain_graph=True");
-    for (const Watch *watch = kept->watches; watch < kept->watches + kept->watch_count; watch++)
+    for (int i = 0; i < kept->watch_count; i++) {
+        const Watch *watch = &kept->watches[i];
         if (watch->version != watch->stored->version)
             tape_refuse(tape, watch->is_sure && !watch->stored->is_unsure,
                         "a tensor that the gradient needs has been written in place");
+    }
     if (kept->is_derived && kept->writes != tape->writes)
         tape_refuse(tape, false, "a tensor that the gradient needs has been written in place");
     if (kept->trouble)
