@@ -80,13 +80,14 @@ static void add_expr(Text *form, const Program *program, const Expr *expr) {
         text_printf(form, "%s%s", OPS[expr->op].name, expr->in_place ? "_" : "");
     else if (expr && expr->kind == EXPR_VARIABLE)
         add_variable(form, program, expr->variable);
+    else if (expr && expr->kind == EXPR_LITERAL && expr->type == TYPE_WORD)
+        text_printf(form, "'%s'", expr->word);
     else if (expr && expr->kind == EXPR_LITERAL)
         text_printf(form, "%d %c", expr->type,
                     expr->type == TYPE_FLOAT ? class_of(expr->real)
                     : expr->type == TYPE_INT || expr->type == TYPE_BOOL
                         ? class_of((double)expr->integer)
                     : expr->type == TYPE_DTYPE ? 'a' + (int)expr->dtype
-                    : expr->type == TYPE_WORD  ? *expr->word
                                                : ' ');
     for (int slot = 0; expr && slot < expr->count; slot++)
         add_expr(form, program, expr->children[slot]);
