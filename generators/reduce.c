@@ -98,8 +98,7 @@ static void store_outputs(Arena *arena, Case *subject) {
     for (int run = 0; run < subject->run_count; run++) {
         if (expectation.runs[run].inconclusive)
             continue;
-        RunResult result = expectation_result(arena, subject, &expectation.runs[run]);
-        run_store(arena, &subject->program, &subject->runs[run], &result);
+        run_store_expected(arena, subject, run, &expectation.runs[run]);
     }
 }
 

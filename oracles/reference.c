@@ -238,3 +238,8 @@ void reference_observe(Arena *arena, const Case *subject, Observer *observer, vo
         estimate_values(&observing.evaluation, &subject->program, &subject->runs[run], &unused);
     }
 }
+
+void run_store_expected(Arena *arena, Case *subject, int run, const RunExpectation *expected) {
+    RunResult result = expectation_result(arena, subject, expected);
+    run_store(arena, &subject->program, &subject->runs[run], &result);
+}

@@ -45,6 +45,8 @@ RunResult expectation_result(Arena *arena, const Case *subject, const RunExpecta
 
 // Makes `result` the stored outputs of `run`, with a `mutated` entry for each changed input.
 void run_store(Arena *arena, const Program *program, Run *run, const RunResult *result);
+// The same, with the reference's own answer to that run of the case.
+void run_store_expected(Arena *arena, Case *subject, int run, const RunExpectation *expected);
 
 // A call that has just been evaluated. A tensor comes as a dense copy that the observer may keep.
 typedef struct {

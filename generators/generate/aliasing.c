@@ -85,10 +85,8 @@ static bool store_if_conclusive(Builder *builder, Generated *candidate) {
         expectation_inconclusive(subject, expectation) ||
         expectation_vague(arena, subject, expectation))
         return false;
-    for (int run = 0; run < subject->run_count; run++) {
-        RunResult result = expectation_result(arena, subject, &expectation->runs[run]);
-        run_store(arena, &subject->program, &subject->runs[run], &result);
-    }
+    for (int run = 0; run < subject->run_count; run++)
+        run_store_expected(arena, subject, run, &expectation->runs[run]);
     return true;
 }
 

@@ -118,8 +118,7 @@ static bool store_runs(Builder *builder, const Program *program, Generated *gene
         subject->runs[run].inputs = ARENA_ARRAY(arena, Tensor, program->input_count);
         for (int i = 0; i < program->input_count; i++)
             subject->runs[run].inputs[i] = builder->input_data[i][run];
-        RunResult result = expectation_result(arena, subject, expected);
-        run_store(arena, &subject->program, &subject->runs[run], &result);
+        run_store_expected(arena, subject, run, expected);
     }
     return true;
 }

@@ -35,8 +35,7 @@ static bool write_case(Arena *arena, const char *path, const char *folder, Diagn
     for (int run = 0; run < subject->run_count; run++) {
         if (checked.expectation.runs[run].inconclusive || subject->runs[run].outputs)
             continue;
-        RunResult result = expectation_result(arena, subject, &checked.expectation.runs[run]);
-        run_store(arena, &subject->program, &subject->runs[run], &result);
+        run_store_expected(arena, subject, run, &checked.expectation.runs[run]);
     }
     const char *text = case_encode(arena, subject);
     return case_save(arena, subject,
