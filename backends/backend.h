@@ -26,11 +26,31 @@ typedef struct {
 
 #define TEXT_CULPRIT "culprit"
 
+// A part of a compiler that a case may wake: docs/feedback.md.
+typedef struct {
+    const char *name;         // "KIND NAME", where the kind is one word, such as "pattern"
+    const char *out_of_scope; // "", or why no case can wake it
+} Rewrite;
+
+// A value other than its default that a campaign gives an option at times: docs/settings.md.
+typedef struct {
+    const char *key, *value;
+    int percent;       // of the cases
+    const char *needs; // "", or what a case must have for it to matter: "large", "constants"
+} SettingChoice;
+
+// What a backend offers a campaign to search.
+typedef struct {
+    int rewrite_count, choice_count;
+    Rewrite *rewrites;
+    SettingChoice *choices;
+} SearchSpace;
+
 // One case on its way through a backend.
 typedef struct Job Job;
 struct Job {
     Arena *arena;        // lives until the next compile
-    const Case *subject; // its runs have inputs only, and the reference has found them valid
+    const Case *subject; // valid; its runs have inputs only, and its settings are this backend's
     // Announces a phase ("import", "run") before entering it: a crash is put there and on this
     // job, and the limit for a phase starts again.
     void (*enter)(Job *job, const char *phase);
@@ -42,7 +62,10 @@ struct Job {
     // NULL, or one of the backend's `layers` but the last: compile and run with that instead.
     const char *layer;
 
-    bool fresh; // nothing of an earlier case may be left
+    bool fresh;          // nothing of an earlier case may be left
+    bool may_screen;     // it may take shortcuts, and then says so in `effort`
+    bool wants_rewrites; // `effort` is to list them
+    Effort effort;       // for the backend to fill
 
     // NULL unless the harness is writing up a failure. Keeps a text, such as a dump of the IR, with
     // the finding, even if the process dies next. `name` is a plain file name: "module.relax.py".
@@ -99,6 +122,8 @@ typedef struct {
     // Optional: whether it passes a run's aliases on to a compiler that has to cope with them. Any
     // other backend never sees one: see aliases_inlined.
     bool (*takes_aliases)(void *session);
+    // Optional; it lives as long as the session.
+    SearchSpace (*search_space)(void *session);
     // Replaces the session's compiled programs. These two return false through job_fail. The runs
     // are asked for in order, and no further after one has failed. The first line of a message
     // groups failures, so it holds the root cause, or the top frames of a crash.

@@ -32,6 +32,16 @@ typedef struct {
     const char *json;
 } Attachment;
 
+// An option of one backend that the case is compiled with: docs/settings.md.
+typedef struct {
+    const char *backend, *key, *value;
+} Setting;
+
+typedef struct {
+    int count;
+    const Setting *items;
+} Settings;
+
 typedef struct {
     Program program;
     int run_count;
@@ -42,6 +52,7 @@ typedef struct {
     // The program as its file had it, comments included, and written back instead of the printed
     // one. Whoever changes `program` empties this.
     Lines written_program;
+    Settings settings;
 } Case;
 
 #endif

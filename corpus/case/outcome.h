@@ -2,6 +2,7 @@
 #ifndef EDGEWISE_OUTCOME_H
 #define EDGEWISE_OUTCOME_H
 
+#include "corpus/case/parser.h"
 #include "corpus/case/tensor.h"
 
 typedef enum {
@@ -32,5 +33,12 @@ typedef struct {
     Tensor *outputs;
     Tensor *inputs_after; // one per input, changed or not
 } RunResult;
+
+// What a backend tells of its work on one case, beside the results.
+typedef struct {
+    Lines rewrites; // those that fired, if they were wanted: each once, as "KIND NAME"
+    int compiles;   // how many programs it made of the case; 0 if it does not say
+    bool screened;  // it took a shortcut that users do not take, so a failure is only a suspicion
+} Effort;
 
 #endif

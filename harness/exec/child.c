@@ -103,9 +103,15 @@ static void attach(Job *job, const char *name, const char *text) {
     progress->texts_length += name_size + text_size;
 }
 
-static Job make_job(Arena *arena, const Case *subject, Host host) {
+static Job make_job(Arena *arena, const Request *request, const Case *subject, Host host) {
     host.reply->input_count = subject ? subject->program.input_count : 0;
-    return (Job){arena, subject, enter, arena_copy(arena, &host, sizeof host),
+    return (Job){arena,
+                 subject,
+                 enter,
+                 arena_copy(arena, &host, sizeof host),
+                 .fresh = request->fresh,
+                 .may_screen = request->may_screen,
+                 .wants_rewrites = request->wants_rewrites,
                  .slot = subject ? host.slot : 0};
 }
 
@@ -115,6 +121,7 @@ static void conclude(Job *job, bool succeeded) {
         job_fail(job, VERDICT_INTERNAL, "the backend failed without saying why");
     reply->verdict = job->verdict;
     reply->message = job->message;
+    reply->effort = job->effort;
 }
 
 static bool run_all(const Backend *backend, void *session, Job *job) {
@@ -130,7 +137,6 @@ static bool run_all(const Backend *backend, void *session, Job *job) {
 
 static void execute_alone(const Backend *backend, void *session, const Request *request, Job *job) {
     job->layer = *request->layer ? request->layer : NULL;
-    job->fresh = request->fresh;
     job->attach = request->wants_texts ? attach : NULL;
     enter(job, "compile");
     conclude(job, backend->compile(session, job) && run_all(backend, session, job));
@@ -138,7 +144,6 @@ static void execute_alone(const Backend *backend, void *session, const Request *
 
 // No run has a result, so the reply has to be some failure.
 static void inquire(const Backend *backend, void *session, const Request *request, Job *job) {
-    job->fresh = request->fresh;
     job->attach = attach;
     enter(job, "inquiry");
     backend->inquire(session, job, request->inquiry, request->complaint);
@@ -185,15 +190,15 @@ static bool serve_request(Arena *arena, const Backend *backend, void *session, P
     Reply *replies = ARENA_ARRAY(arena, Reply, count + 1);
     Job *jobs = ARENA_ARRAY(arena, Job, count);
     for (int slot = 0; slot < count; slot++)
-        jobs[slot] =
-            make_job(arena, &request.subjects[slot], (Host){progress, slot, 1, &replies[slot]});
+        jobs[slot] = make_job(arena, &request, &request.subjects[slot],
+                              (Host){progress, slot, 1, &replies[slot]});
     if (request.inquiry != VERDICT_PASS) {
         inquire(backend, session, &request, jobs);
     } else if (count == 1) {
         execute_alone(backend, session, &request, jobs);
     } else {
-        Job pack = make_job(arena, NULL, (Host){progress, WHOLE_PACK, count, &replies[count]});
-        pack.fresh = request.fresh;
+        Job pack =
+            make_job(arena, &request, NULL, (Host){progress, WHOLE_PACK, count, &replies[count]});
         execute_pack(backend, session, &pack, jobs, count);
     }
     return send_all(wire_write_replies(arena, replies, count + (count > 1)));
@@ -203,6 +208,8 @@ static Greeting greeting_of(const Backend *backend, void *session) {
     Greeting greeting = {.version = backend->version ? backend->version(session) : NULL,
                          .pack_size = backend->pack_size ? backend->pack_size(session) : 1};
     greeting.takes_aliases = backend->takes_aliases && backend->takes_aliases(session);
+    if (backend->search_space)
+        greeting.space = backend->search_space(session);
     greeting.layers.lines = backend->layers ? (const char **)backend->layers(session) : NULL;
     while (greeting.layers.lines && greeting.layers.lines[greeting.layers.count])
         greeting.layers.count++;

@@ -22,7 +22,7 @@ static bool is_conclusive(const CheckedCase *checked, int run) {
 }
 
 Case checked_case_conclusive_part(Arena *arena, const CheckedCase *checked) {
-    Case part = {.program = checked->subject.program};
+    Case part = {.program = checked->subject.program, .settings = checked->subject.settings};
     part.runs = ARENA_ARRAY(arena, Run, checked->subject.run_count);
     for (int run = 0; run < checked->subject.run_count; run++)
         if (is_conclusive(checked, run))

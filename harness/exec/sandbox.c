@@ -109,6 +109,7 @@ static void take_greeting(Sandbox *sandbox, const Greeting *greeting) {
                          : target->pack_size            ? target->pack_size
                                                         : greeting->pack_size;
     sandbox->takes_aliases = greeting->takes_aliases;
+    sandbox->space = greeting->space;
     // A large pack that fails is dear, so it has to be earned.
     if (is_first && !target->pack_size && sandbox->pack_size > 1)
         sandbox->window = (sandbox->pack_size + 5) / 6;
@@ -137,10 +138,9 @@ static bool greet(Sandbox *sandbox, Arena *arena, Diagnostic *diagnostic) {
 bool sandbox_start(Sandbox *sandbox, Diagnostic *diagnostic) {
     if (sandbox->child.pid)
         return true;
-    Arena scratch = {0};
+    sandbox_stop(sandbox);
     bool started = child_process_open(&sandbox->child, sandbox->target, diagnostic) &&
-                   greet(sandbox, &scratch, diagnostic);
-    arena_free(&scratch);
+                   greet(sandbox, &sandbox->greeting, diagnostic);
     return started ||
            diagnose_within(diagnostic, "backend %s cannot start", sandbox->target->label);
 }
@@ -175,7 +175,8 @@ static ChildEvent trade(Sandbox *sandbox, Arena *arena, const Request *request, 
 }
 
 static Execution execution_of(const Reply *reply) {
-    Execution execution = {{reply->verdict}, reply->result_count, reply->results};
+    Execution execution = {
+        {reply->verdict}, reply->result_count, reply->results, .effort = reply->effort};
     if (reply->verdict != VERDICT_PASS)
         execution.outcome = (Outcome){reply->verdict, reply->phase, reply->message};
     return execution;
@@ -206,6 +207,8 @@ static bool prepare(Sandbox *sandbox, Request *request, Diagnostic *diagnostic) 
     if (sandbox->fresh && !sandbox->target->backend->renews)
         sandbox_stop(sandbox);
     request->fresh = sandbox->fresh && sandbox->child.pid;
+    request->may_screen = sandbox->may_screen;
+    request->wants_rewrites = sandbox->wants_rewrites;
     sandbox->fresh = false;
     return sandbox_start(sandbox, diagnostic);
 }
@@ -348,4 +351,6 @@ bool sandbox_execute(Sandbox *sandbox, Arena *arena, const Case *subject, Execut
 void sandbox_stop(Sandbox *sandbox) {
     if (sandbox->child.pid)
         child_process_close(&sandbox->child, GRACE_SECONDS);
+    sandbox->space = (SearchSpace){0};
+    arena_free(&sandbox->greeting);
 }

@@ -18,6 +18,8 @@ typedef struct {
     char layers[MOST_LAYERS][32];
     int pack_size; // the most cases to send at once
     bool takes_aliases;
+    SearchSpace space; // while the child runs
+    Arena greeting;    // holds that
 
     bool proven;         // some case has run to its end
     bool names_culprits; // some inquiry has had an answer
@@ -25,8 +27,9 @@ typedef struct {
     // For the caller to set: how the next is sent. A pack has neither layer nor texts.
     const char *layer; // NULL for the whole backend
     bool wants_texts;
-    const Outcome *inquiry; // NULL, or a failure of the case: see Backend.inquire
-    bool fresh;             // with nothing of earlier cases left; cleared once it is sent
+    const Outcome *inquiry;          // NULL, or a failure of the case: see Backend.inquire
+    bool fresh;                      // with nothing of earlier cases left; cleared once it is sent
+    bool may_screen, wants_rewrites; // see Job
 
     int window; // pack.c's present guess at how many cases compile together without a failure
 } Sandbox;
@@ -36,6 +39,7 @@ typedef struct {
     int result_count; // the first runs, as far as their results came back
     RunResult *results;
     Lines texts; // if they were wanted: names and texts in turn
+    Effort effort;
 } Execution;
 
 // What has become of a case in a pack.

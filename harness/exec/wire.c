@@ -52,6 +52,21 @@ static void put_tensors(Text *message, const Tensor *tensors, int count) {
     }
 }
 
+static void put_space(Text *message, const SearchSpace *space) {
+    put_int(message, space->rewrite_count);
+    for (int i = 0; i < space->rewrite_count; i++) {
+        put_string(message, space->rewrites[i].name);
+        put_string(message, space->rewrites[i].out_of_scope);
+    }
+    put_int(message, space->choice_count);
+    for (int i = 0; i < space->choice_count; i++) {
+        put_string(message, space->choices[i].key);
+        put_string(message, space->choices[i].value);
+        put_int(message, space->choices[i].percent);
+        put_string(message, space->choices[i].needs);
+    }
+}
+
 Text wire_write_greeting(Arena *arena, const Greeting *greeting) {
     Text message = begin_message(arena);
     put_string(&message, greeting->failure);
@@ -59,6 +74,7 @@ Text wire_write_greeting(Arena *arena, const Greeting *greeting) {
     put_lines(&message, &greeting->layers);
     put_int(&message, greeting->pack_size);
     put_int(&message, greeting->takes_aliases);
+    put_space(&message, &greeting->space);
     return end_message(message);
 }
 
@@ -87,6 +103,11 @@ static void put_case(Text *message, const Case *subject) {
     put_int(message, subject->run_count);
     for (int run = 0; run < subject->run_count; run++)
         put_run(message, &subject->runs[run], program->input_count);
+    put_int(message, subject->settings.count);
+    for (int i = 0; i < subject->settings.count; i++) {
+        put_string(message, subject->settings.items[i].key);
+        put_string(message, subject->settings.items[i].value);
+    }
 }
 
 Text wire_write_request(Arena *arena, const Request *request) {
@@ -94,6 +115,8 @@ Text wire_write_request(Arena *arena, const Request *request) {
     put_string(&message, request->layer);
     put_int(&message, request->wants_texts);
     put_int(&message, request->fresh);
+    put_int(&message, request->may_screen);
+    put_int(&message, request->wants_rewrites);
     put_int(&message, request->inquiry);
     put_string(&message, request->complaint);
     put_int(&message, request->count);
@@ -108,6 +131,9 @@ Text wire_write_replies(Arena *arena, const Reply *replies, int count) {
         put_int(&message, reply->verdict);
         put_string(&message, reply->phase);
         put_string(&message, reply->message);
+        put_lines(&message, &reply->effort.rewrites);
+        put_int(&message, reply->effort.compiles);
+        put_int(&message, reply->effort.screened);
         put_int(&message, reply->input_count);
         put_int(&message, reply->result_count);
         for (int run = 0; run < reply->result_count; run++) {
@@ -188,6 +214,24 @@ static bool is_used_up(const Reader *reader) {
     return !reader->broken && reader->left == 0;
 }
 
+static SearchSpace get_space(Reader *reader) {
+    SearchSpace space = {get_count(reader)};
+    space.rewrites = ARENA_ARRAY(reader->arena, Rewrite, space.rewrite_count);
+    for (int i = 0; i < space.rewrite_count; i++) {
+        space.rewrites[i].name = get_string(reader);
+        space.rewrites[i].out_of_scope = get_string(reader);
+    }
+    space.choice_count = get_count(reader);
+    space.choices = ARENA_ARRAY(reader->arena, SettingChoice, space.choice_count);
+    for (int i = 0; i < space.choice_count; i++) {
+        space.choices[i].key = get_string(reader);
+        space.choices[i].value = get_string(reader);
+        space.choices[i].percent = (int)get_int(reader, 100);
+        space.choices[i].needs = get_string(reader);
+    }
+    return space;
+}
+
 bool wire_read_greeting(Arena *arena, const void *body, size_t length, Greeting *greeting) {
     Reader reader = {arena, body, length};
     greeting->failure = get_string(&reader);
@@ -195,6 +239,7 @@ bool wire_read_greeting(Arena *arena, const void *body, size_t length, Greeting 
     greeting->layers = get_lines(&reader);
     greeting->pack_size = (int)get_int(&reader, INT32_MAX);
     greeting->takes_aliases = get_int(&reader, 1);
+    greeting->space = get_space(&reader);
     return is_used_up(&reader);
 }
 
@@ -208,6 +253,16 @@ static Run get_run(Reader *reader, int input_count) {
             run.aliases[i].of = (int)get_int(reader, i - 1);
     }
     return run;
+}
+
+static Settings get_settings(Reader *reader) {
+    int count = get_count(reader);
+    Setting *items = ARENA_ARRAY(reader->arena, Setting, count);
+    for (int i = 0; i < count; i++) {
+        items[i].key = get_string(reader);
+        items[i].value = get_string(reader);
+    }
+    return (Settings){count, items};
 }
 
 static bool get_case(Reader *reader, Case *subject, Diagnostic *diagnostic) {
@@ -226,6 +281,7 @@ static bool get_case(Reader *reader, Case *subject, Diagnostic *diagnostic) {
     subject->runs = ARENA_ARRAY(reader->arena, Run, subject->run_count);
     for (int run = 0; run < subject->run_count; run++)
         subject->runs[run] = get_run(reader, program->input_count);
+    subject->settings = get_settings(reader);
     return true;
 }
 
@@ -235,6 +291,8 @@ bool wire_read_request(Arena *arena, const void *body, size_t length, Request *r
     request->layer = get_string(&reader);
     request->wants_texts = get_int(&reader, 1);
     request->fresh = get_int(&reader, 1);
+    request->may_screen = get_int(&reader, 1);
+    request->wants_rewrites = get_int(&reader, 1);
     request->inquiry = (Verdict)get_int(&reader, VERDICT_COUNT - 1);
     request->complaint = get_string(&reader);
     request->count = get_count(&reader);
@@ -251,6 +309,9 @@ static void get_reply(Reader *reader, Reply *reply) {
     reply->verdict = (Verdict)get_int(reader, VERDICT_COUNT - 1);
     reply->phase = get_string(reader);
     reply->message = get_string(reader);
+    reply->effort.rewrites = get_lines(reader);
+    reply->effort.compiles = (int)get_int(reader, INT32_MAX);
+    reply->effort.screened = get_int(reader, 1);
     reply->input_count = (int)get_int(reader, MAX_FILE_BYTES);
     reply->result_count = get_count(reader);
     reply->results = ARENA_ARRAY(reader->arena, RunResult, reply->result_count);

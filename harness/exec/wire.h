@@ -3,8 +3,7 @@
 #ifndef EDGEWISE_EXEC_WIRE_H
 #define EDGEWISE_EXEC_WIRE_H
 
-#include "corpus/case/case.h"
-#include "corpus/case/outcome.h"
+#include "backends/backend.h"
 
 typedef struct {
     uint64_t magic;
@@ -18,6 +17,7 @@ typedef struct {
     Lines layers;
     int pack_size;
     bool takes_aliases;
+    SearchSpace space;
 } Greeting;
 
 // Of the runs, only the inputs and their aliases are sent. Two cases or more are a pack.
@@ -29,6 +29,7 @@ typedef struct {
     // Unless it is a pass: nothing is to be run, but the culprit of this failure to be found.
     Verdict inquiry;
     const char *complaint; // that failure's message
+    bool may_screen, wants_rewrites;
 } Request;
 
 // The child answers with one for each case; and for a pack, with one more for the pack itself.
@@ -38,6 +39,7 @@ typedef struct {
     int input_count;
     int result_count; // the runs that it finished
     RunResult *results;
+    Effort effort;
 } Reply;
 
 bool wire_header_is_sound(const WireHeader *header);

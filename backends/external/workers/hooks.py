@@ -4,7 +4,16 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+
+@dataclass(slots=True)
+class Effort:
+    """What edgewise is told of the work on one case, beside its results."""
+
+    rewrites: set[str] = field(default_factory=set)
+    compiles: int = 0
+    screened: bool = False
 
 
 @dataclass
@@ -16,6 +25,10 @@ class Listener:
     announced_slot: int | None = None
     wants_texts: bool = False
     fallback: str = ""  # the first reason that `fell_back` has had since the last compile began
+    wants_rewrites: bool = False
+    efforts: dict[int, Effort] = field(default_factory=dict)  # since then, by slot
+    # The slots of the cases that are being compiled as one module, in their order there.
+    together: list[int] = field(default_factory=lambda: [0])
 
 
 LISTENER = Listener()
@@ -46,11 +59,35 @@ def fell_back(reason: str | None) -> None:
         LISTENER.fallback = reason or "the compiler fell back on something else"
 
 
+def efforts_at_hand(member: int | None = None) -> list[Effort]:
+    """Of the cases that are being worked on, or of that one among those of a module."""
+    slots = LISTENER.together if LISTENER.slot is None else [LISTENER.slot]
+    if member is not None and len(slots) > 1:
+        slots = [slots[member]]
+    return [LISTENER.efforts.setdefault(slot, Effort()) for slot in slots]
+
+
+def wants_rewrites() -> bool:
+    """Whether `fired` is heard. Skip what it costs to find that out otherwise."""
+    return LISTENER.wants_rewrites
+
+
+def fired(name: str, kind: str = "rewrite", member: int | None = None) -> None:
+    """This part of the compiler has changed the program. `kind` is one word.
+
+    In a module of several cases, `member` is the N of the function `program_N` that it changed.
+    """
+    if LISTENER.wants_rewrites:
+        for effort in efforts_at_hand(member):
+            effort.rewrites.add(f"{kind} {name}")
+
+
 @contextlib.contextmanager
 def muted() -> Iterator[None]:
     """For work on the side, which says nothing about the case."""
     saved = dict(vars(LISTENER))
     LISTENER.send, LISTENER.wants_texts = None, False
+    LISTENER.wants_rewrites, LISTENER.efforts = False, {}
     try:
         yield
     finally:

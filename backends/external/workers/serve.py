@@ -16,7 +16,8 @@ from .reproducer.script import Script
 from .runtime import crashes, zygote
 from .runtime.blame import describe
 from .runtime.protocol import VERSION, Case, Channel, Result, TargetError, read_case, read_wanted
-from .runtime.target import RefusalError, Target
+from .runtime.search_space import choices_of, rewrites_of
+from .runtime.target import RefusalError, Target, choose_options
 from .runtime.workspace import Workspace
 
 
@@ -29,9 +30,11 @@ class Session:
         self.target = self.layers[start["name"]]
         self.runners: dict[int, tuple[Runner, int]] = {}  # of a lone case, by run
         self.results: dict[tuple[int, int], Result] = {}  # of a pack, by slot and run
+        self.is_pack = False
 
     def send_ready(self) -> bool:
         """Returns whether workers will be forked from this process."""
+        rewrites, choices = rewrites_of(self.target), choices_of(self.target)
         version, forks = self.target.version(), zygote.can_fork()
         self.channel.send(
             "ready",
@@ -42,8 +45,17 @@ class Session:
             aliases=self.target.takes_aliases,
             layers=list(self.layers),
             pack=int(self.target.setting("PACK", 1)),
+            rewrites=rewrites,
+            settings=choices,
         )
         return forks
+
+    def target_for(self, case: Case, layer: str = "") -> Target:
+        try:
+            choose_options(self.target.setting("OPTIONS", {}), case.settings)
+        except RefusalError as error:
+            raise TargetError("internal", f"in the settings of the case: {error}") from error
+        return (self.layers[layer] if layer else self.target).with_settings(case.settings)
 
     def compile_alone(self, target: Target, case: Case) -> None:
         host = host_of(target)
@@ -51,22 +63,27 @@ class Session:
             runner = host.build(target, [unit])
             self.runners.update({run: (runner, step) for step, run in enumerate(unit.runs)})
 
-    def plan_each(self, target: Target, cases: Sequence[Case]) -> list[tuple[int, Unit]]:
+    def drop(self, slot: int, error: TargetError) -> None:
+        self.tell_effort(slot)
+        self.channel.send_failure(error.verdict, str(error), "dropped", slot=slot)
+
+    def plan_each(self, target: Target, cases: Mapping[int, Case]) -> list[tuple[int, Unit]]:
         """One bad case would fail the whole pack, so each is first taken as far as is cheap."""
         units: list[tuple[int, Unit]] = []
-        for slot, case in enumerate(cases):
+        for slot, case in cases.items():
             LISTENER.slot = slot
             try:
                 units += [(slot, unit) for unit in host_of(target).plan(target, case, True)]
             except TargetError as error:
-                self.channel.send_failure(error.verdict, str(error), "dropped", slot=slot)
+                self.drop(slot, error)
         LISTENER.slot = None
         return units
 
-    def compile_pack(self, target: Target, cases: Sequence[Case]) -> None:
+    def compile_module(self, target: Target, cases: Mapping[int, Case]) -> None:
         units = self.plan_each(target, cases)
         if not units:
             return
+        LISTENER.together = [slot for slot, _ in units]
         runner = host_of(target).build(target, [unit for _, unit in units])
         for step in range(max(len(unit.runs) for _, unit in units)):
             for (slot, unit), result in zip(units, runner(step), strict=True):
@@ -74,19 +91,37 @@ class Session:
         if LISTENER.fallback:  # edgewise splits the pack, and so finds the cases that it is about
             raise TargetError("unsupported", LISTENER.fallback)
 
+    def compile_pack(self, cases: Sequence[Case]) -> None:
+        """The cases that have the same settings become one module."""
+        groups: dict[Target, dict[int, Case]] = {}
+        for slot, case in enumerate(cases):
+            groups.setdefault(self.target_for(case), {})[slot] = case
+        for target, group in groups.items():
+            self.compile_module(target, group)
+
     def compile(self, request: dict[str, Any], payload: bytes) -> None:
-        self.runners, self.results = {}, {}
+        self.runners, self.results, self.is_pack = {}, {}, request["pack"]
         LISTENER.fallback = ""
         LISTENER.slot, LISTENER.wants_texts = None, request["texts"]
+        LISTENER.wants_rewrites = request["rewrites"]
         if self.workspace.needs_replacing():
             self.channel.send("retiring")
-        target = self.layers[request["layer"]] if request["layer"] else self.target
         cases = [read_case(each, payload) for each in request["cases"]]
-        if request["pack"]:
-            self.compile_pack(target, cases)
+        if self.is_pack:
+            self.compile_pack(cases)
         else:
-            self.compile_alone(target, cases[0])
+            self.compile_alone(self.target_for(cases[0], request["layer"]), cases[0])
         self.channel.send("compiled")
+
+    def tell_effort(self, slot: int) -> None:
+        if effort := LISTENER.efforts.pop(slot, None):
+            self.channel.hold(
+                "effort",
+                slot=slot,
+                rewrites=sorted(effort.rewrites),
+                compiles=effort.compiles,
+                screened=effort.screened,
+            )
 
     def run(self, slot: int, run: int) -> Result:
         if not self.runners:
@@ -97,28 +132,34 @@ class Session:
     def send_results(self, slot: int, count: int) -> None:
         for run in range(count):
             result = self.run(slot, run)
-            if LISTENER.fallback and run == count - 1:
-                self.channel.send_failure("unsupported", LISTENER.fallback, "fallback")
+            if run == count - 1:
+                self.tell_effort(slot)
+                if LISTENER.fallback:
+                    self.channel.send_failure("unsupported", LISTENER.fallback, "fallback")
             self.channel.send_result(result)
 
     def reproduce(self, request: dict[str, Any], payload: bytes) -> None:
         wanted = [read_wanted(run, payload) for run in request["wanted"]]
-        script = Script(self.sources, self.target, wanted, request["timeout"])
         case = read_case(request["cases"][0], payload)
-        host_of(self.target).write_script(self.target, case, script)
+        target = self.target_for(case)
+        script = Script(self.sources, target, wanted, request["timeout"])
+        host_of(target).write_script(target, case, script)
         for name, contents in script.all_files().items():
             self.channel.send("file", contents, name=name)
         self.channel.send("reproduced")
 
     def answer(self, request: dict[str, Any], payload: bytes) -> None:
         LISTENER.phase, LISTENER.announced_slot = request["type"], None
+        if request["type"] != "run":
+            LISTENER.wants_rewrites, LISTENER.efforts, LISTENER.together = False, {}, [0]
         if request["type"] == "compile":
             self.compile(request, payload)
         elif request["type"] == "run":
             self.send_results(request["slot"], request["count"])
         elif request["type"] == "inquire":
             case = read_case(request["cases"][0], payload)
-            localize(Localization(self.target, case, request["verdict"], request["message"]))
+            target = self.target_for(case)
+            localize(Localization(target, case, request["verdict"], request["message"]))
             self.channel.send("inquired")
         elif request["type"] == "renew":
             self.channel.send("renewed")
@@ -149,6 +190,8 @@ def serve(descriptor: int, sources: Mapping[str, str], start: dict[str, Any]) ->
         try:
             session.answer(*message)
         except TargetError as error:
+            if not session.is_pack:
+                session.tell_effort(0)
             channel.send_failure(error.verdict, str(error))
         except Exception as error:
             trace = traceback.format_exc()

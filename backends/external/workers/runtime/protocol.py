@@ -6,8 +6,8 @@ import functools
 import json
 import socket
 import time
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 VERSION = 1
@@ -62,6 +62,7 @@ class Case:
     inputs: Sequence[Input]
     output_count: int
     runs: Sequence[Sequence[Argument]]
+    settings: Mapping[str, str] = field(default_factory=dict)  # options of the target
 
     def arguments(self, run: int) -> list[tuple[Input, Argument]]:
         """Those of a run that are not constants of the model."""
@@ -127,9 +128,13 @@ class Channel:
             self.socket.sendall(message)
         self.quiet_since = time.monotonic()
 
-    def send(self, kind: str, payload: bytes = b"", **fields: object) -> None:
+    def hold(self, kind: str, payload: bytes = b"", **fields: object) -> None:
+        """It goes out with the next message that is sent."""
         header = json.dumps({"type": kind, "bytes": len(payload), **fields})
         self.held += (header.encode(), b"\n", payload)
+
+    def send(self, kind: str, payload: bytes = b"", **fields: object) -> None:
+        self.hold(kind, payload, **fields)
         self.flush()
 
     def receive(self) -> tuple[dict[str, Any], bytes] | None:
@@ -183,4 +188,4 @@ def read_case(request: dict[str, Any], payload: bytes) -> Case:
 
     inputs = [Input(each["name"], each["dims"], each["constant"]) for each in request["inputs"]]
     runs = [[argument(tensor) for tensor in run] for run in request["runs"]]
-    return Case(request["source"], inputs, request["outputs"], runs)
+    return Case(request["source"], inputs, request["outputs"], runs, request["settings"])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import re
 import types
 from collections.abc import Callable, Mapping, Sequence
@@ -73,9 +74,20 @@ class Target:
         self.limits: Sequence[Limit] = self.setting("LIMITS", ()) if self.is_built_in else ()
         self.gist = self.setting("gist", None)
         self.options = choose_options(self.setting("OPTIONS", {}), options)
+        self.given = dict(options)
+        self.variants: dict[tuple[tuple[str, str], ...], Target] = {}
 
     def setting(self, name: str, default: Any) -> Any:
         return getattr(self.module, name, default)
+
+    def with_settings(self, settings: Mapping[str, str]) -> Target:
+        """With those of a case's settings that it has as options. A given option stays."""
+        key = tuple(settings.items())
+        if key and key not in self.variants:
+            own = {name: value for name, value in key if name in self.options}
+            variant = self.variants[key] = copy.copy(self)
+            variant.options = choose_options(self.setting("OPTIONS", {}), {**own, **self.given})
+        return self.variants[key] if key else self
 
     @property
     def device(self) -> str:
