@@ -25,6 +25,8 @@ typedef struct {
     bool pytorch_only; // also draws the operators that only PyTorch's own compilers take
     bool skip_aliases;
     bool many_composites; // and gradients, which makes a case about three times as dear
+    bool large;           // some tensor has thousands of elements, enough for several threads
+    bool constants;       // some input is a constant of the model
     int runs;             // 0 leaves it to chance
     int steps; // operators drawn for a case, each with what it needs; 0 leaves it to chance
 } GeneratorOptions;

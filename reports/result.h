@@ -13,6 +13,7 @@ typedef struct {
     const char *message;      // NULL for a pass
     bool reference_disagrees; // with the stored outputs, so that no backend was asked
     bool flaky;
+    bool screened; // the backend has taken a shortcut, so a failure is yet to be seen without it
     const char *layer;   // the first that fails, where the backend has several and they were tried
     const char *culprit; // the part of the compiler that is to blame, where the backend names one
     const char *digest;  // of a wrong result: how it is wrong; DIGEST_ANY if that varies

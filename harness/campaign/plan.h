@@ -17,6 +17,7 @@ typedef struct {
     uint64_t shard, shard_count;
     int jobs;
     bool stop_at_first, steers;
+    bool uses_feedback, varies_settings;
     bool only_queues;  // it triages nothing
     bool only_triages; // it reruns no finding, and runs no new case
     Engine engine;

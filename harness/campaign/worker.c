@@ -81,7 +81,9 @@ static bool judge_on(const Worker *worker, const Round *round, int target, bool 
     Pack *pack = &round->packs[target];
     int at = round->seen[target];
     double started = process_clock(), *longest = &worker->longest[target];
+    pack->sandbox->may_screen = true;
     bool judged = pack_judge(pack, at, diagnostic);
+    pack->sandbox->may_screen = false;
     double seconds = process_clock() - started;
     *may_hang = !judged && seconds > fmax(SUSPICIOUS_SECONDS, SUSPICIOUS_FACTOR * *longest);
     if (!judged)

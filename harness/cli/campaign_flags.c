@@ -29,6 +29,9 @@ bool campaign_flags_plan(Invocation *invocation, Flag time_flag, Plan *plan) {
                    .shard_count = 1,
                    .stop_at_first = arguments->values[FLAG_STOP_AT_FIRST] != NULL,
                    .steers = !arguments->values[FLAG_NO_STEER],
+                   .uses_feedback =
+                       !arguments->values[FLAG_NO_FEEDBACK] && !arguments->values[FLAG_NO_STEER],
+                   .varies_settings = !arguments->values[FLAG_NO_SETTINGS],
                    .only_queues = arguments->values[FLAG_NO_REDUCE] != NULL};
     uint64_t jobs = (uint64_t)process_cores();
     if (!arguments_number(arguments, FLAG_CASES, 1, MOST_CASES, &plan->cases, trouble) ||

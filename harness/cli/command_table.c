@@ -6,7 +6,8 @@
 #define NO_OWN_FLAGS FLAG_LIST(FLAG_JSON, FLAG_HELP, FLAG_VERSION)
 #define TARGET_FLAGS FLAG_BACKEND, FLAG_INJECT, FLAG_TIMEOUT, FLAG_PYTHON
 #define GENERATOR_FLAGS                                                                            \
-    FLAG_CASES, FLAG_SEED, FLAG_OPS, FLAG_SKIP_OPS, FLAG_DTYPES, FLAG_PROFILE, FLAG_RUNS
+    FLAG_CASES, FLAG_SEED, FLAG_OPS, FLAG_SKIP_OPS, FLAG_DTYPES, FLAG_PROFILE, FLAG_MOTIFS,        \
+        FLAG_RUNS
 
 const Command COMMANDS[] = {
     {"fuzz", command_fuzz, "[-b B]... [--cases N] [--time T] [-o DIR]", "run or resume a campaign",
@@ -14,8 +15,8 @@ const Command COMMANDS[] = {
      "Each distinct failure is reduced and saved in DIR (default ./campaign), whose earlier\n"
      "findings are rerun first.",
      FLAGS(TARGET_FLAGS, GENERATOR_FLAGS, FLAG_OUTPUT, FLAG_TIME, FLAG_JOBS, FLAG_SHARD,
-           FLAG_STOP_AT_FIRST, FLAG_NO_STEER, FLAG_NO_REDUCE, FLAG_UPDATE_KNOWN, FLAG_ENGINE,
-           FLAG_NO_CORPUS, FLAG_KNOWN, FLAG_PACK)},
+           FLAG_STOP_AT_FIRST, FLAG_NO_STEER, FLAG_NO_FEEDBACK, FLAG_NO_SETTINGS, FLAG_NO_REDUCE,
+           FLAG_UPDATE_KNOWN, FLAG_ENGINE, FLAG_NO_CORPUS, FLAG_KNOWN, FLAG_PACK)},
     {"triage", command_triage, "DIR [-b B]... [--time T]", "work off a campaign's queue",
      "Confirms, reduces and groups the failures that wait in the campaign folder DIR. Without -b,\n"
      "it runs them on the backends that they failed on.",
