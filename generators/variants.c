@@ -153,7 +153,8 @@ static bool refill(Arena *arena, const Refilling *refilling, int start, Tensor *
 bool variant_refilled(Arena *arena, const Case *subject, const Refilling *refilling,
                       Variant *variant) {
     const Program *program = &subject->program;
-    Case draft = {*program, refilling->runs, ARENA_ARRAY(arena, Run, refilling->runs)};
+    Case draft = {*program, refilling->runs, ARENA_ARRAY(arena, Run, refilling->runs),
+                  .settings = subject->settings};
     for (int run = 0; run < draft.run_count; run++) {
         Tensor *inputs = draft.runs[run].inputs = ARENA_ARRAY(arena, Tensor, program->input_count);
         draft.runs[run].aliases = subject->runs[run % subject->run_count].aliases;

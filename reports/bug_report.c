@@ -4,6 +4,7 @@
 
 #include "corpus/case/aliases.h"
 #include "corpus/case/printer.h"
+#include "corpus/case/settings.h"
 #include "reports/escape.h"
 
 enum { LONGEST_TITLE_PROGRAM = 90, ELEMENTS_SHOWN = 16 };
@@ -83,6 +84,7 @@ const char *bug_report_markdown(Arena *arena, const BugReport *report) {
     for (int i = 0; i < source.inputs.count; i++)
         text_printf(&program, "# %s\n", source.inputs.lines[i]);
     text_add(&program, aliases_comments(arena, report->subject));
+    text_add(&program, settings_comments(arena, &report->subject->settings));
     for (int i = 0; i < source.program.count; i++)
         text_printf(&program, "%s\n", source.program.lines[i]);
     add_title(&page, report, &source);

@@ -7,6 +7,7 @@
 
 #include "corpus/case/attachments.h"
 #include "corpus/case/case_file.h"
+#include "corpus/case/settings.h"
 #include "reports/document.h"
 #include "reports/escape.h"
 
@@ -19,7 +20,8 @@ void finding_detach(Arena *arena, Case *subject) {
 Signature finding_signature(Arena *arena, const Finding *finding, const Case *subject) {
     Traits traits = finding->reduced ? traits_essential(arena, subject) : (Traits){0};
     return signature_make(arena, finding->backend, finding->planted != NULL, &finding->outcome,
-                          finding->reduced ? &traits : NULL);
+                          finding->reduced ? &traits : NULL,
+                          settings_text(arena, &subject->settings));
 }
 
 void outcome_write(cJSON *object, const Outcome *outcome) {

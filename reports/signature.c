@@ -189,13 +189,16 @@ const char *signature_hash(Arena *arena, const char *text) {
 }
 
 Signature signature_make(Arena *arena, const char *backend, bool planted, const Outcome *outcome,
-                         const Traits *traits) {
+                         const Traits *traits, const char *settings) {
     const char *start =
         arena_printf(arena, "%d|%s|%s", SIGNATURE_VERSION, backend, planted ? "planted|" : "");
     const char *broad = describe_broadly(arena, outcome, traits);
     if (outcome->layer && strcmp(outcome->layer, LAYER_UNOPTIMIZED) != 0)
         broad = arena_printf(arena, "[%s] %s", outcome->layer, broad);
     Signature signature = {.title = add_details(arena, broad, outcome, traits)};
+    // A message names its bug before any reduction has shown which settings that needs.
+    if (*settings && traits && signature_needs_traits(outcome))
+        signature.title = arena_printf(arena, "%s, with %s", signature.title, settings);
     signature.text = arena_printf(arena, "%s%s", start, signature.title);
     signature.id = signature_hash(arena, signature.text);
     signature.broad_id = signature_hash(arena, arena_printf(arena, "%s%s", start, broad));

@@ -40,8 +40,9 @@ typedef struct {
 const char *signature_hash(Arena *arena, const char *text);
 
 // `traits` are those of the reduced case, or NULL where the reduction did not finish. They count
-// only where they are needed. `planted` keeps a planted bug from ever standing in for a real one.
+// only where they are needed, and so does the text of its settings. `planted` keeps a planted bug
+// from ever standing in for a real one.
 Signature signature_make(Arena *arena, const char *backend, bool planted, const Outcome *outcome,
-                         const Traits *traits);
+                         const Traits *traits, const char *settings);
 
 #endif

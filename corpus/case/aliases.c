@@ -123,7 +123,7 @@ static Program inlined_program(Arena *arena, const Program *program, const Run *
 Case aliases_inlined(Arena *arena, const Case *subject, int first_run) {
     const Program *program = &subject->program;
     const Run *first = &subject->runs[first_run], *end = subject->runs + subject->run_count;
-    Case inlined = {inlined_program(arena, program, first)};
+    Case inlined = {inlined_program(arena, program, first), .settings = subject->settings};
     for (const Run *run = first; run < end && runs_alias_alike(program, first, run); run++) {
         Tensor *inputs = ARENA_ARRAY(arena, Tensor, inlined.program.input_count);
         for (int i = 0, kept = 0; i < program->input_count; i++)

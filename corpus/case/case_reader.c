@@ -5,9 +5,10 @@
 #include <strings.h>
 
 #include "corpus/case/json_tensor.h"
+#include "corpus/case/settings.h"
 
-static const char *const CASE_KEYS[] = {"edgewise", "inputs",    "program", "runs",
-                                        "layouts",  "constants", NULL};
+static const char *const CASE_KEYS[] = {"edgewise", "inputs",    "program",    "runs",
+                                        "layouts",  "constants", SETTINGS_KEY, NULL};
 enum { REQUIRED_CASE_KEYS = 4 };
 static const char *const TEXT_KEYS[] = {"note", "origin", "recorded_by", NULL};
 static const char *const RESULT_KEYS[] = {"outputs", "mutated", NULL};
@@ -275,5 +276,7 @@ bool case_read(CaseReader *reader) {
            read_text(reader, "origin", &subject->origin) &&
            read_text(reader, "recorded_by", &subject->recorded_by) && read_program(reader) &&
            read_layouts(reader) && read_constants(reader) &&
+           settings_read(reader->arena, reader->json, json_member(root, SETTINGS_KEY),
+                         &subject->settings, reader->diagnostic) &&
            case_read_runs(reader, json_member(root, "runs"), JSON_KEY(NULL, "runs"));
 }

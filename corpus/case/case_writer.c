@@ -5,6 +5,7 @@
 #include "corpus/case/case_file.h"
 #include "corpus/case/json_tensor.h"
 #include "corpus/case/printer.h"
+#include "corpus/case/settings.h"
 
 // An object or an array whose entries each start a line.
 typedef struct {
@@ -194,6 +195,10 @@ const char *case_encode(Arena *arena, const Case *source) {
     write_text(&root, "recorded_by", source->recorded_by);
     for (int i = 0; i < source->attachment_count; i++)
         write_attachment(&root, &source->attachments[i]);
+    if (source->settings.count > 0) {
+        block_entry(&root, SETTINGS_KEY);
+        settings_print_json(&text, &source->settings);
+    }
     write_program(&root, source);
     Block runs = block_nest(&root, "runs", '[');
     for (int i = 0; i < source->run_count; i++)

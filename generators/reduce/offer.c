@@ -1,6 +1,7 @@
 // The way from a draft to the predicate: the one place where candidates are checked and accepted.
 #include "corpus/case/aliases.h"
 #include "corpus/case/printer.h"
+#include "corpus/case/settings.h"
 #include "generators/reduce/reducer.h"
 
 Case reducer_draft(Reducer *reducer) {
@@ -80,8 +81,9 @@ static void keep_aliases(Arena *arena, const Program *program, const Run *draft,
 }
 
 bool case_rebuild(Arena *arena, const Case *draft, Case *rebuilt) {
-    *rebuilt =
-        (Case){.run_count = draft->run_count, .runs = ARENA_ARRAY(arena, Run, draft->run_count)};
+    *rebuilt = (Case){.run_count = draft->run_count,
+                      .runs = ARENA_ARRAY(arena, Run, draft->run_count),
+                      .settings = settings_copy(arena, &draft->settings)};
     if (!rebuild_program(arena, draft, &rebuilt->program))
         return false;
     for (int run = 0; run < draft->run_count; run++) {

@@ -131,6 +131,7 @@ static bool export_checked(Invocation *invocation, Sandbox *sandbox, CheckedCase
     sandbox_stop(sandbox);
     if (!seen)
         return false;
+    checked->subject.settings = target_own_settings(arena, target, &checked->subject.settings);
     CheckedCase plain = plain_checked(arena, checked);
     Reproducer reproducer = {arena,
                              invocation->arguments.values[FLAG_OUTPUT],

@@ -13,7 +13,8 @@ bool checked_case_load(Arena *arena, const char *path, CheckedCase *checked,
                        Diagnostic *diagnostic) {
     if (!case_load(arena, path, &checked->subject, diagnostic))
         return false;
-    return reference_expect_deeply(arena, &checked->subject, &checked->expectation, diagnostic) ||
+    return (settings_check_backends(&checked->subject.settings, diagnostic) &&
+            reference_expect_deeply(arena, &checked->subject, &checked->expectation, diagnostic)) ||
            diagnose_within(diagnostic, "%s", path);
 }
 
@@ -75,6 +76,7 @@ bool judge_execution(Sandbox *sandbox, Arena *arena, const CheckedCase *checked,
         *outcome = outcome_of(&difference);
     else if (outcome->verdict == VERDICT_PASS)
         *outcome = forgave ? NARROWING_EXCUSED : pass_if_conclusive(arena, checked);
+    outcome->screened = execution->effort.screened;
     if (!narrows || outcome->verdict != VERDICT_ERROR)
         return true;
     Case part = checked_case_conclusive_part(arena, checked);

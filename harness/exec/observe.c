@@ -35,9 +35,11 @@ static bool observe_pack(Sandbox *sandbox, Arena *arena, const CheckedCase *chec
         return false;
     int count = others.count + 1;
     Case *subjects = ARENA_ARRAY(arena, Case, count);
-    for (int at = 0; at < count; at++)
+    for (int at = 0; at < count; at++) {
         subjects[at] = at == others.place ? checked_case_conclusive_part(arena, checked)
                                           : others.cases[at - (at > others.place)];
+        subjects[at].settings = checked->subject.settings; // or they would not be one module
+    }
     Packed *fates = ARENA_ARRAY(arena, Packed, count);
     Execution *executions = ARENA_ARRAY(arena, Execution, count);
     Outcome whole;

@@ -161,8 +161,16 @@ static TimeLimits limits_for(const Sandbox *sandbox, const Request *request) {
     return (TimeLimits){phase, phase * (PHASES_IN_TIME_LIMIT + runs) * sqrt(request->count)};
 }
 
+static Text write_request(Arena *arena, const Target *target, Request request) {
+    Case *subjects = arena_copy(arena, request.subjects, (size_t)request.count * sizeof(Case));
+    for (int i = 0; i < request.count; i++)
+        subjects[i].settings = target_own_settings(arena, target, &subjects[i].settings);
+    request.subjects = subjects;
+    return wire_write_request(arena, &request);
+}
+
 static ChildEvent trade(Sandbox *sandbox, Arena *arena, const Request *request, Reply *replies) {
-    Text sent = wire_write_request(arena, request), message = {arena};
+    Text sent = write_request(arena, sandbox->target, *request), message = {arena};
     sandbox->child.progress->texts_length = 0;
     progress_announce(sandbox->child.progress, PHASE_RECEIVE, WHOLE_PACK, request->count);
     ChildEvent event =

@@ -11,6 +11,7 @@
 #include "backends/opencl/opencl.h"
 #include "backends/plugin/plugin.h"
 #include "backends/triton/triton.h"
+#include "corpus/case/settings.h"
 #include "harness/exec/reference_backend.h"
 #include "harness/support/names.h"
 #include "reports/paths.h"
@@ -196,6 +197,35 @@ bool target_answers_to(const Target *target, const char *label) {
     bool same = strcmp(path_identity(&scratch, path), path_identity(&scratch, other)) == 0;
     arena_free(&scratch);
     return same;
+}
+
+const char *target_settings_name(const Target *target) {
+    const char *path = target->config.path, *slash = path ? strrchr(path, '/') : NULL;
+    return slash ? slash + 1 : path ? path : target->backend->name;
+}
+
+Settings target_own_settings(Arena *arena, const Target *target, const Settings *settings) {
+    Setting *own = NULL;
+    int count = 0;
+    for (int i = 0; i < settings->count; i++)
+        if (strcmp(settings->items[i].backend, target_settings_name(target)) == 0 &&
+            !backend_option(&target->config, settings->items[i].key))
+            ARENA_PUSH(arena, own, count, settings->items[i]);
+    return (Settings){count, own};
+}
+
+bool settings_check_backends(const Settings *settings, Diagnostic *diagnostic) {
+    for (int i = 0; i < settings->count; i++) {
+        const Setting *setting = &settings->items[i];
+        const Backend *backend = find_by_suffix(setting->backend);
+        backend = backend ? backend : backend_find(setting->backend, diagnostic);
+        if (!backend)
+            return diagnose_within(diagnostic, "%s", SETTINGS_KEY);
+        if (!backend->search_space)
+            return diagnose(diagnostic, "%s: %s takes its options only from -b", SETTINGS_KEY,
+                            backend->name);
+    }
+    return true;
 }
 
 bool targets_are_slow(const Targets *targets) {

@@ -35,6 +35,13 @@ void targets_use_python(Arena *arena, Targets *targets, const char *python);
 // Whether a finding with that label is on this target, however the path of a file was spelt.
 bool target_answers_to(const Target *target, const char *label);
 
+// What the settings of a case call this target: its backend, or the name of its file.
+const char *target_settings_name(const Target *target);
+// Those that are for this target, and that its own options leave open.
+Settings target_own_settings(Arena *arena, const Target *target, const Settings *settings);
+// Refuses a setting that is for no backend at all, since that would be left out in silence.
+bool settings_check_backends(const Settings *settings, Diagnostic *diagnostic);
+
 // Whether any of them is.
 bool targets_are_slow(const Targets *targets);
 bool targets_take_pytorch(const Targets *targets);

@@ -7,6 +7,7 @@
 
 #include "corpus/case/aliases.h"
 #include "corpus/case/printer.h"
+#include "corpus/case/settings.h"
 #include "reports/escape.h"
 
 static const char *const COLOURS[] = {
@@ -102,6 +103,7 @@ const char *console_program(Arena *arena, const Case *subject) {
                     input->constant ? ", constant" : "");
     }
     text_add(&text, aliases_comments(arena, subject));
+    text_add(&text, settings_comments(arena, &subject->settings));
     for (int i = 0; i < source.program.count; i++)
         text_printf(&text, "%s\n", source.program.lines[i]);
     return text_string(&text);

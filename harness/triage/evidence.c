@@ -51,6 +51,7 @@ static const char *write_script(Arena *arena, const Sandbox *sandbox, const Chec
     const Target *target = sandbox->target;
     Case plain = checked_case_conclusive_part(arena, checked);
     plain.program = program_renamed(arena, &plain.program);
+    plain.settings = target_own_settings(arena, target, &plain.settings);
     WantedRun *runs = wanted_runs(arena, checked);
     Scratch scratch = {0};
     Diagnostic unused;

@@ -105,7 +105,7 @@ bool pin_check(Sandbox *sandbox, Arena *arena, const Case *subject, const Outcom
 
 const char *pin_witness(Arena *arena, const Case *subject) {
     Case bare = {program_renamed(arena, &subject->program), subject->run_count,
-                 ARENA_ARRAY(arena, Run, subject->run_count)};
+                 ARENA_ARRAY(arena, Run, subject->run_count), .settings = subject->settings};
     for (int run = 0; run < subject->run_count; run++)
         bare.runs[run] = run_without_results(&subject->runs[run]);
     Companions companions;

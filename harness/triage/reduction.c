@@ -1,10 +1,12 @@
 // Read from reduction_run, at the end, upwards.
 #include "harness/triage/reduction.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "corpus/case/case_file.h"
 #include "corpus/case/name_table.h"
+#include "corpus/case/settings.h"
 #include "harness/exec/observe.h"
 #include "harness/exec/pack.h"
 #include "harness/support/process.h"
@@ -312,6 +314,39 @@ static bool take_all_steps(Search *search) {
     return false;
 }
 
+static bool try_settings(Search *search, Settings settings) {
+    Case candidate = search->failure->subject;
+    Expectation expectation;
+    Arena scratch = {0};
+    candidate.settings = settings;
+    bool kept =
+        reference_expect_deeply(&scratch, &candidate, &expectation, &(Diagnostic){0}) &&
+        ask_alone(search, &scratch, &candidate, &expectation, STEP_STRUCTURE) == REDUCE_KEEP;
+    if (kept)
+        search->failure->subject.settings = settings;
+    arena_free(&scratch);
+    return kept;
+}
+
+static int compare_settings(const void *one, const void *other) {
+    return strcmp(((const Setting *)one)->key, ((const Setting *)other)->key);
+}
+
+// Most failures need none. Those that stay are sorted, since the signature lists them.
+static void drop_settings(Search *search) {
+    Settings *settings = &search->failure->subject.settings;
+    *settings = target_own_settings(search->arena, search->setup->sandbox->target, settings);
+    search->steps = ALL_STEPS;
+    search->kept = (NameTable){search->arena};
+    search->calls = program_operator_count(&search->failure->subject.program);
+    search->retyped = search->lost_calls_by_retyping = false;
+    if (settings->count == 0 || try_settings(search, (Settings){0}))
+        return;
+    qsort((void *)settings->items, (size_t)settings->count, sizeof(Setting), compare_settings);
+    for (int place = settings->count - 1; place >= 0 && settings->count > 1; place--)
+        try_settings(search, settings_without(search->arena, settings, place));
+}
+
 // An early layer is cheaper than the whole backend, if it shows the same symptom.
 static void choose_layer(Search *search) {
     Sandbox *sandbox = search->setup->sandbox;
@@ -341,6 +376,7 @@ void reduction_run(Arena *arena, const Reduction *reduction, Failure *failure) {
         name_table_set(&search.refused, failure->refused.lines[i], 0);
     if (sandbox_start(reduction->sandbox, &unused) || cut_short(&search))
         choose_layer(&search);
+    drop_settings(&search);
     take_steps(&search, 1U << STEP_STRUCTURE);
     // Only now, when nothing is left that the failure does not need, may it turn into its cause.
     bool traces =
@@ -353,6 +389,7 @@ void reduction_run(Arena *arena, const Reduction *reduction, Failure *failure) {
     failure->needed_calls = program_operator_count(&failure->subject.program);
     if (!take_all_steps(&search)) // the code may have gone for another reason, and has by now
         take_all_steps(&search);
+    drop_settings(&search); // the smaller case may need fewer
     reduction->sandbox->layer = NULL;
     arena_free(&search.round);
 }

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "corpus/case/settings.h"
+
 #include "harness/exec/observe.h"
 #include "harness/support/process.h"
 #include "oracles/survey.h"
@@ -98,8 +100,8 @@ static void add_expr(Text *form, const Program *program, const Expr *expr) {
 uint64_t repeats_form(Arena *arena, int source, const Case *subject, const Outcome *outcome) {
     const Program *program = &subject->program;
     Text form = {arena};
-    text_printf(&form, "%d %d %s ", source, outcome_needs_pack(outcome),
-                signature_symptom(arena, outcome));
+    text_printf(&form, "%d %d %s %s ", source, outcome_needs_pack(outcome),
+                signature_symptom(arena, outcome), settings_text(arena, &subject->settings));
     for (int i = 0; i < program->statement_count; i++)
         add_expr(&form, program, program->statements[i].value);
     for (int i = 0; i < program->output_count; i++)

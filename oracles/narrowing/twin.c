@@ -49,7 +49,7 @@ static void narrow_input(Narrower *narrower, Case *twin, int position) {
 static Case narrow_case(Narrower *narrower, const Case *subject) {
     Arena *arena = narrower->arena;
     Case twin = {narrow_program(narrower, &subject->program), subject->run_count,
-                 ARENA_ARRAY(arena, Run, subject->run_count)};
+                 ARENA_ARRAY(arena, Run, subject->run_count), .settings = subject->settings};
     size_t count = (size_t)twin.program.input_count;
     twin.program.inputs = arena_copy(arena, twin.program.inputs, sizeof(Input) * count);
     for (int run = 0; run < twin.run_count; run++)

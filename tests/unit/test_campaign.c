@@ -248,7 +248,7 @@ static void a_real_bug_in_the_case_of_a_planted_finding_is_a_finding(void **stat
               &diagnostic);
     unlink(folder_finding_path(arena, &folder, planted.signature.id));
     planted.planted = "a-fault";
-    planted.signature = signature_make(arena, planted.backend, true, &planted.outcome, NULL);
+    planted.signature = signature_make(arena, planted.backend, true, &planted.outcome, NULL, "");
     assert_ok(folder_save_finding(arena, &folder, &subject, &planted, &diagnostic), &diagnostic);
     folder_close(&folder);
 

@@ -7,7 +7,7 @@
 static const char *title_of(Arena *arena, Outcome outcome, OpId op, unsigned edges) {
     Traits traits = {.edges = edges};
     traits.ops[op] = true;
-    return signature_make(arena, "cpu", false, &outcome, &traits).title;
+    return signature_make(arena, "cpu", false, &outcome, &traits, "").title;
 }
 
 static void the_guilty_pass_is_a_part_of_the_signature(void **state) {
@@ -40,7 +40,7 @@ static void a_culprit_alone_makes_no_two_failures_one(void **state) {
                                 {VERDICT_ERROR, "compile", "bad operand", .culprit = "Neg"},
                                 {VERDICT_ERROR, "compile", "no register", .culprit = "Neg"}};
     for (int i = 0; i < COUNT_OF(outcomes); i++) {
-        Signature one = signature_make(*state, "cpu", false, &outcomes[i], &(Traits){0});
+        Signature one = signature_make(*state, "cpu", false, &outcomes[i], &(Traits){0}, "");
         // The id that the first release gave to all of them.
         assert_string_equal(one.broad_id, signature_hash(*state, "2|cpu|fault in Neg"));
         assert_string_equal(one.title, title_of(*state, outcomes[i], OP_NEG, 0));

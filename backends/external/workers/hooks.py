@@ -25,6 +25,7 @@ class Listener:
     announced_slot: int | None = None
     wants_texts: bool = False
     fallback: str = ""  # the first reason that `fell_back` has had since the last compile began
+    may_screen: bool = False  # take shortcuts, and then set `screened` in the efforts
     wants_rewrites: bool = False
     efforts: dict[int, Effort] = field(default_factory=dict)  # since then, by slot
     # The slots of the cases that are being compiled as one module, in their order there.

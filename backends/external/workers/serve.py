@@ -103,7 +103,7 @@ class Session:
         self.runners, self.results, self.is_pack = {}, {}, request["pack"]
         LISTENER.fallback = ""
         LISTENER.slot, LISTENER.wants_texts = None, request["texts"]
-        LISTENER.wants_rewrites = request["rewrites"]
+        LISTENER.wants_rewrites, LISTENER.may_screen = request["rewrites"], request["screen"]
         if self.workspace.needs_replacing():
             self.channel.send("retiring")
         cases = [read_case(each, payload) for each in request["cases"]]
@@ -151,7 +151,8 @@ class Session:
     def answer(self, request: dict[str, Any], payload: bytes) -> None:
         LISTENER.phase, LISTENER.announced_slot = request["type"], None
         if request["type"] != "run":
-            LISTENER.wants_rewrites, LISTENER.efforts, LISTENER.together = False, {}, [0]
+            LISTENER.wants_rewrites = LISTENER.may_screen = False
+            LISTENER.efforts, LISTENER.together = {}, [0]
         if request["type"] == "compile":
             self.compile(request, payload)
         elif request["type"] == "run":
