@@ -23,6 +23,7 @@ typedef struct {
 int command_fuzz(Invocation *invocation);
 int command_triage(Invocation *invocation);
 int command_replay(Invocation *invocation);
+int command_reach(Invocation *invocation);
 int command_gate(Invocation *invocation);
 int command_reduce(Invocation *invocation);
 int command_gen(Invocation *invocation);

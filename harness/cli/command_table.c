@@ -26,6 +26,10 @@ const Command COMMANDS[] = {
     {"replay", command_replay, "PATH... [-b B]...", "run stored cases, and show each difference",
      "Runs case files, and the *.json and *.json.gz under folders, on each backend (default cpu).",
      FLAGS(TARGET_FLAGS, FLAG_PACK, FLAG_CORPUS), 0, INT_MAX},
+    {"reach", command_reach, "PATH... -b B", "list the rewrites that stored cases wake",
+     "Runs case files on each backend, and lists which of its rewrites they woke, and which they\n"
+     "never did. It judges nothing.",
+     FLAGS(FLAG_BACKEND, FLAG_TIMEOUT, FLAG_PYTHON, FLAG_PACK, FLAG_CORPUS), 0, INT_MAX},
     {"reduce", command_reduce, "CASE [-b B] -o FILE", "make a failing case as small as it gets",
      "Writes the smallest case that fails on the backend (default cpu) with the same verdict,\n"
      "phase and message.",
