@@ -15,6 +15,17 @@ import onnx
 import onnxruntime as ort
 
 LEVELS = ("all", "extended", "basic", "disable")
+# The options of a session beside its level. Each has ONNX Runtime's default first, but for the
+# threads, of which it would take one for each core.
+TUNING = {"threads": ("1", "2", "4"), "execution": ("sequential", "parallel"), "prepack": ("1", "0")}
+SETTINGS = (
+    ("level", "extended", 10),
+    ("level", "basic", 6),
+    ("level", "disable", 4),
+    ("threads", "4", 4, "large"),
+    ("execution", "parallel", 2),
+    ("prepack", "0", 4, "constants"),
+)
 LOG_FATAL = 4
 CPU = "CPUExecutionProvider"
 
@@ -50,9 +61,22 @@ def gist(text: str) -> str | None:
     return " ".join(line.split())
 
 
-def session_options(level: str, log_level: int = LOG_FATAL) -> Any:
+def session_options(
+    level: str,
+    log_level: int = LOG_FATAL,
+    threads: str = "1",
+    execution: str = "sequential",
+    prepack: str = "1",
+) -> Any:
     options = ort.SessionOptions()
-    options.intra_op_num_threads = 1
+    options.intra_op_num_threads = int(threads)
+    if threads != "1":  # idle threads would take the cores from other workers
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    if execution == "parallel":
+        options.execution_mode, options.inter_op_num_threads = ort.ExecutionMode.ORT_PARALLEL, 2
+        options.add_session_config_entry("session.inter_op.allow_spinning", "0")
+    if prepack == "0":
+        options.add_session_config_entry("session.disable_prepacking", "1")
     options.log_severity_level = log_level
     name = "ORT_DISABLE_ALL" if level == "disable" else f"ORT_ENABLE_{level.upper()}"
     options.graph_optimization_level = getattr(ort.GraphOptimizationLevel, name)
@@ -67,10 +91,15 @@ def check_provider(session: Any, provider: str) -> None:
 
 
 def open_session(
-    model: Any, level: str, provider: str, off: Sequence[str] = (), log_level: int = LOG_FATAL
+    model: Any,
+    level: str,
+    provider: str,
+    off: Sequence[str] = (),
+    log_level: int = LOG_FATAL,
+    **tuning: str,
 ) -> Any:
     """`off` names optimizers to leave out."""
-    options = session_options(level, log_level)
+    options = session_options(level, log_level, **tuning)
     session = ort.InferenceSession(
         model.SerializeToString(), options, [provider], enable_fallback=0, disabled_optimizers=off
     )

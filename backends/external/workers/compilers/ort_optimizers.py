@@ -3,17 +3,12 @@
 from __future__ import annotations
 
 import bisect
-import os
-import re
-import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..localize.symptoms import Symptom, difference
-from .ort_common import call, gist, open_session, trivial_model
-
-LOG_INFO = 1
-STDERR = 2
+from .ort_common import TUNING, call, gist, open_session, provider_for
+from .ort_log import transformers
 
 # These clear the way for the others, so they are suspected first.
 PREPARERS = ("ConstantSharing", "CommonSubexpressionElimination", "ConstantFolding")
@@ -34,25 +29,15 @@ RULES = (
     "GemmSumFusion",
     "GemmTransposeFusion",
     "NotWhereFusion",
+    "ConvAddFusion",
+    "ConvMulFusion",
+    "ConvBNFusion",
     "Pad_Fusion",
+    "MatMul_BatchNormalization_Fusion",
 )
 
 # For each run, the outputs; or the gist of the error.
 Behaviour = list[list[Any]] | str
-
-
-def transformers(level: str, provider: str) -> list[str]:
-    """In the order in which this release applies them, as its log tells."""
-    with tempfile.TemporaryFile() as log:
-        saved = os.dup(STDERR)
-        os.dup2(log.fileno(), STDERR)
-        try:
-            open_session(trivial_model(), level, provider, log_level=LOG_INFO)
-        finally:
-            os.dup2(saved, STDERR)
-            os.close(saved)
-        log.seek(0)
-        return re.findall(r"GraphTransformer (\w+) modified", log.read().decode(errors="replace"))
 
 
 def suspects(level: str, provider: str) -> list[str]:
@@ -61,11 +46,16 @@ def suspects(level: str, provider: str) -> list[str]:
     return list(dict.fromkeys([*PREPARERS, *holders, *RULES, *found]))
 
 
+def provider_of(options: Mapping[str, str]) -> str:
+    return provider_for(options.get("provider", ""), options["device"])
+
+
 def behaviour(
-    model: Any, runs: Sequence[dict[str, Any]], level: str, provider: str, off: Sequence[str] = ()
+    model: Any, runs: Sequence[dict[str, Any]], options: Mapping[str, str], off: Sequence[str] = ()
 ) -> Behaviour:
+    tuning: dict[str, Any] = {key: options[key] for key in TUNING}
     try:
-        session = open_session(model, level, provider, off)
+        session = open_session(model, options["level"], provider_of(options), off, **tuning)
         return [call(session, inputs) for inputs in runs]
     except Exception as error:
         return gist(str(error)) or str(error)
@@ -85,18 +75,18 @@ def alike(a: Behaviour, b: Behaviour) -> bool:
 
 
 def faulty_optimizer(
-    model: Any, runs: Sequence[dict[str, Any]], level: str, provider: str
+    model: Any, runs: Sequence[dict[str, Any]], options: Mapping[str, str]
 ) -> str | None:
     """They are switched on one after another, until the model goes wrong."""
-    optimized = behaviour(model, runs, level, provider)
-    plain = behaviour(model, runs, "disable", provider)
+    optimized = behaviour(model, runs, options)
+    plain = behaviour(model, runs, {**options, "level": "disable"})
     only_removes_error = isinstance(plain, str) and not isinstance(optimized, str)
     if only_removes_error or alike(optimized, plain):
         return None
-    names = suspects(level, provider)
+    names = suspects(options["level"], provider_of(options))
 
     def shows_with(count: int) -> bool:
-        partly = behaviour(model, runs, level, provider, names[count:])
+        partly = behaviour(model, runs, options, names[count:])
         # A broken graph may read stale memory, and so fail in another way each time.
         return alike(optimized, partly) if isinstance(plain, str) else not alike(plain, partly)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import onnxruntime as ort
 
+from . import ort_rewrites
 from .ort_common import CPU, open_session, provider_for, session_options, trivial_model
 
 LEFT_TO_THE_CPU = "fallback to CPU EP has been explicitly disabled"
@@ -28,7 +29,8 @@ def nodes_left(model: Any, level: str, provider: str) -> str | None:
     return None
 
 
-def start(level: str, device: str, provider: str = "") -> str | None:
+def start(level: str, device: str, provider: str = "", **_: str) -> str | None:
+    ort_rewrites.watch()
     wanted, available = provider_for(provider, device), ort.get_available_providers()
     if wanted not in available:
         cure = "--python PATH names an environment with another build"

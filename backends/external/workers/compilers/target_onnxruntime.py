@@ -5,16 +5,18 @@ from __future__ import annotations
 from typing import Any
 
 from ..frontends.host_onnx import checked_model, feeds
+from ..frontends.onnx_operators import operators
 from ..hooks import fell_back
 from ..localize.culprit import Localization
 from ..localize.culprit_onnx import isolate
-from . import ort_common, ort_limits, ort_providers
+from . import ort_common, ort_limits, ort_providers, ort_rewrites
 from .ort_common import call, open_session, provider_for
 from .ort_optimizers import faulty_optimizer
 from .ort_providers import nodes_left
 
 TAKES = "onnx"
-OPTIONS = {"provider": "", "level": ort_common.LEVELS, "device": ("cpu", "cuda")}
+OPTIONS = {"provider": "", "level": ort_common.LEVELS, "device": ("cpu", "cuda"), **ort_common.TUNING}
+SETTINGS = ort_common.SETTINGS
 LAYERS = {"unoptimized": {"level": "disable"}}
 LIMITS = ort_limits.limits(lambda model: model)
 
@@ -27,17 +29,20 @@ def version() -> str:
     return ort_common.version()
 
 
+def rewrites() -> dict[str, dict[str, str]]:
+    return ort_rewrites.rewrites() | operators()
+
+
 def culprit(localization: Localization) -> str | None:
-    case, options = localization.case, localization.target.options
+    case = localization.case
     runs = [feeds(case, run) for run in range(len(case.runs))]
-    provider = provider_for(options["provider"], options["device"])
-    optimizer = faulty_optimizer(checked_model(case), runs, options["level"], provider)
+    optimizer = faulty_optimizer(checked_model(case), runs, localization.target.options)
     return optimizer or isolate(localization)
 
 
-def compile(model: Any, provider: str, level: str, device: str) -> Any:
+def compile(model: Any, provider: str, level: str, device: str, **tuning: Any) -> Any:
     fell_back(nodes_left(model, level, provider_for(provider, device)))
-    return open_session(model, level, provider_for(provider, device))
+    return open_session(model, level, provider_for(provider, device), **tuning)
 
 
 def run(compiled: Any, inputs: dict[str, Any]) -> list[Any]:

@@ -18,14 +18,15 @@ from ..hooks import fell_back, keep, phase
 from ..localize.culprit import Localization
 from ..localize.culprit_fx import isolate
 from ..runtime.protocol import TargetError
-from . import ort_common, ort_limits, ort_providers, torch_onnx_limits
+from . import ort_common, ort_limits, ort_providers, ort_rewrites, torch_onnx_limits, torch_onnx_rewrites
 from .ort_common import call, open_session, provider_for
 from .ort_optimizers import faulty_optimizer
 from .ort_providers import nodes_left
 
 TAKES = "export"
 ARRAYS = True
-OPTIONS = {"level": ort_common.LEVELS, "device": ("cpu", "cuda")}
+OPTIONS = {"level": ort_common.LEVELS, "device": ("cpu", "cuda"), **ort_common.TUNING}
+SETTINGS = ort_common.SETTINGS
 PACK = 8
 REGISTRATION = "torch.onnx._internal.exporter._registration"
 
@@ -33,7 +34,7 @@ REGISTRATION = "torch.onnx._internal.exporter._registration"
 gist = ort_common.gist
 
 
-def start(level: str, device: str) -> str | None:
+def start(level: str, device: str, **_: str) -> str | None:
     """Each export would build the same table of translations anew: three quarters of a small one.
 
     It is built here, so that forked workers find that done.
@@ -42,11 +43,19 @@ def start(level: str, device: str) -> str | None:
         registry = importlib.import_module(REGISTRATION).ONNXRegistry
         registry.from_torchlib = staticmethod(functools.cache(registry.from_torchlib))
     torch.onnx.export(torch.nn.ReLU().eval(), (torch.ones(2),), dynamo=True, verbose=False)
+    with contextlib.suppress(AttributeError):  # another release may keep its rules elsewhere
+        torch_onnx_rewrites.watch()
     return ort_providers.start(level, device)
 
 
 def version() -> str:
     return f"{release()}, onnxscript {onnxscript.__version__}, {ort_common.version()}"
+
+
+def rewrites() -> dict[str, dict[str, str]]:
+    with contextlib.suppress(AttributeError):
+        return ort_rewrites.rewrites() | torch_onnx_rewrites.rewrites()
+    return ort_rewrites.rewrites()
 
 
 def convert(exported: Any) -> Any:
@@ -63,7 +72,7 @@ def optimizer_to_blame(localization: Localization) -> str | None:
             model = convert(unit.detail.program)
         names = [each.name for each in model.graph.input]
         runs = [dict(zip(names, feeds(unit.case, run).values(), strict=True)) for run in unit.runs]
-        name = faulty_optimizer(model, runs, options["level"], provider_for("", options["device"]))
+        name = faulty_optimizer(model, runs, options)
         if name:
             return name
     return None
@@ -77,13 +86,13 @@ def culprit(localization: Localization) -> str | None:
     return isolate(localization, lambda exported: exported.run_decompositions({}))
 
 
-def compile(exported: Any, level: str, device: str) -> Any:
+def compile(exported: Any, level: str, device: str, **tuning: Any) -> Any:
     phase("convert")
     model = convert(exported)
     keep("model.onnxtxt", lambda: onnx.printer.to_text(model))
     phase("compile")
     fell_back(nodes_left(model, level, provider_for("", device)))
-    return open_session(model, level, provider_for("", device))
+    return open_session(model, level, provider_for("", device), **tuning)
 
 
 def run(compiled: Any, inputs: list[Any]) -> list[Any]:

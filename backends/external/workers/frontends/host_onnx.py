@@ -16,6 +16,7 @@ from ..runtime.protocol import Case, Result
 from ..runtime.target import Target
 from .arrays import from_numpy, to_numpy
 from .host import Runner, Unit, split_outputs
+from .onnx_operators import report_operators
 
 SOURCE = "onnx"
 LAYERS: dict[str, tuple[str, dict[str, str]]] = {}
@@ -34,7 +35,9 @@ def checked_model(case: Case) -> Any:
 
 def plan(target: Target, case: Case, packed: bool) -> list[Unit]:
     keep("model.onnxtxt", lambda: case.source)
-    return [Unit(case, range(len(case.runs)), checked_model(case))]
+    model = checked_model(case)
+    report_operators(model)
+    return [Unit(case, range(len(case.runs)), model)]
 
 
 def prefix_of(number: int) -> str:
