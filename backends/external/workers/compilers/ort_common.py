@@ -17,7 +17,11 @@ import onnxruntime as ort
 LEVELS = ("all", "extended", "basic", "disable")
 # The options of a session beside its level. Each has ONNX Runtime's default first, but for the
 # threads, of which it would take one for each core.
-TUNING = {"threads": ("1", "2", "4"), "execution": ("sequential", "parallel"), "prepack": ("1", "0")}
+TUNING = {
+    "threads": ("1", "2", "4"),
+    "execution": ("sequential", "parallel"),
+    "prepack": ("1", "0"),
+}
 SETTINGS = (
     ("level", "extended", 10),
     ("level", "basic", 6),

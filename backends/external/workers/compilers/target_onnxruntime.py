@@ -15,7 +15,12 @@ from .ort_optimizers import faulty_optimizer
 from .ort_providers import nodes_left
 
 TAKES = "onnx"
-OPTIONS = {"provider": "", "level": ort_common.LEVELS, "device": ("cpu", "cuda"), **ort_common.TUNING}
+OPTIONS = {
+    "provider": "",
+    "level": ort_common.LEVELS,
+    "device": ("cpu", "cuda"),
+    **ort_common.TUNING,
+}
 SETTINGS = ort_common.SETTINGS
 LAYERS = {"unoptimized": {"level": "disable"}}
 LIMITS = ort_limits.limits(lambda model: model)

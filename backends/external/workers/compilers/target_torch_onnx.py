@@ -18,7 +18,14 @@ from ..hooks import fell_back, keep, phase
 from ..localize.culprit import Localization
 from ..localize.culprit_fx import isolate
 from ..runtime.protocol import TargetError
-from . import ort_common, ort_limits, ort_providers, ort_rewrites, torch_onnx_limits, torch_onnx_rewrites
+from . import (
+    ort_common,
+    ort_limits,
+    ort_providers,
+    ort_rewrites,
+    torch_onnx_limits,
+    torch_onnx_rewrites,
+)
 from .ort_common import call, open_session, provider_for
 from .ort_optimizers import faulty_optimizer
 from .ort_providers import nodes_left

@@ -48,7 +48,9 @@ def operators(exported: bool = False) -> dict[str, dict[str, str]]:
     """For a target's `rewrites()`. `exported` says that the models are not edgewise's own."""
     reasons = by_name(NEVER if exported else NEVER | NEVER_WRITTEN)
     schemas = [each for each in onnx.defs.get_all_schemas() if not each.domain]
-    return {KIND: {each.name: reasons.get(each.name, "") for each in schemas if not each.deprecated}}
+    return {
+        KIND: {each.name: reasons.get(each.name, "") for each in schemas if not each.deprecated}
+    }
 
 
 def report_operators(model: Any) -> None:
