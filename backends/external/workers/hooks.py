@@ -83,6 +83,19 @@ def fired(name: str, kind: str = "rewrite", member: int | None = None) -> None:
             effort.rewrites.add(f"{kind} {name}")
 
 
+def observe(observer: Callable[..., None], *arguments: object) -> None:
+    """Calls `observer`, which calls `fired`, only if that is heard."""
+    if LISTENER.wants_rewrites:
+        observer(*arguments)
+
+
+def observed(
+    observer: Callable[..., contextlib.AbstractContextManager[None]], *arguments: object
+) -> contextlib.AbstractContextManager[None]:
+    """The same for a `with` block. A reproducer keeps only the block's body."""
+    return observer(*arguments) if LISTENER.wants_rewrites else contextlib.nullcontext()
+
+
 @contextlib.contextmanager
 def muted() -> Iterator[None]:
     """For work on the side, which says nothing about the case."""

@@ -13,7 +13,7 @@ from samples import SOURCES, floats, own_target
 TARGET = '''"""A compiler."""
 import os
 import re
-from edgewise_workers.hooks import keep, phase
+from edgewise_workers.hooks import keep, observed, phase
 TAKES = "onnx"
 FACTOR = 2
 def gist(text): return re.sub("a", "", text)
@@ -22,7 +22,8 @@ def compile(model):
     phase("lower")
 def run(compiled, inputs):
     keep("a", lambda: "")
-    return helper(inputs)
+    with observed(gist, "a"):
+        return helper(inputs)
 '''
 
 
@@ -43,7 +44,7 @@ class Excerpts(unittest.TestCase):
         targets = [name for name, text in SOURCES.items() if "\nTAKES = " in text]
         self.assertGreater(len(targets), 10)
         for name in targets:
-            self.assertNotRegex(copied(name), r"(?m)edgewise|^from \.|\b(phase|keep)\(")
+            self.assertNotRegex(copied(name), r"(?m)edgewise|^from \.|\b(phase|keep|observed?)\(")
 
 
 class Literals(unittest.TestCase):

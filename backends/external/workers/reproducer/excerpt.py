@@ -35,9 +35,17 @@ class Tidier(ast.NodeTransformer):
         node.annotation = None
         return node
 
+    def calls_hook(self, node: ast.expr) -> bool:
+        called = node.func if isinstance(node, ast.Call) else None
+        return isinstance(called, ast.Name) and called.id in self.hooks
+
     def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
-        called = node.value.func if isinstance(node.value, ast.Call) else None
-        return None if isinstance(called, ast.Name) and called.id in self.hooks else node
+        return None if self.calls_hook(node.value) else node
+
+    def visit_With(self, node: ast.With) -> ast.AST | list[ast.stmt]:
+        self.generic_visit(node)
+        node.items = [item for item in node.items if not self.calls_hook(item.context_expr)]
+        return node if node.items else node.body
 
     def generic_visit(self, node: ast.AST) -> ast.AST:
         super().generic_visit(node)
