@@ -10,34 +10,49 @@ import torch._inductor
 
 from ..frontends.tensors import release
 from ..hooks import phase
-from . import inductor_common
+from . import inductor_common, inductor_rewrites
+from .torch_settings import SWITCH, THREADS, with_threads
 
 # Or the compiled program would take any input, whatever it was compiled for.
 os.environ["AOTI_RUNTIME_CHECK_INPUTS"] = "1"
 
 TAKES = "export"
-OPTIONS = {"device": ("cpu", "cuda")}
+OPTIONS = {"freezing": SWITCH, "threads": THREADS, "device": ("cpu", "cuda")}
+SETTINGS = [("freezing", "on", 35, "constants"), ("threads", "4", 15, "large")]
 PACK = 48
 
 
 gist = inductor_common.gist
+rewrites = inductor_rewrites.rewrites
 
 
-def start(device: str) -> str | None:
-    return inductor_common.start()
+def start(**_: str) -> str | None:
+    obstacle = inductor_common.start()
+    inductor_rewrites.start()
+    return obstacle
 
 
 def version() -> str:
     return release()
 
 
-def compile(exported: Any, device: str) -> Any:
+def compile(exported: Any, freezing: str, threads: str, device: str) -> Any:
+    build = torch._inductor.aoti_compile_and_package
+    if freezing == "on":
+        build = torch.no_grad()(build)
+    if threads != "1":
+        build = with_threads(int(threads), build)
     with tempfile.TemporaryDirectory() as folder:
-        path = torch._inductor.aoti_compile_and_package(
-            exported, package_path=f"{folder}/model.pt2"
+        path = build(
+            exported,
+            package_path=f"{folder}/model.pt2",
+            inductor_configs={"freezing": True} if freezing == "on" else None,
         )
         phase("load")
-        return torch._inductor.aoti_load_package(path)
+        compiled = torch._inductor.aoti_load_package(path)
+    if threads != "1":
+        compiled = with_threads(int(threads), compiled)
+    return compiled
 
 
 def run(compiled: Any, inputs: list[Any]) -> Any:

@@ -5,33 +5,80 @@ from __future__ import annotations
 from typing import Any
 
 import torch
+import torch._inductor.config
 
 from ..frontends.tensors import release
-from . import inductor_common
+from . import inductor_common, inductor_rewrites
+from .torch_settings import GRAD, SWITCH, THREADS, with_threads, without_grad
 
 TAKES = "dynamo"
 ALIASES = True
-OPTIONS = {"backend": "inductor", "device": ("cpu", "cuda")}
+OPTIONS = {
+    "backend": "inductor",
+    "freezing": SWITCH,
+    "cpp_wrapper": SWITCH,
+    "dynamic": SWITCH,
+    "grad": GRAD,
+    "threads": THREADS,
+    "device": ("cpu", "cuda"),
+}
+SETTINGS = [
+    ("freezing", "on", 35, "constants"),
+    ("cpp_wrapper", "on", 6),
+    ("dynamic", "on", 8),
+    ("grad", "no_grad", 10),
+    ("grad", "training", 12),
+    ("threads", "4", 15, "large"),
+]
 LAYERS = {"eager": {"backend": "eager"}, "aot_eager": {"backend": "aot_eager"}}
 PACK = 16
 
 
 gist = inductor_common.gist
+rewrites = inductor_rewrites.rewrites
 
 
-def start(backend: str, device: str) -> str | None:
+def start(backend: str, **_: str) -> str | None:
     known = torch._dynamo.list_backends(exclude_tags=())
     if backend not in known:
         return f"torch.compile has no backend '{backend}'; it has {', '.join(known)}"
-    return inductor_common.start() if backend == "inductor" else None
+    if backend != "inductor":
+        return None
+    obstacle = inductor_common.start()
+    inductor_rewrites.start()
+    return obstacle
 
 
 def version() -> str:
     return release()
 
 
-def compile(model: torch.nn.Module, backend: str, device: str) -> Any:
-    return torch.compile(model, backend=backend, fullgraph=True)
+def compile(
+    model: torch.nn.Module,
+    backend: str,
+    freezing: str,
+    cpp_wrapper: str,
+    dynamic: str,
+    grad: str,
+    threads: str,
+    device: str,
+) -> Any:
+    compiled = torch.compile(
+        model,
+        backend=backend,
+        fullgraph=True,
+        dynamic=True if dynamic == "on" else None,
+        options={"cpp_wrapper": True} if cpp_wrapper == "on" and backend == "inductor" else None,
+    )
+    # Not among `options`, where Dynamo would not see it, and would pass the constants as inputs.
+    if freezing == "on":
+        compiled = torch._inductor.config.patch(freezing=True)(compiled)
+    # PyTorch freezes only where gradients are off, so training overrules freezing.
+    if grad == "no_grad" or (freezing == "on" and grad == "default"):
+        compiled = without_grad(model, compiled)
+    if threads != "1":
+        compiled = with_threads(int(threads), compiled)
+    return compiled
 
 
 def run(compiled: Any, inputs: list[torch.Tensor]) -> Any:

@@ -7,19 +7,27 @@ from typing import Any
 import torch
 
 from ..frontends.tensors import release
+from .torch_settings import GRAD, THREADS, with_threads, without_grad
 
 TAKES = "torch"
 ALIASES = True
-OPTIONS = {"device": ("cpu", "cuda")}
+OPTIONS = {"grad": GRAD, "threads": THREADS, "device": ("cpu", "cuda")}
 
 
 def version() -> str:
     return f"{release()} eager"
 
 
-def compile(model: torch.nn.Module, inputs: list[torch.Tensor], device: str) -> torch.nn.Module:
-    return model
+def compile(
+    model: torch.nn.Module, inputs: list[torch.Tensor], grad: str, threads: str, device: str
+) -> Any:
+    compiled = model
+    if grad == "no_grad":
+        compiled = without_grad(model, compiled)
+    if threads != "1":
+        compiled = with_threads(int(threads), compiled)
+    return compiled
 
 
-def run(compiled: torch.nn.Module, inputs: list[torch.Tensor]) -> Any:
+def run(compiled: Any, inputs: list[torch.Tensor]) -> Any:
     return compiled(*inputs)

@@ -22,6 +22,7 @@ from .torch_model import (
     tensors_at,
     use_device,
 )
+from .training import for_training
 
 SOURCE = "torch"
 LAYERS = EAGER_LAYER
@@ -33,7 +34,7 @@ def start(target: Target) -> None:
 
 
 def plan(target: Target, case: Case, packed: bool) -> list[Unit]:
-    return [whole(case)]
+    return [whole(for_training(target, case))]
 
 
 def build(target: Target, units: Sequence[Unit]) -> Runner:
@@ -53,6 +54,7 @@ def build(target: Target, units: Sequence[Unit]) -> Runner:
 
 
 def write_script(target: Target, case: Case, script: Script) -> None:
+    case = for_training(target, case)
     define_model(script, target, dynamo_watch.watch_in_script(script, target, case))
     example = inputs_source(case, 0)
     script.lines.append(f"compiled = compile(Model(), {example}{keywords(target.options)})")

@@ -10,7 +10,7 @@ from typing import Any
 import torch
 
 from ..reproducer.script import Script
-from ..runtime.protocol import Case, Result
+from ..runtime.protocol import Case, Input, Result
 from ..runtime.target import RefusalError, Target
 from .host import Unit, split_outputs
 from .tensors import argument_source, from_argument, strided, tensor, to_array
@@ -21,6 +21,10 @@ EAGER_LAYER: dict[str, tuple[str, dict[str, str]]] = {"pytorch": ("target_torch_
 torch.set_num_threads(1)
 
 
+class TrainedInput(Input):
+    """It requires a gradient. As a constant, it is a parameter of the model."""
+
+
 def use_device(target: Target) -> None:
     if target.device == "cuda" and not target.setting("ARRAYS", False):
         if not torch.cuda.is_available():
@@ -28,9 +32,13 @@ def use_device(target: Target) -> None:
         torch.set_default_device("cuda")
 
 
+def takes_gradients(case: Case) -> bool:
+    return "requires_grad" in case.source
+
+
 def outputs_source(case: Case, call: str) -> str:
     """Dynamo lets no tensor out of a graph that has come to require a gradient inside it."""
-    if "requires_grad" not in case.source:
+    if not takes_gradients(case):
         return f"{'*' * (case.output_count > 1)}{call}"
     return f"*[each.detach() for each in {call}]" if case.output_count > 1 else f"{call}.detach()"
 
@@ -47,13 +55,16 @@ def model_source(cases: Sequence[Case], copied: Sequence[Sequence[int]] = ()) ->
         names = [f"{'self.' * each.constant}{each.name}{tag}" for each in case.inputs]
         for declared, name, argument in zip(case.inputs, names, case.runs[0], strict=True):
             if declared.constant:
-                buffers.append(f"{name} = torch.nn.Buffer({argument_source(argument)})")
+                kind = "Parameter" if isinstance(declared, TrainedInput) else "Buffer"
+                buffers.append(f"{name} = torch.nn.{kind}({argument_source(argument)})")
             else:
                 parameters.append(name)
         copies = [names[at] for at in copied[number]] if copied else []
         steps += [f"{name} = {name}.clone()" for name in copies]
         results += [outputs_source(case, f"program{tag}({', '.join(names)})"), *copies]
     lines = ["class Model(torch.nn.Module):"]
+    if any(map(takes_gradients, cases)):
+        lines.append("    takes_gradients = True")
     if buffers:
         lines += ["    def __init__(self):", "        super().__init__()"]
         lines += [f"        {line}" for line in buffers]
@@ -80,7 +91,10 @@ def make_model(
 
 
 def tensors_of(case: Case, run: int) -> list[torch.Tensor]:
-    tensors = [from_argument(argument) for _, argument in case.arguments(run)]
+    tensors = [
+        from_argument(argument).requires_grad_(isinstance(declared, TrainedInput))
+        for declared, argument in case.arguments(run)
+    ]
     for at, base, is_view in case.aliases(run):
         tensors[at] = tensors[base][...] if is_view else tensors[base]
     return tensors
@@ -113,7 +127,10 @@ def define_model(script: Script, target: Target, case: Case, copied: Sequence[in
 
 
 def inputs_source(case: Case, run: int) -> str:
-    items = [argument_source(argument) for _, argument in case.arguments(run)]
+    items = [
+        argument_source(argument) + ".requires_grad_()" * isinstance(declared, TrainedInput)
+        for declared, argument in case.arguments(run)
+    ]
     aliases = case.aliases(run)
     for at, base, is_view in aliases:
         items[at] = f"shared{base}{'[...]' * is_view}"

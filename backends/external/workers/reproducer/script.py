@@ -11,6 +11,7 @@ from .. import PACKAGE
 from ..runtime.protocol import Array, Wanted, WantedRun
 from ..runtime.target import Target
 from .excerpt import excerpt
+from .specialize import specialize
 
 NAME = "repro.py"
 FORMATS = {
@@ -60,7 +61,12 @@ class Script:
         timeout: float,
     ) -> None:
         module = target.module.__name__
-        self.sources = {**sources, module: target.source}
+        source, options = target.source, target.options
+        if target.is_built_in:
+            source, options = specialize(source, options)
+        # Hosts call `compile` with all of the target's options, and it takes only these.
+        self.all_keywords, self.keywords = keywords(target.options), keywords(options)
+        self.sources = {**sources, module: source}
         self.wanted = wanted
         self.statements = ast.parse("from math import inf, nan").body
         self.statements += excerpt(self.sources, module, ("compile", "run"))
@@ -98,8 +104,9 @@ class Script:
             if code not in blocks or not (is_import(node) or isinstance(node, kinds)):
                 blocks.append(code)
         definitions = "\n".join(blocks).replace("\n\n\n\n\n", "\n\n\n")
+        lines = [line.replace(self.all_keywords, self.keywords) for line in self.lines]
         ending = 'print("The results are right.")'
-        return "\n".join([definitions, *self.lines, ending, ""])
+        return "\n".join([definitions, *lines, ending, ""])
 
     def all_files(self) -> dict[str, bytes]:
         return {NAME: self.text().encode(), **self.files}
