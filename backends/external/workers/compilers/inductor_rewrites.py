@@ -9,6 +9,7 @@ from typing import Any
 import torch
 
 from . import inductor_codegen, inductor_patterns
+from .inductor_scope import why_out_of_scope
 from .inductor_watch import Part, Snapshot, find, is_removed, note, operator_name, wrap
 
 # Optional passes that are no pattern, each where its caller looks it up. Each takes a graph or its
@@ -106,6 +107,6 @@ def start() -> None:
 
 def rewrites() -> dict[str, dict[str, str]]:
     return {
-        kind: {name: "" for name in names}
+        kind: {name: why_out_of_scope(kind, name) for name in names}
         for kind, names in NAMES.items()
     }
