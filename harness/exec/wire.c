@@ -133,7 +133,7 @@ Text wire_write_replies(Arena *arena, const Reply *replies, int count) {
         put_string(&message, reply->message);
         put_lines(&message, &reply->effort.rewrites);
         put_int(&message, reply->effort.compiles);
-        put_int(&message, reply->effort.screened);
+        put_int(&message, reply->effort.screened);put_int(&message, reply->effort.apart);
         put_int(&message, reply->input_count);
         put_int(&message, reply->result_count);
         for (int run = 0; run < reply->result_count; run++) {
@@ -311,7 +311,7 @@ static void get_reply(Reader *reader, Reply *reply) {
     reply->message = get_string(reader);
     reply->effort.rewrites = get_lines(reader);
     reply->effort.compiles = (int)get_int(reader, INT32_MAX);
-    reply->effort.screened = get_int(reader, 1);
+    reply->effort.screened = get_int(reader, 1);reply->effort.apart = get_int(reader, 1);
     reply->input_count = (int)get_int(reader, MAX_FILE_BYTES);
     reply->result_count = get_count(reader);
     reply->results = ARENA_ARRAY(reader->arena, RunResult, reply->result_count);

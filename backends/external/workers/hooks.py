@@ -14,6 +14,7 @@ class Effort:
     rewrites: set[str] = field(default_factory=set)
     compiles: int = 0
     screened: bool = False
+    apart: bool = False  # from the other cases of its pack
 
 
 @dataclass

@@ -28,8 +28,8 @@ class Session:
         self.workspace = Workspace(start["workspace"])
         self.layers = load_layers(sources, start)
         self.target = self.layers[start["name"]]
-        self.runners: dict[int, tuple[Runner, int]] = {}  # of a lone case, by run
-        self.results: dict[tuple[int, int], Result] = {}  # of a pack, by slot and run
+        self.runners: dict[tuple[int, int], tuple[Runner, int]] = {}  # by slot and run
+        self.results: dict[tuple[int, int], Result] = {}  # of a module of several cases
         self.is_pack = False
 
     def send_ready(self) -> bool:
@@ -61,7 +61,15 @@ class Session:
         host = host_of(target)
         for unit in host.plan(target, case, False):
             runner = host.build(target, [unit])
-            self.runners.update({run: (runner, step) for step, run in enumerate(unit.runs)})
+            self.runners.update({(0, run): (runner, step) for step, run in enumerate(unit.runs)})
+
+    def screen(self, target: Target, cases: Mapping[int, Case]) -> bool:
+        """Returns whether the host has a quicker way to compile these cases, and has taken it."""
+        screen = getattr(host_of(target), "screen", None)
+        runners = screen(target, cases) if screen and LISTENER.may_screen else None
+        for slot, runner in (runners or {}).items():
+            self.runners.update({(slot, run): (runner, run) for run in range(len(cases[slot].runs))})
+        return runners is not None
 
     def drop(self, slot: int, error: TargetError) -> None:
         self.tell_effort(slot)
@@ -97,7 +105,8 @@ class Session:
         for slot, case in enumerate(cases):
             groups.setdefault(self.target_for(case), {})[slot] = case
         for target, group in groups.items():
-            self.compile_module(target, group)
+            if not self.screen(target, group):
+                self.compile_module(target, group)
 
     def compile(self, request: dict[str, Any], payload: bytes) -> None:
         self.runners, self.results, self.is_pack = {}, {}, request["pack"]
@@ -110,7 +119,9 @@ class Session:
         if self.is_pack:
             self.compile_pack(cases)
         else:
-            self.compile_alone(self.target_for(cases[0], request["layer"]), cases[0])
+            target = self.target_for(cases[0], request["layer"])
+            if not self.screen(target, {0: cases[0]}):
+                self.compile_alone(target, cases[0])
         self.channel.send("compiled")
 
     def tell_effort(self, slot: int) -> None:
@@ -121,15 +132,18 @@ class Session:
                 rewrites=sorted(effort.rewrites),
                 compiles=effort.compiles,
                 screened=effort.screened,
+                apart=effort.apart,
             )
 
     def run(self, slot: int, run: int) -> Result:
-        if not self.runners:
+        if (slot, run) in self.results:
             return self.results[slot, run]
-        runner, step = self.runners[run]
+        runner, step = self.runners[slot, run]
         return runner(step)[0]
 
     def send_results(self, slot: int, count: int) -> None:
+        if self.is_pack:
+            LISTENER.slot, LISTENER.fallback = slot, ""
         for run in range(count):
             result = self.run(slot, run)
             if run == count - 1:
@@ -191,8 +205,8 @@ def serve(descriptor: int, sources: Mapping[str, str], start: dict[str, Any]) ->
         try:
             session.answer(*message)
         except TargetError as error:
-            if not session.is_pack:
-                session.tell_effort(0)
+            if not session.is_pack or LISTENER.slot is not None:
+                session.tell_effort(LISTENER.slot or 0)
             channel.send_failure(error.verdict, str(error))
         except Exception as error:
             trace = traceback.format_exc()

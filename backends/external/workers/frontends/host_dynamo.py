@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import torch
 import torch._dynamo
 import torch.fx.experimental._config as shape_config
-from torch._dynamo.backends.common import aot_autograd
-from torch._dynamo.backends.debugging import boxed_nop
 
 from ..reproducer.script import Script, keywords
 from ..runtime.protocol import Case, Result
 from ..runtime.target import Target
-from . import dynamo_watch
+from . import dynamo_screening, dynamo_watch
+from .dynamo_program import Program, dynamic_axes, marked_tensors
 from .host import Runner, Unit, whole
 from .torch_model import (
     EAGER_LAYER,
@@ -24,35 +22,17 @@ from .torch_model import (
     inputs_source,
     make_model,
     results_at,
-    tensors_at,
     use_device,
 )
 from .tracing import tracing_limits
 
 SOURCE = "torch"
 LAYERS = EAGER_LAYER
-SWITCHES = "is TORCHDYNAMO_DISABLE or TORCH_COMPILE_DISABLE set, or a stance such as force_eager?"
 
 
 def start(target: Target) -> None:
     use_device(target)
     dynamo_watch.start()
-
-
-def dynamic_axes(case: Case) -> list[list[int]]:
-    return [
-        [axis for axis, dim in enumerate(declared.dims) if isinstance(dim, str)]
-        for declared, _ in case.arguments(0)
-    ]
-
-
-def marked_tensors(units: Sequence[Unit], step: int) -> list[torch.Tensor]:
-    tensors = tensors_at(units, step)
-    axes = [each for unit in units for each in dynamic_axes(unit.case)]
-    for tensor, own in zip(tensors, axes, strict=True):
-        for axis in own:
-            torch._dynamo.maybe_mark_dynamic(tensor, axis)
-    return tensors
 
 
 def runs_by_graph(target: Target, case: Case) -> list[list[int]]:
@@ -87,35 +67,19 @@ def plan(target: Target, case: Case, packed: bool) -> list[Unit]:
     return [Unit(case, runs) for runs in runs_by_graph(target, case)] if packed else [whole(case)]
 
 
-def trace_alone(units: Sequence[Unit], step: int, decompositions: Any) -> None:
-    """Through Dynamo and AOTAutograd, with no compiler after them."""
-    backend = aot_autograd(fw_compiler=boxed_nop, decompositions=decompositions())
-    torch._dynamo.reset()
-    traced = torch.compile(
-        make_model([unit.case for unit in units]), backend=backend, fullgraph=True
-    )
-    for earlier in range(step + 1):
-        traced(*marked_tensors(units, earlier))
-
-
 def build(target: Target, units: Sequence[Unit]) -> Runner:
-    cases = [unit.case for unit in units]
-    torch._dynamo.reset()
-    compiled = target.compile(dynamo_watch.watched_model(cases))
+    program = Program(target, units)
 
     def run(step: int) -> list[Result]:
-        inputs = marked_tensors(units, step)
-        tables = (dict, torch._decomp.core_aten_decompositions)
-        tracers = [functools.partial(trace_alone, units, step, table) for table in tables]
-        limits = tracing_limits(cases, tracers)
-        # Sizes of different cases that happen to be equal must not become one symbol.
-        with shape_config.patch(use_duck_shape=shape_config.use_duck_shape and len(units) == 1):
-            outputs = dynamo_watch.run(target, compiled, inputs, limits)
-        if not dynamo_watch.has_traced():
-            raise RuntimeError(f"torch.compile compiled nothing; {SWITCHES}")
+        inputs, outputs = program.call(step)
         return results_at(units, step, outputs, inputs)
 
     return run
+
+
+def screen(target: Target, cases: Mapping[int, Case]) -> dict[int, Runner] | None:
+    batch = target.setting("BATCH", lambda _: None)(target.options) if target.is_built_in else None
+    return dynamo_screening.screen(target, cases, batch) if batch else None
 
 
 def write_script(target: Target, case: Case, script: Script) -> None:
