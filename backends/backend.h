@@ -15,6 +15,7 @@ typedef struct {
     const BackendOption *options; // only keys that the backend takes
     const char *fault;            // NULL, or names from the fault table, with commas between them
     const char *path;             // of a backend with a `suffix`: as the user gave it
+    bool only_reproduces; // the session will compile nothing
 } BackendConfig;
 
 // The layer that is eager PyTorch with no compiler at all.
@@ -25,6 +26,7 @@ typedef struct {
 #define PHASE_EMIT "emit"
 
 #define TEXT_CULPRIT "culprit"
+#define TEXT_SCRIPT "script"
 
 // A part of a compiler that a case may wake: docs/feedback.md.
 typedef struct {
@@ -135,6 +137,10 @@ typedef struct {
     // reduced case, and attaches its name as TEXT_CULPRIT. The last one attached holds, also after
     // a crash.
     void (*inquire)(void *session, Job *job, Verdict verdict, const char *message);
+
+    // Optional: `reproduce`, for a backend whose start is too slow to be made again for that. Only
+    // the reproducer's script is of use, and the next job is `fresh`.
+    bool (*reproduce_in)(void *session, Reproducer *reproducer, Diagnostic *diagnostic);
 
     // Optional, together: how many cases are best compiled at once, and `compile` for two or more
     // (the user may ask for more than `pack_size`). `run` follows for each job that has not failed,

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "corpus/case/aliases.h"
+#include "harness/exec/wanted.h"
 #include "harness/exec/wire.h"
 #include "harness/support/process.h"
 
@@ -152,6 +153,21 @@ static void inquire(const Backend *backend, void *session, const Request *reques
     conclude(job, false);
 }
 
+// Only the compiler must not see the right results, and that is in a process which is then renewed.
+static void reproduce(const Target *target, void *session, const Request *request, Job *job) {
+    CheckedCase checked = {*job->subject};
+    Diagnostic unused;
+    enter(job, "reproduce");
+    if (reference_expect_deeply(job->arena, job->subject, &checked.expectation, &unused)) {
+        Reproducer reproducer = {job->arena, request->folder, job->subject,
+                                 wanted_runs(job->arena, &checked), request->inquiry,
+                                 .timeout_seconds = target->timeout_seconds};
+        if (target->backend->reproduce_in(session, &reproducer, &unused))
+            attach(job, TEXT_SCRIPT, reproducer.script);
+    }
+    conclude(job, job_fail(job, VERDICT_UNSUPPORTED, "writing a reproducer runs nothing"));
+}
+
 static bool may_be_packed(Job *pack, const Job *jobs, int count) {
     for (const Job *job = jobs; job < jobs + count; job++)
         if (case_has_aliases(job->subject))
@@ -175,7 +191,8 @@ static void execute_pack(const Backend *backend, void *session, Job *pack, Job *
     conclude(pack, going);
 }
 
-static bool serve_request(Arena *arena, const Backend *backend, void *session, Progress *progress) {
+static bool serve_request(Arena *arena, const Target *target, void *session, Progress *progress) {
+const Backend *backend = target->backend;
     WireHeader header;
     if (!receive_all(&header, sizeof header) || !wire_header_is_sound(&header))
         return false;
@@ -192,7 +209,9 @@ static bool serve_request(Arena *arena, const Backend *backend, void *session, P
     for (int slot = 0; slot < count; slot++)
         jobs[slot] = make_job(arena, &request, &request.subjects[slot],
                               (Host){progress, slot, 1, &replies[slot]});
-    if (request.inquiry != VERDICT_PASS) {
+    if (*request.folder) {
+reproduce(target, session, &request, jobs);
+} else if (request.inquiry != VERDICT_PASS) {
         inquire(backend, session, &request, jobs);
     } else if (count == 1) {
         execute_alone(backend, session, &request, jobs);
@@ -230,7 +249,7 @@ void child_serve(const Target *target, int channel, int noise, Progress *progres
     bool connected = send_all(wire_write_greeting(&arena, &greeting));
     while (connected) {
         arena_reset(&arena);
-        connected = serve_request(&arena, backend, session, progress);
+        connected = serve_request(&arena, target, session, progress);
     }
     backend->close(session);
     // The harness may have died, and then nobody else would end what the backend has started.

@@ -56,13 +56,14 @@ static bool try_together(Pack *pack, const int *members, int count, Diagnostic *
     bool failed = false, has_suspect = false, searching = members[0] < pack->suspect_end;
     for (int i = 0; i < count; i++) {
         pack->fates[members[i]] = fates[i];
+        pack->alone[members[i]] = fates[i] == PACKED_DONE && executions[i].effort.apart;
         pack->executions[members[i]] = executions[i];
         if (fates[i] == PACKED_DONE &&
             !judge_execution(pack->sandbox, arena, &pack->checked_cases[members[i]],
                              &pack->executions[members[i]], diagnostic))
             return false;
         failed |= fates[i] == PACKED_UNTRIED;
-        has_suspect |= fates[i] == PACKED_SUSPECT;
+        has_suspect |= fates[i] == PACKED_SUSPECT || (pack->alone[members[i]] && executions[i].outcome.verdict == VERDICT_CRASH);
     }
     if (failed)
         pack->suspect_end = has_suspect ? 0 : members[count - 1] + 1;

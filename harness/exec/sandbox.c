@@ -226,7 +226,7 @@ static bool attempt(Sandbox *sandbox, Arena *arena, const Case *subject, Executi
     Request request = {sandbox->layer, sandbox->wants_texts, .count = 1, subject};
     if (sandbox->inquiry) {
         request.inquiry = sandbox->inquiry->verdict;
-        request.complaint = sandbox->inquiry->message;
+        request.complaint = sandbox->inquiry->message;request.folder = sandbox->folder;
     }
     if (!prepare(sandbox, &request, diagnostic))
         return false;
@@ -289,7 +289,7 @@ bool sandbox_execute_pack(Sandbox *sandbox, Arena *arena, const Case *subjects, 
     for (int slot = 0; slot < count; slot++) {
         const Reply *reply = &replies[slot];
         bool done = event == CHILD_REPLIED && answers(reply, &subjects[slot]) &&
-                    (whole || reply->verdict != VERDICT_PASS);
+                    (whole || reply->verdict != VERDICT_PASS || reply->effort.apart);
         fates[slot] = done                            ? PACKED_DONE
                       : whole || slot == last_at_work ? PACKED_SUSPECT
                                                       : PACKED_UNTRIED;
@@ -298,6 +298,7 @@ bool sandbox_execute_pack(Sandbox *sandbox, Arena *arena, const Case *subjects, 
         sandbox->proven |= done && reply->verdict == VERDICT_PASS;
     }
     if (event == CHILD_REPLIED) {
+        sandbox->compiles_apart = replies[0].effort.apart;
         *whole_pack = execution_of(&replies[count]).outcome;
         stop_if_harmed(sandbox, whole_pack->verdict);
     } else {

@@ -118,7 +118,7 @@ Text wire_write_request(Arena *arena, const Request *request) {
     put_int(&message, request->may_screen);
     put_int(&message, request->wants_rewrites);
     put_int(&message, request->inquiry);
-    put_string(&message, request->complaint);
+    put_string(&message, request->complaint);put_string(&message, request->folder);
     put_int(&message, request->count);
     for (int i = 0; i < request->count; i++)
         put_case(&message, &request->subjects[i]);
@@ -294,7 +294,7 @@ bool wire_read_request(Arena *arena, const void *body, size_t length, Request *r
     request->may_screen = get_int(&reader, 1);
     request->wants_rewrites = get_int(&reader, 1);
     request->inquiry = (Verdict)get_int(&reader, VERDICT_COUNT - 1);
-    request->complaint = get_string(&reader);
+    request->complaint = get_string(&reader);request->folder = get_string(&reader);
     request->count = get_count(&reader);
     Case *subjects = ARENA_ARRAY(arena, Case, request->count);
     request->subjects = subjects;

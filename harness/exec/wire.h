@@ -30,6 +30,7 @@ typedef struct {
     Verdict inquiry;
     const char *complaint; // that failure's message
     bool may_screen, wants_rewrites;
+    const char *folder; // unless it is "": that failure's reproducer is to be written here instead
 } Request;
 
 // The child answers with one for each case; and for a pack, with one more for the pack itself.

@@ -58,6 +58,7 @@ static const char *encode(Arena *arena, const Pending *pending) {
     document_set_text(record, "planted", pending->planted);
     document_set_flag(record, "instrumented", pending->instrumented);
     document_set_flag(record, "suspicion", pending->is_suspicion);
+document_set_flag(record, "screened", pending->outcome.screened);
     document_set_text(record, "run", pending->run);
     document_set_text(record, "counted", pending->counted);
     document_set_count(record, "cuts", pending->cuts);
@@ -165,6 +166,7 @@ bool queue_load(Arena *arena, const Folder *folder, const char *name, Pending *p
     bool whole = outcome_read(arena, record, &pending->outcome) && pending->backend &&
                  pending->version && pending->run &&
                  (!pending->finding || finding_is_id(pending->finding));
+    pending->outcome.screened = document_flag(record, "screened");
     cJSON_Delete(record);
     return whole || diagnose(diagnostic, "%s: it has no record of a pending failure", path);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "backends/scratch.h"
+#include "corpus/case/aliases.h"
 #include "corpus/case/files.h"
 #include "harness/exec/wanted.h"
 #include "harness/support/process.h"
@@ -45,24 +46,48 @@ static bool reproduce(void *context) {
                   errand->result) == 0;
 }
 
-// As `export` would write it. That starts the backend's Python, which must not outlive us.
-static const char *write_script(Arena *arena, const Sandbox *sandbox, const CheckedCase *checked,
-                                Verdict verdict) {
+// Each of these two returns the script's path, or NULL. This one starts the backend's Python, which
+// must not outlive us.
+static const char *write_apart(Arena *arena, const Sandbox *sandbox, const CheckedCase *checked,
+                               const Case *plain, Verdict verdict, const char *folder) {
     const Target *target = sandbox->target;
+    Reproducer reproducer = {arena, folder, plain, wanted_runs(arena, checked), verdict,
+                             sandbox->version, target->timeout_seconds};
+    Errand errand = {target, &reproducer, search_join(arena, folder, "script")};
+    return process_run_apart(reproduce, &errand, CHILD_START_SECONDS) ? errand.result : NULL;
+}
+
+static const char *write_within(Arena *arena, Sandbox *sandbox, const Case *plain,
+                                const Outcome *outcome, const char *folder) {
+    Execution execution;
+    if (!sandbox->target->backend->reproduce_in ||
+        (case_has_aliases(plain) && !sandbox->takes_aliases))
+        return NULL;
+    sandbox->inquiry = outcome;
+    sandbox->folder = folder;
+    bool ran = sandbox_execute(sandbox, arena, plain, &execution, &(Diagnostic){0});
+    sandbox->inquiry = NULL;
+    sandbox->folder = NULL;
+    sandbox->fresh = true;
+    return ran && execution.texts.count == 2 ? search_join(arena, folder, execution.texts.lines[1])
+                                             : NULL;
+}
+
+// As `export` would write it.
+static const char *write_script(Arena *arena, Sandbox *sandbox, const CheckedCase *checked,
+                                const Outcome *outcome) {
     Case plain = checked_case_conclusive_part(arena, checked);
     plain.program = program_renamed(arena, &plain.program);
-    plain.settings = target_own_settings(arena, target, &plain.settings);
-    WantedRun *runs = wanted_runs(arena, checked);
+    plain.settings = target_own_settings(arena, sandbox->target, &plain.settings);
     Scratch scratch = {0};
     Diagnostic unused;
     if (!scratch_take(arena, &scratch, &unused))
         return NULL;
-    Reproducer reproducer = {
-        arena, scratch.path, &plain, runs, verdict, sandbox->version, target->timeout_seconds};
-    Errand errand = {target, &reproducer, search_join(arena, scratch.path, "script")};
+    const char *path = write_within(arena, sandbox, &plain, outcome, scratch.path);
+    if (!path)
+        path = write_apart(arena, sandbox, checked, &plain, outcome->verdict, scratch.path);
     Text script = {arena};
-    bool written = process_run_apart(reproduce, &errand, CHILD_START_SECONDS) &&
-                   file_read(errand.result, LONGEST_SCRIPT, &script, &unused);
+    bool written = path && file_read(path, LONGEST_SCRIPT, &script, &unused);
     scratch_give_back(&scratch);
     return written ? text_string(&script) : NULL;
 }
@@ -80,6 +105,6 @@ bool evidence_add(Arena *arena, Sandbox *sandbox, const Case *subject, Finding *
     if (!finding->contrast && verdict_is_wrong_result(verdict) && !process_interrupted())
         finding->contrast = see_contrast(arena, sandbox, &checked);
     if (!finding->script && sandbox->target->backend->reproduce && !process_interrupted())
-        finding->script = write_script(arena, sandbox, &checked, verdict);
+        finding->script = write_script(arena, sandbox, &checked, &finding->outcome);
     return finding->contrast != before.contrast || finding->script != before.script;
 }

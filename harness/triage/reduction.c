@@ -242,7 +242,7 @@ static ReduceAnswer look_ahead(void *context, Arena *scratch, const Case *candid
 // About half the answers are "yes", so looking far ahead pays only where a compile's fixed cost is
 // large, which a large pack size tells, or after many a "no".
 static int questions_to_ask(const Sandbox *sandbox, int refusals) {
-    int wanted = 1 + sandbox->pack_size / 8 + 2 * refusals;
+    int wanted = sandbox->compiles_apart ? (refusals > 0 ? 4 : 2) : 1 + sandbox->pack_size / 8 + 2 * refusals;
     return wanted < sandbox->pack_size ? wanted : sandbox->pack_size;
 }
 
@@ -347,25 +347,36 @@ static void drop_settings(Search *search) {
         try_settings(search, settings_without(search->arena, settings, place));
 }
 
-// An early layer is cheaper than the whole backend, if it shows the same symptom.
-static void choose_layer(Search *search) {
-    Sandbox *sandbox = search->setup->sandbox;
-    Failure *failure = search->failure;
-    const char *layer = failure->outcome.layer;
-    if (search->setup->control || search->setup->needs_fresh || !layer ||
-        outcome_needs_pack(&failure->outcome) || sandbox->layer_count == 0 ||
-        strcmp(layer, sandbox->layers[sandbox->layer_count - 1]) == 0)
-        return;
-    CheckedCase checked = {failure->subject};
+// Whether the case still fails alike when it is sent as the sandbox is now set up.
+static bool still_fails(Search *search) {
+    CheckedCase checked = {search->failure->subject};
     Execution execution;
     Diagnostic unused;
-    sandbox->layer = layer;
-    if (reference_expect_deeply(search->arena, &checked.subject, &checked.expectation, &unused) &&
-        execute(search, sandbox, search->arena, &checked, &execution) &&
-        fails_alike(search, search->arena, &execution.outcome))
+    bool fails =
+        reference_expect_deeply(search->arena, &checked.subject, &checked.expectation, &unused) &&
+        execute(search, search->setup->sandbox, search->arena, &checked, &execution) &&
+        fails_alike(search, search->arena, &execution.outcome);
+    if (fails)
         search->best = behaviour_of(search->arena, &checked, &execution);
-    else
+    return fails;
+}
+
+// An early layer is cheaper than the whole backend, and so are a backend's shortcuts; if they show
+// the same symptom.
+static void choose_path(Search *search) {
+    Sandbox *sandbox = search->setup->sandbox;
+    const Outcome *outcome = &search->failure->outcome;
+    if (search->setup->control || search->setup->needs_fresh || outcome_needs_pack(outcome))
+        return;
+    if (outcome->layer && sandbox->layer_count > 0 &&
+        strcmp(outcome->layer, sandbox->layers[sandbox->layer_count - 1]) != 0) {
+        sandbox->layer = outcome->layer;
+        if (still_fails(search))
+            return;
         sandbox->layer = NULL;
+    }
+    sandbox->may_screen = sandbox->target->backend->slow && sandbox->pack_size > 1;
+    sandbox->may_screen = sandbox->may_screen && (outcome->screened || still_fails(search));
 }
 
 void reduction_run(Arena *arena, const Reduction *reduction, Failure *failure) {
@@ -375,7 +386,7 @@ void reduction_run(Arena *arena, const Reduction *reduction, Failure *failure) {
     for (int i = 0; i < failure->refused.count; i++)
         name_table_set(&search.refused, failure->refused.lines[i], 0);
     if (sandbox_start(reduction->sandbox, &unused) || cut_short(&search))
-        choose_layer(&search);
+        choose_path(&search);
     drop_settings(&search);
     take_steps(&search, 1U << STEP_STRUCTURE);
     // Only now, when nothing is left that the failure does not need, may it turn into its cause.
@@ -391,5 +402,6 @@ void reduction_run(Arena *arena, const Reduction *reduction, Failure *failure) {
         take_all_steps(&search);
     drop_settings(&search); // the smaller case may need fewer
     reduction->sandbox->layer = NULL;
+reduction->sandbox->may_screen = false;
     arena_free(&search.round);
 }

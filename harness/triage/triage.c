@@ -113,6 +113,20 @@ static bool backend_has_changed(const TriageJob *job) {
            !same_text(job->failure->planted, sandbox->target->config.fault);
 }
 
+// For a failure that has not come again as users compile. One that the shortcuts bring back is theirs.
+static bool clear_if_of_shortcut(const TriageJob *job, const CheckedCase *checked) {
+    Sandbox *sandbox = job->triage->sandbox;
+    Execution again;
+    if (!job->failure->outcome.screened)
+        return true;
+    sandbox->may_screen = true;
+    bool ran = observe_backend(sandbox, job->arena, checked, &again, job->diagnostic);
+    sandbox->may_screen = false;
+    if (ran && again.outcome.screened && verdict_is_divergence(again.outcome.verdict))
+        clear(job, (Outcome){VERDICT_PASS});
+    return ran;
+}
+
 // A failure that does not come again is flaky, unless there is a better reason.
 static bool run_again(const TriageJob *job, const CheckedCase *checked, bool was_confirmed) {
     Pending *failure = job->failure;
@@ -141,7 +155,7 @@ static bool run_again(const TriageJob *job, const CheckedCase *checked, bool was
     if (verdict == VERDICT_INTERNAL || failure->is_suspicion || was_only_slow ||
         (verdict == VERDICT_PASS && (was_confirmed || backend_has_changed(job))))
         return clear(job, again.outcome);
-    return true;
+    return clear_if_of_shortcut(job, checked);
 }
 
 // First the companions go, as far as they can, and then the case itself is reduced among them.
@@ -211,7 +225,10 @@ static bool look_for_repeat(TriageJob *job) {
         result->trigger = *named;
         return repeat(job, named->id);
     }
-    if (!dedup_isolate(dedup, NULL, job->diagnostic))
+    dedup->sandbox->may_screen = dedup->outcome->screened;
+    bool ran = dedup_isolate(dedup, NULL, job->diagnostic);
+    dedup->sandbox->may_screen = false;
+    if (!ran)
         return false;
     if (dedup->has_part &&
         has_known_form(job, job->arena, &dedup->part.subject, &dedup->part_outcome))
@@ -296,6 +313,10 @@ static bool place(const TriageJob *job, const CheckedCase *checked, Outcome outc
     TriageProgress *progress = job->progress;
     if (job->failure->is_suspicion && progress->repeats == 0)
         return clear(job, (Outcome){VERDICT_PASS});
+    if (progress->repeats == 0 && !clear_if_of_shortcut(job, checked))
+        return false;
+    if (is_over(job))
+        return true;
     time_log_enter(job->triage->time, ACTIVITY_LOCALIZE);
     if (!localize_layer(sandbox_of(job), job->arena, checked, &outcome, job->diagnostic))
         return false;
@@ -491,8 +512,11 @@ bool triage_run_rest(const Triage *triage, TriageResult *result, Case *rest, Out
         return true;
     bool needs_part =
         !dedup->has_part && !trigger->is_named && (trigger->calls == 0 || trigger->calls == 1);
-    if ((needs_part && !dedup_isolate(dedup, trigger, diagnostic)) ||
-        !dedup_run_rest(dedup, trigger, outcome, diagnostic))
+    dedup->sandbox->may_screen = true;
+    bool ran = (!needs_part || dedup_isolate(dedup, trigger, diagnostic)) &&
+               dedup_run_rest(dedup, trigger, outcome, diagnostic);
+    dedup->sandbox->may_screen = false;
+    if (!ran)
         return false;
     *rest = dedup->rest.subject;
     if (trigger->is_named && repeats_symptom(triage->arena, outcome) == trigger->symptom)

@@ -50,6 +50,8 @@ def boot(files: "dict[str, str]", start: "dict[str, object]") -> None:
     for library in ("OMP", "MKL", "OPENBLAS"):
         os.environ[f"{library}_NUM_THREADS"] = "1"
     os.environ["TVM_NUM_THREADS"] = "1"
+    # Dynamic sizes spend most of a compile in SymPy, which by default remembers 1,000 results.
+    os.environ.setdefault("SYMPY_CACHE_SIZE", "50000")
     # Before any target is imported, the user's own too: a campaign must not report home.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     importer = Importer(files)

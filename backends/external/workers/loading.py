@@ -46,6 +46,8 @@ def load_layers(sources: Mapping[str, str], start: dict[str, Any]) -> dict[str, 
     host = host_of(target)
     host.start(target)
     target.start()
+    if start["compiles"] and target.is_built_in:
+        target.setting("WARM_UP", lambda _: None)(target.options)
     layers = {}
     if target.module.__name__ != f"{__package__}.compilers.target_torch_eager":
         for name, (module, settings) in host.LAYERS.items():

@@ -20,6 +20,9 @@ from .runtime.search_space import choices_of, rewrites_of
 from .runtime.target import RefusalError, Target, choose_options
 from .runtime.workspace import Workspace
 
+# A compile makes millions, and most of them die without a collection.
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
+
 
 class Session:
     def __init__(self, channel: Channel, sources: Mapping[str, str], start: dict[str, Any]) -> None:
@@ -199,6 +202,7 @@ def serve(descriptor: int, sources: Mapping[str, str], start: dict[str, Any]) ->
         return
     crashes.report_to(channel, session.workspace.folder)
     gc.freeze()  # or every full collection would walk all that was imported
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     if forks:
         zygote.fork_workers()
     while message := channel.receive():

@@ -17,6 +17,7 @@ def start(**_: str) -> str | None:
     torch._inductor.config.fx_graph_cache = False
     torch._functorch.config.enable_autograd_cache = False
     torch._inductor.config.compile_threads = 1
+    torch._dynamo.config.run_gc_after_compile = False
     compilers = [name for name in torch._inductor.config.cpp.cxx if name]
     if not any(shutil.which(name) for name in compilers):
         return f"Inductor needs the C++ compiler {compilers[0]}; install it, or set CXX"
