@@ -126,4 +126,4 @@ def blamed(complaints: str, kernels: Sequence[Kernel]) -> Sequence[Kernel]:
 def batch_for(options: Mapping[str, str]) -> Batch | None:
     """None where the kernels are not C++ that is loaded from Python."""
     is_usual = options["backend"] == "inductor" and options["device"] == "cpu"
-    return Batch() if is_usual and options.get("cpp_wrapper") != "on" else None
+    return Batch() if is_usual and options["cpp_wrapper"] == "off" else None

@@ -8,7 +8,7 @@ import torch
 import torch._inductor.config
 
 from ..frontends.tensors import release
-from . import inductor_common, inductor_rewrites
+from . import inductor_batch, inductor_common, inductor_rewrites, inductor_warm_up
 from .torch_settings import GRAD, SWITCH, THREADS, with_threads, without_grad
 
 TAKES = "dynamo"
@@ -32,6 +32,8 @@ SETTINGS = [
 ]
 LAYERS = {"eager": {"backend": "eager"}, "aot_eager": {"backend": "aot_eager"}}
 PACK = 16
+BATCH = inductor_batch.batch_for
+WARM_UP = inductor_warm_up.warm_up
 
 
 gist = inductor_common.gist

@@ -25,6 +25,7 @@ from .torch_model import (
     use_device,
 )
 from .tracing import tracing_limits
+from .training import for_training
 
 SOURCE = "torch"
 LAYERS = EAGER_LAYER
@@ -64,6 +65,7 @@ def runs_by_graph(target: Target, case: Case) -> list[list[int]]:
 
 def plan(target: Target, case: Case, packed: bool) -> list[Unit]:
     """A recompile for one case would compile its whole pack again, so it goes in once a graph."""
+    case = for_training(target, case)
     return [Unit(case, runs) for runs in runs_by_graph(target, case)] if packed else [whole(case)]
 
 
@@ -79,10 +81,14 @@ def build(target: Target, units: Sequence[Unit]) -> Runner:
 
 def screen(target: Target, cases: Mapping[int, Case]) -> dict[int, Runner] | None:
     batch = target.setting("BATCH", lambda _: None)(target.options) if target.is_built_in else None
-    return dynamo_screening.screen(target, cases, batch) if batch else None
+    if not batch:
+        return None
+    marked = {slot: for_training(target, case) for slot, case in cases.items()}
+    return dynamo_screening.screen(target, marked, batch)
 
 
 def write_script(target: Target, case: Case, script: Script) -> None:
+    case = for_training(target, case)
     define_model(script, target, dynamo_watch.watch_in_script(script, target, case))
     script.lines.append(f"compiled = compile(Model(){keywords(target.options)})")
     for run in range(len(case.runs)):
