@@ -71,7 +71,8 @@ class Session:
         screen = getattr(host_of(target), "screen", None)
         runners = screen(target, cases) if screen and LISTENER.may_screen else None
         for slot, runner in (runners or {}).items():
-            self.runners.update({(slot, run): (runner, run) for run in range(len(cases[slot].runs))})
+            for run in range(len(cases[slot].runs)):
+                self.runners[slot, run] = runner, run
         return runners is not None
 
     def drop(self, slot: int, error: TargetError) -> None:
