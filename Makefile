@@ -145,6 +145,7 @@ clean:
 
 include install.mk
 include corpus/library/library.mk
+include generators/motifs/motifs.mk
 -include backends/included.mk
 -include backends/external/targets.mk
 -include harness/engines/engines.mk

@@ -1,24 +1,36 @@
 // Start here, then read generate/builder.h and generate/rules.h. A case is a series of steps; each
 // draws an operator, and that operator's rule draws its arguments, adding what it needs for them.
+// generate/outline.h says where motifs come in.
 #include "generators/generate.h"
 
 #include "generators/generate/aliasing.h"
 #include "generators/generate/finish.h"
-#include "generators/generate/gradient.h"
-#include "generators/generate/step.h"
+#include "generators/generate/outline.h"
 
-enum { TRIES_PER_CASE = 1000, ALIASED_PERCENT = 5 };
+enum { TRIES_PER_CASE = 1000, TRIES_PER_OUTLINE = 4, ALIASED_PERCENT = 5 };
+
+static bool has_constant(const Builder *builder) {
+    for (int i = 0; i < builder->progress.input_count; i++)
+        if (builder->inputs[i].constant)
+            return true;
+    return false;
+}
 
 bool generate_case(Arena *arena, const GeneratorOptions *options, uint64_t seed, uint64_t index,
                    Generated *generated, Diagnostic *diagnostic) {
     Random random = random_seeded(seed, index);
     Builder *builder = ARENA_NEW(arena, Builder);
+    Outline outline;
     for (int tries = 0; tries < TRIES_PER_CASE; tries++) {
+        // The options may rule out a motif, or all of them.
+        int turn = tries / TRIES_PER_OUTLINE;
+        if (tries % TRIES_PER_OUTLINE == 0)
+            outline = outline_draw(&random, options, seed + (uint64_t)turn, index + (uint64_t)turn);
         builder_start(builder, arena, &random, options);
-        int steps = builder->swarm.takes_gradient ? gradient_add(builder) : 0;
-        while (steps < builder->swarm.steps && step_add(builder))
-            steps++;
-        if (!finish_case(builder, generated))
+        // Some operators take no input, and then nothing can be a constant.
+        bool needs_constant = options->constants && tries < TRIES_PER_CASE / 10;
+        if (!outline_follow(builder, &outline) || (needs_constant && !has_constant(builder)) ||
+            !finish_case(builder, generated))
             continue;
         aliasing_add(builder, ALIASED_PERCENT, generated);
         return true;

@@ -6,12 +6,15 @@
 #include "generators/generate/aliasing.h"
 #include "generators/generate/finish.h"
 #include "generators/generate/gradient.h"
+#include "generators/generate/large.h"
 #include "generators/generate/step.h"
+#include "generators/motifs/insert.h"
+#include "generators/motifs/library.h"
 #include "generators/mutate/edits.h"
 #include "generators/reduce/draft.h"
 
 // Without a limit, coverage favours ever longer programs, which are slow and hide their own faults.
-enum { LONGEST_GROWN = 24, LONGEST_SPLICE = 6, TRIES = 4, TRIES_PER_EDIT = 3 };
+enum { LONGEST_GROWN = 24, LONGEST_SPLICE = 6, TRIES = 4, TRIES_PER_EDIT = 3, KINDS_OF_MISS = 6 };
 // Even where another size is 0, a compiler may loop over these.
 enum { MOST_POSITIONS = 1 << 20 };
 
@@ -20,7 +23,8 @@ Mutation mutation_draw(Random *random) {
         [MUTATION_INSERT] = 20, [MUTATION_REPLACE] = 14, [MUTATION_REMOVE] = 8,
         [MUTATION_SPLICE] = 10, [MUTATION_OPERAND] = 6,  [MUTATION_BOUND] = 12,
         [MUTATION_MASK] = 3,    [MUTATION_SIZE] = 10,    [MUTATION_DTYPE] = 9,
-        [MUTATION_DATA] = 5,    [MUTATION_STORAGE] = 3,
+        [MUTATION_DATA] = 5,    [MUTATION_STORAGE] = 3,  [MUTATION_NEAR_MISS] = 40,
+        [MUTATION_MOTIF] = 10,
     };
     return (Mutation)random_weighted(random, WEIGHTS, MUTATION_COUNT);
 }
@@ -124,7 +128,36 @@ static bool edit_inputs(Graft *graft, void (*edit)(Builder *, void *)) {
     return builder_attempt(graft->builder, edit, graft) && graft_rest(graft, 0);
 }
 
-static bool apply(Graft *graft, const Case *donor, Mutation mutation) {
+static void carry_near_miss(Builder *builder, void *context) {
+    Graft *graft = graft_start(builder, context);
+    near_miss_graft(graft, miss_draw(builder->random));
+    graft_keep_outputs(graft);
+}
+
+static bool add_near_miss(Builder *builder, const Case *parent) {
+    builder->swarm.extra_outputs = 0;
+    for (int tries = 0; tries < KINDS_OF_MISS; tries++)
+        if (builder_attempt_whole(builder, carry_near_miss, (void *)parent))
+            return true;
+    return false;
+}
+
+// Mostly at the end, where it leaves whole what the case has.
+static bool add_motif(Graft *graft) {
+    Builder *builder = graft->builder;
+    if (statement_count(graft) >= 2 * LONGEST_GROWN)
+        return false;
+    int position = statement_count(graft);
+    if (chance(builder, 60))
+        graft_rest(graft, 0);
+    else
+        position = graft_up_to_addition(graft);
+    double place = (double)(random_next(builder->random) >> 11) * 0x1p-53;
+    Insertion insertion = {motif_at(builder->options, place), .fed = 100, .tries = 2 * TRIES};
+    return motif_insert(builder, &insertion) && graft_rest_after_addition(graft, position);
+}
+
+static bool apply(Graft *graft, const Lineage *lineage, Mutation mutation) {
     switch (mutation) {
     case MUTATION_INSERT:
         return insert_statement(graft);
@@ -133,7 +166,7 @@ static bool apply(Graft *graft, const Case *donor, Mutation mutation) {
     case MUTATION_REMOVE:
         return remove_statement(graft);
     case MUTATION_SPLICE:
-        return splice_statements(graft, donor);
+        return splice_statements(graft, lineage->donor);
     case MUTATION_OPERAND:
         return edit_statement(graft, edit_operand);
     case MUTATION_BOUND:
@@ -149,25 +182,28 @@ static bool apply(Graft *graft, const Case *donor, Mutation mutation) {
         return edit_inputs(graft, edit_data);
     case MUTATION_STORAGE:
         return edit_inputs(graft, edit_storage);
+    case MUTATION_NEAR_MISS:
+        return add_near_miss(graft->builder, lineage->parent);
+    case MUTATION_MOTIF:
+        return add_motif(graft);
     }
     bug("mutation %d is not in the list", mutation);
-}
-
-static int64_t largest_input(const Case *subject) {
-    int64_t largest = 0;
-    for (int run = 0; run < subject->run_count; run++)
-        for (int i = 0; i < subject->program.input_count; i++)
-            if (tensor_count(&subject->runs[run].inputs[i]) > largest)
-                largest = tensor_count(&subject->runs[run].inputs[i]);
-    return largest;
 }
 
 // Results may be a few times the room, so a large parent keeps its statements.
 static void make_room(Builder *builder, const Case *parent) {
     enum { MOST_ROOM = 5000 };
-    int64_t needed = largest_input(parent);
+    int64_t needed = case_largest_input(parent);
     if (needed > builder->swarm.room)
         builder->swarm.room = needed < MOST_ROOM ? needed : MOST_ROOM;
+    const GeneratorOptions *options = builder->options;
+    if (!options->full_mix && !options->own_motifs && !profile_is_of_motifs(options->profile))
+        return;
+    builder->progress.least_room = motif_room(needed < MOST_LARGE ? needed : MOST_LARGE);
+    builder->most_rank = MAX_RANK;
+    // Whatever is left of the parent's motif counts as one.
+    builder_note(builder, PROFILE_MOTIFS);
+    builder_note(builder, PROFILE_EXACT_MOTIFS);
 }
 
 static bool has_modest_sizes(const Builder *builder) {
@@ -191,25 +227,20 @@ static bool is_same_case(const Case *a, const Case *b) {
     return same;
 }
 
-// A case of one run gets more, or it could never have a dynamic size.
-static int draw_run_count(Random *random, const Case *parent) {
-    int runs = parent->run_count < MOST_GENERATED_RUNS ? parent->run_count : MOST_GENERATED_RUNS;
-    return runs == 1 && random_percent(random, 50) ? 3 : runs;
-}
-
 bool mutate_case(Arena *arena, Random *random, const Lineage *lineage, Mutation mutation,
                  Generated *mutant) {
     const Case *parent = lineage->parent;
     Builder *builder = ARENA_NEW(arena, Builder);
     GeneratorOptions options = *lineage->options;
     if (!options.runs)
-        options.runs = draw_run_count(random, parent);
+        options.runs =
+            parent->run_count < MOST_GENERATED_RUNS ? parent->run_count : MOST_GENERATED_RUNS;
     for (int tries = 0; tries < TRIES; tries++) {
         builder_start(builder, arena, random, &options);
         make_room(builder, parent);
         builder->swarm.extra_outputs /= 4;
         Graft *graft = graft_start(builder, parent);
-        if (!apply(graft, lineage->donor, mutation) || !has_modest_sizes(builder))
+        if (!apply(graft, lineage, mutation) || !has_modest_sizes(builder))
             continue;
         if (chance(builder, 80))
             graft_keep_outputs(graft);

@@ -3,10 +3,17 @@
 #include <string.h>
 
 static const char *const PROFILE_NAMES[] = {
-    [PROFILE_ALL] = "all",       [PROFILE_MASKS] = "masks",
-    [PROFILE_SLICES] = "slices", [PROFILE_DYNAMIC] = "dynamic",
-    [PROFILE_BOOL] = "bool",     [PROFILE_MUTATION] = "mutation",
-    [PROFILE_STATIC] = "static", [PROFILE_COMPOSITES] = "composites",
+    [PROFILE_ALL] = "all",
+    [PROFILE_MASKS] = "masks",
+    [PROFILE_SLICES] = "slices",
+    [PROFILE_DYNAMIC] = "dynamic",
+    [PROFILE_BOOL] = "bool",
+    [PROFILE_MUTATION] = "mutation",
+    [PROFILE_STATIC] = "static",
+    [PROFILE_COMPOSITES] = "composites",
+    [PROFILE_PRIMITIVES] = "primitives",
+    [PROFILE_MOTIFS] = "motifs",
+    [PROFILE_EXACT_MOTIFS] = "exact-motifs",
 };
 
 enum { LONGEST_NAME = 63 };
@@ -115,7 +122,7 @@ static bool parse_profile(const char *name, GeneratorOptions *options, Diagnosti
     }
     return diagnose(diagnostic,
                     "--profile: unknown profile '%s'; there are all, masks, slices, dynamic, bool, "
-                    "mutation, static and composites",
+                    "mutation, static, composites, primitives, motifs and exact-motifs",
                     name);
 }
 
@@ -127,4 +134,9 @@ bool generator_options_parse(const GeneratorFlags *flags, GeneratorOptions *opti
     return parse_ops(flags, options, diagnostic) &&
            (!flags->dtypes || parse_dtypes(flags->dtypes, options, diagnostic)) &&
            (!flags->profile || parse_profile(flags->profile, options, diagnostic));
+}
+
+void generator_options_widen(GeneratorOptions *options) {
+    if (options->profile != PROFILE_PRIMITIVES)
+        options->many_composites = options->full_mix = true;
 }

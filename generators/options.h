@@ -13,11 +13,18 @@ typedef enum {
     PROFILE_MUTATION,
     PROFILE_STATIC, // no size or integer differs between runs
     PROFILE_COMPOSITES,
+    PROFILE_PRIMITIVES, // never the full mix
+    PROFILE_MOTIFS,
+    PROFILE_EXACT_MOTIFS, // each motif in turn, alone and unchanged
 } Profile;
+
+static inline bool profile_is_of_motifs(Profile profile) {
+    return profile == PROFILE_MOTIFS || profile == PROFILE_EXACT_MOTIFS;
+}
 
 enum { MOST_GENERATED_RUNS = 8 };
 
-// Zeroed options allow everything that every backend takes.
+// Zeroed options give the lean mix of everything that every backend takes.
 typedef struct {
     bool skip_op[MAX_OPS];
     bool skip_dtype[DTYPE_COUNT];
@@ -25,10 +32,12 @@ typedef struct {
     bool pytorch_only; // also draws the operators that only PyTorch's own compilers take
     bool skip_aliases;
     bool many_composites; // and gradients, which makes a case about three times as dear
+    bool full_mix;        // also the built-in motifs, and a few large cases
     bool large;           // some tensor has thousands of elements, enough for several threads
     bool constants;       // some input is a constant of the model
     int runs;             // 0 leaves it to chance
     int steps; // operators drawn for a case, each with what it needs; 0 leaves it to chance
+    const struct MotifList *own_motifs; // the user's, or NULL
 } GeneratorOptions;
 
 // The flags' values as the user typed them, each NULL if not given; lists are comma-separated.
@@ -39,5 +48,8 @@ typedef struct {
 // Refuses an unknown name, giving the nearest, and a choice that leaves nothing to generate.
 bool generator_options_parse(const GeneratorFlags *flags, GeneratorOptions *options,
                              Diagnostic *diagnostic);
+
+// Turns to the full mix, unless the profile is `primitives`.
+void generator_options_widen(GeneratorOptions *options);
 
 #endif

@@ -31,16 +31,27 @@ static bool open_json(Arena *scratch, const void *bytes, size_t length, Json *js
     return opened;
 }
 
-bool case_decode(Arena *arena, const void *bytes, size_t length, Case *out,
-                 Diagnostic *diagnostic) {
+static bool decode(Arena *arena, const void *bytes, size_t length, bool runs_are_optional,
+                   Case *out, Diagnostic *diagnostic) {
     Arena scratch = {0};
     Json json = {0};
     *out = (Case){0};
     bool decoded = open_json(&scratch, bytes, length, &json, diagnostic) &&
-                   case_read(&(CaseReader){arena, &scratch, &json, out, .diagnostic = diagnostic});
+                   case_read(&(CaseReader){arena, &scratch, &json, out, .diagnostic = diagnostic,
+                                           runs_are_optional});
     json_close(&json);
     arena_free(&scratch);
     return decoded;
+}
+
+bool case_decode(Arena *arena, const void *bytes, size_t length, Case *out,
+                 Diagnostic *diagnostic) {
+    return decode(arena, bytes, length, false, out, diagnostic);
+}
+
+bool case_decode_program(Arena *arena, const void *bytes, size_t length, Case *out,
+                         Diagnostic *diagnostic) {
+    return decode(arena, bytes, length, true, out, diagnostic);
 }
 
 bool case_load(Arena *arena, const char *path, Case *out, Diagnostic *diagnostic) {

@@ -7,6 +7,9 @@
 // Reads JSON, gzipped or not. Checks the runs against the declarations, but evaluates nothing.
 // A diagnostic names the place and the cause.
 bool case_decode(Arena *arena, const void *bytes, size_t length, Case *out, Diagnostic *diagnostic);
+// The same, but "runs" may be missing, and the case then has none.
+bool case_decode_program(Arena *arena, const void *bytes, size_t length, Case *out,
+                         Diagnostic *diagnostic);
 // As case_decode; the diagnostic starts with the path.
 bool case_load(Arena *arena, const char *path, Case *out, Diagnostic *diagnostic);
 

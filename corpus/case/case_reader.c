@@ -270,13 +270,15 @@ static bool read_constants(CaseReader *reader) {
 bool case_read(CaseReader *reader) {
     const cJSON *root = reader->json->root;
     Case *subject = reader->subject;
+    bool lacks_runs = reader->runs_are_optional && !json_member(root, "runs");
     return read_version(reader, root) && read_attachments(reader, root) &&
-           require_keys(reader, root, NULL, CASE_KEYS, REQUIRED_CASE_KEYS) &&
+           require_keys(reader, root, NULL, CASE_KEYS, REQUIRED_CASE_KEYS - lacks_runs) &&
            read_text(reader, "note", &subject->note) &&
            read_text(reader, "origin", &subject->origin) &&
            read_text(reader, "recorded_by", &subject->recorded_by) && read_program(reader) &&
            read_layouts(reader) && read_constants(reader) &&
            settings_read(reader->arena, reader->json, json_member(root, SETTINGS_KEY),
                          &subject->settings, reader->diagnostic) &&
-           case_read_runs(reader, json_member(root, "runs"), JSON_KEY(NULL, "runs"));
+           (lacks_runs ||
+            case_read_runs(reader, json_member(root, "runs"), JSON_KEY(NULL, "runs")));
 }

@@ -14,6 +14,7 @@ typedef struct {
     Case *subject;
     NameTable inputs; // their positions, once the program is read
     Diagnostic *diagnostic;
+    bool runs_are_optional;
 } CaseReader;
 
 bool case_read(CaseReader *reader);

@@ -1,5 +1,6 @@
 #include "generators/generate/builder.h"
 
+#include "generators/reduce/draft.h"
 #include "oracles/vagueness.h"
 
 void builder_start(Builder *builder, Arena *arena, Random *random,
@@ -8,8 +9,10 @@ void builder_start(Builder *builder, Arena *arena, Random *random,
     builder->random = random;
     builder->options = options;
     builder->swarm = swarm_draw(random, options);
-    builder->progress = (Progress){.profiles = 1U << PROFILE_ALL | 1U << PROFILE_STATIC};
+    builder->progress =
+        (Progress){.profiles = 1U << PROFILE_ALL | 1U << PROFILE_STATIC | 1U << PROFILE_PRIMITIVES};
     builder->new_leaves = 0;
+    builder->most_rank = MAX_GENERATED_RANK;
     builder->escape = NULL;
     for (int run = 0; run < builder->swarm.runs; run++)
         builder->machines[run] = (Machine){arena, .exploring = true};
@@ -39,6 +42,15 @@ bool builder_attempt(Builder *builder, void (*step)(Builder *, void *), void *co
     for (int run = 0; run < runs; run++)
         machine_roll_back(&builder->machines[run], checkpoints[run]);
     return false;
+}
+
+bool builder_attempt_whole(Builder *builder, void (*step)(Builder *, void *), void *context) {
+    const Operand *variables[MAX_VARIABLES];
+    memcpy(variables, builder->variables, sizeof variables);
+    bool completed = builder_attempt(builder, step, context);
+    if (!completed)
+        memcpy(builder->variables, variables, sizeof variables);
+    return completed;
 }
 
 void builder_abandon(Builder *builder) {
@@ -84,7 +96,7 @@ static Operand *evaluate(Builder *builder, Statement statement) {
         if (!is_tensor)
             continue;
         builder_require(builder, view_count(value.view) <= builder_room(builder) &&
-                                     value.view->shape.rank <= MAX_GENERATED_RANK &&
+                                     value.view->shape.rank <= builder->most_rank &&
                                      builder_allows_dtype(builder, value.view->dtype));
         operand->views[run] = value.view;
     }
@@ -125,6 +137,16 @@ bool builder_can_read(Builder *builder, const Operand *operand) {
     Expected unused;
     for (int run = 0; run < builder->swarm.runs; run++)
         if (interpreter_read(&builder->machines[run], operand->views[run], &unused) != STATUS_OK)
+            return false;
+    return true;
+}
+
+bool builder_is_sharp(Builder *builder, const Operand *operand) {
+    Expected contents;
+    for (int run = 0; run < builder->swarm.runs; run++)
+        if (interpreter_read(&builder->machines[run], operand->views[run], &contents) !=
+                STATUS_OK ||
+            vagueness_describe(builder->arena, &contents))
             return false;
     return true;
 }
@@ -245,6 +267,10 @@ void builder_write_list(Builder *builder, const Expr *call) {
     builder_note(builder, PROFILE_MUTATION);
 }
 
+void builder_check(Builder *builder, const Expr *call) {
+    add_statement(builder, (Statement){NO_VARIABLE, call});
+}
+
 const Operand *builder_declare(Builder *builder, Input input, const Tensor *data) {
     Progress *progress = &builder->progress;
     input.variable = next_variable(builder);
@@ -276,4 +302,63 @@ const Operand *builder_leaf(Builder *builder, const Operand *source) {
 
 bool builder_needs_gradient(Builder *builder, const Operand *operand) {
     return interpreter_needs_gradient(&builder->machines[0], operand->views[0]);
+}
+
+const Operand *builder_newest(const Builder *builder) {
+    for (int i = builder->progress.statement_count - 1; i >= 0; i--) {
+        const Statement *statement = &builder->statements[i];
+        if (statement->value->type != TYPE_TENSOR)
+            continue;
+        const Expr *base = expr_base(statement->value);
+        int variable =
+            statement->variable != NO_VARIABLE || !base ? statement->variable : base->variable;
+        if (variable != NO_VARIABLE &&
+            builder->progress.tensors & ~builder->progress.spare & variable_bit(variable))
+            return builder->variables[variable];
+    }
+    return NULL;
+}
+
+bool builder_allows_in_mix(const Builder *builder, OpId op) {
+    bool shows_strides = strncmp(OPS[op].name, "as_strided", strlen("as_strided")) == 0 ||
+                         word_is(OPS[op].name, "stride");
+    return builder_allows(builder, op) && (!shows_strides || builder->options->pytorch_only);
+}
+
+static void note_features(Builder *builder, const Expr *expr, bool in_index) {
+    if (!expr)
+        return;
+    if (expr->kind == EXPR_SLICE)
+        builder_note(builder, PROFILE_SLICES);
+    if (expr->kind == EXPR_CALL && op_is_composite(expr->op) && expr->type == TYPE_TENSOR)
+        builder_note(builder, PROFILE_COMPOSITES);
+    if (in_index && expr->kind == EXPR_VARIABLE && expr->type == TYPE_TENSOR &&
+        dtype_bit(builder->variables[expr->variable]->dtype) & (BOOLS | dtype_bit(DTYPE_UINT8))) {
+        builder_require(builder, builder->options->profile != PROFILE_STATIC);
+        builder_note(builder, PROFILE_MASKS);
+    }
+    for (int i = 0; i < expr->count; i++) {
+        const Param *param = expr->kind == EXPR_CALL ? &OPS[expr->op].params[i] : NULL;
+        note_features(builder, expr->children[i],
+                      param ? param->kind == PARAM_INDEX || word_is(param->name, "indices")
+                            : in_index);
+    }
+}
+
+void builder_note_features(Builder *builder, int first) {
+    for (int i = first; i < builder->progress.statement_count; i++)
+        note_features(builder, builder->statements[i].value, false);
+    if (builder->options->profile == PROFILE_STATIC)
+        builder_require(builder, !(builder->progress.profiles & 1U << PROFILE_DYNAMIC));
+}
+
+void builder_note_motif(Builder *builder, const char *name, const char *miss) {
+    const char *before = builder->progress.origin;
+    Text origin = {builder->arena};
+    text_printf(&origin, "%s%s%s", before ? before : "", before ? ", " : "motifs: ", name);
+    if (miss)
+        text_printf(&origin, " (near miss: %s)", miss);
+    builder->progress.origin = text_string(&origin);
+    builder_note(builder, PROFILE_MOTIFS);
+    builder_note(builder, PROFILE_EXACT_MOTIFS);
 }

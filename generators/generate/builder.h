@@ -37,6 +37,9 @@ typedef struct {
     VariableSet inputs;
     VariableSet pending; // nothing depends on their present values yet
     VariableSet leaves;  // made by builder_leaf
+    VariableSet spare;   // may stay unused, as an item of an unpacking does
+    int64_t least_room;  // for results, where a motif needs more than the swarm gives
+    const char *origin;  // names the motifs, or is NULL
     unsigned profiles;   // bit 1 << Profile: the case has what that profile asks for
 } Progress;
 
@@ -53,6 +56,7 @@ typedef struct {
     Statement statements[MAX_GENERATED_STATEMENTS];
     Extent dynamic_sizes[MAX_VARIABLES]; // of the inputs' named dimensions
     int new_leaves; // how often, in percent, a new float input gives way to a leaf made of it
+    int most_rank;  // of a result; a motif may go beyond MAX_GENERATED_RANK
     jmp_buf *escape;
 } Builder;
 
@@ -60,6 +64,8 @@ void builder_start(Builder *builder, Arena *arena, Random *random, const Generat
 
 // Runs `step`. If that is abandoned, undoes all that it added and returns false.
 bool builder_attempt(Builder *builder, void (*step)(Builder *, void *), void *context);
+// The same, for a step that may go on after builder_write.
+bool builder_attempt_whole(Builder *builder, void (*step)(Builder *, void *), void *context);
 _Noreturn void builder_abandon(Builder *builder);
 
 static inline void builder_require(Builder *builder, bool condition) {
@@ -79,6 +85,8 @@ const Operand *builder_define(Builder *builder, const Expr *value);
 void builder_write(Builder *builder, const Expr *call, const Operand *target);
 // The same, for a call that writes to each tensor of its first argument.
 void builder_write_list(Builder *builder, const Expr *call);
+// Adds a call that only asserts something.
+void builder_check(Builder *builder, const Expr *call);
 // Declares an input that holds `data`, a tensor per run. The variable is filled in.
 const Operand *builder_declare(Builder *builder, Input input, const Tensor *data);
 
@@ -89,14 +97,23 @@ bool builder_needs_gradient(Builder *builder, const Operand *operand);
 // Whether its elements have a right value in every run.
 bool builder_can_read(Builder *builder, const Operand *operand);
 
+// Whether, beyond that, their bounds are narrow enough for it to be returned.
+bool builder_is_sharp(Builder *builder, const Operand *operand);
+// What the last statement on tensors has made, or the tensor that it has written; or NULL.
+const Operand *builder_newest(const Builder *builder);
+
 // The most elements that a result may have.
 static inline int64_t builder_room(const Builder *builder) {
-    return 4 * builder->swarm.room;
+    int64_t room = 4 * builder->swarm.room;
+    return room > builder->progress.least_room ? room : builder->progress.least_room;
 }
 
 static inline bool builder_allows(const Builder *builder, OpId op) {
     return !builder->options->skip_op[op];
 }
+
+// Also refuses what only PyTorch's own compilers take, unless the options admit that.
+bool builder_allows_in_mix(const Builder *builder, OpId op);
 
 static inline OpId op_called_just(const char *name) {
     return (OpId)op_named(name, strlen(name));
@@ -109,6 +126,11 @@ static inline bool builder_allows_dtype(const Builder *builder, DType dtype) {
 static inline void builder_note(Builder *builder, Profile profile) {
     builder->progress.profiles |= 1U << profile;
 }
+
+// Notes what the statements from `first` on give a profile, where no rule has written them.
+void builder_note_features(Builder *builder, int first);
+// `miss` names the change to it, or is NULL.
+void builder_note_motif(Builder *builder, const char *name, const char *miss);
 
 static inline VariableSet variable_bit(int variable) {
     return (VariableSet)1 << variable;

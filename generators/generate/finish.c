@@ -67,7 +67,7 @@ static void nest_statements(Builder *builder, Program *program, const int *uses)
 
 static bool has_unused_variable(const Builder *builder, const int *uses) {
     for (int variable = 0; variable < builder->progress.variable_count; variable++)
-        if (uses[variable] == 0)
+        if (uses[variable] == 0 && !(builder->progress.spare & variable_bit(variable)))
             return true;
     return false;
 }
@@ -109,6 +109,7 @@ static bool store_runs(Builder *builder, const Program *program, Generated *gene
     // With no input, every run would be the same.
     *subject =
         (Case){program_renamed(arena, program), program->input_count > 0 ? builder->swarm.runs : 1};
+    subject->origin = builder->progress.origin;
     subject->runs = ARENA_ARRAY(arena, Run, subject->run_count);
     generated->expectation.runs = ARENA_ARRAY(arena, RunExpectation, subject->run_count);
     for (int run = 0; run < subject->run_count; run++) {

@@ -171,3 +171,7 @@ int gradient_add(Builder *builder) {
     }
     return before;
 }
+
+void gradient_take(Builder *builder) {
+    add_gradient(builder, 0);
+}

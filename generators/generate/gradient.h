@@ -8,5 +8,7 @@
 // Adds that part, or nothing if no gradient has a right answer. Returns how many of the case's
 // steps it has used.
 int gradient_add(Builder *builder);
+// Adds only the call, for leaves that the case has already; or nothing.
+void gradient_take(Builder *builder);
 
 #endif

@@ -39,7 +39,7 @@ static Dim declared_dim(Builder *builder, Extent size, bool constant) {
 
 const Operand *input_adopted(Builder *builder, Input input, const Tensor *data) {
     builder_require(builder,
-                    builder_allows_dtype(builder, data->dtype) && input.rank <= MAX_GENERATED_RANK);
+                    builder_allows_dtype(builder, data->dtype) && input.rank <= builder->most_rank);
     input.dtype = data->dtype;
     for (int run = 1; run < builder->swarm.runs; run++)
         input.constant = input.constant && tensor_identical(&data[0], &data[run]);
@@ -114,8 +114,7 @@ static int64_t common_divisor(int64_t a, int64_t b) {
 }
 
 // Steps of a stride that shares no factor with the size visit each position once.
-static void draw_positions(Builder *builder, Tensor *tensor, const Positions *positions,
-                           int64_t size) {
+void draw_positions(Builder *builder, Tensor *tensor, const Positions *positions, int64_t size) {
     int64_t start = random_between(builder->random, 0, size - 1);
     int64_t stride = random_between(builder->random, 1, size), at = 0;
     while (common_divisor(stride, size) != 1)

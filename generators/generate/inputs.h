@@ -25,6 +25,8 @@ typedef struct {
     int distinct;  // the axis along which no position repeats, or one of the two above
 } Positions;
 
+// Fills the tensor with positions below `size`, which is above 0.
+void draw_positions(Builder *builder, Tensor *tensor, const Positions *positions, int64_t size);
 // `form` must be empty where the size is 0, and leave room for distinct positions.
 const Operand *input_of_positions(Builder *builder, const Form *form, const Positions *positions);
 

@@ -1,9 +1,5 @@
 #include "generators/generate/sizes.h"
 
-// Later runs repeat these sizes with other data: to a tracing compiler, a new size may mean a
-// compile.
-enum { DISTINCT_RUNS = 4 };
-
 static int64_t draw_nonzero(Builder *builder, int64_t room) {
     int64_t size = ONE_OF(builder, int, 1, 2, 2, 3, 3, 3, 4, 4, 5, 6);
     if (chance(builder, builder->swarm.wide)) {

@@ -4,6 +4,10 @@
 
 #include "generators/generate/builder.h"
 
+// Later runs repeat these sizes with other data: to a tracing compiler, a new size may mean a
+// compile.
+enum { DISTINCT_RUNS = 4 };
+
 // At most `room` in every run; often a size that the case has already.
 Extent draw_size(Builder *builder, int64_t room);
 // A size for one more axis of `form`.

@@ -68,7 +68,7 @@ static void add_weight(Swarm *swarm, OpId op, int weight) {
     swarm->op_weights[op] += weight;
 }
 
-static int composite_weight(const GeneratorOptions *options, int op) {
+int swarm_composite_weight(const GeneratorOptions *options, int op) {
     int factor = group_weight(OPS[op].group, has_many_composites(options));
     return options->skip_op[op] ? 0 : OPS[op].recipe.weight * factor;
 }
@@ -79,11 +79,11 @@ static int draw_composite(Random *random, const GeneratorOptions *options) {
     int weights[MAX_OPS], count = op_count() - PRIMITIVE_COUNT;
     for (int tries = 0; tries < TRIES; tries++) {
         int op = PRIMITIVE_COUNT + random_below(random, count);
-        if (random_below(random, MOST_WEIGHT) < composite_weight(options, op))
+        if (random_below(random, MOST_WEIGHT) < swarm_composite_weight(options, op))
             return op;
     }
     for (int i = 0; i < count; i++)
-        weights[i] = composite_weight(options, PRIMITIVE_COUNT + i);
+        weights[i] = swarm_composite_weight(options, PRIMITIVE_COUNT + i);
     int drawn = random_weighted(random, weights, count);
     return drawn < 0 ? -1 : PRIMITIVE_COUNT + drawn;
 }
@@ -173,6 +173,9 @@ static void apply_profile(Swarm *swarm, Profile profile) {
         break;
     case PROFILE_BOOL:
     case PROFILE_COMPOSITES:
+    case PROFILE_PRIMITIVES:
+    case PROFILE_MOTIFS:
+    case PROFILE_EXACT_MOTIFS:
     case PROFILE_ALL:
         break;
     }
@@ -221,10 +224,14 @@ Swarm swarm_draw(Random *random, const GeneratorOptions *options) {
     swarm.overwrites = swarm.in_place ? feature(random, 35, 30) : 0;
     swarm.extra_outputs = feature(random, 35, 45);
     apply_profile(&swarm, options->profile);
+    if (options->constants)
+        swarm.constants = 60;
     if (options->runs)
         swarm.runs = options->runs;
     if (options->steps)
         swarm.steps = options->steps;
+    if (options->profile == PROFILE_EXACT_MOTIFS)
+        swarm.special = swarm.rough = 0;
     draw_operators(&swarm, random, options);
     draw_dtypes(&swarm, random, options);
     swarm.takes_gradient = draws_gradient(random, options);

@@ -36,6 +36,9 @@ typedef struct {
 
 Swarm swarm_draw(Random *random, const GeneratorOptions *options);
 
+// How often a case takes that composite, against the others.
+int swarm_composite_weight(const GeneratorOptions *options, int op);
+
 typedef bool OpChooser(OpId op, int context);
 // One of the operators that `admits` takes, or of all if it is NULL, by weight. -1 if there is
 // none.

@@ -92,7 +92,12 @@ static bool attempt(Task task, void (*step)(Builder *, void *)) {
 
 static void carry_write(Builder *builder, const Expr *call) {
     builder_require(builder, call->kind == EXPR_CALL);
+    if (OPS[call->op].forms & FORM_CHECKS) {
+        builder_check(builder, call);
+        return;
+    }
     if (call->type == TYPE_TENSOR) {
+        builder_require(builder, expr_base(call));
         builder_write(builder, call, builder->variables[expr_base(call)->variable]);
         return;
     }
@@ -125,21 +130,28 @@ static bool is_carried(const Graft *graft, const Statement *statement) {
            graft->bound[statement->variable];
 }
 
+const Expr *graft_value(Graft *graft, int position) {
+    const Statement *statement = &graft->program.statements[position];
+    return is_carried(graft, statement) ? NULL : translated(graft, statement->value);
+}
+
+void graft_carry(Graft *graft, int position, const Expr *value) {
+    const Statement *statement = &graft->program.statements[position];
+    if (statement->variable == NO_VARIABLE)
+        carry_write(graft->builder, value);
+    else if (value->kind == EXPR_CALL && value->picks)
+        carry_items(graft, statement, value);
+    else
+        bind(graft, statement, builder_define(graft->builder, value)->expr);
+}
+
 static void carry_over(Builder *builder, void *context) {
     const Task *task = context;
-    if (is_carried(task->graft, task->statement)) {
-        builder_require(builder, !task->edit);
-        return;
-    }
-    const Expr *value = translated(task->graft, task->statement->value);
-    if (task->edit)
-        value = task->edit(builder, value);
-    if (task->statement->variable == NO_VARIABLE)
-        carry_write(builder, value);
-    else if (value->kind == EXPR_CALL && value->picks)
-        carry_items(task->graft, task->statement, value);
-    else
-        bind(task->graft, task->statement, builder_define(builder, value)->expr);
+    int position = (int)(task->statement - task->graft->program.statements);
+    const Expr *value = graft_value(task->graft, position);
+    builder_require(builder, value || !task->edit);
+    if (value)
+        graft_carry(task->graft, position, task->edit ? task->edit(builder, value) : value);
 }
 
 bool graft_statement(Graft *graft, int position, GraftEdit *edit) {
@@ -225,4 +237,66 @@ void graft_keep_outputs(Graft *graft) {
         if (variable < MOST_GRAFTED_VARIABLES && graft->bound[variable])
             progress->pending |= variable_bit(graft->bound[variable]->variable);
     }
+}
+
+static bool unpacks_tensors(const Expr *value) {
+    return value->kind == EXPR_CALL && value->unpacked && value->type == TYPE_TENSOR;
+}
+
+// An unpacking of tensors stays whole while any item is used, since its call is made only once.
+static bool is_needed(const Program *program, const int *uses, int position) {
+    const Statement *statements = program->statements;
+    const Expr *value = statements[position].value;
+    if (statements[position].variable == NO_VARIABLE || expr_writes(value))
+        return true;
+    int first = position, last = position;
+    while (unpacks_tensors(value) && first > 0 &&
+           expr_unpacks_after(statements[first - 1].value, statements[first].value))
+        first--;
+    while (unpacks_tensors(value) && last + 1 < program->statement_count &&
+           expr_unpacks_after(statements[last].value, statements[last + 1].value))
+        last++;
+    for (; first <= last; first++)
+        if (uses[statements[first].variable])
+            return true;
+    return false;
+}
+
+void graft_drop_unused(Graft *graft) {
+    Arena *arena = graft->builder->arena;
+    Program *program = &graft->program;
+    for (int before = -1; before != program->statement_count;) {
+        const int *uses = program_count_uses(arena, program);
+        Statement *kept = ARENA_ARRAY(arena, Statement, program->statement_count);
+        int count = 0;
+        for (int i = 0; i < program->statement_count; i++)
+            if (is_needed(program, uses, i))
+                kept[count++] = program->statements[i];
+        before = program->statement_count;
+        program->statements = kept;
+        program->statement_count = count;
+    }
+}
+
+void graft_spare_unused(Graft *graft) {
+    Progress *progress = &graft->builder->progress;
+    const int *uses = program_count_uses(graft->builder->arena, &graft->program);
+    for (int i = 0; i < graft->program.statement_count; i++) {
+        const Statement *statement = &graft->program.statements[i];
+        if (!is_carried(graft, statement) || uses[statement->variable] ||
+            statement->value->type != TYPE_TENSOR)
+            continue;
+        VariableSet bit = variable_bit(graft->bound[statement->variable]->variable);
+        progress->spare |= bit;
+        progress->pending &= ~bit;
+    }
+}
+
+int64_t case_largest_input(const Case *subject) {
+    int64_t largest = 0;
+    for (int run = 0; run < subject->run_count; run++)
+        for (int i = 0; i < subject->program.input_count; i++)
+            if (tensor_count(&subject->runs[run].inputs[i]) > largest)
+                largest = tensor_count(&subject->runs[run].inputs[i]);
+    return largest;
 }

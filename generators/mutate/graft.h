@@ -20,6 +20,14 @@ typedef struct {
 // The program's inputs and `data` are copies that may be edited; elements are shared.
 Graft *graft_start(Builder *builder, const Case *subject);
 
+// Removes the statements that nothing needs. Only before any is carried over.
+void graft_drop_unused(Graft *graft);
+
+// These two are for use within an attempt, and may abandon. The first gives the statement's value
+// in the builder's variables, or NULL if the statement has come along with an earlier one.
+const Expr *graft_value(Graft *graft, int position);
+void graft_carry(Graft *graft, int position, const Expr *value);
+
 // Changes a statement that is already in the builder's variables. May abandon.
 typedef const Expr *GraftEdit(Builder *builder, const Expr *value);
 
@@ -36,5 +44,10 @@ void graft_range(Graft *graft, int first, int end);
 void graft_divert(Graft *graft);
 // Makes the builder return what the case returned.
 void graft_keep_outputs(Graft *graft);
+// Keeps it from returning what the case left unused, such as the second item of a pair.
+void graft_spare_unused(Graft *graft);
+
+// The most elements that an input has in any run.
+int64_t case_largest_input(const Case *subject);
 
 #endif

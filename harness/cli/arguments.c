@@ -33,9 +33,9 @@ static const FlagInfo FLAGS[FLAG_COUNT] = {
     [FLAG_OPS] = {"--ops", 0, "LIST", "generate only these operators"},
     [FLAG_SKIP_OPS] = {"--skip-ops", 0, "LIST", "leave out these operators"},
     [FLAG_DTYPES] = {"--dtypes", 0, "LIST", "generate only these dtypes"},
-    [FLAG_PROFILE] = {"--profile", 0, "P",
-                      "masks, slices, dynamic, bool, mutation, static, composites or all",
-                      "masks slices dynamic bool mutation static composites all"},
+    [FLAG_PROFILE] =
+        {"--profile", 0, "P", "all, motifs, primitives, masks, dynamic, static and others",
+         "masks slices dynamic bool mutation static composites primitives motifs exact-motifs all"},
     [FLAG_MOTIFS] = {"--motifs", 0, "PATH", "also graft the motifs of this file or folder"},
     [FLAG_RUNS] = {"--runs", 0, "N", "how many runs each case has, up to 8"},
     [FLAG_PACK] = {"--pack", 0, "N", "compile up to N cases as one module"},
@@ -113,6 +113,8 @@ static bool set_flag(Arena *arena, Flag flag, const char *value, Arguments *argu
         return diagnose(diagnostic, "%s takes no value", FLAGS[flag].name);
     if (flag == FLAG_BACKEND)
         ARENA_PUSH(arena, arguments->backends.lines, arguments->backends.count, value);
+    else if (flag == FLAG_MOTIFS)
+        ARENA_PUSH(arena, arguments->motifs.lines, arguments->motifs.count, value);
     else if (value && arguments->values[flag])
         return diagnose(diagnostic, "%s is given twice", FLAGS[flag].name);
     arguments->values[flag] = value ? value : "";

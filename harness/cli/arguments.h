@@ -72,6 +72,7 @@ const FlagInfo *flag_info(Flag flag);
 typedef struct {
     const char *values[FLAG_COUNT]; // NULL if not given; "" for a flag that takes no value
     Lines backends;                 // every value of -b
+    Lines motifs;                   // and of --motifs
     Lines operands;
 } Arguments;
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "harness/campaign/shared_state.h"
+#include "harness/cli/motif_files.h"
 
 static bool some_may_take_aliases(const Targets *targets) {
     for (int i = 0; i < targets->count; i++)
@@ -48,9 +49,15 @@ bool campaign_flags_plan(Invocation *invocation, Flag time_flag, Plan *plan) {
     plan->generator.skip_aliases =
         targets_are_slow(&plan->targets) && !some_may_take_aliases(&plan->targets);
     plan->generator.pytorch_only |= targets_take_pytorch(&plan->targets);
-    plan->generator.many_composites |= all_are_outside(&plan->targets);
+    const char *profile = arguments->values[FLAG_PROFILE];
+    if (all_are_outside(&plan->targets) || (profile && plan->generator.profile == PROFILE_ALL))
+        generator_options_widen(&plan->generator);
     plan->jobs = jobs < MOST_WORKERS ? (int)jobs : MOST_WORKERS;
-    return true;
+    const char *engine = arguments->values[FLAG_ENGINE];
+    if (plan->generator.own_motifs && engine && strcmp(engine, "random") != 0)
+        return diagnose(trouble, "--motifs needs --engine random: the others generate their cases "
+                                 "in a program of their own");
+    return motif_files_fit(&plan->generator, trouble);
 }
 
 bool campaign_flags_known(Invocation *invocation, Known *known) {

@@ -1,6 +1,7 @@
 // The helpers of command.h.
 #include "harness/cli/command.h"
 
+#include "harness/cli/motif_files.h"
 #include "harness/support/installed.h"
 #include "reports/escape.h"
 #include "reports/paths.h"
@@ -54,7 +55,8 @@ bool invocation_generator(Invocation *invocation, GeneratorOptions *options) {
                           &invocation->trouble))
         return false;
     options->runs = (int)runs;
-    return true;
+    return motif_files_load(invocation->arena, &invocation->arguments.motifs, &options->own_motifs,
+                            &invocation->trouble);
 }
 
 const char *invocation_corpus(const Invocation *invocation) {

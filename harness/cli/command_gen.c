@@ -4,6 +4,7 @@
 #include "generators/generate.h"
 #include "harness/campaign/campaign.h"
 #include "harness/cli/command.h"
+#include "harness/cli/motif_files.h"
 #include "harness/support/search.h"
 
 static bool write_case(Invocation *invocation, Arena *scratch, const GeneratorOptions *options,
@@ -32,6 +33,9 @@ int command_gen(Invocation *invocation) {
     if (!arguments_number(arguments, FLAG_CASES, 1, MOST_CASES, &cases, trouble) ||
         !arguments_number(arguments, FLAG_SEED, 0, UINT64_MAX, &seed, trouble) ||
         !invocation_generator(invocation, &options))
+        return EXIT_TROUBLE;
+    generator_options_widen(&options);
+    if (!motif_files_fit(&options, trouble))
         return EXIT_TROUBLE;
 
     process_catch_interrupts();
