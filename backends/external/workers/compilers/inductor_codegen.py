@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from .inductor_watch import Part, note, wrap
+from .inductor_watch import VECTORIZATION, Part, is_removed, note, wrap
 
 # In the C++ of one nest of loops.
 LOOP_FEATURES = {
@@ -69,8 +69,15 @@ def watch_step(name: str, write: Callable[..., Any], step: Any, *args: Any, **kw
     return write(step, *args, **kwargs)
 
 
+def watch_kernel(generate: Callable[..., Any], kernel: Any, *args: Any, **kwargs: Any) -> Any:
+    if is_removed(VECTORIZATION):
+        kernel.picked_vec_isa = None
+    return generate(kernel, *args, **kwargs)
+
+
 def start() -> set[str]:
     """Returns the names."""
+    wrap("torch._inductor.codegen.cpp:CppKernelProxy.codegen_functions", watch_kernel)
     names = {
         name
         for name, kind in STEPS.items()

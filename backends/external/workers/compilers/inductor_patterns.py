@@ -10,7 +10,7 @@ from typing import Any
 
 import torch
 
-from .inductor_watch import Part, Snapshot, aside, find, is_removed, note, operator_name, wrap
+from .inductor_watch import Part, Snapshot, aside, enclosing, find, is_removed, note, operator_name, wrap
 
 MATCHER = "torch._inductor.pattern_matcher"
 PASSES = "torch._inductor.fx_passes"
@@ -56,7 +56,7 @@ def watch_entry(apply: Callable[..., None], entry: Any, match: Any, *more: Any) 
     if is_removed(part):
         return
     before = Snapshot([*match.nodes, *(user for node in match.nodes for user in node.users)])
-    with aside():
+    with enclosing(part), aside():
         apply(entry, match, *more)
     if before.changed():
         note(part, match.nodes)

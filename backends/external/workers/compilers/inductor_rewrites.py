@@ -10,7 +10,18 @@ import torch
 
 from . import inductor_codegen, inductor_patterns
 from .inductor_scope import why_out_of_scope
-from .inductor_watch import Part, Snapshot, find, is_removed, note, operator_name, wrap
+from .inductor_watch import (
+    EVERY_LOWERING,
+    WATCH,
+    Part,
+    Snapshot,
+    enclosing,
+    find,
+    is_removed,
+    note,
+    operator_name,
+    wrap,
+)
 
 # Optional passes that are no pattern, each where its caller looks it up. Each takes a graph or its
 # module first, and returns nothing or the new one.
@@ -45,13 +56,14 @@ def watch_pass(name: str, apply: Callable[..., Any], given: Any, *more: Any, **n
         return given
     if not isinstance(graph, torch.fx.Graph):
         return apply(given, *more, **named)
-    before = Snapshot(graph.nodes)
-    result = apply(given, *more, **named)
-    if isinstance(result, torch.fx.Graph) and result is not graph:
-        if len(result.nodes) != len(graph.nodes):
-            note(part)
-    elif changed := before.changed() or moved(list(before.calls), list(graph.nodes)):
-        note(part, changed, before.operators())
+    with enclosing(part):
+        before = Snapshot(graph.nodes)
+        result = apply(given, *more, **named)
+        if isinstance(result, torch.fx.Graph) and result is not graph:
+            if len(result.nodes) != len(graph.nodes):
+                note(part)
+        elif changed := before.changed() or moved(list(before.calls), list(graph.nodes)):
+            note(part, changed, before.operators())
     return result
 
 
@@ -85,15 +97,27 @@ def watch_lowerings() -> set[str]:
 
     def watch(lower: Callable[..., Any], graph: Any, target: Any, args: Any, kwargs: Any) -> Any:
         name = operator_name(target)
-        if is_removed(Part("lowering", name)) or is_removed(Part("decomposition", name)):
+        part, is_lowered = Part("lowering", name), bool(name) and target in lowered
+        if is_lowered:
+            note(part, filter(None, [getattr(graph, "current_node", None)]))
+        is_left_out = is_lowered and (is_removed(part) or is_removed(EVERY_LOWERING))
+        if is_left_out or is_removed(Part("decomposition", name)):
             fall_back = find(f"{LOWERING}:fallback_handler")(target, add_to_fallback_set=False)
             return fall_back(*args, **kwargs)
-        if name and target in lowered:
-            note(Part("lowering", name), filter(None, [getattr(graph, "current_node", None)]))
         return lower(graph, target, args, kwargs)
 
     is_watched = wrap("torch._inductor.graph:GraphLowering.call_function", watch)
     return set(map(operator_name, lowered)) if is_watched else set()
+
+
+def watch_decomposition(decompose: Callable[..., Any], mode: Any, operator: Any, *more: Any) -> Any:
+    """Only for the search for a culprit."""
+    if WATCH.trial and operator in getattr(mode, "decomposition_table", ()):
+        part = Part("decomposition", operator_name(operator))
+        if is_removed(part):
+            return NotImplemented
+        note(part)
+    return decompose(mode, operator, *more)
 
 
 def start() -> None:
@@ -103,6 +127,7 @@ def start() -> None:
         NAMES["pass"] = watch_passes()
         NAMES["lowering"] = watch_lowerings()
         NAMES["codegen"] = inductor_codegen.start()
+        wrap("torch.fx.experimental.proxy_tensor:maybe_handle_decomp", watch_decomposition)
 
 
 def rewrites() -> dict[str, dict[str, str]]:

@@ -18,12 +18,16 @@ class Part(NamedTuple):
     name: str
 
 
+EVERY_LOWERING = Part("lowering", "")
+VECTORIZATION = Part("codegen", "vectorization")
+
+
 @dataclass
 class Trial:
     """A compile in the search for a culprit."""
 
     removed: Collection[Part]
-    # In the order in which each last fired, with the operators that it worked on.
+    # In the order in which each first began to work, with the operators that it replaced.
     fired: dict[Part, set[str]] = field(default_factory=dict)
 
 
@@ -59,10 +63,25 @@ def members_of(nodes: Iterable[Any]) -> set[int | None]:
 
 def note(part: Part, nodes: Iterable[Any] = (), operators: Iterable[str] = ()) -> None:
     if WATCH.trial:
-        WATCH.trial.fired[part] = WATCH.trial.fired.pop(part, set()) | {*operators}
+        WATCH.trial.fired.setdefault(part, set()).update(operators)
     elif hooks.wants_rewrites():
         for member in members_of(nodes):
             hooks.fired(part.name, part.kind, member)
+
+
+@contextlib.contextmanager
+def enclosing(part: Part) -> Iterator[None]:
+    """Should `part` fire within this, it has begun before the others that do. Raising counts."""
+    fired = WATCH.trial.fired if WATCH.trial else {}
+    count = len(fired)
+    try:
+        yield
+    except Exception:
+        note(part)
+        raise
+    for each in list(fired)[count:]:
+        if each != part:
+            fired[each] = fired.pop(each)
 
 
 def find(path: str) -> Any:

@@ -8,9 +8,12 @@ from typing import Any
 
 import torch._inductor
 
+from ..frontends.host import host_of
 from ..frontends.tensors import release
 from ..hooks import phase
-from . import inductor_common, inductor_rewrites
+from ..localize.culprit import Localization
+from . import inductor_common, inductor_culprit, inductor_rewrites, target_export, target_inductor
+from .inductor_trials import target_like
 from .torch_settings import SWITCH, THREADS, with_threads
 
 # Or the compiled program would take any input, whatever it was compiled for.
@@ -34,6 +37,15 @@ def start(**_: str) -> str | None:
 
 def version() -> str:
     return release()
+
+
+def culprit(localization: Localization) -> str | None:
+    """torch.compile shows most of the same faults, in a quarter of the time."""
+    target = localization.target
+    jit = target_like(target_inductor, target.options)
+    host_of(jit).start(jit)
+    paths = [inductor_culprit.jit_path(jit), (target, target_like(target_export, target.options))]
+    return inductor_culprit.search(localization, paths)
 
 
 def compile(exported: Any, freezing: str, threads: str, device: str) -> Any:

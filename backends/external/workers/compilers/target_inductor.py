@@ -8,7 +8,8 @@ import torch
 import torch._inductor.config
 
 from ..frontends.tensors import release
-from . import inductor_batch, inductor_common, inductor_rewrites, inductor_warm_up
+from ..localize.culprit import Localization
+from . import inductor_batch, inductor_common, inductor_culprit, inductor_rewrites, inductor_warm_up
 from .torch_settings import GRAD, SWITCH, THREADS, with_threads, without_grad
 
 TAKES = "dynamo"
@@ -53,6 +54,13 @@ def start(backend: str, **_: str) -> str | None:
 
 def version() -> str:
     return release()
+
+
+def culprit(localization: Localization) -> str | None:
+    target = localization.target
+    if target.options["backend"] != "inductor":
+        return None
+    return inductor_culprit.search(localization, [inductor_culprit.jit_path(target)])
 
 
 def compile(
