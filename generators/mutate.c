@@ -200,7 +200,7 @@ static void make_room(Builder *builder, const Case *parent) {
     if (!options->full_mix && !options->own_motifs && !profile_is_of_motifs(options->profile))
         return;
     builder->progress.least_room = motif_room(needed < MOST_LARGE ? needed : MOST_LARGE);
-    builder->most_rank = MAX_RANK;
+    builder->in_motif = true;
     // Whatever is left of the parent's motif counts as one.
     builder_note(builder, PROFILE_MOTIFS);
     builder_note(builder, PROFILE_EXACT_MOTIFS);

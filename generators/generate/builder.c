@@ -12,7 +12,7 @@ void builder_start(Builder *builder, Arena *arena, Random *random,
     builder->progress =
         (Progress){.profiles = 1U << PROFILE_ALL | 1U << PROFILE_STATIC | 1U << PROFILE_PRIMITIVES};
     builder->new_leaves = 0;
-    builder->most_rank = MAX_GENERATED_RANK;
+    builder->in_motif = false;
     builder->escape = NULL;
     for (int run = 0; run < builder->swarm.runs; run++)
         builder->machines[run] = (Machine){arena, .exploring = true};
@@ -92,11 +92,11 @@ static Operand *evaluate(Builder *builder, Statement statement) {
         Value value;
         builder_require(builder, interpreter_execute(machine, &statement, &value) == STATUS_OK &&
                                      machine->type_trace == builder->machines[0].type_trace &&
-                                     machine->vagueness <= VAGUEST);
+                                     (machine->vagueness <= VAGUEST || builder->in_motif));
         if (!is_tensor)
             continue;
         builder_require(builder, view_count(value.view) <= builder_room(builder) &&
-                                     value.view->shape.rank <= builder->most_rank &&
+                                     value.view->shape.rank <= builder_most_rank(builder) &&
                                      builder_allows_dtype(builder, value.view->dtype));
         operand->views[run] = value.view;
     }
@@ -203,7 +203,7 @@ const Operand *builder_define(Builder *builder, const Expr *value) {
     int variable = next_variable(builder);
     Operand *result = add_statement(builder, (Statement){variable, value});
     if (expr_is_call(value, OP_VIEW_DTYPE) ||
-        (value->type == TYPE_TENSOR && has_doubts(builder, result)))
+        (value->type == TYPE_TENSOR && !builder->in_motif && has_doubts(builder, result)))
         builder_require(builder, builder_can_read(builder, result));
     return bind_variable(builder, variable, result, value->type);
 }

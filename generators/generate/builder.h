@@ -56,7 +56,9 @@ typedef struct {
     Statement statements[MAX_GENERATED_STATEMENTS];
     Extent dynamic_sizes[MAX_VARIABLES]; // of the inputs' named dimensions
     int new_leaves; // how often, in percent, a new float input gives way to a leaf made of it
-    int most_rank;  // of a result; a motif may go beyond MAX_GENERATED_RANK
+    // A motif may pass through values that no step would start from: of a high rank, vague, or not
+    // yet written. Its results are checked at its end.
+    bool in_motif;
     jmp_buf *escape;
 } Builder;
 
@@ -106,6 +108,10 @@ const Operand *builder_newest(const Builder *builder);
 static inline int64_t builder_room(const Builder *builder) {
     int64_t room = 4 * builder->swarm.room;
     return room > builder->progress.least_room ? room : builder->progress.least_room;
+}
+
+static inline int builder_most_rank(const Builder *builder) {
+    return builder->in_motif ? MAX_RANK : MAX_GENERATED_RANK;
 }
 
 static inline bool builder_allows(const Builder *builder, OpId op) {

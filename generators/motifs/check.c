@@ -81,7 +81,7 @@ static void explain(Builder *builder, void *context) {
     explanation->cause =
         why ? arena_printf(arena, "%s, %s", describe_inputs(arena, &instance), why)
             : "it computes nothing, is too long or too large, reads a float as a Python number, or "
-              "has a step whose result is too uncertain";
+              "makes a call that eager PyTorch gets wrong";
 }
 
 bool motif_check(const Motif *motif, Diagnostic *diagnostic) {

@@ -56,6 +56,8 @@ static void feed_param(Builder *builder, void *context) {
                                                                        : param->dtypes;
     const Operand *tensor = operand_existing(builder, &(Need){dtypes, 0, MAX_GENERATED_RANK});
     builder_require(builder, tensor && extent_most(form_count(&tensor->form)) > 0);
+    // A compiler would fold the motif away.
+    builder_require(builder, !tensor->views[0]->storage->constant);
     if (feeding->reshapes)
         tensor = with_rank(builder, tensor, param);
     builder_require(builder, shapes_fit(builder, &attempt->shapes, param, &tensor->form));
@@ -151,7 +153,9 @@ static bool allows_program(const Builder *builder, const Program *program) {
 
 static Case draw_instance(Builder *builder, Attempt *attempt, Miss *miss) {
     *miss = draw_shapes(builder, attempt);
-    make_room(builder, shapes_largest(&attempt->shapes));
+    double largest = shapes_largest(&attempt->shapes);
+    // Its results may be far larger than its operands, as an outer product is.
+    make_room(builder, attempt->failures >= 3 && largest < LEAST_ROOM ? LEAST_ROOM : largest);
     Program program;
     Diagnostic unused;
     builder_require(builder, instance_parse(builder->arena, &attempt->shapes,
@@ -217,13 +221,13 @@ static void insert(Builder *builder, void *context) {
 }
 
 bool motif_insert(Builder *builder, const Insertion *insertion) {
-    int most_rank = builder->most_rank;
-    builder->most_rank = MAX_RANK;
+    bool was_in_motif = builder->in_motif;
+    builder->in_motif = true;
     bool inserted = false;
     for (int tries = 0; tries < insertion->tries && !inserted; tries++)
         inserted = builder_attempt_whole(builder, insert,
                                          &(Attempt){insertion, tries, {insertion->motif}});
-    builder->most_rank = most_rank;
+    builder->in_motif = was_in_motif;
     if (!inserted)
         return false;
     const char *miss = insertion->miss ? miss_name(insertion->miss) : NULL;

@@ -139,6 +139,8 @@ void graft_carry(Graft *graft, int position, const Expr *value) {
     const Statement *statement = &graft->program.statements[position];
     if (statement->variable == NO_VARIABLE)
         carry_write(graft->builder, value);
+    else if (value->kind == EXPR_VARIABLE && value->type == TYPE_TENSOR)
+        bind(graft, statement, value);
     else if (value->kind == EXPR_CALL && value->picks)
         carry_items(graft, statement, value);
     else

@@ -3,8 +3,7 @@
 #include <math.h>
 
 #include "generators/generate/calls.h"
-#include "generators/generate/indices.h"
-#include "generators/generate/operands.h"
+#include "generators/generate/inputs.h"
 #include "generators/reduce/draft.h"
 
 static const Param *param_of(const Expr *call, int slot) {
@@ -20,7 +19,7 @@ const Expr *call_in_place_of(Builder *builder, const Expr *call, OpId op,
 }
 
 // A spelling, and above all an overload of ATen, may take only arguments of the old type.
-static const Expr *with_argument(Builder *builder, const Expr *call, int slot, const Expr *value) {
+const Expr *call_with(Builder *builder, const Expr *call, int slot, const Expr *value) {
     const Expr *old = call->children[slot], *arguments[MAX_PARAMS] = {0};
     if (old && value && old->type == value->type)
         return expr_with_child(builder->arena, call, slot, value);
@@ -63,17 +62,17 @@ const Expr *change_axis(Builder *builder, const Expr *call, int slot) {
     int rank = main_operand(builder, call)->form.rank;
     rank += call->op == OP_UNSQUEEZE || call->op == OP_STACK;
     if (old && param_of(call, slot)->optional && chance(builder, 8))
-        return with_argument(builder, call, slot, NULL);
+        return call_with(builder, call, slot, NULL);
     if (param_of(call, slot)->kind == PARAM_CONSTANT)
-        return with_argument(builder, call, slot, other_axis(builder, old, rank));
+        return call_with(builder, call, slot, other_axis(builder, old, rank));
     if (!old || old->kind != EXPR_LIST || old->count == 0 ||
         (old->count < rank && chance(builder, 20)))
-        return with_argument(builder, call, slot,
+        return call_with(builder, call, slot,
                              dim_list(builder, 1 + draw_axis(builder, rank), rank));
     if (call->op == OP_PERMUTE && old->count > 1)
-        return with_argument(builder, call, slot, with_items_swapped(builder, old));
+        return call_with(builder, call, slot, with_items_swapped(builder, old));
     int item = below(builder, old->count);
-    return with_argument(builder, call, slot,
+    return call_with(builder, call, slot,
                          old->count == rank && rank > 1
                              ? list_without(builder->arena, old, item, 1)
                              : expr_with_child(builder->arena, old, item,
@@ -112,7 +111,7 @@ static const Expr *draw_option(Builder *builder, const Param *param, const Expr 
 }
 
 const Expr *change_option(Builder *builder, const Expr *call, int slot) {
-    return with_argument(builder, call, slot,
+    return call_with(builder, call, slot,
                          draw_option(builder, param_of(call, slot), call->children[slot]));
 }
 
@@ -159,7 +158,7 @@ const Expr *change_number(Builder *builder, const Expr *call, int slot) {
         number = other_float(builder, value);
     else
         number = other_integer(builder, is_modest ? (int64_t)value : 2);
-    return with_argument(builder, call, slot, number);
+    return call_with(builder, call, slot, number);
 }
 
 static bool has_integer(const Expr *expr) {
@@ -195,10 +194,10 @@ static const Expr *nudged(Builder *builder, const Expr *old) {
 }
 
 const Expr *change_integer(Builder *builder, const Expr *call, int slot) {
-    return with_argument(builder, call, slot, nudged(builder, call->children[slot]));
+    return call_with(builder, call, slot, nudged(builder, call->children[slot]));
 }
 
-static bool is_written(const Expr *call, int slot) {
+bool is_written(const Expr *call, int slot) {
     return (call->in_place && slot == call_target(call)) || OPS[call->op].forms & FORM_MUTATES;
 }
 
@@ -225,9 +224,9 @@ const Expr *change_scalar_or_tensor(Builder *builder, const Expr *call, int slot
     const Expr *old = call->children[slot];
     const Operand *beside = main_operand(builder, call);
     if (old->type != TYPE_TENSOR)
-        return with_argument(builder, call, slot, constant_of(builder, beside, value_of(old)));
+        return call_with(builder, call, slot, constant_of(builder, beside, value_of(old)));
     builder_require(builder, call->children[0] && call->children[0]->type == TYPE_TENSOR);
-    return with_argument(builder, call, slot,
+    return call_with(builder, call, slot,
                          chance(builder, 50) ? int_literal(builder, below(builder, 4) - 1)
                                              : draw_literal(builder, beside->dtype, ROLE_DATA));
 }
@@ -246,7 +245,7 @@ static int rival_of(const Expr *call, int slot) {
     return 0;
 }
 
-static bool is_tensor_list(const Expr *call, int slot) {
+bool is_tensor_list(const Expr *call, int slot) {
     const Expr *list = call->children[slot];
     return param_of(call, slot)->kind == PARAM_TENSORS && list && list->kind == EXPR_LIST &&
            list->count > 0 && !is_written(call, slot);
@@ -259,7 +258,7 @@ bool has_rival(const Expr *call, int slot) {
 const Expr *change_order(Builder *builder, const Expr *call, int slot) {
     int rival = rival_of(call, slot);
     if (!rival)
-        return with_argument(builder, call, slot,
+        return call_with(builder, call, slot,
                              with_items_swapped(builder, call->children[slot]));
     const Expr *arguments[MAX_PARAMS] = {0};
     for (int i = 0; i < call->count; i++)
@@ -273,94 +272,5 @@ bool is_dtype_argument(const Expr *call, int slot) {
 
 const Expr *change_dtype_argument(Builder *builder, const Expr *call, int slot) {
     DType dtype = draw_any_dtype(builder, ALL_DTYPES);
-    return with_argument(builder, call, slot, expr_dtype(builder->arena, dtype));
-}
-
-bool is_read_tensor(const Expr *call, int slot) {
-    const Expr *argument = call->children[slot];
-    return is_tensor_list(call, slot) || (argument && argument->kind == EXPR_VARIABLE &&
-                                          argument->type == TYPE_TENSOR && !is_written(call, slot));
-}
-
-typedef const Operand *Derivation(Builder *builder, const Operand *tensor);
-
-static const Expr *with_derived(Builder *builder, const Expr *call, int slot, Derivation *derive) {
-    const Expr *old = call->children[slot];
-    int item = old->kind == EXPR_LIST ? below(builder, old->count) : -1;
-    const Expr *tensor = item >= 0 ? old->children[item] : old;
-    builder_require(builder, tensor->kind == EXPR_VARIABLE);
-    tensor = derive(builder, builder->variables[tensor->variable])->expr;
-    return with_argument(builder, call, slot,
-                         item >= 0 ? expr_with_child(builder->arena, old, item, tensor) : tensor);
-}
-
-static const Operand *cast_to(Builder *builder, const Operand *tensor, DType dtype) {
-    return call_define(builder, OP_TO, ARGUMENTS(tensor->expr, expr_dtype(builder->arena, dtype)));
-}
-
-// To its own dtype, to another, or there and back.
-static const Operand *cast(Builder *builder, const Operand *tensor) {
-    if (chance(builder, 15))
-        return cast_to(builder, tensor, tensor->dtype);
-    DTypeSet dtypes = dtype_is_float(tensor->dtype) && chance(builder, 60) ? FLOATS : ALL_DTYPES;
-    DType dtype = draw_any_dtype(builder, dtypes & ~dtype_bit(tensor->dtype));
-    const Operand *other = cast_to(builder, tensor, dtype);
-    return chance(builder, 50) ? other : cast_to(builder, other, tensor->dtype);
-}
-
-const Expr *change_by_cast(Builder *builder, const Expr *call, int slot) {
-    return with_derived(builder, call, slot, cast);
-}
-
-// Other values where the two axes are equally long; or else the same values, in another layout.
-static const Operand *transposed(Builder *builder, const Operand *tensor) {
-    int rank = tensor->form.rank;
-    builder_require(builder, rank > 1);
-    int one = chance(builder, 60) ? rank - 1 : below(builder, rank);
-    int other = (one + rank - (chance(builder, 60) ? 1 : 1 + below(builder, rank - 1))) % rank;
-    const Expr *dim0 = dim_literal(builder, other, rank), *dim1 = dim_literal(builder, one, rank);
-    const Operand *turned = call_define(builder, OP_TRANSPOSE, ARGUMENTS(tensor->expr, dim0, dim1));
-    if (chance(builder, form_fits(&turned->form, FIT_EXACT, &tensor->form) ? 75 : 25))
-        return turned;
-    turned = call_define(builder, OP_CONTIGUOUS, ARGUMENTS(turned->expr));
-    return call_define(builder, OP_TRANSPOSE, ARGUMENTS(turned->expr, dim0, dim1));
-}
-
-const Expr *change_by_transposing(Builder *builder, const Expr *call, int slot) {
-    return with_derived(builder, call, slot, transposed);
-}
-
-// What a statement shortly before has read: a fused operator would read it only now.
-static const Operand *draw_read_before(Builder *builder, const Operand *fallback) {
-    int count = builder->progress.statement_count;
-    if (count == 0)
-        return fallback;
-    const Expr *value =
-        builder->statements[count - 1 - below(builder, count < 3 ? count : 3)].value;
-    const Expr *read =
-        value->count ? expr_base(value->children[below(builder, value->count)]) : NULL;
-    read = read ? read : expr_base(value);
-    return read && builder->progress.tensors & variable_bit(read->variable)
-               ? builder->variables[read->variable]
-               : fallback;
-}
-
-static const Operand *written_before(Builder *builder, const Operand *tensor) {
-    const Operand *target = chance(builder, 60) ? draw_read_before(builder, tensor) : tensor;
-    builder_require(
-        builder, operand_meets(builder, target, &(Need){ALL_DTYPES, 0, MAX_GENERATED_RANK, true}));
-    if (chance(builder, 80)) {
-        const Expr *index = draw_index(builder, &target->form, INDEX_TO_VIEW);
-        target = call_define(builder, OP_GETITEM, ARGUMENTS(target->expr, index));
-        builder_require(builder, extent_most(form_count(&target->form)) > 0);
-    }
-    OpId op =
-        target->dtype == DTYPE_BOOL ? OP_FILL : ONE_OF(builder, OpId, OP_FILL, OP_ADD, OP_MUL);
-    const Expr *value = int_literal(builder, op == OP_MUL ? 2 : 1);
-    builder_write(builder, call_of(builder, op, true, ARGUMENTS(target->expr, value)), target);
-    return tensor;
-}
-
-const Expr *change_by_writing(Builder *builder, const Expr *call, int slot) {
-    return with_derived(builder, call, slot, written_before);
+    return call_with(builder, call, slot, expr_dtype(builder->arena, dtype));
 }

@@ -10,10 +10,15 @@ typedef bool ArgumentTest(const Expr *call, int slot);
 typedef const Expr *ArgumentChange(Builder *builder, const Expr *call, int slot);
 
 ArgumentTest is_axis, is_keepdim, is_number, holds_integer, is_scalar_or_tensor, has_rival,
-    is_dtype_argument, is_read_tensor, is_option;
+    is_dtype_argument, is_option;
 ArgumentChange change_axis, change_option, change_number, change_integer, change_scalar_or_tensor,
-    change_order, change_dtype_argument, change_by_cast, change_by_transposing, change_by_writing;
+    change_order, change_dtype_argument;
 
+// Whether the call writes to that argument; and whether it is a list of tensors that are only read.
+ArgumentTest is_written, is_tensor_list;
+
+// The call with another argument, or without it if `value` is NULL.
+const Expr *call_with(Builder *builder, const Expr *call, int slot, const Expr *value);
 // A call of `op` that stands where `call` did, in a spelling that takes these arguments.
 const Expr *call_in_place_of(Builder *builder, const Expr *call, OpId op,
                              const Expr *const *arguments);

@@ -3,6 +3,7 @@
 #include "generators/generate/step.h"
 #include "generators/mutate/edits.h"
 #include "generators/mutate/near_calls.h"
+#include "generators/mutate/near_operands.h"
 #include "generators/mutate/siblings.h"
 #include "generators/reduce/draft.h"
 
@@ -29,6 +30,8 @@ static const MissKind KINDS[MISS_COUNT] = {
     [MISS_SIBLING] = {"sibling", 9, has_sibling, change_to_sibling, 25},
     [MISS_OPTION] = {"option", 9, is_option, change_option, 15},
     [MISS_WRITE] = {"write", 6, is_read_tensor, change_by_writing},
+    [MISS_NO_OP] = {"no-op", 6, is_read_tensor, change_by_no_op},
+    [MISS_OMITTED] = {"omitted call", 3, may_be_omitted, change_by_omitting},
     [MISS_SECOND_USER] = {"second user", 7},
     [MISS_DTYPE] = {"dtype", 7, .edit = edit_input_dtype},
     [MISS_BROADCAST] = {"broadcast", 8, .edit = edit_broadcast},
@@ -36,6 +39,8 @@ static const MissKind KINDS[MISS_COUNT] = {
     [MISS_CONSTNESS] = {"constant or argument", 3, .edit = edit_constness},
     [MISS_UNIFORM] = {"uniform constant", 4, .edit = edit_uniform},
     [MISS_SAME_TENSOR] = {"same tensor", 4, .edit = edit_same_tensor},
+    [MISS_MASK] = {"mask", 4, .edit = edit_mask},
+    [MISS_VALUES] = {"values", 3, .edit = edit_data},
     [MISS_DYNAMIC] = {"dynamic size", 5, .edit = edit_dynamic_size},
     [MISS_EMPTY] = {"empty", 4, .edit = edit_empty_size},
     [MISS_SIZE] = {"size", 4, .edit = edit_size},
@@ -130,13 +135,20 @@ static void add_second_user(Builder *builder, VariableSet made) {
         builder->progress.pending |= variable_bit(variable);
 }
 
+// What follows the change is drawn as it would have been.
+static void edit_inputs(Graft *graft, const MissKind *kind) {
+    int special = graft->builder->swarm.special;
+    kind->edit(graft->builder, graft);
+    graft->builder->swarm.special = special;
+}
+
 void near_miss_graft(Graft *graft, Miss miss) {
     Builder *builder = graft->builder;
     const MissKind *kind = &KINDS[miss];
     VariableSet before = builder->progress.tensors;
     int first = builder->progress.statement_count;
     if (kind->edit)
-        kind->edit(builder, graft);
+        edit_inputs(graft, kind);
     if (kind->change)
         carry_with_change(graft, kind);
     else

@@ -19,6 +19,8 @@ typedef enum {
     MISS_SIBLING,
     MISS_OPTION,
     MISS_WRITE,
+    MISS_NO_OP, // between a value and its user
+    MISS_OMITTED,
     // After the calls.
     MISS_SECOND_USER,
     // In the inputs.
@@ -28,6 +30,8 @@ typedef enum {
     MISS_CONSTNESS,
     MISS_UNIFORM, // a constant that is all 0, all 1 or the like
     MISS_SAME_TENSOR,
+    MISS_MASK,
+    MISS_VALUES,
     MISS_DYNAMIC,
     MISS_EMPTY,
     MISS_SIZE,
