@@ -69,8 +69,7 @@ static OpId draw_operator(Builder *builder, bool is_last) {
                   OP_FLOOR_DIVIDE, OP_BITWISE_XOR, OP_TANH);
 }
 
-// The newest tensor that is large.
-static const Operand *front(const Builder *builder) {
+const Operand *large_front(const Builder *builder) {
     const Operand *large = NULL;
     FOR_EACH_VARIABLE (variable, builder->progress.tensors)
         if (extent_most(form_count(&builder->variables[variable]->form)) >= LEAST_LARGE)
@@ -79,7 +78,7 @@ static const Operand *front(const Builder *builder) {
 }
 
 static bool add_step(Builder *builder, bool is_last) {
-    const Operand *large = front(builder);
+    const Operand *large = large_front(builder);
     if (large && chance(builder, 12) && builder_attempt(builder, add_scatter, (void *)large))
         return true;
     for (int drawn = 0; drawn < OPERATORS_PER_STEP && chance(builder, 85); drawn++) {

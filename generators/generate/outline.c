@@ -133,7 +133,7 @@ static bool add_motifs(Builder *builder, const Outline *outline) {
 bool outline_follow(Builder *builder, const Outline *outline) {
     int steps = 0;
     if (outline->motif_count) {
-        if (!add_motifs(builder, outline))
+        if (!add_motifs(builder, outline) || (outline->elements && !large_front(builder)))
             return false;
         steps = builder->swarm.steps;
     } else if (outline->elements) {

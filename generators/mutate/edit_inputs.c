@@ -115,7 +115,7 @@ static void change_size(Builder *builder, Graft *graft, Extent (*draw)(Builder *
     for (int i = 0; i < graft->program.input_count; i++) {
         Input *input = &graft->program.inputs[i];
         for (int axis = 0; axis < input->rank; axis++) {
-            if ((alone && i != chosen) || !extent_equal(size_of(graft, i, axis), old))
+            if ((alone && i != chosen) || !is_open(graft, i) || !extent_equal(size_of(graft, i, axis), old))
                 continue;
             input->dims[axis] = (Dim){0};
             for (int run = 0; run < builder->swarm.runs; run++)
@@ -205,7 +205,7 @@ void edit_input_dtype(Builder *builder, void *context) {
     DType dtype = draw_any_dtype(builder, ALL_DTYPES & ~dtype_bit(old));
     bool alone = chance(builder, 35);
     for (int i = 0; i < graft->program.input_count; i++) {
-        if (graft->program.inputs[i].dtype != old || (alone && i != chosen))
+        if (graft->program.inputs[i].dtype != old || (alone && i != chosen) || !is_open(graft, i))
             continue;
         graft->program.inputs[i].dtype = dtype;
         for (int run = 0; run < builder->swarm.runs; run++)
