@@ -17,15 +17,19 @@ from coreai.runtime import NDArray
 from coreai_torch import TorchConverter
 
 from ..frontends.tensors import release
-from ..hooks import phase
+from ..hooks import observe, phase
 from ..localize.culprit import Localization
 from ..localize.culprit_fx import isolate
-from . import coreai_limits
+from . import coreai_limits, coreai_rewrites
 from .coreai_limits import decompose
+from .coreai_rewrites import report_lowerings
 
 TAKES = "export"
 ARRAYS = True
 LIMITS = coreai_limits.LIMITS
+
+
+rewrites = coreai_rewrites.rewrites
 
 
 def gist(text: str) -> str | None:
@@ -60,6 +64,7 @@ def compile(exported: Any) -> Any:
     returned = decomposed.graph.output_node().args[0]
     outputs = [(node.name, node.meta["val"].dtype == torch.int64) for node in returned]
     program = TorchConverter().add_exported_program(decomposed).to_coreai()
+    observe(report_lowerings, decomposed)
     phase("compile")
     folder = tempfile.TemporaryDirectory()
     asset = program.save_asset(Path(folder.name, "model.aimodel"))

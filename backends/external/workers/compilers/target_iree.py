@@ -14,19 +14,34 @@ from iree.compiler.extras import onnx_importer
 from iree.compiler.ir import Context
 
 from ..frontends.onnx_halves import store_halves_as_bytes
-from ..hooks import keep, phase
+from ..hooks import keep, observed, phase
 from ..localize.culprit import Localization
 from ..localize.culprit_onnx import isolate
-from . import iree_limits
+from . import iree_limits, iree_rewrites
+from .iree_rewrites import watch_passes
 
 TAKES = "onnx"
-OPTIONS = {"device": ("cpu", "cuda")}
+OPTIONS = {
+    "level": ("O0", "O1", "O2", "O3"),
+    "data_tiling": ("off", "on"),
+    "driver": ("local-sync", "local-task"),
+    "device": ("cpu", "cuda"),
+}
+SETTINGS = [
+    ("level", "O2", 20),
+    ("level", "O3", 35),
+    ("data_tiling", "on", 25),
+    ("driver", "local-task", 15, "large"),
+]
 
 # The compiler is a process of its own.
 CRASHES = (r"(?m)^Error code: -\d+$",)
 
 
-def start(device: str) -> str | None:
+rewrites = iree_rewrites.rewrites
+
+
+def start(device: str, **_: str) -> str | None:
     try:
         iree.runtime.Config("local-sync" if device == "cpu" else device)
     except (RuntimeError, ValueError) as error:
@@ -60,7 +75,7 @@ def culprit(localization: Localization) -> str | None:
     return isolate(localization)
 
 
-def compile(model: Any, device: str) -> Any:
+def compile(model: Any, level: str, data_tiling: str, driver: str, device: str) -> Any:
     phase("import")
     model = onnx.shape_inference.infer_shapes(model, data_prop=True)
     store_halves_as_bytes(model.graph)  # the importer reads them in no other form
@@ -75,14 +90,20 @@ def compile(model: Any, device: str) -> Any:
         "--iree-torch-use-strict-symbolic-shapes=false",
         "--iree-llvmcpu-target-cpu=host",
     ]
-    binary = iree.compiler.compile_str(
-        module.get_asm(),
-        input_type="onnx",
-        target_backends=["llvm-cpu" if device == "cpu" else device],
-        extra_args=[*flags, "--mlir-disable-threading"],
-    )
+    if level != "O0":
+        # From O2 on, those checks would be stripped.
+        flags += [f"--iree-opt-level={level}", "--iree-opt-strip-assertions=false"]
+    if data_tiling == "on":
+        flags.append("--iree-opt-data-tiling")
+    with observed(watch_passes, flags):
+        binary = iree.compiler.compile_str(
+            module.get_asm(),
+            input_type="onnx",
+            target_backends=["llvm-cpu" if device == "cpu" else device],
+            extra_args=[*flags, "--mlir-disable-threading"],
+        )
     phase("load")
-    config = iree.runtime.Config("local-sync" if device == "cpu" else device)
+    config = iree.runtime.Config(driver if device == "cpu" else device)
     loaded = iree.runtime.VmModule.copy_buffer(config.vm_instance, binary)
     types = [each.type.tensor_type.elem_type for each in model.graph.output]
     return iree.runtime.load_vm_module(loaded, config)[model.graph.name], types
@@ -99,4 +120,4 @@ def run(compiled: Any, inputs: dict[str, Any]) -> list[Any]:
     ]
 
 
-LIMITS = iree_limits.limits(lambda model: compile(model, "cpu"), run)
+LIMITS = iree_limits.limits(lambda model: compile(model, "O0", "off", "local-sync", "cpu"), run)

@@ -13,13 +13,16 @@ import onnx  # noqa: E402
 import openvino as ov  # noqa: E402
 
 from ..frontends.onnx_nodes import nodes_of, operators_after  # noqa: E402
-from ..hooks import phase  # noqa: E402
+from ..hooks import observe, observed, phase  # noqa: E402
 from ..localize.culprit import Localization  # noqa: E402
 from ..localize.culprit_onnx import isolate  # noqa: E402
 from ..runtime.limits import Attempt, Limit  # noqa: E402
+from . import openvino_rewrites  # noqa: E402
+from .openvino_rewrites import report_nodes, watch_passes  # noqa: E402
 
 TAKES = "onnx"
-OPTIONS = {"device": "CPU"}
+OPTIONS = {"threads": ("1", "2", "4"), "device": "CPU"}
+SETTINGS = [("threads", "4", 15, "large")]
 CORE = ov.Core()
 # With no stream the caller's thread does the work, so a worker can fork, and report a crash.
 ON_ONE_THREAD = {"NUM_STREAMS": 0, "INFERENCE_NUM_THREADS": 1, "ENABLE_CPU_PINNING": False}
@@ -72,7 +75,10 @@ LIMITS = (
 )
 
 
-def start(device: str) -> str | None:
+rewrites = openvino_rewrites.rewrites
+
+
+def start(threads: str, device: str) -> str | None:
     if device.upper() == "CPU":
         # Loads the libraries once for all forks. Listing the devices would start threads.
         probe = '<ir_version: 9, opset_import: ["" : 20]> g (float x) => (float y) {y = Neg(x)}'
@@ -109,16 +115,19 @@ def check_device(compiled: Any, device: str) -> None:
         raise RuntimeError(f"the model runs on {', '.join(names)}, not on {device}")
 
 
-def compile(model: Any, device: str) -> Any:
+def compile(model: Any, threads: str, device: str) -> Any:
     phase("import")
     converted = CORE.read_model(model.SerializeToString())
     phase("compile")
-    config = {
-        "INFERENCE_PRECISION_HINT": "f32",
-        **(ON_ONE_THREAD if device.upper() == "CPU" else {}),
-    }
-    compiled = CORE.compile_model(converted, device.upper(), config)
+    config: dict[str, object] = {"INFERENCE_PRECISION_HINT": "f32"}
+    if device.upper() == "CPU":
+        config |= ON_ONE_THREAD
+        if threads != "1":
+            config |= {"NUM_STREAMS": 1, "INFERENCE_NUM_THREADS": int(threads)}
+    with observed(watch_passes, converted):
+        compiled = CORE.compile_model(converted, device.upper(), config)
     check_device(compiled, device.upper())
+    observe(report_nodes, compiled)
     return compiled
 
 

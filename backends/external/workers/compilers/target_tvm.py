@@ -14,16 +14,18 @@ from ..hooks import phase
 from ..localize.culprit import Localization
 from ..localize.culprit_fx import isolate
 from ..runtime.limits import Attempt, Limit
-from . import tvm_common, tvm_limits
+from . import tvm_common, tvm_limits, tvm_rewrites
 from .tvm_common import build, call
 
 TAKES = "export"
 ARRAYS = True
 OPTIONS = tvm_common.OPTIONS
+SETTINGS = tvm_common.SETTINGS
 
 
 start = tvm_common.start
 gist = tvm_common.gist
+rewrites = tvm_rewrites.rewrites
 
 
 def version() -> str:
@@ -50,9 +52,9 @@ def culprit(localization: Localization) -> str | None:
     return isolate(localization, lambda exported: exported.run_decompositions())
 
 
-def compile(exported: Any, pipeline: str, device: str) -> Any:
+def compile(exported: Any, **options: str) -> Any:
     phase("import")
-    return build(from_exported_program(exported), pipeline, device)
+    return build(from_exported_program(exported), **options)
 
 
 def run(compiled: Any, inputs: list[Any]) -> list[Any]:

@@ -10,19 +10,25 @@ import tvm
 from tvm.relax.frontend.onnx import from_onnx
 
 from ..frontends.onnx_nodes import has_node_on, is_constant, nodes_of
+from ..frontends.onnx_operators import operators
 from ..hooks import phase
 from ..localize.culprit import Localization
 from ..localize.culprit_onnx import isolate
 from ..runtime.limits import Attempt, Limit
-from . import tvm_common, tvm_limits
+from . import tvm_common, tvm_limits, tvm_rewrites
 from .tvm_common import build, call
 
 TAKES = "onnx"
 OPTIONS = tvm_common.OPTIONS
+SETTINGS = tvm_common.SETTINGS
 
 
 start = tvm_common.start
 gist = tvm_common.gist
+
+
+def rewrites() -> dict[str, dict[str, str]]:
+    return tvm_rewrites.rewrites() | operators()
 
 
 def version() -> str:
@@ -51,9 +57,9 @@ def culprit(localization: Localization) -> str | None:
     return isolate(localization)
 
 
-def compile(model: Any, pipeline: str, device: str) -> Any:
+def compile(model: Any, **options: str) -> Any:
     phase("import")
-    return build(from_onnx(model), pipeline, device)
+    return build(from_onnx(model), **options)
 
 
 def run(compiled: Any, inputs: dict[str, Any]) -> list[Any]:

@@ -9,12 +9,25 @@ from typing import Any
 import tvm
 from tvm import relax
 
-from ..hooks import keep, phase
+from ..hooks import keep, observed, phase
+from .tvm_pipelines import relax_pipeline
+from .tvm_rewrites import watch_passes
 
-OPTIONS = {"pipeline": ("plain", "fusing"), "device": ("cpu", "cuda")}
+OPTIONS = {
+    "pipeline": ("plain", "fusing", "scheduled"),
+    "layout": ("NCHW", "NHWC"),
+    "cpu": ("generic", "host"),
+    "device": ("cpu", "cuda"),
+}
+SETTINGS = [
+    ("pipeline", "fusing", 45),
+    ("pipeline", "scheduled", 15, "large"),
+    ("layout", "NHWC", 20),
+    ("cpu", "host", 40),
+]
 
 
-def start(pipeline: str, device: str) -> str | None:
+def start(device: str, **_: str) -> str | None:
     if device == "cuda" and not tvm.cuda().exist:
         return "device=cuda: TVM finds no CUDA device, or was built without CUDA"
     return None
@@ -32,15 +45,22 @@ def gist(text: str) -> str | None:
     return rule if rule != text.partition("\n")[0] else None
 
 
-def build(module: Any, pipeline: str, device: str) -> Any:
-    """The plain pipeline neither fuses nor folds. A GPU needs the other, which also schedules."""
+def target_for(cpu: str, device: str) -> Any:
+    if device != "cpu":
+        return tvm.target.Target.from_device(tvm.device(device))
+    if cpu == "host":
+        return tvm.target.Target({"kind": "llvm", "mcpu": tvm.target.codegen.llvm_get_system_cpu()})
+    return tvm.target.Target("llvm")
+
+
+def build(module: Any, pipeline: str, layout: str, cpu: str, device: str) -> Any:
     keep("module.relax.py", module.script)
     phase("compile")
-    place = tvm.device(device)
-    target = tvm.target.Target("llvm") if device == "cpu" else tvm.target.Target.from_device(place)
-    plain = pipeline == "plain" and device == "cpu"
-    passes = "default_build" if plain else relax.get_default_pipeline(target)
-    return relax.VirtualMachine(tvm.compile(module, target, relax_pipeline=passes), place), place
+    place, target = tvm.device(device), target_for(cpu, device)
+    passes = relax_pipeline(pipeline, layout, target)
+    with observed(watch_passes):
+        executable = tvm.compile(module, target, relax_pipeline=passes)
+    return relax.VirtualMachine(executable, place), place
 
 
 def call(compiled: Any, inputs: Iterable[Any]) -> list[Any]:
