@@ -16,7 +16,8 @@ from .rewrite_lists import by_reason
 
 PROFILE = "OV_ENABLE_PROFILE_PASS"
 # A line of the profile has a pass, its manager, its time, and whether it changed the model.
-PASS_LINE = re.compile(r"(?m)^t;(?:[\w:]*::)?(\w+);[^;\n]*;\d+;([01])$")
+# Those of a manager without a name are the steps of another pass.
+PASS_LINE = re.compile(r"(?m)^t;(?:[\w:]*::)?(\w+);(?!UnnamedManager)[^;\n]*;\d+;([01])$")
 # Some groups of matchers have no name, and are known by the pass before them.
 UNNAMED = ("GraphRewrite", "unnamed")
 GROUP_AFTER = {

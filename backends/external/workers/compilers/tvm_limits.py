@@ -18,11 +18,15 @@ LEFT_UNLOWERED = (
 )
 
 
-def calls_of(module: Any, operator: str) -> list[Any]:
+def calls_in(module: Any) -> list[Any]:
     parts: list[Any] = []
     relax.analysis.post_order_visit(module["main"], parts.append)
+    return [each for each in parts if isinstance(getattr(each, "op", None), tvm.ir.Op)]
+
+
+def calls_of(module: Any, operator: str) -> list[Any]:
     wanted = tvm.ir.Op.get(f"relax.{operator}")
-    return [each for each in parts if wanted.same_as(getattr(each, "op", None))]
+    return [each for each in calls_in(module) if wanted.same_as(each.op)]
 
 
 def lacks_shape(kind: Any) -> bool:
@@ -33,10 +37,14 @@ def lacks_shape(kind: Any) -> bool:
     return sizes is None or isinstance(sizes, relax.Var) or getattr(sizes, "values", ()) is None
 
 
+def has_rule(call: Any) -> bool:
+    return call.op.get_attr("FLegalize") is not None
+
+
 def cannot_be_lowered(call: Any) -> bool:
     """TVM lowers an operator only by a rule of its own, and only where it knows every shape."""
     kinds = [each.ty if hasattr(each, "ty") else each.struct_info for each in (call, *call.args)]
-    return call.op.get_attr("FLegalize") is None or any(map(lacks_shape, kinds))
+    return not has_rule(call) or any(map(lacks_shape, kinds))
 
 
 def limits(
@@ -49,11 +57,20 @@ def limits(
             map(cannot_be_lowered, calls_of(imported(attempt.model()), match[1] or match[2]))
         )
 
+    def has_unknown_shape(_: re.Match[str], attempt: Attempt) -> bool:
+        """FoldConstant tries the rule of such an operator, where the other passes leave it."""
+        return any(map(cannot_be_lowered, filter(has_rule, calls_in(imported(attempt.model())))))
+
     def lacks_type(match: re.Match[str], attempt: Attempt) -> bool:
         return has_node_on(attempt.model(), match[2], match[1])
 
     return [
         Limit(LEFT_UNLOWERED, ("compile",), has_no_lowering),
+        Limit(
+            "AssertionError: emit_te now only supports Tensor that has ShapeExpr shape",
+            ("compile",),
+            has_unknown_shape,
+        ),
         Limit(
             r"\w+: Data type (?:T\.)?(\w+) not supported for (\w+) op",
             ("import", "compile"),
