@@ -2,52 +2,53 @@
 
 PASSES = {
     "": """
-        AbsSinking AlignEltwiseInputRanks AlignElementTypes AlignMatMulInputRanks
-        ApplySymbolEquivalence BrgemmToBrgemmCPU BroadcastElementwiseFusion BroadcastMatMulFusion
-        BroadcastToMoveBroadcast BroadcastTransition Canonicalization CausalMaskPreprocess
-        ChainedMaximumOptimization CommonDecompositions CommonEliminations CommonFusions
-        ConcatFusion ConcatReduceFusion ConcatToBroadcast ConstantFolding
-        ConvertAvgPool14ToAvgPool1 ConvertBitwiseToLogical ConvertBroadcast3
-        ConvertBatchToSpace_convert_batch_to_space_by_elements
-        ConvertSpaceToBatch_convert_space_to_batch_by_elements
-        ConvertConstantsToScalars ConvertGather1ToGather7 ConvertInterpolate11ToInterpolate4
-        ConvertMatMulToFC ConvertMaxPool14ToMaxPool8 ConvertMaxPool8ToMaxPool1 ConvertOneHot16To1
-        ConvertPad12ToPad1 ConvertPowerToPowerStatic ConvertPrecision
-        ConvertScatterElementsUpdate12ToScatterElementsUpdate3 ConvertShapeOf3
-        ConvertSoftMax8ToSoftMax1 ConvertSqueeze15ToSqueeze0 ConvertTileToSeqTiles
-        ConvertTiledMoeBlockToGatherMatmuls ConvertToInteraction ConvertToLeakyRelu
-        ConvertToPowerStatic ConvertToSwishCPU ConvertXorToLogicalXor DeReshapeFullyConnected
-        DeReshapeMatMul DecomposeRMSNorm EarlyDecompositions EliminateConvert
-        EliminateGatherUnsqueeze EliminateIdentityConvert EliminateScatterUpdate
-        ExtractReshapesFromMHA FullyConnectedBiasFusion FuseFilteringBoxesBySize FuseMOEExperts
-        GRUCellDecomposition GRUCellFusion AUGRUCellFusion GatherNopElimination
+        AUGRUCellFusion AbsSinking AlignElementTypes AlignMatMulInputRanks ApplySymbolEquivalence
+        BrgemmToBrgemmCPU BroadcastElementwiseFusion BroadcastMatMulFusion BroadcastToMoveBroadcast
+        BroadcastTransition Canonicalization CausalMaskPreprocess ChainedMaximumOptimization
+        CommonDecompositions CommonEliminations CommonFusions ConcatFusion ConcatReduceFusion
+        ConcatToBroadcast ConstantFolding ConvertAvgPool14ToAvgPool1
+        ConvertBatchToSpace_convert_batch_to_space_by_elements ConvertBitwiseToLogical
+        ConvertBroadcast3 ConvertConstantsToScalars ConvertGather1ToGather7
+        ConvertInterpolate11ToInterpolate4 ConvertMatMulToFC ConvertMaxPool14ToMaxPool8
+        ConvertMaxPool8ToMaxPool1 ConvertOneHot16To1 ConvertPad12ToPad1 ConvertPowerToPowerStatic
+        ConvertScatterElementsUpdate12ToScatterElementsUpdate3 ConvertSequenceToTensorIterator
+        ConvertShapeOf3 ConvertSoftMax8ToSoftMax1
+        ConvertSpaceToBatch_convert_space_to_batch_by_elements ConvertSqueeze15ToSqueeze0
+        ConvertTileToSeqTiles ConvertTiledMoeBlockToGatherMatmuls ConvertToInteraction
+        ConvertToLeakyRelu ConvertToPowerStatic ConvertToSwishCPU ConvertXorToLogicalXor
+        DeReshapeFullyConnected DeReshapeMatMul DecomposeRMSNorm EarlyDecompositions
+        EliminateBrgemmCopyB EliminateConvert EliminateGatherUnsqueeze EliminateIdentityConvert
+        EliminateScatterUpdate EnableDecompressionConvertConstantFolding
+        ExplicitTransposeMatMulInputs ExtractReshapesFromMHA FullyConnectedBiasFusion
+        FuseBrgemmCPUPostops FuseFilteringBoxesBySize FuseMOEExperts FuseTransposeBrgemm
+        GNDecomposition GRUCellDecomposition GRUCellFusion GatherNopElimination
         GroupedGatherElimination GroupedSliceToVSplitOptimization GroupedStridedSliceOptimizer
-        LSTMCellDecomposition LSTMCellFusion LabelResolvingThroughSelect LinOpSequenceFusion
-        MergeKVCaches MergeLinearProjections MergeUnrolledRoPE MergeUnrolledSDPA
-        MoveEltwiseUpThroughDataMov MulAddToFMA MultiplyFusions NGramHashFunctionFusion NgramFusion
-        NopBroadcast NopElimination PermuteSliceAndInterpolation
+        KeepDecompressionsInFP32Matcher LSTMCellDecomposition LSTMCellFusion
+        LabelResolvingThroughSelect LinOpSequenceFusion MatMulToBrgemm MergeKVCaches
+        MergeLinearProjections MergeUnrolledRoPE MergeUnrolledSDPA MoveEltwiseUpThroughDataMov
+        MulAddToFMA MultiplyFusions NGramHashFunctionFusion NgramFusion NopBroadcast NopElimination
+        OptimizeSequenceTransposes PermuteSliceAndInterpolation
         PrepareShapeOpsForEliminationAroundBE PropagatePrecision PullThroughReduce RMSFusion
         RNNCellDecomposition ReduceToSnippetsReduce RemoveConcatZeroDimInput RemoveConverts
-        ReshapeOptimizations ReshapePRelu ReshapeSequenceFusion ReverseInputChannelsFusion
-        RoPEFusionChatGLM RoPEFusionChatGLMHF RoPEFusionCosSinPreprocess RoPEFusionFlux
-        RoPEFusionGPTJ RoPEFusionGPTNEOX RoPEFusionGPTOSS RoPEFusionIOSlicing RoPEFusionLtxVideo
-        RoPEFusionPreprocess RoPEFusionQwen RoPEFusionSliceAssign RoPEShareCosSin
-        SDPAFuseTransposeReshape SequenceFusion ConvertSequenceToTensorIterator
-        OptimizeSequenceTransposes SharedOpOptimization SimplifyGatherShapeOf
-        SimplifySecondInputOfReshape SliceSequenceToSingleSlice StridedSliceReshapeConcatFusion
-        SwapConvertTranspose TSShapeOfForward TokenizeMHASnippets TokenizeMLPSeqSnippets
-        TokenizeSnippets TransformConvertToConvertTruncation TransposeConvert TransposeFuse
+        RepackMatMulWeights ReshapeOptimizations ReshapePRelu ReshapeSequenceFusion
+        ReverseInputChannelsFusion RoPEFusionChatGLM RoPEFusionChatGLMHF RoPEFusionCosSinPreprocess
+        RoPEFusionFlux RoPEFusionGPTJ RoPEFusionGPTNEOX RoPEFusionGPTOSS RoPEFusionIOSlicing
+        RoPEFusionLtxVideo RoPEFusionPreprocess RoPEFusionQwen RoPEFusionSliceAssign RoPEShareCosSin
+        SDPAFuseTransposeReshape SequenceFusion SharedOpOptimization SimplifyGatherShapeOf
+        SimplifySecondInputOfReshape SliceSequenceToSingleSlice SoftmaxDecomposition
+        SoftmaxReshapeElimination StridedSliceReshapeConcatFusion SwapConvertTranspose
+        TSShapeOfForward TokenizeMHASnippets TokenizeMLPSeqSnippets TokenizeSnippets
+        TransformConvertToConvertTruncation TransposeConvert TransposeDecomposition TransposeFuse
         TransposeMatMul TransposeSinking TransposeToReshape UselessSliceEraser
         VectorizedMOE2GEMMTransposeWeights WrapInterpolateIntoTransposes
-        KeepDecompressionsInFP32Matcher EnableDecompressionConvertConstantFolding
     """,
     "quantization": """
         BinarizeWeights CompressedGatherTransformation ConvToBinaryConv ConvertFqRnnToQuantizedRnn
-        ConvertFullyConnectedToFullyConnectedCompressed ConvertFullyConnectedToFullyConnectedQuantized
-        ConvertGatherMatmulToGatherMatmulCompressed ConvertInteractionInt8 ConvertQuantizeDequantize
-        ConvertWeightCompressedConv1x1ToMatmul FakeConvertDecomposition FakeQuantizeDecomposition
-        FakeQuantizeEliminateSequential FakeQuantizeFusions FuseFQtoInteraction KeepConstPrecision
-        MarkDequantization MergeDQ
+        ConvertFullyConnectedToFullyConnectedCompressed
+        ConvertFullyConnectedToFullyConnectedQuantized ConvertGatherMatmulToGatherMatmulCompressed
+        ConvertInteractionInt8 ConvertQuantizeDequantize ConvertWeightCompressedConv1x1ToMatmul
+        FakeConvertDecomposition FakeQuantizeDecomposition FakeQuantizeEliminateSequential
+        FakeQuantizeFusions FuseFQtoInteraction KeepConstPrecision MarkDequantization MergeDQ
     """,
     "no case has a loop or a branch": """
         EliminateDuplicateTIInputs EliminateLoopInputsOutputs FoldSubgraphEmptyInputs FuseGDNLoop
@@ -64,11 +65,12 @@ PASSES = {
         ConvertNMS5ToNMS9 ConvertNmsGatherPathToUnsigned ConvertPriorBox8To0 ConvertROIAlign3To9
     """,
     "needs an operator that no standard ONNX operator becomes": """
-        ConvertEmbeddingBagOffsets15ToEmbeddingBagOffsetsSum3 ConvertGroupedMatMulToGatherMatmul
-        ConvertEmbeddingBagPacked15ToEmbeddingBagPackedSum3 ConvertInterpolate1ToInterpolate4
-        InsertConvertAfterExtension
+        ConvertEmbeddingBagOffsets15ToEmbeddingBagOffsetsSum3
+        ConvertEmbeddingBagPacked15ToEmbeddingBagPackedSum3 ConvertGroupedMatMulToGatherMatmul
+        ConvertInterpolate1ToInterpolate4 InsertConvertAfterExtension
     """,
     "random numbers have no right answer": "DisableRandomUniformConstantFolding",
+    "it never says that it has changed a model": "AlignEltwiseInputRanks ConvertPrecision",
 }
 
 # These run other passes, only take notes, or claim a change in every model.
@@ -91,13 +93,13 @@ FUSIONS = {
 
 NODES = {
     "": """
-        Broadcast Concatenation Const Convert Convolution CumSum Deconvolution DepthToSpace Eltwise
-        FullyConnected Gather GatherElements GatherND GridSample Identity Input Interpolate LogSoftmax MVN
-        MatMul Math NonZero NormalizeL2 OneHot Output Pad Pooling RMS Range Reduce Reference Reorder
-        Reshape RoPE ScaledDotProductAttention ScatterElementsUpdate ScatterNDUpdate ScatterUpdate
-        ShapeOf ShuffleChannels Softmax SpaceToDepth Split StridedSlice Subgraph Tile TopK Transpose
-        RNNCell RNNSeq Interaction Ngram CausalMaskPreprocess GatherMatmul Eye Unique Lrn
-        ReverseSequence DFT RDFT
+        Broadcast CausalMaskPreprocess Concatenation Const Convert Convolution CumSum DFT
+        Deconvolution DepthToSpace Eltwise Eye FullyConnected Gather GatherElements GatherMatmul
+        GatherND GridSample Identity Input Interaction Interpolate LogSoftmax Lrn MVN MatMul Math
+        Ngram NonZero NormalizeL2 OneHot Output Pad Pooling RDFT RMS RNNCell RNNSeq Range Reduce
+        Reference Reorder Reshape ReverseSequence RoPE ScaledDotProductAttention
+        ScatterElementsUpdate ScatterNDUpdate ScatterUpdate ShapeOf ShuffleChannels Softmax
+        SpaceToDepth Split StridedSlice Subgraph Tile TopK Transpose Unique
     """,
     "quantization": "BinaryConvolution FakeQuantize",
     "no case has a loop or a branch": "If TensorIterator",
@@ -107,5 +109,5 @@ NODES = {
 
 # Kinds of kernel. Which of them a processor has depends on its instruction set.
 PRIMITIVES = {
-    "": "brgconv brgconv_1x1 brgemm gemm_mlas jit jit_1x1 jit_dw jit_gemm ref reorder",
+    "": "brgconv brgconv_1x1 brgconv_dw brgemm gemm_mlas jit jit_1x1 jit_dw jit_gemm ref reorder",
 }

@@ -23,6 +23,7 @@ UNNAMED = ("GraphRewrite", "unnamed")
 GROUP_AFTER = {
     "ConcatToBroadcast": "TransposeSinking",
     "ConvToBinaryConv": "EarlyDecompositions",
+    "FakeQuantizeFusions": "ReverseInputChannelsFusion",
     "TokenizeMLPSeqSnippets": "TokenizeSnippets",
 }
 # What a primitive's name says of the processor, and last of the element type.

@@ -6,5 +6,5 @@ from collections.abc import Mapping
 
 
 def by_reason(lists: Mapping[str, str]) -> dict[str, str]:
-    """From the names under each reason, which is empty for those in scope, to each name's reason."""
+    """From the names under each reason to each name's reason, which is empty if it is in scope."""
     return {name: reason for reason, names in lists.items() for name in names.split()}
