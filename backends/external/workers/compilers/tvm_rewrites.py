@@ -57,13 +57,17 @@ OPERATORS_OUT_OF_SCOPE = {
 }
 
 
+def has_lowering(operator: str) -> bool:
+    rule = tvm.ir.Op.get(f"relax.{operator}").get_attr("FLegalize")
+    return rule is not None or operator in DISPATCHED
+
+
 def rewrites() -> dict[str, dict[str, str]]:
-    names = [str(name) for name in tvm.ir.Op.list_op_names() if name.startswith("relax.")]
-    ruled = [name for name in names if tvm.ir.Op.get(name).get_attr("FLegalize") is not None]
+    names = [name for name in map(str, tvm.ir.Op.list_op_names()) if name.startswith("relax.")]
     reasons = OPERATORS_OUT_OF_SCOPE.items()
     lowerings = {
         name: next((reason for starts, reason in reasons if name.startswith(starts)), "")
-        for name in (*(each.removeprefix("relax.") for each in ruled), *DISPATCHED)
+        for name in filter(has_lowering, (each.removeprefix("relax.") for each in names))
     }
     return {"pass": by_reason(PASSES), "lowering": lowerings}
 
@@ -78,7 +82,8 @@ def operators_in(functions: dict[str, Any]) -> set[str]:
     for function in functions.values():
         if isinstance(function, relax.Function):
             relax.analysis.post_order_visit(function, parts.append)
-    return {str(each.name).removeprefix("relax.") for each in parts if isinstance(each, tvm.ir.Op)}
+    names = {str(each.name) for each in parts if isinstance(each, tvm.ir.Op)}
+    return {name.removeprefix("relax.") for name in names if name.startswith("relax.")}
 
 
 @tvm.instrument.pass_instrument
@@ -117,7 +122,7 @@ def report(name: str, before: dict[str, Any], after: dict[str, Any]) -> None:
         return
     fired(name, "pass")
     if name in LOWERING_PASSES:
-        for operator in operators_in(before) - operators_in(after):
+        for operator in filter(has_lowering, operators_in(before) - operators_in(after)):
             fired(operator, "lowering")
 
 
