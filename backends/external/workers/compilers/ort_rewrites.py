@@ -66,7 +66,7 @@ class WatchedSession(ort.InferenceSession):  # type: ignore[misc]
             super().__init__(model, options, providers, **more)
             return
         options.log_severity_level = ort_log.LOG_INFO
-        with open(os.memfd_create("optimized"), "rb", buffering=0) as file:
+        with os.fdopen(os.memfd_create("optimized"), "rb", buffering=0) as file:
             if providers == [CPU]:  # the nodes that another provider compiles cannot be saved
                 options.optimized_model_filepath = f"/proc/self/fd/{file.fileno()}"
             try:
