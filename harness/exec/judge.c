@@ -5,8 +5,8 @@
 
 #include "corpus/case/case_file.h"
 #include "harness/exec/narrowing.h"
-#include "oracles/compare.h"
 #include "oracles/narrowing/forgive.h"
+#include "oracles/regrouping.h"
 #include "reports/signature.h"
 
 bool checked_case_load(Arena *arena, const char *path, CheckedCase *checked,
@@ -41,11 +41,11 @@ static Difference first_difference(Arena *arena, const CheckedCase *checked, boo
         if (!is_conclusive(checked, run))
             continue;
         RunResult *result = &execution->results[sent++];
-        difference = compare_result(arena, subject, &checked->expectation, run, result);
+        difference = compare_regrouped(arena, subject, &checked->expectation, run, result);
         if (difference.verdict == VERDICT_PASS || !narrows)
             continue;
         *result = forgive_narrowing(arena, subject, &checked->expectation, run, result);
-        difference = compare_result(arena, subject, &checked->expectation, run, result);
+        difference = compare_regrouped(arena, subject, &checked->expectation, run, result);
         *forgave = true;
     }
     return difference;

@@ -5,7 +5,7 @@
 #include "oracles/interpreter/sampling.h"
 
 static Element dot(Machine *machine, const View *row, const View *column) {
-    Pointwise multiply = {machine, OP_MUL, row->dtype};
+    Pointwise multiply = {machine, OP_MUL, row->dtype, .is_term = true};
     Total total = {row->dtype};
     FOR_EACH_INDEX (index, &row->shape) {
         Element pair[3] = {

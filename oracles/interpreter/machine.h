@@ -87,6 +87,12 @@ typedef struct {
     int taken;
 } Unpacking;
 
+// What an evaluation for oracles/regrouping.h has met.
+typedef struct {
+    bool has_product;      // of float matrices
+    bool has_long_operand; // outside of those: one whose product with a weight may be rounded
+} Regrouping;
+
 struct Machine {
     Arena *arena;
     int variable_capacity;
@@ -104,6 +110,7 @@ struct Machine {
     int64_t *narrowed; // if set, no composite gives float64, and this counts those that would have
     bool narrows_body;
     struct Sampling *sampling; // NULL, except in an evaluation of the second oracle
+    Regrouping *regrouping;    // if set, arithmetic on floats admits the roundings of that
     struct Tape *tape;         // NULL until a tensor requires a gradient
 
     // For a generator: keeps an undo log, writes no messages, and also rejects what PyTorch

@@ -173,6 +173,33 @@ static Real float_arithmetic(const Pointwise *how, Real a, Real b, Real c) {
     }
 }
 
+static bool has_more_bits_than(int bits, double number) {
+    int exponent;
+    double scaled = ldexp(frexp(number, &exponent), bits);
+    return isfinite(number) && scaled != trunc(scaled);
+}
+
+// A weight that takes in a factor is rounded, and a bias is added to another or to a partial sum.
+// Arithmetic on short numbers is exact in any order, and stays so.
+static Real regrouped(const Pointwise *how, Real a, Real b, Real c, Real result) {
+    const double ulps = 2;
+    Regrouping *regrouping = how->machine->regrouping;
+    bool adds = how->op == OP_ADD || how->op == OP_SUB;
+    if (!adds && how->op != OP_MUL && !how->true_division)
+        return result;
+    int short_bits = DTYPES[how->dtype].precision / 2;
+    bool is_long = has_more_bits_than(short_bits, a.value) ||
+                   has_more_bits_than(how->true_division ? 1 : short_bits, b.value);
+    regrouping->has_product |= how->is_term;
+    regrouping->has_long_operand |= is_long && !how->is_term;
+    if (!is_finite(result) || (!how->is_term && !is_long))
+        return result;
+    if (!adds)
+        return real_approximated(how->dtype, result, ulps);
+    return float_arithmetic(how, real_approximated(how->dtype, a, ulps),
+                            real_approximated(how->dtype, b, ulps), c);
+}
+
 static int64_t larger(int64_t a, int64_t b) {
     return a > b ? a : b;
 }
@@ -241,6 +268,9 @@ Element pointwise_apply(const Pointwise *how, const Element *operands) {
     }
     if (pointwise_gives_bool(how->op))
         return (Element){predicate(how, a, b)};
-    return floats ? (Element){.real = float_arithmetic(how, a.real, b.real, c.real)}
-                  : (Element){integer_arithmetic(how, a.integer, b.integer, c.integer)};
+    if (!floats)
+        return (Element){integer_arithmetic(how, a.integer, b.integer, c.integer)};
+    Real result = float_arithmetic(how, a.real, b.real, c.real);
+    return (Element){
+        .real = how->machine->regrouping ? regrouped(how, a.real, b.real, c.real, result) : result};
 }

@@ -12,6 +12,7 @@ typedef struct {
     bool has_alpha; // the third operand scales the second
     bool scalar_exponent;
     int64_t decimals;
+    bool is_term; // of a product of matrices
 } Pointwise;
 
 // Whether the operator gives bool, whatever it is computed in.

@@ -184,13 +184,15 @@ static void a_function_of_an_interval_covers_all_the_points_in_it(void **state) 
 
 // The first two are what ONNX Runtime gives, and the others what OpenVINO and IREE give.
 static void the_absolute_error_of_a_mature_kernel_passes(void **state) {
-    Vectors data = {{-8, 1e-38, -1.82615e-7, 4e-23}};
+    Vectors data = {{-8, 1e-38, -1.82615e-7, 4e-23, 8.5}};
     Probe sigmoid = probe_of(*state, DTYPE_FLOAT32, "a.sigmoid()", data);
     assert_true(accepts(&sigmoid, 0, 0.000335425138));
     assert_false(accepts(&sigmoid, 0, tensor_float(wanted(&sigmoid), 0) * 1.001));
     Probe hyperbolic = probe_of(*state, DTYPE_FLOAT32, "a.tanh()", data);
     assert_true(accepts(&hyperbolic, 1, 9.99989706e-39));
     assert_false(accepts(&hyperbolic, 1, 1e-6));
+    assert_true(accepts(&hyperbolic, 4, 1 + 0x1p-23));
+    assert_false(accepts(&hyperbolic, 4, 1.00001));
     Probe error = probe_of(*state, DTYPE_FLOAT32, "a.erf()", data);
     assert_true(accepts(&error, 2, 0));
     Probe sine = probe_of(*state, DTYPE_FLOAT32, "a.sinh()", data);

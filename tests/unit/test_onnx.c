@@ -46,6 +46,13 @@ static void a_program_is_emitted_as_written(void **state) {
         {"x.topk(1).indices", ", y0 = TopK<axis = -1, largest = 1, sorted = 1>(x0, "},
         {"x.chunk(2, 1)[0]", " = Split<axis = 1, num_outputs = 2>(x0)"},
         {"F.interpolate(x, scale_factor=2)", "(x0, , c0)"},
+        {"x[:, ::2, 1::2]", "y0 = Slice(x0, "},
+        {"x.flatten(1)", "y0 = Flatten<axis = 1>(x0)"},
+        {"x.unflatten(1, (2, 1))", "{0, 2, 1, 2}"},
+        {"F.threshold(x, 2, 0)", "y0 = ThresholdedRelu<alpha = 2.0>(x0)"},
+        {"F.normalize(x, dim=-1)", "y0 = LpNormalization<axis = -1, p = 2>(x0)"},
+        {"F.lp_pool1d(x, 2, 2)", "y0 = GlobalLpPool<p = 2>(x0)"},
+        {"x.long().unique()", " = Unique("},
     };
     for (int i = 0; i < COUNT_OF(FORMS); i++)
         assert_contains(plain_model(*state, "float32", FORMS[i][0]), FORMS[i][1]);
@@ -64,6 +71,7 @@ static void a_workaround_comes_with_the_run_that_needs_it(void **state) {
         {"float32", "x.mean(-1)", 0, "", "ReduceSum"},
         {"float32", "x ** 0.5", 1, "1, `-inf`", "Sqrt"},
         {"float32", "F.max_pool1d(x, 1)", 2, "1, 2, 3, `nan`", "IsNaN"},
+        {"float32", "F.normalize(x)", 1, "1e-30, 0", "ReduceL2"},
         {"int8", "x * x", 1, "1, 12", "Cast"},
         {"int64", "x ** x", 1, "1, -1", "Where"},
         {"int64", "x // 2", 1, "1, -1", "Mod"},

@@ -1,0 +1,13 @@
+// Admits a factor, a bias or a batch norm that a compiler has folded into a product of matrices or
+// a convolution: docs/floats.md.
+#ifndef EDGEWISE_REGROUPING_H
+#define EDGEWISE_REGROUPING_H
+
+#include "oracles/compare.h"
+
+// As compare_result, but a wrong value that such folding explains passes. It is inconclusive if the
+// bounds that admit the folding are vague.
+Difference compare_regrouped(Arena *arena, const Case *subject, const Expectation *expectation,
+                             int run, const RunResult *result);
+
+#endif

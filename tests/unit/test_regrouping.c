@@ -1,0 +1,59 @@
+// A factor that is folded into the weights of a product passes, and nothing else does.
+#include "oracles/regrouping.h"
+#include "tests/support/cases.h"
+#include "tests/support/testing.h"
+
+// The terms of x @ w are 3.75 * 1.25, 2.5 * -1.75 and 1.25 * -0.25, and their sum is 0.
+static Verdict verdict_on(Arena *arena, const char *dtype, const char *result, double got) {
+    const char *json = arena_printf(
+        arena,
+        "{`edgewise`: 1, `inputs`: [`x: %s[3]`, `w: %s[3]`], `program`: [`return %s`], `runs`: "
+        "[{`inputs`: {`x`: {`shape`: [3], `data`: [3.75, 2.5, 1.25]},"
+        "`w`: {`shape`: [3], `data`: [1.25, -1.75, -0.25]}}}]}",
+        dtype, dtype, result);
+    Case subject = test_case(arena, json);
+    Expectation expectation;
+    Diagnostic diagnostic;
+    assert_ok(reference_expect_deeply(arena, &subject, &expectation, &diagnostic), &diagnostic);
+    Tensor output = tensor_copy(arena, &expectation.runs[0].outputs[0].tensor);
+    tensor_set_float(&output, 0, got);
+    RunResult given = {1, &output, subject.runs[0].inputs};
+    assert_int_equal(compare_result(arena, &subject, &expectation, 0, &given).verdict,
+                     VERDICT_WRONG_VALUE);
+    return compare_regrouped(arena, &subject, &expectation, 0, &given).verdict;
+}
+
+static double folded(float factor) {
+    float w[] = {1.25f * factor, -1.75f * factor, -0.25f * factor};
+    return 3.75 * w[0] + 2.5 * w[1] + 1.25 * w[2];
+}
+
+static void a_folded_factor_passes(void **state) {
+    assert_int_equal(verdict_on(*state, "float32", "(x @ w) * 0.3", folded(0.3f)), VERDICT_PASS);
+    assert_int_equal(verdict_on(*state, "float32", "(x @ w) / 3", folded(1 / 3.0f)), VERDICT_PASS);
+}
+
+static void a_larger_error_fails(void **state) {
+    assert_int_equal(verdict_on(*state, "float32", "(x @ w) * 0.3", 1e-5), VERDICT_WRONG_VALUE);
+}
+
+static void exact_arithmetic_gets_no_allowance(void **state) {
+    static const char *const EXACT[] = {"x @ w", "(x @ w) * 1.5 + 0", "(x * w).sum() * 0.3"};
+    for (int i = 0; i < COUNT_OF(EXACT); i++)
+        assert_int_equal(verdict_on(*state, "float32", EXACT[i], 1e-8), VERDICT_WRONG_VALUE);
+}
+
+static void vague_bounds_give_no_pass(void **state) {
+    assert_int_equal(verdict_on(*state, "float16", "(x @ w) * 30.3 + 1", 1.125),
+                     VERDICT_INCONCLUSIVE);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ARENA_TEST(a_folded_factor_passes),
+        ARENA_TEST(a_larger_error_fails),
+        ARENA_TEST(exact_arithmetic_gets_no_allowance),
+        ARENA_TEST(vague_bounds_give_no_pass),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
