@@ -10,16 +10,30 @@ static bool is_any_vague(Arena *arena, const Expected *expected, int count) {
     return false;
 }
 
+static bool overflows_otherwise(const Expected *expected, const Tensor *got) {
+    for (int64_t at = 0; dtype_is_float(got->dtype) && at < tensor_count(got); at++)
+        if (!compare_accepts(expected, got, at) &&
+            !(isfinite(tensor_float(got, at)) && isfinite(tensor_float(&expected->tensor, at))))
+            return true;
+    return false;
+}
+
 static Verdict verdict_if_regrouped(Arena *scratch, const Case *subject, int run,
                                     const RunResult *result) {
     const Program *program = &subject->program;
-    Regrouping regrouping = {0};
-    Evaluation evaluation = {{scratch, .regrouping = &regrouping}};
+    Regrouping met = {0};
+    Evaluation evaluation = {{scratch, .regrouping = &met}};
     Expectation wider = {ARENA_ARRAY(scratch, RunExpectation, subject->run_count)};
     RunExpectation *found = &wider.runs[run];
     if (evaluation_run(&evaluation, program, &subject->runs[run], found) != STATUS_OK ||
-        !regrouping.has_product || !regrouping.has_long_operand ||
-        compare_result(scratch, subject, &wider, run, result).verdict != VERDICT_PASS)
+        !met.has_product)
+        return VERDICT_WRONG_VALUE;
+    Difference left = compare_result(scratch, subject, &wider, run, result);
+    if (left.verdict == VERDICT_WRONG_VALUE && met.has_factor && met.has_huge_operand &&
+        overflows_otherwise(&(left.in_input ? found->inputs_after : found->outputs)[left.position],
+                            &(left.in_input ? result->inputs_after : result->outputs)[left.position]))
+        return VERDICT_INCONCLUSIVE;
+    if (left.verdict != VERDICT_PASS || !met.has_long_operand)
         return VERDICT_WRONG_VALUE;
     bool is_vague = is_any_vague(scratch, found->outputs, program->output_count) ||
                     is_any_vague(scratch, found->inputs_after, program->input_count);
@@ -37,8 +51,7 @@ Difference compare_regrouped(Arena *arena, const Case *subject, const Expectatio
     if (verdict == VERDICT_INCONCLUSIVE)
         return (Difference){verdict,
                             .message = arena_printf(arena,
-                                                    "run %d: folding into a product may explain "
-                                                    "the result, but the bounds for that are vague",
+                                                    "run %d: folding a factor into a product may explain the result",
                                                     run + 1)};
     return verdict == VERDICT_PASS ? (Difference){VERDICT_PASS} : difference;
 }

@@ -91,6 +91,8 @@ typedef struct {
 typedef struct {
     bool has_product;      // of float matrices
     bool has_long_operand; // outside of those: one whose product with a weight may be rounded
+    bool has_factor;       // a multiplication or a division outside of those
+    bool has_huge_operand; // one whose product with a weight may overflow
 } Regrouping;
 
 struct Machine {

@@ -192,6 +192,10 @@ static Real regrouped(const Pointwise *how, Real a, Real b, Real c, Real result)
                    has_more_bits_than(how->true_division ? 1 : short_bits, b.value);
     regrouping->has_product |= how->is_term;
     regrouping->has_long_operand |= is_long && !how->is_term;
+    regrouping->has_factor |= !adds && !how->is_term;
+    double size = fmax(fabs(a.value), fabs(b.value));
+    if (!adds && (isfinite(size) || !how->is_term))
+        regrouping->has_huge_operand |= size * size > DTYPES[how->dtype].largest;
     if (!is_finite(result) || (!how->is_term && !is_long))
         return result;
     if (!adds)

@@ -72,6 +72,7 @@ static void a_workaround_comes_with_the_run_that_needs_it(void **state) {
         {"float32", "x ** 0.5", 1, "1, `-inf`", "Sqrt"},
         {"float32", "F.max_pool1d(x, 1)", 2, "1, 2, 3, `nan`", "IsNaN"},
         {"float32", "F.normalize(x)", 1, "1e-30, 0", "ReduceL2"},
+        {"int8", "x.prod(dtype=torch.int8)", 5, "99, 99, 99, 99, 99, 99, 99, 99, 99, 99", "Pad"},
         {"int8", "x * x", 1, "1, 12", "Cast"},
         {"int64", "x ** x", 1, "1, -1", "Where"},
         {"int64", "x // 2", 1, "1, -1", "Mod"},

@@ -1,4 +1,6 @@
 // A factor that is folded into the weights of a product passes, and nothing else does.
+#include <math.h>
+
 #include "oracles/regrouping.h"
 #include "tests/support/cases.h"
 #include "tests/support/testing.h"
@@ -48,12 +50,19 @@ static void vague_bounds_give_no_pass(void **state) {
                      VERDICT_INCONCLUSIVE);
 }
 
+static void only_a_huge_operand_may_overflow(void **state) {
+    assert_int_equal(verdict_on(*state, "float32", "(x * 8e37 * 0.25) @ w", NAN),
+                     VERDICT_INCONCLUSIVE);
+    assert_int_equal(verdict_on(*state, "float32", "(x * 0.25) @ w", NAN), VERDICT_WRONG_VALUE);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(a_folded_factor_passes),
         ARENA_TEST(a_larger_error_fails),
         ARENA_TEST(exact_arithmetic_gets_no_allowance),
         ARENA_TEST(vague_bounds_give_no_pass),
+        ARENA_TEST(only_a_huge_operand_may_overflow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
