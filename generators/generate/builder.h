@@ -39,8 +39,9 @@ typedef struct {
     VariableSet leaves;  // made by builder_leaf
     VariableSet spare;   // may stay unused, as an item of an unpacking does
     int64_t least_room;  // for results, where a motif needs more than the swarm gives
-    const char *origin;  // names the motifs, or is NULL
-    unsigned profiles;   // bit 1 << Profile: the case has what that profile asks for
+    bool has_near_miss;
+    const char *origin; // names the motifs, or is NULL
+    unsigned profiles;  // bit 1 << Profile: the case has what that profile asks for
 } Progress;
 
 typedef struct {

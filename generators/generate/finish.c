@@ -1,5 +1,6 @@
 #include "generators/generate/finish.h"
 
+#include "corpus/case/printer.h"
 #include "generators/reduce/draft.h"
 #include "oracles/vagueness.h"
 
@@ -124,6 +125,32 @@ static bool store_runs(Builder *builder, const Program *program, Generated *gene
     return true;
 }
 
+// Only the calls on tensors count, since the parser may fold arithmetic on numbers.
+static bool has_same_calls(const Expr *a, const Expr *b) {
+    if (!a || !b)
+        return a == b;
+    if (a->type != TYPE_TENSOR && a->type != TYPE_LIST)
+        return a->type == b->type;
+    if (a->kind != b->kind || a->count != b->count || (a->kind == EXPR_CALL && a->op != b->op))
+        return false;
+    for (int i = 0; i < a->count; i++)
+        if (!has_same_calls(a->children[i], b->children[i]))
+            return false;
+    return true;
+}
+
+// A near miss may give a call arguments that cannot be written together, as a step without a start.
+static bool reads_back(Arena *arena, const Program *program) {
+    Source source = program_print(arena, program);
+    Program read;
+    Diagnostic unused;
+    bool same = program_parse(arena, &source, &read, &unused) &&
+                read.statement_count == program->statement_count;
+    for (int i = 0; same && i < read.statement_count; i++)
+        same = has_same_calls(program->statements[i].value, read.statements[i].value);
+    return same;
+}
+
 bool finish_case(Builder *builder, Generated *generated) {
     VariableSet outputs = choose_outputs(builder);
     FOR_EACH_VARIABLE (variable, outputs | builder->progress.inputs)
@@ -134,5 +161,7 @@ bool finish_case(Builder *builder, Generated *generated) {
     if (!has_elements(builder, outputs) && chance(builder, 50))
         return false;
     Program program;
-    return write_program(builder, outputs, &program) && store_runs(builder, &program, generated);
+    return write_program(builder, outputs, &program) && store_runs(builder, &program, generated) &&
+           (!builder->progress.has_near_miss ||
+            reads_back(builder->arena, &generated->subject.program));
 }

@@ -153,6 +153,7 @@ void near_miss_graft(Graft *graft, Miss miss) {
         carry_with_change(graft, kind);
     else
         carry_unchanged(graft);
+    builder->progress.has_near_miss |= kind->change != NULL;
     graft_spare_unused(graft);
     if (miss == MISS_SECOND_USER)
         add_second_user(builder, builder->progress.tensors & ~before);

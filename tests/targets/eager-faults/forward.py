@@ -32,6 +32,12 @@ def max_pool3d_without_a_batch():
     return F.max_pool3d(x, 1), x
 
 
+@raises("numeric_limits")
+def max_pool2d_of_bytes_with_channels_last():
+    x = torch.ones(1, 16, 16, 2, dtype=torch.uint8).permute(0, 3, 1, 2)
+    return F.max_pool2d(x, 1), x
+
+
 @raises("out of bounds")
 def fill_diagonal_of_a_tall_transposed_matrix():
     x = torch.zeros(2, 16).t()[:8]
