@@ -52,6 +52,7 @@ def load_layers(sources: Mapping[str, str], start: dict[str, Any]) -> dict[str, 
     if target.module.__name__ != f"{__package__}.compilers.target_torch_eager":
         for name, (module, settings) in host.LAYERS.items():
             layers[name] = built_in(module, sources, settings)
+            layers[name].inherit(target)
         for name, changes in target.setting("LAYERS", {}).items():
             layers[name] = Target(target.module, target.source, {**options, **changes})
     return {**layers, start["name"]: target}

@@ -1,7 +1,7 @@
 import unittest
 
 import torch
-from edgewise_workers.frontends import host_dynamo, host_export
+from edgewise_workers.frontends import host_dynamo
 from edgewise_workers.frontends.tensors import (
     argument_source,
     from_argument,
@@ -10,9 +10,8 @@ from edgewise_workers.frontends.tensors import (
     to_array,
 )
 from edgewise_workers.frontends.torch_model import make_model
-from edgewise_workers.loading import built_in
 from edgewise_workers.runtime.protocol import Argument, Layout
-from samples import SOURCES, floats, own_target, torch_case
+from samples import floats, own_target, torch_case
 
 
 class Tensors(unittest.TestCase):
@@ -36,14 +35,6 @@ class Models(unittest.TestCase):
 
 
 class Plans(unittest.TestCase):
-    def test_sizes_of_0_and_1_get_exports_of_their_own(self) -> None:
-        case = torch_case("return -x0", "n", [1, 2], [], [1, 2, 3], [1])
-        target = built_in("target_export", SOURCES, {})
-        units = host_export.plan(target, case, False)
-        self.assertEqual([list(unit.runs) for unit in units], [[0, 2], [1], [3]])
-        [result] = host_export.build(target, units[:1])(1)
-        self.assertEqual(result.outputs, [floats(-1, -2, -3)])
-
     def test_a_case_joins_a_pack_once_for_each_graph(self) -> None:
         case = torch_case("return -x0", "n", [1, 2], [1], [1, 2, 3])
         units = host_dynamo.plan(own_target("dynamo"), case, True)

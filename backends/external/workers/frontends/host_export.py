@@ -1,26 +1,24 @@
-"""For targets that take a torch.export.ExportedProgram.
-
-One export does not serve every run: it assumes that dynamic sizes are at least 2, and slices add
-guards. So a case is exported as often as it takes for each run to have a program that accepts it.
-"""
+"""For targets that take a torch.export.ExportedProgram. A case may need more than one."""
 
 from __future__ import annotations
 
 import functools
-import math
 import typing
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import torch
 import torch._export.utils
 
+from ..hooks import LISTENER, efforts_at_hand
 from ..reproducer.script import Script, keywords, literal
 from ..runtime.blame import Blame
-from ..runtime.protocol import Argument, Case, Layout, Result, TargetError
+from ..runtime.protocol import Case, Result, TargetError
 from ..runtime.target import Compiled, Target
+from . import export_screening
 from .arrays import from_numpy, to_numpy
+from .export_plan import Export, Planner, automatic_dims, export, reasoning, shapes_source
 from .host import Runner, Unit, split_outputs
 from .torch_model import (
     EAGER_LAYER,
@@ -53,87 +51,6 @@ def start(target: Target) -> None:
     # A decomposition also evaluates annotations there 20,000 times, and only typing caches them.
     vars(torch._ops)["Callable"] = typing.Callable
     torch.export.export(torch.nn.ReLU(), (torch.ones(2),)).run_decompositions()
-
-
-# For each dynamic size, the least and the most that it is; or None to let PyTorch decide.
-Ranges = Mapping[str, "tuple[int, int] | None"]
-
-
-@dataclass(frozen=True)
-class Export:
-    ranges: Ranges
-    copied: Sequence[int]  # the inputs that are returned instead of being written
-    program: Any = None
-
-
-def sizes_of(case: Case, run: int) -> dict[str, int]:
-    return {
-        dim: size
-        for declared, argument in case.arguments(run)
-        for dim, size in zip(declared.dims, argument.array.shape, strict=True)
-        if isinstance(dim, str)
-    }
-
-
-def has_gaps(argument: Argument, layout: Layout) -> bool:
-    return layout.length - layout.offset != math.prod(argument.array.shape)
-
-
-def assumptions(case: Case, run: int) -> object:
-    """What an export takes for granted without checking it: sizes of 0 and 1, and odd strides."""
-    small = {name: size for name, size in sizes_of(case, run).items() if size < 2}
-    strides = [
-        each.layout.strides
-        for each in case.runs[run]
-        if each.layout and has_gaps(each, each.layout)
-    ]
-    return small, strides
-
-
-def shapes_source(units: Sequence[Unit]) -> str:
-    """The argument `dynamic_shapes`, as Python."""
-    specs = []
-    for number, unit in enumerate(units):
-        ranges: Ranges = unit.detail.ranges
-        tag = f"_{number}" if len(units) > 1 else ""
-        texts = {
-            name: f"Dim('{name}{tag}', min={span[0]}, max={span[1]})" if span else "Dim.AUTO"
-            for name, span in ranges.items()
-        }
-        for declared, _ in unit.case.arguments(0):
-            axes = [
-                f"{at}: {texts[str(dim)]}" for at, dim in enumerate(declared.dims) if dim in texts
-            ]
-            specs.append(f"{{{', '.join(axes)}}}")
-    return f"[{', '.join(specs)}]" if any(unit.detail.ranges for unit in units) else "None"
-
-
-def export(units: Sequence[Unit]) -> Any:
-    model = make_model([unit.case for unit in units], [unit.detail.copied for unit in units])
-    shapes = eval(shapes_source(units), {"Dim": torch.export.Dim})
-    inputs = tuple(tensors_at(units, 0))
-    with Blame("export", limits=tracing_limits([unit.case for unit in units], ())):
-        return torch.export.export(model, inputs, dynamic_shapes=shapes)
-
-
-def export_for(case: Case, runs: Sequence[int], copied: Sequence[int]) -> Export:
-    """At the first run, with the range of the runs where that works."""
-    sizes = [sizes_of(case, run) for run in runs]
-    spans = {
-        name: (min(each[name] for each in sizes), max(each[name] for each in sizes))
-        for name, size in sizes[0].items()
-        if size >= 2
-    }
-    declared = Export(
-        {name: span if span[0] < span[1] else None for name, span in spans.items()}, copied
-    )
-    try:
-        return replace(declared, program=export([Unit(case, runs, declared)]))
-    except TargetError:
-        if not any(declared.ranges.values()):
-            raise
-    automatic = Export(dict.fromkeys(spans), copied)
-    return replace(automatic, program=export([Unit(case, runs, automatic)]))
 
 
 def succeeds(model: Any, inputs: Sequence[torch.Tensor]) -> bool:
@@ -171,17 +88,7 @@ def plan(target: Target, case: Case, packed: bool) -> list[Unit]:
     takes_arrays = target.setting("ARRAYS", False)
     case = as_dense_as_can_be(case) if takes_arrays else case
     copied = written_inputs(case) if takes_arrays else []
-    units, left = [], list(range(len(case.runs)))
-    while left:
-        peers = [run for run in left if assumptions(case, run) == assumptions(case, left[0])]
-        exported = export_for(case, peers, copied)
-        if exported.ranges and len(peers) > 1:
-            with Blame("export", limits=tracing_limits([case], ())):
-                module = exported.program.module()
-            peers[1:] = [run for run in peers[1:] if succeeds(module, tensors_of(case, run))]
-        units.append(Unit(case, peers, exported))
-        left = [run for run in left if run not in peers]
-    return units
+    return Planner(case, copied, target.host_options).units()
 
 
 def run_on_arrays(
@@ -201,20 +108,60 @@ def run_on_arrays(
     return results
 
 
-def build(target: Target, units: Sequence[Unit]) -> Runner:
+def compile_module(target: Target, units: Sequence[Unit]) -> Compiled:
     program = units[0].detail.program if len(units) == 1 else export(units)
     remake = functools.partial(export, units)
     tracers = [lambda: remake().run_decompositions({}), lambda: remake().run_decompositions()]
     limits = tracing_limits([unit.case for unit in units], tracers)
-    compiled = target.compile(program, limits=limits, remake=remake)
+    for effort in efforts_at_hand():
+        effort.compiles += 1
+    with reasoning(units[0].detail.oblivious):
+        return target.compile(program, limits=limits, remake=remake)
 
-    def run(step: int) -> list[Result]:
+
+def run_module(
+    target: Target, compiled: Compiled, units: Sequence[Unit], step: int
+) -> list[Result]:
+    with reasoning(units[0].detail.oblivious):
         if target.setting("ARRAYS", False):
             return run_on_arrays(target, compiled, units, step)
         inputs = tensors_at(units, step)
         return results_at(units, step, target.run(compiled, inputs), inputs)
 
+
+def build(target: Target, units: Sequence[Unit]) -> Runner:
+    """The size-oblivious units become one module, and the others another."""
+    groups: dict[bool, list[int]] = {}
+    for at, unit in enumerate(units):
+        groups.setdefault(unit.detail.oblivious, []).append(at)
+    slots, modules = LISTENER.together, []
+    for places in groups.values():
+        own = [units[at] for at in places]
+        LISTENER.together = [slots[at] for at in places] if len(groups) > 1 else slots
+        modules.append((places, own, compile_module(target, own)))
+    LISTENER.together = slots
+
+    def run(step: int) -> list[Result]:
+        results: dict[int, Result] = {}
+        for places, own, compiled in modules:
+            results.update(zip(places, run_module(target, compiled, own, step), strict=True))
+        return [results[at] for at in range(len(units))]
+
     return run
+
+
+def build_alone(target: Target, case: Case) -> Runner:
+    """Its steps are the runs of the case."""
+    runners: dict[int, tuple[Runner, int]] = {}
+    for unit in plan(target, case, False):
+        runner = build(target, [unit])
+        runners.update({run: (runner, step) for step, run in enumerate(unit.runs)})
+    return lambda run: runners[run][0](runners[run][1])
+
+
+def screen(target: Target, cases: Mapping[int, Case]) -> dict[int, Runner] | None:
+    batch = target.setting("BATCH", lambda _: None)(target.options) if target.is_built_in else None
+    return export_screening.screen(target, cases, batch, build_alone) if batch else None
 
 
 def units_to_reproduce(target: Target, case: Case) -> list[Unit]:
@@ -223,16 +170,8 @@ def units_to_reproduce(target: Target, case: Case) -> list[Unit]:
         return plan(target, case, False)
     except TargetError:
         copied = written_inputs(case) if target.setting("ARRAYS", False) else []
-        return [
-            Unit(
-                case,
-                [run],
-                Export(
-                    {name: None for name, size in sizes_of(case, run).items() if size >= 2}, copied
-                ),
-            )
-            for run in range(len(case.runs))
-        ]
+        runs = range(len(case.runs))
+        return [Unit(case, [run], Export(run, automatic_dims(case, run), copied)) for run in runs]
 
 
 def write_run(target: Target, unit: Unit, run: int, script: Script) -> None:
@@ -254,9 +193,14 @@ def write_script(target: Target, case: Case, script: Script) -> None:
     script.define("from torch.export import Dim, export")
     if target.setting("ARRAYS", False):
         script.borrow("frontends.arrays", "array")
+    has_oblivious = any(unit.detail.oblivious for unit in units)
+    if has_oblivious:
+        script.define("import torch.fx.experimental._config as shape_config")
     for unit in units:
+        if has_oblivious:
+            script.lines.append(f"shape_config.backed_size_oblivious = {unit.detail.oblivious}")
         script.lines += [
-            f"example = {inputs_source(unit.case, unit.runs[0])}",
+            f"example = {inputs_source(unit.case, unit.detail.example)}",
             f"exported = export(Model(), tuple(example), dynamic_shapes={shapes_source([unit])})",
             f"compiled = compile(exported{keywords(target.options)})",
         ]

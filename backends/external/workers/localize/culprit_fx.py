@@ -16,7 +16,9 @@ import torch
 from torch.fx import Node
 
 from ..frontends.arrays import to_numpy
-from ..frontends.host_export import plan, succeeds
+from ..frontends.export_contract import Contract
+from ..frontends.export_plan import reasoning
+from ..frontends.host_export import plan
 from ..frontends.tensors import to_array
 from ..frontends.torch_model import tensors_of
 from ..runtime.protocol import TargetError
@@ -79,12 +81,14 @@ def edge_of(node: Node, runs: Sequence[Values]) -> str:
     return shape_edge(node, runs) or scaled or dtype_edge(data_operands(node, runs))
 
 
-def try_part(target: Target, part: Part, runs: Sequence[Values], dynamic: bool) -> Symptom | None:
-    """None also where PyTorch refuses the part."""
+def try_part(
+    target: Target, part: Part, runs: Sequence[Values], dynamic: bool, oblivious: bool
+) -> Symptom | None:
+    """It is exported at the first run. None also where PyTorch refuses the part."""
     try:
         program = part.export(runs[0], dynamic)
-        module = program.module() if len(runs) > 1 else None
-        runs = [runs[0], *(run for run in runs[1:] if succeeds(module, part.inputs_in(run)))]
+        contract = Contract(program, oblivious)
+        runs = [runs[0], *(run for run in runs[1:] if contract.admits(part.inputs_in(run)))]
         wanted = [each for run in runs for each in arrays_in(part(*part.inputs_in(run)))]
     except Exception:
         return None
@@ -103,7 +107,8 @@ def try_part(target: Target, part: Part, runs: Sequence[Values], dynamic: bool) 
 class Search:
     localization: Localization
     program: Any
-    runs: Sequence[Values]
+    runs: Sequence[Values]  # first the one that the program was exported at
+    oblivious: bool
 
     def nodes(self) -> list[Node]:
         return [
@@ -118,7 +123,8 @@ class Search:
         """A part that kills the worker explains anything but an error."""
         fatal = Suspect(node, edge, Symptom("crash"))
         self.localization.suspect(None if self.localization.verdict == "error" else fatal.name)
-        symptom = try_part(self.localization.target, part, self.runs, dynamic)
+        with reasoning(self.oblivious):
+            symptom = try_part(self.localization.target, part, self.runs, dynamic, self.oblivious)
         return replace(fatal, symptom=symptom) if symptom else None
 
     def alone(self, node: Node) -> Suspect | None:
@@ -133,7 +139,7 @@ class Search:
         if not found:
             return None
         for run in self.runs:
-            static = replace(self, runs=[run])
+            static = replace(self, runs=[run], oblivious=False)
             plain = static.attempt(node, edge, Part(node, lambda _: True, set(), run), False)
             if plain and (
                 explains(plain.symptom, self.localization) or plain.symptom == found.symptom
@@ -172,10 +178,12 @@ def isolate(localization: Localization, decompose: Callable[[Any], Any]) -> str 
     searches = []
     try:
         for unit in plan(localization.target, localization.case, False):
-            with localization.target.blamed("inquiry"):
+            example, oblivious = unit.detail.example, unit.detail.oblivious
+            order = [example, *(run for run in unit.runs if run != example)]
+            with localization.target.blamed("inquiry"), reasoning(oblivious):
                 program = decompose(unit.detail.program)
-                runs = [evaluate(program, tensors_of(unit.case, run)) for run in unit.runs]
-            searches.append(Search(localization, program, runs))
+                runs = [evaluate(program, tensors_of(unit.case, run)) for run in order]
+            searches.append(Search(localization, program, runs, oblivious))
     except TargetError:  # PyTorch's own failure
         return None
     found = next(suspects(searches), None)

@@ -16,6 +16,20 @@ from .limits import Attempt, Limit
 from .protocol import TargetError
 
 HOSTS = ("torch", "dynamo", "export", "onnx")
+# The options that a host has for all its targets, and their values that a campaign tries.
+HOST_OPTIONS: Mapping[str, Mapping[str, Sequence[str]]] = {
+    "export": {
+        "export_dims": ("ranges", "auto", "dynamic"),
+        "export_sizes": ("oblivious", "guarded"),
+    }
+}
+HOST_SETTINGS: Mapping[str, Sequence[tuple[str, str, int]]] = {
+    "export": (
+        ("export_dims", "auto", 30),
+        ("export_dims", "dynamic", 10),
+        ("export_sizes", "guarded", 40),
+    )
+}
 
 
 class RefusalError(Exception):
@@ -73,20 +87,44 @@ class Target:
         self.crashes = checked_patterns("CRASHES", self.setting("CRASHES", ()))
         self.limits: Sequence[Limit] = self.setting("LIMITS", ()) if self.is_built_in else ()
         self.gist = self.setting("gist", None)
-        self.options = choose_options(self.setting("OPTIONS", {}), options)
         self.given = dict(options)
+        self.choose(options)
         self.variants: dict[tuple[tuple[str, str], ...], Target] = {}
 
     def setting(self, name: str, default: Any) -> Any:
-        return getattr(self.module, name, default)
+        """What the file defines. Its OPTIONS and SETTINGS are joined by those of its host."""
+        own = getattr(self.module, name, default)
+        if name == "OPTIONS":
+            return {**own, **self.declared_by_host()}
+        if name == "SETTINGS":
+            keys = self.declared_by_host()
+            return [*own, *(x for x in HOST_SETTINGS.get(self.takes, ()) if x[0] in keys)]
+        return own
+
+    def declared_by_host(self) -> dict[str, Sequence[str]]:
+        """Where the file has an option of the same name, the host keeps to its default."""
+        own = getattr(self.module, "OPTIONS", {})
+        return {key: x for key, x in HOST_OPTIONS.get(self.takes, {}).items() if key not in own}
+
+    def choose(self, given: Mapping[str, str]) -> None:
+        """`options` are for the file's functions, which know nothing of `host_options`."""
+        self.options = choose_options(self.setting("OPTIONS", {}), given)
+        hosts = {key: self.options.pop(key) for key in self.declared_by_host()}
+        self.host_options = choose_options(HOST_OPTIONS.get(self.takes, {}), hosts)
+
+    def inherit(self, target: Target) -> None:
+        """A layer gets the options that were given to its target for the host of both."""
+        shared = {*self.declared_by_host()} & {*target.declared_by_host()} & {*target.given}
+        self.given.update({key: target.given[key] for key in shared})
+        self.choose(self.given)
 
     def with_settings(self, settings: Mapping[str, str]) -> Target:
         """With those of a case's settings that it has as options. A given option stays."""
         key = tuple(settings.items())
         if key and key not in self.variants:
-            own = {name: value for name, value in key if name in self.options}
+            own = {name: value for name, value in key if name in self.setting("OPTIONS", {})}
             variant = self.variants[key] = copy.copy(self)
-            variant.options = choose_options(self.setting("OPTIONS", {}), {**own, **self.given})
+            variant.choose({**own, **self.given})
         return self.variants[key] if key else self
 
     @property
