@@ -15,6 +15,7 @@ import torch
 import torch._inductor.package
 from torch._inductor import codecache, exc
 
+from ..hooks import muted
 from . import aoti_build
 from .aoti_sources import Part, Sources, complaints_by_model, joined, rearranged
 
@@ -155,3 +156,23 @@ class Batch:
 
 def batch_for(options: Mapping[str, str]) -> Batch | None:
     return Batch() if options["device"] == "cpu" else None
+
+
+class Sample(torch.nn.Module):  # type: ignore[misc]
+    def forward(self, x: torch.Tensor) -> torch.Tensor:
+        return (x @ x.t()).sum(0) + 1
+
+
+def warm_up(options: Mapping[str, str]) -> None:
+    """Each forked worker should find the imports and probes of a first compile done.
+
+    If it fails, so will the first case.
+    """
+    batch = batch_for(options)
+    if batch:
+        with muted(), contextlib.suppress(Exception), tempfile.TemporaryDirectory() as folder:
+            shapes = [{0: torch.export.Dim.AUTO}]
+            exported = torch.export.export(Sample(), (torch.ones(3, 40),), dynamic_shapes=shapes)
+            with batch.collecting(0):
+                torch._inductor.aoti_compile_and_package(exported, package_path=f"{folder}/a.pt2")
+            aoti_build.check_usual_headers()

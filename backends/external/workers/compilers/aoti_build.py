@@ -15,7 +15,7 @@ from torch._inductor import codecache, config, cpp_builder
 from torch._inductor.cpu_vec_isa import pick_vec_isa
 
 from ..runtime.workspace import KEPT
-from .aoti_sources import HEADER, KERNEL_HEADER
+from .aoti_sources import HEADER, KERNEL_HEADER, WRAPPER_HEADER
 
 # A wrapper only calls kernels and operators, so its optimization can hardly change a result.
 QUICKER = {"compile_wrapper_opt_level": "O0", "enable_line_tables": False}
@@ -70,16 +70,15 @@ def wrapper_options() -> Any:
     return options
 
 
-@functools.cache
-def kernel_options() -> Any:
-    """The header is asked for just as AOTInductor does, so that the two share it."""
+def usual_header(name: str, **more: bool) -> str:
+    """Asks for it to be precompiled just as AOTInductor does, so that the two share that."""
     usual = cpp_builder.CppTorchDeviceOptions(
         vec_isa=pick_vec_isa(), device_type="cpu", aot_mode=True
     )
-    options = options_for(compile_only=True)
-    options.precompiled_header = codecache._precompile_header(
-        KERNEL_HEADER,
+    path = codecache._precompile_header(
+        name,
         repr(command_of(usual)),
+        **more,
         aot_mode=True,
         device_type="cpu",
         use_mmap_weights=False,
@@ -87,6 +86,19 @@ def kernel_options() -> Any:
         use_relative_path=False,
         vec_isa=pick_vec_isa(),
     )
+    return str(path)
+
+
+def check_usual_headers() -> None:
+    """It takes seconds, once in each process."""
+    usual_header(KERNEL_HEADER)
+    usual_header(WRAPPER_HEADER, min_optimize=True)
+
+
+@functools.cache
+def kernel_options() -> Any:
+    options = options_for(compile_only=True)
+    options.precompiled_header = usual_header(KERNEL_HEADER)
     return options
 
 

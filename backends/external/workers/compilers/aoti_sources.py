@@ -19,6 +19,7 @@ FOLDS_NOTHING = re.compile(r"::_const_run_impl\([^)]*\) \{\}")
 INCLUDE = re.compile(r"(?m)^\s*#include .*$")
 KERNEL = re.compile(r'extern "C"\s+void\s+(\w+)\(')
 KERNEL_HEADER = "torch/csrc/inductor/cpp_prefix.h"
+WRAPPER_HEADER = "torch/csrc/inductor/aoti_include/cpu.h"
 
 HEADER = """
 #include <torch/csrc/inductor/aoti_include/cpu.h>

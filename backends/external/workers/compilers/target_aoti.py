@@ -12,7 +12,14 @@ from ..frontends.host import host_of
 from ..frontends.tensors import release
 from ..hooks import phase
 from ..localize.culprit import Localization
-from . import inductor_common, inductor_culprit, inductor_rewrites, target_export, target_inductor
+from . import (
+    aoti_batch,
+    inductor_common,
+    inductor_culprit,
+    inductor_rewrites,
+    target_export,
+    target_inductor,
+)
 from .inductor_trials import target_like
 from .torch_settings import SWITCH, THREADS, with_threads
 
@@ -23,6 +30,8 @@ TAKES = "export"
 OPTIONS = {"freezing": SWITCH, "threads": THREADS, "device": ("cpu", "cuda")}
 SETTINGS = [("freezing", "on", 35, "constants"), ("threads", "4", 15, "large")]
 PACK = 48
+BATCH = aoti_batch.batch_for
+WARM_UP = aoti_batch.warm_up
 
 
 gist = inductor_common.gist
@@ -44,7 +53,8 @@ def culprit(localization: Localization) -> str | None:
     target = localization.target
     jit = target_like(target_inductor, target.options)
     host_of(jit).start(jit)
-    paths = [inductor_culprit.jit_path(jit), (target, target_like(target_export, target.options))]
+    layer = target_like(target_export, target.host_options)
+    paths = [inductor_culprit.jit_path(jit), (target, layer)]
     return inductor_culprit.search(localization, paths)
 
 

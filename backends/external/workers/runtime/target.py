@@ -113,8 +113,10 @@ class Target:
         self.host_options = choose_options(HOST_OPTIONS.get(self.takes, {}), hosts)
 
     def inherit(self, target: Target) -> None:
-        """A layer gets the options that were given to its target for the host of both."""
+        """A layer gets those of the options given to its target that mean the same to both."""
         shared = {*self.declared_by_host()} & {*target.declared_by_host()} & {*target.given}
+        if target.is_built_in:
+            shared |= {*self.options} & {*target.given}
         self.given.update({key: target.given[key] for key in shared})
         self.choose(self.given)
 
