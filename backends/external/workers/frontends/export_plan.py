@@ -23,6 +23,8 @@ from .torch_model import make_model, tensors_of
 from .tracing import tracing_limits
 
 AUTO, DYNAMIC = "Dim.AUTO", "Dim.DYNAMIC"
+# One may fail for the run that it is made at. After that, the program is the likelier cause.
+MOST_VAIN_TRIES = 2
 
 # For each dynamic size, the least and the most that it is; or AUTO or DYNAMIC.
 Dims = Mapping[str, "tuple[int, int] | str"]
@@ -97,11 +99,12 @@ def automatic_dims(case: Case, example: int) -> Dims:
     return {name: AUTO for name, size in sizes_of(case, example).items() if size >= 2}
 
 
-@dataclass(frozen=True)
+@dataclass
 class Planner:
     case: Case
     copied: Sequence[int]
     options: Mapping[str, str]  # of the host
+    vain_tries: int = 0  # of size-oblivious exports
 
     def declared_dims(self, example: int, runs: Sequence[int]) -> Dims:
         """A size that is the same in all runs has no range, and may well get fixed."""
@@ -164,10 +167,12 @@ class Planner:
                 served = self.admitted(decomposed, served, True)
             if example in served and len(served) > to_beat:
                 return Unit(self.case, served, detail)
+        self.vain_tries += 1
         return None
 
     def next_unit(self, left: Sequence[int]) -> Unit:
-        if self.options["export_sizes"] != "oblivious" or not has_oblivious_sizes():
+        is_wanted = self.options["export_sizes"] == "oblivious" and has_oblivious_sizes()
+        if not is_wanted or self.vain_tries >= MOST_VAIN_TRIES:
             return self.ordinary(self.peers(left[0], left))
         example = min(left, key=lambda run: len(small_sizes(self.case, run)))
         candidates, peers = self.candidates(example, left), self.peers(example, left)
