@@ -15,6 +15,8 @@ enum {
     TRIES = 8
 };
 
+enum { LARGEST_IN_MOTIF = 6000 };
+
 static const double MOTIF_SHARE = 0.55, COMPOSITE_SHARE = 0.5;
 
 // From 0 to below 1. Steps of an irrational length cover that range more evenly than chance does.
@@ -56,7 +58,10 @@ Outline outline_draw(Random *random, const GeneratorOptions *options, uint64_t s
     if (options->large || (options->full_mix && random_percent(random, LARGE_PERCENT)))
         outline.elements = large_draw_count(random, options);
     double share = motif_share(options), place = place_of(seed, index, 0);
+    if (place < share && outline.elements && share < 1 && random_percent(random, 40))
+        place = share;
     if (place < share) {
+        outline.elements = outline.elements < LARGEST_IN_MOTIF ? outline.elements : LEAST_LARGE;
         outline.motif_count =
             outline.elements ? 1 : RANDOM_PICK(random, ((const int[]){1, 1, 2, 2, 2, 3, 3}));
         for (int i = 0; i < outline.motif_count; i++)
@@ -82,7 +87,7 @@ static void add_followers(Builder *builder, int count) {
 
 static bool add_motif(Builder *builder, Insertion insertion, bool misses) {
     insertion.tries = TRIES_PER_MISS;
-    for (int kinds = 0; misses && kinds < KINDS_OF_MISS; kinds++) {
+    for (int kinds = 0; misses && kinds < (insertion.elements ? 2 : KINDS_OF_MISS); kinds++) {
         insertion.miss = miss_draw(builder->random);
         if (motif_insert(builder, &insertion))
             return true;

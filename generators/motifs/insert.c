@@ -134,19 +134,27 @@ static void make_room(Builder *builder, double largest) {
         builder->progress.least_room = room;
 }
 
-static bool is_allowed(const Builder *builder, const Expr *expr) {
-    for (int i = 0; expr && i < expr->count; i++)
-        if (!is_allowed(builder, expr->children[i]))
-            return false;
-    return !expr || expr->kind != EXPR_CALL || builder_allows_in_mix(builder, expr->op);
+// On large tensors these would take the reference a good part of a second.
+static bool is_dear(OpId op) {
+    OpGroup group = OPS[op].group;
+    return group == GROUP_CONVOLUTION || group == GROUP_POOLING || group == GROUP_RESAMPLING ||
+           group == GROUP_NORM || group == GROUP_LOSS || group == GROUP_GRADIENT;
 }
 
-static bool allows_program(const Builder *builder, const Program *program) {
+static bool is_allowed(const Builder *builder, const Expr *expr, bool is_large) {
+    for (int i = 0; expr && i < expr->count; i++)
+        if (!is_allowed(builder, expr->children[i], is_large))
+            return false;
+    return !expr || expr->kind != EXPR_CALL ||
+           (builder_allows_in_mix(builder, expr->op) && !(is_large && is_dear(expr->op)));
+}
+
+static bool allows_program(const Builder *builder, const Program *program, bool is_large) {
     for (int i = 0; i < program->statement_count; i++)
-        if (!is_allowed(builder, program->statements[i].value))
+        if (!is_allowed(builder, program->statements[i].value, is_large))
             return false;
     for (int i = 0; i < program->output_count; i++)
-        if (!is_allowed(builder, program->outputs[i]))
+        if (!is_allowed(builder, program->outputs[i], is_large))
             return false;
     return true;
 }
@@ -160,7 +168,7 @@ static Case draw_instance(Builder *builder, Attempt *attempt, Miss *miss) {
     Diagnostic unused;
     builder_require(builder, instance_parse(builder->arena, &attempt->shapes,
                                             &(Chooser){builder->random}, &program, &unused) &&
-                                 allows_program(builder, &program));
+                                 allows_program(builder, &program, attempt->wanted->elements));
     DType dtypes[MOST_MOTIF_PARAMS];
     draw_dtypes(builder, attempt, dtypes);
     return instance_fill(builder, &attempt->shapes, dtypes, program);
@@ -172,7 +180,7 @@ static bool takes_stored_data(Builder *builder, const Attempt *attempt) {
     if (!source || !source->run_count || !chance(builder, attempt->failures ? 60 : 25))
         return false;
     builder_require(builder,
-                    allows_program(builder, &source->program) && !attempt->wanted->elements);
+                    allows_program(builder, &source->program, false) && !attempt->wanted->elements);
     make_room(builder, (double)case_largest_input(source));
     return true;
 }
