@@ -24,6 +24,11 @@ static inline int random_below(Random *random, int count) {
     return (int)((random_next(random) >> 32) * (uint64_t)count >> 32);
 }
 
+// From 0 to below 1.
+static inline double random_fraction(Random *random) {
+    return (double)(random_next(random) >> 11) * 0x1p-53;
+}
+
 // Both ends included.
 int64_t random_between(Random *random, int64_t low, int64_t high);
 

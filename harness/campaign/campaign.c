@@ -5,12 +5,12 @@
 #include <math.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "harness/campaign/journal.h"
+#include "harness/campaign/learning.h"
 #include "harness/campaign/rerun.h"
 #include "harness/campaign/status.h"
 #include "harness/campaign/worker.h"
@@ -138,14 +138,25 @@ static Tally take_tally(Arena *arena, const Supervisor *supervisor) {
     return tally;
 }
 
-// Returns how long to wait before the next.
+static double seconds_to_next_save(double began) {
+    return fmin(fmax(SAVE_SECONDS, (process_clock() - began) / SAVING_SHARE), LONGEST_SAVE_SECONDS);
+}
+
+// These two return how long to wait before the next.
 static double save(const Campaign *campaign, const Tally *tally, bool is_last) {
     double before = process_clock();
     Diagnostic cause;
     if (!journal_save(campaign, tally, is_last, &cause))
         shared_state_fail(campaign->shared, &cause);
-    return fmin(fmax(SAVE_SECONDS, (process_clock() - before) / SAVING_SHARE),
-                LONGEST_SAVE_SECONDS);
+    return seconds_to_next_save(before);
+}
+
+static double save_learning(const Campaign *campaign) {
+    double before = process_clock();
+    Diagnostic cause;
+    if (!learning_save(campaign, &cause))
+        shared_state_fail(campaign->shared, &cause);
+    return seconds_to_next_save(before);
 }
 
 static void supervise(Supervisor *supervisor) {
@@ -161,6 +172,7 @@ static void supervise(Supervisor *supervisor) {
     Arena lasting = {0}, scratch = {0};
     Status status = {campaign, &lasting};
     int saved_hits = 0;
+    double save_learning_at = SAVE_SECONDS;
     for (double save_at = SAVE_SECONDS; supervisor->running > 0; arena_reset(&scratch)) {
         sigtimedwait(&deaths, NULL, &(struct timespec){.tv_nsec = TICK_NANOSECONDS});
         pass_on_interrupt(supervisor);
@@ -171,15 +183,13 @@ static void supervise(Supervisor *supervisor) {
             save_at = tally.seconds + save(campaign, &tally, false);
             saved_hits = tally.checkpoint.hit_count;
         }
+        if (tally.seconds >= save_learning_at)
+            save_learning_at = tally.seconds + save_learning(campaign);
     }
     status_clear(&status);
     arena_free(&lasting);
     arena_free(&scratch);
     sigprocmask(SIG_SETMASK, &before, NULL);
-}
-
-static size_t feature_stats_bytes(const Plan *plan) {
-    return sizeof(FeatureStats) * (size_t)plan->targets.count;
 }
 
 static Campaign lay_out(Arena *arena, const Plan *plan, Folder *folder, const char *stream) {
@@ -194,7 +204,6 @@ static Campaign lay_out(Arena *arena, const Plan *plan, Folder *folder, const ch
     campaign.shared->next_case = campaign.first_case;
     if (campaign.end_case > campaign.first_case)
         campaign.quota = (campaign.end_case - campaign.first_case - 1) / plan->shard_count + 1;
-    campaign.feature_stats = process_share(feature_stats_bytes(plan));
     campaign.backend_stats = ARENA_ARRAY(arena, BackendStats *, plan->targets.count);
     for (int target = 0; target < plan->targets.count; target++)
         campaign.backend_stats[target] = backend_stats_new(campaign.shared);
@@ -202,6 +211,7 @@ static Campaign lay_out(Arena *arena, const Plan *plan, Folder *folder, const ch
         campaign.shared->workers[number].unfinished = NO_CASE;
     campaign.repeats = repeats_new();
     journal_begin(&campaign);
+    learning_begin(arena, &campaign);
     return campaign;
 }
 
@@ -219,6 +229,7 @@ static void rerun(Arena *arena, Supervisor *supervisor, Tally *tally) {
         return;
     if (!rerun_findings(campaign, tally, &cause))
         shared_state_fail(campaign->shared, &cause);
+    learning_note_reruns(campaign);
     supervisor->rerun_seconds = process_clock() - campaign->started;
     save_now(arena, supervisor, false, tally);
 }
@@ -245,6 +256,7 @@ bool campaign_run(Arena *arena, const Plan *plan, Folder *folder, Tally *tally,
     rerun(arena, &supervisor, tally);
     supervise(&supervisor);
 
+    save_learning(&supervisor.campaign);
     save_now(arena, &supervisor, true, tally);
 
     if (shared->first_internal.message[0])
@@ -254,6 +266,6 @@ bool campaign_run(Arena *arena, const Plan *plan, Folder *folder, Tally *tally,
         backend_stats_free(supervisor.campaign.backend_stats[target]);
     repeats_free(supervisor.campaign.repeats);
     shared_state_free(shared);
-    munmap(supervisor.campaign.feature_stats, feature_stats_bytes(plan));
+    learning_free(&supervisor.campaign);
     return done;
 }

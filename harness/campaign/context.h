@@ -3,12 +3,15 @@
 #define EDGEWISE_CAMPAIGN_CONTEXT_H
 
 #include "harness/campaign/backend_stats.h"
+#include "harness/campaign/kept_cases.h"
 #include "harness/campaign/plan.h"
 #include "harness/campaign/steering.h"
 #include "harness/triage/repeats.h"
 
 // Seconds after a campaign's time is up, at which its workers are cut off; and all other work.
 enum { WORKER_OVERTIME = 6, TOTAL_OVERTIME = 8 };
+
+typedef struct Learning Learning;
 
 // Fixed before the workers start, but for what is on the shared state.
 typedef struct {
@@ -19,7 +22,10 @@ typedef struct {
     double started, deadline;     // on the process clock
     uint64_t quota;               // the cases to run; steering looks beyond `end_case` for them
     FeatureStats *feature_stats;  // by target, in shared memory
+    ReachStats *reach_stats;      // likewise
+    KeptCases **kept_cases;       // by target
     BackendStats **backend_stats; // by target
+    Learning *learning;
     Repeats *repeats;
     char id[17]; // of this run
     Moment date; // of its start

@@ -2,15 +2,21 @@
 
 #include <math.h>
 
-#include "generators/generate.h"
-#include "generators/random.h"
 #include "harness/support/process.h"
 
-// For each slow compile. They cost about 10 ms together.
-enum { CANDIDATES = 32 };
+// How many a case is chosen among: on a slow backend, and on a fast one that gives feedback.
+static const int FRESH_CANDIDATES = 32, MUTANT_CANDIDATES = 8, FAST_CANDIDATES = 1;
+static const int MUTANT_PERCENT = 35;
+// A candidate that is sure to wake a rare rewrite is worth this much more.
+static const double WEIGHT_OF_RARITY = 2;
 // This share of the cases ignores what has been learnt, or a wrong guess would stand for ever, and
 // nothing would be found behind a known bug.
 enum { EXPLORING_PERCENT = 5 };
+// Of the rounds that begin with a mutant.
+enum { PARENTS_SETTINGS_PERCENT = 85 };
+enum { FRESH = -1 };
+// Sets the choice of a case's source apart from its other choices.
+static const uint64_t SOURCE_SALT = 0x736f75726365;
 
 bool scheduler_reserve(const Campaign *campaign) {
     SharedState *shared = campaign->shared;
@@ -20,108 +26,247 @@ bool scheduler_reserve(const Campaign *campaign) {
            atomic_fetch_add(&shared->reserved, 1) < campaign->quota;
 }
 
-static bool generate(const Campaign *campaign, Arena *arena, uint64_t index,
-                     ScheduledCase *scheduled, Diagnostic *diagnostic) {
-    const Plan *plan = campaign->plan;
-    Generated generated;
-    if (!generate_case(arena, &plan->generator, plan->seed, index, &generated, diagnostic))
-        return false;
-    *scheduled = (ScheduledCase){index, {generated.subject, generated.expectation}};
-    return true;
-}
-
-static uint64_t take_index(const Campaign *campaign, WorkerStats *stats) {
+static uint64_t take_index(const Scheduler *scheduler) {
+    const Campaign *campaign = scheduler->campaign;
     uint64_t index = atomic_fetch_add(&campaign->shared->next_case, campaign->plan->shard_count);
-    if (index < stats->unfinished)
-        stats->unfinished = index;
+    if (index < scheduler->stats->unfinished)
+        scheduler->stats->unfinished = index;
     return index;
-}
-
-static const Features *features_of(Arena *arena, ScheduledCase *scheduled) {
-    if (!scheduled->features.entries)
-        scheduled->features = steering_features(arena, &scheduled->checked.subject);
-    return &scheduled->features;
 }
 
 static Random dice_for(const Campaign *campaign, uint64_t index) {
     return random_seeded(~campaign->plan->seed, index);
 }
 
-static double worth_of(const Campaign *campaign, const Features *features, bool exploring) {
+// Adds those of each target but `skipped`.
+static void draw_settings(const Scheduler *scheduler, uint64_t number, int skipped,
+                          DrawnSettings *drawn) {
+    const Plan *plan = scheduler->campaign->plan;
+    for (int target = 0; plan->varies_settings && target < plan->targets.count; target++)
+        if (target != skipped)
+            drawn_settings_draw(scheduler->arena, drawn, &plan->targets.items[target],
+                                &scheduler->sandboxes[target]->space, plan->seed, number);
+}
+
+// Without steering a case depends on its number alone, whatever the shards and the rounds. So the
+// settings go by blocks of this many numbers.
+static uint64_t block_size(const Scheduler *scheduler) {
+    int size = 1;
+    for (int target = 0; target < scheduler->campaign->plan->targets.count; target++) {
+        const Sandbox *sandbox = scheduler->sandboxes[target];
+        if (sandbox->space.choice_count > 0 && sandbox->pack_size > size)
+            size = sandbox->pack_size;
+    }
+    return (uint64_t)size;
+}
+
+int scheduler_round_size(const Scheduler *scheduler, int wanted) {
+    const Plan *plan = scheduler->campaign->plan;
+    uint64_t block = block_size(scheduler);
+    if (plan->steers || !plan->varies_settings || plan->shard_count > 1 || block == 1)
+        return wanted;
+    uint64_t left = block - scheduler->campaign->shared->next_case % block;
+    return left < (uint64_t)wanted ? (int)left : wanted;
+}
+
+static bool next_in_order(const Scheduler *scheduler, Candidate *scheduled,
+                          Diagnostic *diagnostic) {
+    uint64_t index = take_index(scheduler);
+    DrawnSettings drawn = {0};
+    draw_settings(scheduler, index / block_size(scheduler), -1, &drawn);
+    return candidate_generate(scheduler->campaign, scheduler->arena, &drawn, index, scheduled,
+                              diagnostic);
+}
+
+static bool gives_feedback(const Campaign *campaign, int target) {
+    return campaign->plan->uses_feedback &&
+           shared_names_count(&campaign->reach_stats[target].names) > 0;
+}
+
+static int count_giving_feedback(const Campaign *campaign) {
+    int count = 0;
+    for (int target = 0; target < campaign->plan->targets.count; target++)
+        count += gives_feedback(campaign, target);
+    return count;
+}
+
+// FRESH, or the target one of whose kept cases is to be mutated.
+static int draw_source(const Campaign *campaign, Random *dice) {
+    int count = count_giving_feedback(campaign);
+    if (count == 0 || !random_percent(dice, MUTANT_PERCENT))
+        return FRESH;
+    int target = 0;
+    for (int left = random_below(dice, count); !gives_feedback(campaign, target) || left-- > 0;)
+        target++;
+    return target;
+}
+
+// The cases of a round share their settings, since a pack is one module.
+static void draw_round_settings(Scheduler *scheduler, Random *dice, int source) {
+    const Campaign *campaign = scheduler->campaign;
+    Parent parent;
+    bool copies =
+        campaign->plan->varies_settings && source != FRESH &&
+        random_percent(dice, PARENTS_SETTINGS_PERCENT) &&
+        kept_cases_draw(campaign->kept_cases[source], scheduler->arena, dice, NULL, &parent);
+    if (copies)
+        drawn_settings_copy(scheduler->arena, &scheduler->settings,
+                            &campaign->plan->targets.items[source],
+                            &scheduler->sandboxes[source]->space, &parent.settings);
+    draw_settings(scheduler, random_next(dice), copies ? source : -1, &scheduler->settings);
+    scheduler->has_settings = true;
+}
+
+static bool make_candidate(const Scheduler *scheduler, Arena *arena, int source,
+                           Candidate *candidate, Diagnostic *diagnostic) {
+    const Campaign *campaign = scheduler->campaign;
+    const DrawnSettings *drawn = &scheduler->settings;
+    uint64_t index = take_index(scheduler);
+    return (source != FRESH &&
+            candidate_mutate(campaign, arena, drawn, index, source, candidate)) ||
+           candidate_generate(campaign, arena, drawn, index, candidate, diagnostic);
+}
+
+static double worth_on(const Campaign *campaign, int target, const Features *features,
+                       bool exploring) {
+    const FeatureStats *feature_stats = &campaign->feature_stats[target];
+    double worth = steering_novelty(feature_stats, features);
+    if (campaign->plan->targets.items[target].backend->slow)
+        worth /= steering_cost(feature_stats, features);
+    if (gives_feedback(campaign, target))
+        worth *= 1 + WEIGHT_OF_RARITY * steering_expected_rarity(feature_stats, features);
+    return exploring ? worth : worth * steering_survival(feature_stats, features);
+}
+
+// Only the slowest targets count. Mutants are not noted as offered, or what feedback favours would
+// pass for common.
+static double weigh(const Campaign *campaign, Arena *arena, Candidate *candidate, bool exploring) {
+    const Targets *targets = &campaign->plan->targets;
+    const Features *features = candidate_features(arena, candidate);
     double worth = 0;
-    for (int target = 0; target < campaign->plan->targets.count; target++) {
-        FeatureStats *feature_stats = &campaign->feature_stats[target];
-        steering_note_offered(feature_stats, features);
-        if (campaign->plan->targets.items[target].backend->slow)
-            worth += steering_novelty(feature_stats, features) *
-                     (exploring ? 1 : steering_survival(feature_stats, features));
+    for (int target = 0; target < targets->count; target++) {
+        if (candidate->parent_target < 0)
+            steering_note_offered(&campaign->feature_stats[target], features);
+        if (targets->items[target].backend->slow == targets_are_slow(targets))
+            worth += worth_on(campaign, target, features, exploring);
     }
     return worth;
 }
 
 // By lot, weighted steeply. Always taking the best would never return to a feature that had once
 // failed by chance, nor try a common one twice.
-static bool choose_by_worth(const Campaign *campaign, WorkerStats *stats, uint64_t *chosen,
+static bool choose_by_worth(Scheduler *scheduler, int source, int count, Candidate *chosen,
                             Diagnostic *diagnostic) {
-    Arena scratch = {0};
+    const Campaign *campaign = scheduler->campaign;
+    Arena *arenas = ARENA_ARRAY(scheduler->arena, Arena, 2);
+    int spare = 0; // the other holds the choice so far
     double total = 0;
-    bool generated = true, exploring = false;
-    for (int i = 0; generated && i < CANDIDATES; i++, arena_reset(&scratch)) {
-        ScheduledCase candidate;
-        uint64_t index = take_index(campaign, stats);
-        Random dice = dice_for(campaign, index);
+    bool made = true, exploring = false;
+    for (int i = 0; i < count; i++) {
+        Candidate candidate;
+        arena_reset(&arenas[spare]);
+        made = make_candidate(scheduler, &arenas[spare], source, &candidate, diagnostic);
+        if (!made)
+            break;
+        Random dice = dice_for(campaign, candidate.index);
         exploring = i == 0 ? random_percent(&dice, EXPLORING_PERCENT) : exploring;
-        generated = generate(campaign, &scratch, index, &candidate, diagnostic);
-        double worth =
-            generated ? worth_of(campaign, features_of(&scratch, &candidate), exploring) : 0;
+        double worth = weigh(campaign, &arenas[spare], &candidate, exploring);
         total += worth * worth;
-        if (ldexp((double)random_next(&dice), -64) * total <= worth * worth)
-            *chosen = index;
+        if (random_fraction(&dice) * total <= worth * worth) {
+            *chosen = candidate;
+            spare = !spare;
+        }
     }
-    arena_free(&scratch);
-    return generated;
+    arena_free(&arenas[spare]);
+    ARENA_PUSH(scheduler->arena, scheduler->arenas, scheduler->arena_count, &arenas[!spare]);
+    for (int target = 0; made && target < campaign->plan->targets.count; target++)
+        steering_note_sent(&campaign->feature_stats[target], &chosen->features);
+    return made;
 }
 
 // On fast targets a case is held back only if it is likely to be wasted on all of them.
-static bool is_held_back(const Campaign *campaign, Arena *arena, ScheduledCase *scheduled) {
+static bool is_held_back(const Campaign *campaign, Arena *arena, Candidate *candidate) {
     double risk = 1 - EXPLORING_PERCENT / 100.0;
     for (int target = 0; target < campaign->plan->targets.count; target++) {
         const FeatureStats *feature_stats = &campaign->feature_stats[target];
-        if (!feature_stats->troubled)
+        if (feature_stats->wasted == 0)
             return false;
-        risk = fmin(risk, steering_worst_risk(feature_stats, features_of(arena, scheduled)));
+        risk = fmin(risk, steering_worst_risk(feature_stats, candidate_features(arena, candidate)));
     }
-    Random dice = dice_for(campaign, scheduled->index);
+    Random dice = dice_for(campaign, candidate->index);
     return risk > 0.5 && random_percent(&dice, (int)(100 * risk));
 }
 
-bool scheduler_next(const Campaign *campaign, WorkerStats *stats, Arena *arena,
-                    ScheduledCase *scheduled, Diagnostic *diagnostic) {
-    const Plan *plan = campaign->plan;
-    if (plan->steers && targets_are_slow(&plan->targets)) {
-        uint64_t chosen = 0;
-        if (!choose_by_worth(campaign, stats, &chosen, diagnostic) ||
-            !generate(campaign, arena, chosen, scheduled, diagnostic))
-            return false;
-        for (int target = 0; target < plan->targets.count; target++)
-            steering_note_sent(&campaign->feature_stats[target], features_of(arena, scheduled));
-        return true;
-    }
+static int candidates_for(const Campaign *campaign, int source) {
+    if (targets_are_slow(&campaign->plan->targets))
+        return source == FRESH ? FRESH_CANDIDATES : MUTANT_CANDIDATES;
+    return source == FRESH && count_giving_feedback(campaign) > 0 ? FAST_CANDIDATES : 1;
+}
+
+bool scheduler_next(Scheduler *scheduler, Candidate *scheduled, Diagnostic *diagnostic) {
+    const Campaign *campaign = scheduler->campaign;
+    if (!campaign->plan->steers)
+        return next_in_order(scheduler, scheduled, diagnostic);
+    Random dice = random_seeded(campaign->plan->seed ^ SOURCE_SALT, campaign->shared->next_case);
+    int source = draw_source(campaign, &dice), count = candidates_for(campaign, source);
+    if (!scheduler->has_settings)
+        draw_round_settings(scheduler, &dice, source);
+    bool is_slow = targets_are_slow(&campaign->plan->targets);
     do {
-        if (!generate(campaign, arena, take_index(campaign, stats), scheduled, diagnostic))
+        if (count > 1 ? !choose_by_worth(scheduler, source, count, scheduled, diagnostic)
+                      : !make_candidate(scheduler, scheduler->arena, source, scheduled, diagnostic))
             return false;
-    } while (plan->steers && is_held_back(campaign, arena, scheduled));
+    } while (!is_slow && is_held_back(campaign, scheduler->arena, scheduled));
     return true;
 }
 
-void scheduler_note(const Campaign *campaign, int target, Arena *arena, ScheduledCase *scheduled,
-                    Verdict verdict) {
+void scheduler_free(Scheduler *scheduler) {
+    for (int i = 0; i < scheduler->arena_count; i++)
+        arena_free(scheduler->arenas[i]);
+}
+
+// Returns how rare its rewrites are, from 0 to 1.
+static double keep_if_new(const Campaign *campaign, int target, Arena *arena, const Case *subject,
+                          const Effort *effort) {
+    ReachStats *reach_stats = &campaign->reach_stats[target];
+    Fired fired = reach_stats_fired(reach_stats, &effort->rewrites);
+    kept_cases_offer(campaign->kept_cases[target], arena, subject, &fired);
+    double rarity = 0;
+    for (int i = 0; i < fired.count; i++)
+        rarity += reach_stats_rarity(reach_stats, fired.numbers[i]);
+    return fmin(rarity, 1);
+}
+
+static void note_pass(const Campaign *campaign, int target, Arena *arena, Candidate *scheduled,
+                      const Effort *effort) {
     FeatureStats *feature_stats = &campaign->feature_stats[target];
+    double rarity = gives_feedback(campaign, target)
+                        ? keep_if_new(campaign, target, arena, &scheduled->checked.subject, effort)
+                        : 0;
+    // Surveying a case costs as much as generating it, so a flawless target is spared that.
+    if (feature_stats->wasted == 0 && !scheduled->features.items)
+        return;
+    const Features *features = candidate_features(arena, scheduled);
+    steering_note_passed(feature_stats, features);
+    if (campaign->plan->targets.items[target].backend->slow || gives_feedback(campaign, target))
+        steering_note_effort(feature_stats, features, rarity, effort->compiles);
+}
+
+void scheduler_note(const Campaign *campaign, int target, Arena *arena, Candidate *scheduled,
+                    const Execution *execution) {
+    const Outcome *outcome = &execution->outcome;
+    if (campaign->plan->targets.items[target].backend->search_space)
+        reach_stats_count(&campaign->reach_stats[target], &execution->effort);
     if (!campaign->plan->steers)
         return;
-    if (verdict == VERDICT_UNSUPPORTED || verdict_is_divergence(verdict))
-        steering_note_wasted(feature_stats, features_of(arena, scheduled));
-    // Surveying a case costs as much as generating it, so a flawless target is spared that.
-    else if (verdict == VERDICT_PASS && (feature_stats->troubled || scheduled->features.entries))
-        steering_note_passed(feature_stats, features_of(arena, scheduled));
+    bool is_wasted =
+        outcome->verdict == VERDICT_UNSUPPORTED || verdict_is_divergence(outcome->verdict);
+    if (scheduled->parent_target == target)
+        kept_cases_note_mutant(campaign->kept_cases[target], scheduled->parent,
+                               verdict_is_divergence(outcome->verdict));
+    if (is_wasted)
+        steering_note_failed(&campaign->feature_stats[target], candidate_features(arena, scheduled),
+                             outcome);
+    else if (outcome->verdict == VERDICT_PASS)
+        note_pass(campaign, target, arena, scheduled, &execution->effort);
 }

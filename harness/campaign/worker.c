@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "harness/campaign/engine_worker.h"
+#include "harness/campaign/learning.h"
 #include "harness/campaign/scheduler.h"
 #include "harness/campaign/triage_budget.h"
 #include "harness/exec/companions.h"
@@ -24,7 +25,7 @@ typedef struct {
 // As many cases as the greediest target compiles at once.
 typedef struct {
     int count;
-    ScheduledCase *cases;
+    Candidate *cases;
     Pack *packs; // by target
     int *seen;   // by target: how many of the cases have been counted
 } Round;
@@ -40,18 +41,21 @@ static bool enqueue(const Worker *worker, int target, Pending pending, Diagnosti
                               &pending, diagnostic);
 }
 
-static void count(const Worker *worker, int target, ScheduledCase *scheduled,
-                  const Outcome *outcome) {
+static void count(const Worker *worker, int target, Candidate *scheduled,
+                  const Execution *execution) {
     const Campaign *campaign = worker->campaign;
+    const Outcome *outcome = &execution->outcome;
     worker->stats->verdicts[outcome->verdict]++;
     backend_stats_count(campaign->backend_stats[target], worker->arena, &scheduled->checked.subject,
                         outcome, sandbox_of(worker, target)->version, campaign->date,
                         process_clock() - campaign->started);
-    scheduler_note(campaign, target, worker->arena, scheduled, outcome->verdict);
+    scheduler_note(campaign, target, worker->arena, scheduled, execution);
     if (outcome->verdict != VERDICT_INTERNAL)
         return;
     Diagnostic cause;
-    diagnose(&cause, "%s on %s: %s", campaign_case_name(worker->arena, campaign, scheduled->index),
+    diagnose(&cause, "%s%s on %s: %s",
+             scheduled->parent_target < 0 ? "" : "a mutant in the place of ",
+             campaign_case_name(worker->arena, campaign, scheduled->index),
              campaign->plan->targets.items[target].label, outcome->message);
     shared_state_note_internal(campaign->shared, &cause);
 }
@@ -81,9 +85,9 @@ static bool judge_on(const Worker *worker, const Round *round, int target, bool 
     Pack *pack = &round->packs[target];
     int at = round->seen[target];
     double started = process_clock(), *longest = &worker->longest[target];
-    pack->sandbox->may_screen = true;
+    pack->sandbox->may_screen = pack->sandbox->wants_rewrites = true;
     bool judged = pack_judge(pack, at, diagnostic);
-    pack->sandbox->may_screen = false;
+    pack->sandbox->may_screen = pack->sandbox->wants_rewrites = false;
     double seconds = process_clock() - started;
     *may_hang = !judged && seconds > fmax(SUSPICIOUS_SECONDS, SUSPICIOUS_FACTOR * *longest);
     if (!judged)
@@ -99,7 +103,7 @@ static bool judge_on(const Worker *worker, const Round *round, int target, bool 
         return false;
     worker->triager->may_be_spoilt[target] |= verdict_is_wrong_result(outcome->verdict);
     round->seen[target]++;
-    count(worker, target, &round->cases[at], outcome);
+    count(worker, target, &round->cases[at], &pack->executions[at]);
     return true;
 }
 
@@ -130,6 +134,7 @@ static bool size_round(const Worker *worker, int *size, Diagnostic *diagnostic) 
             time_log_enter(&worker->stats->time, ACTIVITY_START);
         if (!sandbox_start(sandbox, diagnostic))
             return false;
+        learning_note_backend(campaign, target, sandbox);
         int wanted = sandbox->window ? sandbox->window : sandbox->pack_size;
         *size = wanted > *size ? wanted : *size;
     }
@@ -139,19 +144,21 @@ static bool size_round(const Worker *worker, int *size, Diagnostic *diagnostic) 
 }
 
 // The caller has reserved the first case.
-static bool draw_round(const Worker *worker, Round *round, Diagnostic *diagnostic) {
+static bool draw_round(const Worker *worker, Scheduler *scheduler, Round *round,
+                       Diagnostic *diagnostic) {
     const Campaign *campaign = worker->campaign;
     int size, targets = campaign->plan->targets.count;
     if (!size_round(worker, &size, diagnostic))
         return false;
+    size = scheduler_round_size(scheduler, size);
     time_log_enter(&worker->stats->time, ACTIVITY_GENERATE);
-    *round = (Round){0, ARENA_ARRAY(worker->arena, ScheduledCase, size),
+    *round = (Round){0, ARENA_ARRAY(worker->arena, Candidate, size),
                      ARENA_ARRAY(worker->arena, Pack, targets),
                      ARENA_ARRAY(worker->arena, int, targets)};
     CheckedCase *checked_cases = ARENA_ARRAY(worker->arena, CheckedCase, size);
     do {
-        ScheduledCase *scheduled = &round->cases[round->count];
-        if (!scheduler_next(campaign, worker->stats, worker->arena, scheduled, diagnostic))
+        Candidate *scheduled = &round->cases[round->count];
+        if (!scheduler_next(scheduler, scheduled, diagnostic))
             return false;
         checked_cases[round->count++] = scheduled->checked;
     } while (round->count < size && scheduler_reserve(campaign));
@@ -170,10 +177,10 @@ static bool cut_off(const Worker *worker, const Round *round, int hanging_target
 }
 
 // What is left of a round that is cut off stays unfinished, for the next run on the folder.
-static bool run_round(const Worker *worker, Diagnostic *diagnostic) {
+static bool run_round(const Worker *worker, Scheduler *scheduler, Diagnostic *diagnostic) {
     int targets = worker->campaign->plan->targets.count;
     Round round;
-    if (!draw_round(worker, &round, diagnostic))
+    if (!draw_round(worker, scheduler, &round, diagnostic))
         return process_interrupted();
     time_log_enter(&worker->stats->time, ACTIVITY_RUN);
     for (int at = 0; at < round.count; at++, worker->stats->cases++) {
@@ -198,11 +205,19 @@ static bool run_rounds(TriageBudget *budget, Diagnostic *diagnostic) {
     Arena lasting = {0}, arena = {0};
     Worker worker = {campaign, triager, triager->stats, &arena,
                      ARENA_ARRAY(&lasting, double, campaign->plan->targets.count)};
+    const Sandbox **sandboxes =
+        ARENA_ARRAY(&lasting, const Sandbox *, campaign->plan->targets.count);
+    for (int target = 0; target < campaign->plan->targets.count; target++)
+        sandboxes[target] = sandbox_of(&worker, target);
 
     bool going = triage_budget_catch_up(budget, diagnostic);
     for (; going && triage_budget_allows_cases(budget) && scheduler_reserve(campaign);
-         arena_reset(&arena))
-        going = run_round(&worker, diagnostic) && triage_budget_catch_up(budget, diagnostic);
+         arena_reset(&arena)) {
+        Scheduler scheduler = {campaign, triager->stats, &arena, sandboxes};
+        going = run_round(&worker, &scheduler, diagnostic);
+        scheduler_free(&scheduler);
+        going = going && triage_budget_catch_up(budget, diagnostic);
+    }
     arena_free(&arena);
     arena_free(&lasting);
     return going;

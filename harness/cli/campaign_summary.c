@@ -4,6 +4,7 @@
 
 #include "harness/cli/known_update.h"
 #include "harness/cli/listing.h"
+#include "harness/cli/reach_listing.h"
 #include "reports/escape.h"
 
 typedef struct {
@@ -145,7 +146,6 @@ static void show_totals(const Summary *summary, const char *time) {
     int64_t cases = tally->checkpoint.cases;
     const char *findings = console_amount(arena, summary->seen, "finding");
     Style style = standings_are_fine(&summary->decision) ? STYLE_GOOD : STYLE_BAD;
-    console_print(out, "%s", summary->unlisted ? "\n" : "");
     if (summary->plan->only_triages) {
         console_styled(out, style, "%s from the queue, in %.1f s", findings, tally->seconds);
     } else {
@@ -217,6 +217,9 @@ static void report(Summary *summary) {
     const char *time = campaign_summary_time(invocation->arena, document, tally);
     for (int i = 0; i < folder->catalog.count; i++)
         report_finding(summary, &folder->catalog.entries[i]);
+    console_print(invocation->out, "%s", summary->unlisted ? "\n" : "");
+    if (!plan->only_triages)
+        reach_listing_of_folder(invocation, folder, &plan->targets);
     // "0 divergences" would mislead where nothing could be tested.
     if (tally->checkpoint.cases > 0 || !invocation->trouble.message[0])
         show_totals(summary, time);

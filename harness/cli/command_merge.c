@@ -7,6 +7,7 @@
 #include "corpus/case/files.h"
 #include "harness/cli/command.h"
 #include "harness/cli/listing.h"
+#include "harness/cli/reach_listing.h"
 #include "harness/store/corpus_store.h"
 #include "harness/store/queue.h"
 #include "harness/support/search.h"
@@ -23,6 +24,8 @@ typedef struct {
     bool same_night;     // their runs belong with the destination's latest, whose news stays
     Catalog arriving;    // the findings of all sources
     Lines triaged;       // the names in its queue that a source has dealt with
+    ReachLog reach;
+    FeedbackRecord feedback;
     int problems;
 } Merger;
 
@@ -77,6 +80,14 @@ static void discount_passes(Arena *arena, Entry *entry, const Entry *other) {
         track->news = NEWS_NONE;
 }
 
+static void take_feedback(Merger *merger, const Folder *folder) {
+    Diagnostic cause;
+    if (!folder_load_reach(folder, &merger->reach, &cause))
+        complain(merger, &cause);
+    if (!folder_load_feedback(folder, &merger->feedback, &cause))
+        complain(merger, &cause);
+}
+
 static void take_source(Merger *merger, const Folder *source) {
     Folder *into = merger->into;
     Moment since = source->history.since;
@@ -104,6 +115,7 @@ static void take_source(Merger *merger, const Folder *source) {
         entry.odd_path = NULL;
         catalog_add(merger->arena, &merger->arriving, &entry);
     }
+    take_feedback(merger, source);
     merger->problems += !listing_check_readable(source);
     if (!join_corpus(merger->arena, into->path, source->path, &cause))
         complain(merger, &cause);
@@ -146,6 +158,7 @@ static void show(Invocation *invocation, const Folder *folder, int merged) {
                       escape_line(arena, finding->backend),
                       escape_line(arena, finding->signature.title));
     }
+    reach_listing_of_folder(invocation, folder, NULL);
     console_print(out, "Merged %s into %s, which has %s and %s\n",
                   console_amount(arena, merged, "folder"), escape_line(arena, folder->path),
                   console_amount(arena, folder->totals.cases, "case"),
@@ -165,6 +178,7 @@ static void merge(Invocation *invocation, Merger *merger, const Folder *sources,
     Folder *into = merger->into;
     merger->had_past = folder_has_begun(into);
     merger->problems += !listing_check_readable(into);
+    take_feedback(merger, into);
     bool into_source = false;
     for (int i = 0; i < count; i++) {
         if (is_same_file(sources[i].path, into->path))
@@ -181,7 +195,9 @@ static void merge(Invocation *invocation, Merger *merger, const Folder *sources,
         return;
     for (int i = 0; i < merger->triaged.count; i++)
         queue_remove(merger->arena, into, merger->triaged.lines[i]);
-    show(invocation, into, count);
+    if (folder_save_reach(into, &merger->reach, &invocation->trouble) &&
+        folder_save_feedback(into, &merger->feedback, &invocation->trouble))
+        show(invocation, into, count);
 }
 
 int command_merge(Invocation *invocation) {
@@ -193,7 +209,7 @@ int command_merge(Invocation *invocation) {
         return EXIT_TROUBLE;
     }
     Folder into, *sources = ARENA_ARRAY(invocation->arena, Folder, paths->count);
-    Merger merger = {invocation->arena, &into};
+    Merger merger = {invocation->arena, &into, .reach = {invocation->arena}, {invocation->arena}};
     int count = 0;
     bool any_began = false;
     for (int i = 0; i < paths->count; i++) {

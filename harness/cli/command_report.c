@@ -5,6 +5,7 @@
 #include "corpus/case/files.h"
 #include "harness/cli/command.h"
 #include "harness/cli/listing.h"
+#include "harness/store/folder_feedback.h"
 #include "harness/support/search.h"
 #include "harness/support/version.h"
 #include "reports/escape.h"
@@ -45,6 +46,26 @@ static const char *name_of(Arena *arena, const char *path) {
     return name;
 }
 
+// A file that cannot be read is told of, in the report too.
+static bool add_reach(Invocation *invocation, const Folder *folder, Report *report) {
+    Arena *arena = invocation->arena;
+    ReachLog log = {arena};
+    Diagnostic cause;
+    bool loaded = folder_load_reach(folder, &log, &cause);
+    if (!loaded) {
+        console_error(cause.message);
+        ARENA_PUSH(arena, report->unreadable.lines, report->unreadable.count,
+                   arena_printf(arena, "%s", cause.message));
+    }
+    Reach *totals;
+    report->reach_count = reach_log_totals(&log, &totals);
+    report->reaches = totals;
+    cJSON *list = document_list(invocation->document, "reach");
+    for (int i = 0; i < report->reach_count; i++)
+        reach_write(list, &totals[i]);
+    return loaded;
+}
+
 static bool write_report(Invocation *invocation, const Folder *folder) {
     Arena *arena = invocation->arena;
     const Catalog *catalog = &folder->catalog;
@@ -60,6 +81,7 @@ static bool write_report(Invocation *invocation, const Folder *folder) {
                      handouts,
                      folder->unreadable,
                      listing_tell_of_queue(invocation, folder)};
+    bool has_reach = add_reach(invocation, folder, &report);
     const char *page = report_html(arena, &report),
                *path = search_join(arena, folder->path, "report.html");
     if (!durable_write(path, page, strlen(page), &invocation->trouble))
@@ -68,7 +90,7 @@ static bool write_report(Invocation *invocation, const Folder *folder) {
     listing_fill(arena, invocation->document, folder);
     console_print(invocation->out, "Wrote %s, with %s\n", escape_line(arena, path),
                   listing_summary(arena, catalog));
-    return listing_check_readable(folder) ||
+    return (listing_check_readable(folder) && has_reach) ||
            diagnose(&invocation->trouble, "the report leaves out what could not be read");
 }
 

@@ -65,7 +65,7 @@ void reach_listing_full(Invocation *invocation, const Reach *reach) {
     }
 }
 
-void reach_listing_brief(Invocation *invocation, const Reach *reach) {
+static void show_brief(Invocation *invocation, const Reach *reach) {
     add_to_document(invocation, reach);
     show_heading(invocation, reach);
     ReachKind *kinds;
@@ -73,4 +73,21 @@ void reach_listing_brief(Invocation *invocation, const Reach *reach) {
         show_counts(invocation, &kinds[i]);
         show_some_gaps(invocation, &kinds[i]);
     }
+}
+
+static bool is_among(const Targets *targets, const char *backend) {
+    for (int i = 0; i < targets->count; i++)
+        if (strcmp(targets->items[i].label, backend) == 0)
+            return true;
+    return false;
+}
+
+void reach_listing_of_folder(Invocation *invocation, const Folder *folder, const Targets *targets) {
+    ReachLog log = {invocation->arena};
+    folder_load_reach(folder, &log, &(Diagnostic){0});
+    document_list(invocation->document, "reach");
+    Reach *totals;
+    for (int i = 0, count = reach_log_totals(&log, &totals); i < count; i++)
+        if (!targets || is_among(targets, totals[i].backend))
+            show_brief(invocation, &totals[i]);
 }

@@ -27,6 +27,9 @@ void folder_close(Folder *folder);
 
 // Writes what has changed. `present` is the run under way, or NULL.
 bool folder_save(Folder *folder, const RunRecord *present, Diagnostic *diagnostic);
+// Replaces the file of that name, and deletes the document.
+bool folder_save_document(const Folder *folder, const char *name, cJSON *document,
+                          Diagnostic *diagnostic);
 
 // Whether it has any run or finding.
 bool folder_has_begun(const Folder *folder);

@@ -11,6 +11,8 @@
 #define LOCK "campaign.lock"
 #define STATE "campaign.state"
 #define COVERAGE "campaign.coverage"
+#define REACH "campaign.reach"
+#define FEEDBACK "campaign.feedback"
 #define FINDINGS "findings"
 #define PENDING "pending"
 #define SUPERSEDED "superseded"

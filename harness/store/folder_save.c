@@ -84,11 +84,15 @@ bool folder_save_finding(Arena *arena, const Folder *folder, const Case *subject
     return write_finding(arena, folder, subject, &named, diagnostic);
 }
 
-static bool save_document(Arena *scratch, const char *path, cJSON *document,
+bool folder_save_document(const Folder *folder, const char *name, cJSON *document,
                           Diagnostic *diagnostic) {
-    const char *text = arena_printf(scratch, "%s\n", document_print(scratch, document));
+    Arena scratch = {0};
+    const char *text = arena_printf(&scratch, "%s\n", document_print(&scratch, document));
     cJSON_Delete(document);
-    return durable_write(path, text, strlen(text), diagnostic);
+    bool saved =
+        durable_write(folder_inside(&scratch, folder, name), text, strlen(text), diagnostic);
+    arena_free(&scratch);
+    return saved;
 }
 
 static bool save_state(Arena *scratch, const Folder *folder, const RunRecord *present,
@@ -105,8 +109,7 @@ static bool save_state(Arena *scratch, const Folder *folder, const RunRecord *pr
         if (!catalog_find(&folder->catalog, earlier->tracks[i].id))
             ARENA_PUSH(scratch, now.tracks, now.track_count, earlier->tracks[i]);
     history_trim(scratch, &now);
-    return save_document(scratch, folder_inside(scratch, folder, STATE), history_write(&now),
-                         diagnostic);
+    return folder_save_document(folder, STATE, history_write(&now), diagnostic);
 }
 
 static bool save_entries(Arena *scratch, Folder *folder, bool with_aliases,
@@ -141,13 +144,13 @@ static bool retire_aliases(Arena *scratch, const Folder *folder, Diagnostic *dia
 // other goes after, or it would for a moment be without the dates that a merge has brought.
 bool folder_save(Folder *folder, const RunRecord *present, Diagnostic *diagnostic) {
     Arena scratch = {0};
-    bool saved = save_entries(&scratch, folder, true, diagnostic) &&
-                 save_state(&scratch, folder, present, diagnostic) &&
-                 save_entries(&scratch, folder, false, diagnostic) &&
-                 retire_aliases(&scratch, folder, diagnostic) &&
-                 (!folder->coverage.changed ||
-                  save_document(&scratch, folder_inside(&scratch, folder, COVERAGE),
-                                coverage_write(&folder->coverage), diagnostic));
+    bool saved =
+        save_entries(&scratch, folder, true, diagnostic) &&
+        save_state(&scratch, folder, present, diagnostic) &&
+        save_entries(&scratch, folder, false, diagnostic) &&
+        retire_aliases(&scratch, folder, diagnostic) &&
+        (!folder->coverage.changed ||
+         folder_save_document(folder, COVERAGE, coverage_write(&folder->coverage), diagnostic));
     folder->coverage.changed &= !saved;
     arena_free(&scratch);
     return saved;

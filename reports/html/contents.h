@@ -4,6 +4,7 @@
 
 #include "reports/catalog.h"
 #include "reports/coverage.h"
+#include "reports/reach.h"
 
 // What only the harness can say of a finding.
 typedef struct {
@@ -21,6 +22,8 @@ typedef struct {
     const Handout *handouts; // by entry
     Lines unreadable;        // messages about files that are left out
     int queued;              // failures that wait for triage
+    int reach_count;
+    const Reach *reaches; // by backend
 } Report;
 
 #endif

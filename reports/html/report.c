@@ -24,6 +24,7 @@ static void add_head(Text *page, const Report *report) {
     markup(page,
            "</style></head><body>\n<header><span><b>edgewise</b> %s</span><nav>"
            "<a href='#findings'>Findings</a> <a href='#progress'>Over time</a> "
+           "<a href='#reach'>Reach</a> "
            "<a href='#conformance'>Conformance</a> <a href='#unsupported'>Unsupported</a> "
            "<a href='#runs'>Runs</a></nav></header>\n<main>\n",
            report->name);
@@ -76,6 +77,7 @@ const char *report_html(Arena *arena, const Report *report) {
     answer_section(&page, report);
     findings_section(&page, report);
     plots_section(&page, report);
+    reach_section(&page, report);
     conformance_section(&page, report);
     add_runs(&page, report->history);
     markup(&page, "</main><footer>Written %s by edgewise %s</footer>\n<script>\n",

@@ -14,6 +14,7 @@ void findings_section(Text *page, const Report *report);
 void answer_section(Text *page, const Report *report);
 void conformance_section(Text *page, const Report *report);
 void plots_section(Text *page, const Report *report);
+void reach_section(Text *page, const Report *report);
 
 // The program as a drawing, with the shapes of one run. Returns false, having added nothing, if it
 // is too large for that.
