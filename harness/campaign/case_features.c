@@ -100,6 +100,8 @@ static const char *add_chains(Collector *collector, const Expr *expr, const char
                                                  : NULL;
     for (int i = 0; i < expr->count; i++)
         add_chains(collector, expr->children[i], op ? op : reader);
+    if (expr->kind == EXPR_CALL)
+        add_words(collector, FEATURE_WHOLE, op, WORDS(op));
     if (op && reader)
         add_words(collector, FEATURE_CONTEXT, reader, WORDS(reader, "after", op));
     if (expr->kind == EXPR_CALL && expr->in_place && expr->children[0] &&
@@ -148,7 +150,7 @@ static uint64_t size_pattern(const Run *run, const NamedSize *sizes, int count) 
 }
 
 // Some compilers specialize on these patterns, so they foretell how many compiles a case takes.
-static void add_sizes(Collector *collector, const Case *subject, const Survey *survey) {
+static void add_sizes(Collector *collector, const Case *subject) {
     Features *features = &collector->features;
     NamedSize *sizes;
     features->named_sizes = find_named_sizes(collector->arena, &subject->program, &sizes);
@@ -163,22 +165,19 @@ static void add_sizes(Collector *collector, const Case *subject, const Survey *s
     Name name = {0};
     add_word(&name, "sizes");
     add_digit(&name, features->size_patterns);
-    add_edges(&name, survey->edges & 1 << EDGE_DYNAMIC);
+    add_word(&name, features->named_sizes ? "named" : "fixed");
     add_feature(collector, FEATURE_WHOLE, NULL, &name);
 }
 
-Features steering_features(Arena *arena, const Case *subject) {
+static Collector collect_from_text(Arena *arena, const Case *subject) {
     const Program *program = &subject->program;
-    Survey survey = survey_case(arena, subject);
     Collector collector = {arena,
-                           {.operators = survey.use_count},
+                           {.operators = program_operator_count(program)},
                            ARENA_ARRAY(arena, const char *, program->variable_count)};
-    add_sizes(&collector, subject, &survey);
+    add_sizes(&collector, subject);
     for (int i = 0; i < program->input_count; i++)
         add_words(&collector, FEATURE_WHOLE, NULL,
                   WORDS("dtype", DTYPES[program->inputs[i].dtype].name));
-    for (int i = 0; i < survey.use_count; i++)
-        add_use(&collector, &survey.uses[i], &subject->settings);
     for (int i = 0; i < program->statement_count; i++) {
         const char *op = add_chains(&collector, program->statements[i].value, NULL);
         if (program->statements[i].variable != NO_VARIABLE)
@@ -186,5 +185,17 @@ Features steering_features(Arena *arena, const Case *subject) {
     }
     for (int i = 0; i < program->output_count; i++)
         add_chains(&collector, program->outputs[i], NULL);
+    return collector;
+}
+
+Features steering_features_of_text(Arena *arena, const Case *subject) {
+    return collect_from_text(arena, subject).features;
+}
+
+Features steering_features(Arena *arena, const Case *subject) {
+    Collector collector = collect_from_text(arena, subject);
+    Survey survey = survey_case(arena, subject);
+    for (int i = 0; i < survey.use_count; i++)
+        add_use(&collector, &survey.uses[i], &subject->settings);
     return collector.features;
 }

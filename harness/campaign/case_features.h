@@ -26,6 +26,9 @@ typedef struct {
     int size_patterns; // among the runs: which of those are 0, which 1, and which alike
 } Features;
 
+// This runs the case on the reference.
 Features steering_features(Arena *arena, const Case *subject);
+// The part of those that can be told without that.
+Features steering_features_of_text(Arena *arena, const Case *subject);
 
 #endif

@@ -9,8 +9,8 @@
 
 // A case whose file is longer is kept with fewer runs.
 enum { LONGEST_CASE = 1 << 16 };
-// A case costs its operators, and about this many more.
-enum { FIXED_COST = 4 };
+// A case costs its operators, this many more, and one for each so many elements of its inputs.
+enum { FIXED_COST = 4, ELEMENTS_PER_OPERATOR = 150 };
 // After this many mutants, a case is drawn half as often.
 static const double MUTANTS_TO_HALVE = 16;
 // For each setting that differs from those of the round.
@@ -21,7 +21,7 @@ typedef struct {
     size_t length; // of its text; 0 while that is being written
     Fired fired;
     SettingKeys settings;
-    int operators;
+    int cost;
     int64_t mutants, failures;
     bool is_earlier;
 } Kept;
@@ -52,10 +52,6 @@ void kept_cases_free(KeptCases *kept_cases) {
     munmap(kept_cases, sizeof(KeptCases));
 }
 
-static int cost_of(const Kept *kept) {
-    return FIXED_COST + kept->operators;
-}
-
 // Each rewrite's rarity is shared among the cases that wake it.
 static double worth_of(const KeptCases *kept_cases, const Kept *kept) {
     double rarity = 0;
@@ -65,7 +61,7 @@ static double worth_of(const KeptCases *kept_cases, const Kept *kept) {
                   fmax(kept_cases->keepers[number], 1);
     }
     double failures = 1 + (double)kept->failures;
-    return rarity / cost_of(kept) / (1 + (double)kept->mutants / MUTANTS_TO_HALVE) /
+    return rarity / kept->cost / (1 + (double)kept->mutants / MUTANTS_TO_HALVE) /
            (failures * failures);
 }
 
@@ -117,13 +113,22 @@ static void add(KeptCases *kept_cases, Kept kept, const char *text) {
     process_unlock(&kept_cases->lock);
 }
 
+static bool has_place_for(KeptCases *kept_cases, const Kept *kept) {
+    process_lock(&kept_cases->lock);
+    count_keepers(kept_cases, kept, 1);
+    bool has_place = place_for(kept_cases, kept) >= 0;
+    count_keepers(kept_cases, kept, -1);
+    process_unlock(&kept_cases->lock);
+    return has_place;
+}
+
 // Returns whether it is the first or the smallest case of some rewrite.
 static bool note_size(KeptCases *kept_cases, const Kept *kept) {
     bool is_smallest = false;
     for (int i = 0; i < kept->fired.count; i++) {
         _Atomic int *smallest = &kept_cases->smallest[kept->fired.numbers[i]];
-        if (*smallest == 0 || cost_of(kept) < *smallest) {
-            *smallest = cost_of(kept);
+        if (*smallest == 0 || kept->cost < *smallest) {
+            *smallest = kept->cost;
             is_smallest = true;
         }
     }
@@ -131,9 +136,13 @@ static bool note_size(KeptCases *kept_cases, const Kept *kept) {
 }
 
 static Kept describe(const KeptCases *kept_cases, const Case *subject, const Fired *fired) {
+    int64_t elements = 0;
+    for (int i = 0; i < subject->program.input_count; i++)
+        elements += tensor_count(&subject->runs[0].inputs[i]);
     return (Kept){.fired = *fired,
                   setting_keys_of(kept_cases->target, &subject->settings),
-                  program_operator_count(&subject->program)};
+                  FIXED_COST + program_operator_count(&subject->program) +
+                      (int)(elements / ELEMENTS_PER_OPERATOR)};
 }
 
 // The mutator works the outputs out again.
@@ -154,7 +163,7 @@ void kept_cases_offer(KeptCases *kept_cases, Arena *arena, const Case *subject,
                       const Fired *fired) {
     Kept kept = describe(kept_cases, subject, fired);
     bool has_new_pair = reach_stats_add_pairs(kept_cases->reach_stats, fired);
-    if (note_size(kept_cases, &kept) || has_new_pair)
+    if ((note_size(kept_cases, &kept) || has_new_pair) && has_place_for(kept_cases, &kept))
         add(kept_cases, kept, encode_inputs(arena, subject));
 }
 

@@ -5,7 +5,9 @@
 #include "harness/support/process.h"
 
 // How many a case is chosen among: on a slow backend, and on a fast one that gives feedback.
-static const int FRESH_CANDIDATES = 32, MUTANT_CANDIDATES = 8, FAST_CANDIDATES = 1;
+static const int FRESH_CANDIDATES = 16, MUTANT_CANDIDATES = 4, FAST_CANDIDATES = 3;
+// A large case takes about this many times as long to make.
+enum { COST_OF_LARGE = 4 };
 static const int MUTANT_PERCENT = 35;
 // A candidate that is sure to wake a rare rewrite is worth this much more.
 static const double WEIGHT_OF_RARITY = 2;
@@ -142,13 +144,15 @@ static double worth_on(const Campaign *campaign, int target, const Features *fea
 // pass for common.
 static double weigh(const Campaign *campaign, Arena *arena, Candidate *candidate, bool exploring) {
     const Targets *targets = &campaign->plan->targets;
-    const Features *features = candidate_features(arena, candidate);
+    Features features = targets_are_slow(targets)
+                            ? *candidate_features(arena, candidate)
+                            : steering_features_of_text(arena, &candidate->checked.subject);
     double worth = 0;
     for (int target = 0; target < targets->count; target++) {
         if (candidate->parent_target < 0)
-            steering_note_offered(&campaign->feature_stats[target], features);
+            steering_note_offered(&campaign->feature_stats[target], &features);
         if (targets->items[target].backend->slow == targets_are_slow(targets))
-            worth += worth_on(campaign, target, features, exploring);
+            worth += worth_on(campaign, target, &features, exploring);
     }
     return worth;
 }
@@ -180,7 +184,8 @@ static bool choose_by_worth(Scheduler *scheduler, int source, int count, Candida
     arena_free(&arenas[spare]);
     ARENA_PUSH(scheduler->arena, scheduler->arenas, scheduler->arena_count, &arenas[!spare]);
     for (int target = 0; made && target < campaign->plan->targets.count; target++)
-        steering_note_sent(&campaign->feature_stats[target], &chosen->features);
+        steering_note_sent(&campaign->feature_stats[target],
+                           candidate_features(&arenas[!spare], chosen));
     return made;
 }
 
@@ -197,10 +202,14 @@ static bool is_held_back(const Campaign *campaign, Arena *arena, Candidate *cand
     return risk > 0.5 && random_percent(&dice, (int)(100 * risk));
 }
 
-static int candidates_for(const Campaign *campaign, int source) {
+static int candidates_for(const Scheduler *scheduler, int source) {
+    const Campaign *campaign = scheduler->campaign;
+    bool is_large = scheduler->settings.large;
     if (targets_are_slow(&campaign->plan->targets))
-        return source == FRESH ? FRESH_CANDIDATES : MUTANT_CANDIDATES;
-    return source == FRESH && count_giving_feedback(campaign) > 0 ? FAST_CANDIDATES : 1;
+        return source != FRESH ? MUTANT_CANDIDATES
+                               : FRESH_CANDIDATES / (is_large ? COST_OF_LARGE : 1);
+    return source == FRESH && !is_large && count_giving_feedback(campaign) > 0 ? FAST_CANDIDATES
+                                                                               : 1;
 }
 
 bool scheduler_next(Scheduler *scheduler, Candidate *scheduled, Diagnostic *diagnostic) {
@@ -208,9 +217,10 @@ bool scheduler_next(Scheduler *scheduler, Candidate *scheduled, Diagnostic *diag
     if (!campaign->plan->steers)
         return next_in_order(scheduler, scheduled, diagnostic);
     Random dice = random_seeded(campaign->plan->seed ^ SOURCE_SALT, campaign->shared->next_case);
-    int source = draw_source(campaign, &dice), count = candidates_for(campaign, source);
+    int source = draw_source(campaign, &dice);
     if (!scheduler->has_settings)
         draw_round_settings(scheduler, &dice, source);
+    int count = candidates_for(scheduler, source);
     bool is_slow = targets_are_slow(&campaign->plan->targets);
     do {
         if (count > 1 ? !choose_by_worth(scheduler, source, count, scheduled, diagnostic)
