@@ -77,6 +77,8 @@ test_a_lost_sign_of_zero_is_blamed_on_the_node_that_lost_it() {
     culprit_is "$root/corpus/findings/onnxruntime.where-loses-sign-of-zero.json" onnxruntime '"Where"'
     write_case case.json '[-1]' 'return (x / 2).trunc().view(torch.int32)'
     culprit_is case.json onnxruntime '"Where"'
+    write_case case.json '[-1]' 'return x.float().copysign((x / 2).trunc())'
+    culprit_is case.json onnxruntime '"Where"'
 }
 
 # `any` and `all` have one culprit, but fail with different messages.

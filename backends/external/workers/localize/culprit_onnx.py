@@ -69,6 +69,15 @@ class Search:
         is_fed = any(self.data_of(node) in each.output for each in others)
         return is_fed and self.symptom_in(self.whole.without(others)) is None
 
+    def loser_of_sign(self, ends: list[int], shown: int) -> int:
+        """The place in `ends` of the node that lost the sign of an operand's zero; or `shown`."""
+        losing = replace(self, counts=lambda each: each.kind == "zero")
+        operands = set(self.whole.nodes[ends[shown]].input)
+        for at in reversed(range(shown)):
+            if operands & set(self.whole.nodes[ends[at]].output) and losing.fails_up_to(ends[at]):
+                return bisect.bisect_left(ends, True, hi=at, key=losing.fails_up_to)
+        return shown
+
     def culprit(self) -> str | None:
         ends = [at for at, node in enumerate(self.whole.nodes) if node.op_type != "Constant"]
         if self.localization.verdict == "crash":  # the first failure may be the worker's last act
@@ -76,10 +85,8 @@ class Search:
         first = bisect.bisect_left(ends, True, key=self.fails_up_to)
         if first == len(ends):
             return None
-        if first and self.whole.nodes[ends[first]].op_type in SHOW_SIGN_OF_ZERO:
-            losing = replace(self, counts=lambda each: each.kind == "zero")
-            if losing.fails_up_to(ends[first - 1]):
-                first = bisect.bisect_left(ends, True, hi=first - 1, key=losing.fails_up_to)
+        if self.whole.nodes[ends[first]].op_type in SHOW_SIGN_OF_ZERO:
+            first = self.loser_of_sign(ends, first)
         if self.symptom_in(self.whole.up_to(ends[first])) == Symptom("digits"):
             return "integer arithmetic that is done in floats"
         # No message tells a wrong result of the node itself from one of a fusion that ends in it.
