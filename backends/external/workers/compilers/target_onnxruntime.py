@@ -22,6 +22,7 @@ OPTIONS = {
     **ort_common.TUNING,
 }
 SETTINGS = ort_common.SETTINGS
+CHECKS_MODELS = True
 LAYERS = {"unoptimized": {"level": "disable"}}
 LIMITS = ort_limits.limits(lambda model: model)
 

@@ -12,7 +12,7 @@ import onnx.parser
 
 from ..hooks import keep
 from ..reproducer.script import Script, keywords, literal
-from ..runtime.protocol import Case, Result
+from ..runtime.protocol import Case, Result, TargetError
 from ..runtime.target import Target
 from .arrays import from_numpy, to_numpy
 from .host import Runner, Unit, split_outputs
@@ -33,9 +33,14 @@ def checked_model(case: Case) -> Any:
     return model
 
 
+def checks_itself(target: Target) -> bool:
+    """Such a target refuses what the checker does, so the checker is asked only after an error."""
+    return target.is_built_in and bool(target.setting("CHECKS_MODELS", False))
+
+
 def plan(target: Target, case: Case, packed: bool) -> list[Unit]:
     keep("model.onnxtxt", lambda: case.source)
-    model = checked_model(case)
+    model = onnx.parser.parse_model(case.source) if checks_itself(target) else checked_model(case)
     report_operators(model)
     return [Unit(case, range(len(case.runs)), model)]
 
@@ -96,9 +101,14 @@ def build_alone(target: Target, case: Case, model: Any) -> Runner:
 
 
 def build(target: Target, units: Sequence[Unit]) -> Runner:
-    if len(units) > 1:
-        return build_pack(target, units)
-    return build_alone(target, units[0].case, units[0].detail)
+    try:
+        if len(units) > 1:
+            return build_pack(target, units)
+        return build_alone(target, units[0].case, units[0].detail)
+    except TargetError:
+        for unit in units if checks_itself(target) else ():
+            checked_model(unit.case)
+        raise
 
 
 def test_data(name: str, array: Any) -> bytes:
