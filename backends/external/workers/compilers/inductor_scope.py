@@ -11,7 +11,6 @@ import re
 QUANTIZATION = "quantization"
 GPU = "GPU only"
 RANDOM = "random numbers"
-STORAGE = "it changes a tensor's storage"
 DECOMPOSED = "tracing replaces it by other operators first"
 FUNCTIONALIZED = "tracing replaces it by its pure form first"
 TWIN = "tracing gives ATen's operator, which shares its lowering"
@@ -50,7 +49,6 @@ RULES = {
         (any_of("prims", "inductor_(lookup_seed|randint|random|seeds?)"), RANDOM),
         (any_of("prims", "device_put inductor_cvt_e8m0_rceil prepare_softmax_online"), GPU),
         (any_of("aten", "_sparse_.* _to_dense .*jagged.*"), "sparse, nested or oneDNN's tensors"),
-        (any_of("aten", "resize set_ shallow_copy_data_"), STORAGE),
         (any_of("aten", "_neg_view"), "complex numbers"),
         (any_of("aten", "_foobar"), "it serves PyTorch's own tests"),
         (any_of("prims", "_make_token _sink_tokens"), "operators with side effects"),
@@ -74,9 +72,9 @@ RULES = {
         (
             any_of(
                 "prims",
-                "abs a?(cos|sin|tan)h? add atan2 bitwise_.* ceil div eq erfc? exp2? expm1 fmod "
-                "[gl][et] hypot lgamma log(10|1p|2)? maximum minimum neg? nextafter reciprocal "
-                "r?sqrt scalar_tensor sign sub",
+                "abs a?(cos|sin|tan)h? add atan2 bitwise_.* ceil eq erfc? exp2? expm1 fmod "
+                "[gl][et] hypot lgamma log(10|1p|2)? maximum minimum neg nextafter reciprocal "
+                "r?sqrt sign sub",
             ),
             TWIN,
         ),
