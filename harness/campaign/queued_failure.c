@@ -133,7 +133,8 @@ static void warn_steering(const Task *task) {
     if (!task->campaign->plan->steers || !task->result.finding.reduced)
         return;
     Features features = steering_features(task->arena, &task->result.subject);
-    steering_note_wasted(&task->campaign->feature_stats[task->target], &features);
+    steering_note_failed(&task->campaign->feature_stats[task->target], &features,
+                         &task->result.finding.outcome);
 }
 
 static bool queue_reduction(const Task *task) {

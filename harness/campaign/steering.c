@@ -164,10 +164,6 @@ void steering_note_failed(FeatureStats *feature_stats, const Features *features,
     add_to(&feature_stats->features, features->count);
 }
 
-void steering_note_wasted(FeatureStats *feature_stats, const Features *features) {
-    steering_note_failed(feature_stats, features, &(Outcome){VERDICT_ERROR});
-}
-
 // Keeps the feature's risk and its novelty, but with less behind them.
 static void scale_counts(_Atomic float *figures, double factor) {
     static const Figure COUNTS[] = {FIGURE_OFFERED, FIGURE_SENT, FIGURE_PASSED, FIGURE_BLAME};

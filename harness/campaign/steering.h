@@ -34,7 +34,7 @@ void steering_note_passed(FeatureStats *feature_stats, const Features *features)
 // For a case that has just been noted as passed. `compiles` is 0 if the backend does not say.
 void steering_note_effort(FeatureStats *feature_stats, const Features *features, double rarity,
                           int compiles);
-void steering_note_wasted(FeatureStats *feature_stats, const Features *features);
+
 // The same, with the hints that the outcome gives.
 void steering_note_failed(FeatureStats *feature_stats, const Features *features,
                           const Outcome *outcome);

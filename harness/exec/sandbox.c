@@ -226,7 +226,8 @@ static bool attempt(Sandbox *sandbox, Arena *arena, const Case *subject, Executi
     Request request = {sandbox->layer, sandbox->wants_texts, .count = 1, subject};
     if (sandbox->inquiry) {
         request.inquiry = sandbox->inquiry->verdict;
-        request.complaint = sandbox->inquiry->message;request.folder = sandbox->folder;
+        request.complaint = sandbox->inquiry->message;
+        request.folder = sandbox->folder;
     }
     if (!prepare(sandbox, &request, diagnostic))
         return false;
@@ -331,19 +332,35 @@ static bool execute_as_it_is(Sandbox *sandbox, Arena *arena, const Case *subject
     return true;
 }
 
+static void add_effort(Arena *arena, Effort *sum, const Effort *part) {
+    sum->compiles += part->compiles;
+    sum->screened |= part->screened;
+    for (int i = 0; i < part->rewrites.count; i++) {
+        int at = 0;
+        while (at < sum->rewrites.count &&
+               strcmp(sum->rewrites.lines[at], part->rewrites.lines[i]) != 0)
+            at++;
+        if (at == sum->rewrites.count)
+            ARENA_PUSH(arena, sum->rewrites.lines, sum->rewrites.count, part->rewrites.lines[i]);
+    }
+}
+
 static bool execute_inlined(Sandbox *sandbox, Arena *arena, const Case *subject,
                             Execution *execution, Diagnostic *diagnostic) {
     RunResult *results = ARENA_ARRAY(arena, RunResult, subject->run_count);
+    Effort effort = {0};
     int done = 0;
     do {
         Case inlined = aliases_inlined(arena, subject, done);
         if (!execute_as_it_is(sandbox, arena, &inlined, execution, diagnostic))
             return false;
+        add_effort(arena, &effort, &execution->effort);
         for (int i = 0; i < execution->result_count; i++, done++)
             results[done] = aliases_restored(arena, &subject->program, &subject->runs[done],
                                              &execution->results[i]);
     } while (execution->outcome.verdict == VERDICT_PASS && done < subject->run_count);
     execution->results = results;
+    execution->effort = effort;
     execution->result_count = done;
     return true;
 }
