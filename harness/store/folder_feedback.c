@@ -7,7 +7,9 @@ enum { FORMAT_VERSION = 1, MOST_BYTES = 1 << 30 };
 static const char REACH_KEY[] = "edgewise_reach", FEEDBACK_KEY[] = "edgewise_feedback";
 
 static bool is_damaged(const char *path, Diagnostic *diagnostic) {
-    return diagnose(diagnostic, "%s is damaged, and is left out; no finding depends on it", path);
+    return diagnose(diagnostic,
+                    "%s is damaged, and is left out; you may remove it, as no finding needs it",
+                    path);
 }
 
 // NULL if it fails.
@@ -24,8 +26,7 @@ static cJSON *load_document(const char *path, const char *key, Diagnostic *diagn
         return document;
     cJSON_Delete(document);
     if (version > FORMAT_VERSION)
-        diagnose(diagnostic, "%s is of a newer edgewise, and is left out; no finding depends on it",
-                 path);
+        diagnose(diagnostic, "%s is of a newer edgewise, and is left out", path);
     else if (is_read)
         is_damaged(path, diagnostic);
     return NULL;
