@@ -100,8 +100,6 @@ static const char *add_chains(Collector *collector, const Expr *expr, const char
                                                  : NULL;
     for (int i = 0; i < expr->count; i++)
         add_chains(collector, expr->children[i], op ? op : reader);
-    if (expr->kind == EXPR_CALL)
-        add_words(collector, FEATURE_WHOLE, op, WORDS(op));
     if (op && reader)
         add_words(collector, FEATURE_CONTEXT, reader, WORDS(reader, "after", op));
     if (expr->kind == EXPR_CALL && expr->in_place && expr->children[0] &&
@@ -169,7 +167,7 @@ static void add_sizes(Collector *collector, const Case *subject) {
     add_feature(collector, FEATURE_WHOLE, NULL, &name);
 }
 
-static Collector collect_from_text(Arena *arena, const Case *subject) {
+Features steering_features(Arena *arena, const Case *subject) {
     const Program *program = &subject->program;
     Collector collector = {arena,
                            {.operators = program_operator_count(program)},
@@ -185,15 +183,6 @@ static Collector collect_from_text(Arena *arena, const Case *subject) {
     }
     for (int i = 0; i < program->output_count; i++)
         add_chains(&collector, program->outputs[i], NULL);
-    return collector;
-}
-
-Features steering_features_of_text(Arena *arena, const Case *subject) {
-    return collect_from_text(arena, subject).features;
-}
-
-Features steering_features(Arena *arena, const Case *subject) {
-    Collector collector = collect_from_text(arena, subject);
     Survey survey = survey_case(arena, subject);
     for (int i = 0; i < survey.use_count; i++)
         add_use(&collector, &survey.uses[i], &subject->settings);

@@ -28,7 +28,5 @@ typedef struct {
 
 // This runs the case on the reference.
 Features steering_features(Arena *arena, const Case *subject);
-// The part of those that can be told without that.
-Features steering_features_of_text(Arena *arena, const Case *subject);
 
 #endif

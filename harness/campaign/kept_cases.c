@@ -60,9 +60,9 @@ static double worth_of(const KeptCases *kept_cases, const Kept *kept) {
         rarity += reach_stats_rarity(kept_cases->reach_stats, number) /
                   fmax(kept_cases->keepers[number], 1);
     }
-    double failures = 1 + (double)kept->failures;
-    return rarity / kept->cost / (1 + (double)kept->mutants / MUTANTS_TO_HALVE) /
-           (failures * failures);
+    // In a small case a mutation is likelier to touch what the rewrite looks at.
+    double burden = kept->cost * (1 + (double)kept->failures);
+    return rarity / (burden * burden) / (1 + (double)kept->mutants / MUTANTS_TO_HALVE);
 }
 
 // The only case of a rewrite goes last.

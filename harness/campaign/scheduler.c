@@ -4,8 +4,8 @@
 
 #include "harness/support/process.h"
 
-// How many a case is chosen among: on a slow backend, and on a fast one that gives feedback.
-static const int FRESH_CANDIDATES = 16, MUTANT_CANDIDATES = 4, FAST_CANDIDATES = 3;
+// For each slow compile. A fast backend would lose more time to a choice than it gained.
+static const int FRESH_CANDIDATES = 16, MUTANT_CANDIDATES = 4;
 // A large case takes about this many times as long to make.
 enum { COST_OF_LARGE = 4 };
 static const int MUTANT_PERCENT = 35;
@@ -132,37 +132,36 @@ static bool make_candidate(const Scheduler *scheduler, Arena *arena, int source,
 static double worth_on(const Campaign *campaign, int target, const Features *features,
                        bool exploring) {
     const FeatureStats *feature_stats = &campaign->feature_stats[target];
-    double worth = steering_novelty(feature_stats, features);
-    if (campaign->plan->targets.items[target].backend->slow)
-        worth /= steering_cost(feature_stats, features);
+    double worth =
+        steering_novelty(feature_stats, features) / steering_cost(feature_stats, features);
     if (gives_feedback(campaign, target))
         worth *= 1 + WEIGHT_OF_RARITY * steering_expected_rarity(feature_stats, features);
     return exploring ? worth : worth * steering_survival(feature_stats, features);
 }
 
-// Only the slowest targets count. Mutants are not noted as offered, or what feedback favours would
-// pass for common.
+// Mutants are not noted as offered, or what feedback favours would pass for common.
 static double weigh(const Campaign *campaign, Arena *arena, Candidate *candidate, bool exploring) {
     const Targets *targets = &campaign->plan->targets;
-    Features features = targets_are_slow(targets)
-                            ? *candidate_features(arena, candidate)
-                            : steering_features_of_text(arena, &candidate->checked.subject);
+    const Features *features = candidate_features(arena, candidate);
     double worth = 0;
     for (int target = 0; target < targets->count; target++) {
         if (candidate->parent_target < 0)
-            steering_note_offered(&campaign->feature_stats[target], &features);
-        if (targets->items[target].backend->slow == targets_are_slow(targets))
-            worth += worth_on(campaign, target, &features, exploring);
+            steering_note_offered(&campaign->feature_stats[target], features);
+        if (targets->items[target].backend->slow)
+            worth += worth_on(campaign, target, features, exploring);
     }
     return worth;
 }
 
 // By lot, weighted steeply. Always taking the best would never return to a feature that had once
 // failed by chance, nor try a common one twice.
-static bool choose_by_worth(Scheduler *scheduler, int source, int count, Candidate *chosen,
+static bool choose_by_worth(Scheduler *scheduler, int source, Candidate *chosen,
                             Diagnostic *diagnostic) {
     const Campaign *campaign = scheduler->campaign;
     Arena *arenas = ARENA_ARRAY(scheduler->arena, Arena, 2);
+    int count = source != FRESH
+                    ? MUTANT_CANDIDATES
+                    : FRESH_CANDIDATES / (scheduler->settings.large ? COST_OF_LARGE : 1);
     int spare = 0; // the other holds the choice so far
     double total = 0;
     bool made = true, exploring = false;
@@ -184,8 +183,7 @@ static bool choose_by_worth(Scheduler *scheduler, int source, int count, Candida
     arena_free(&arenas[spare]);
     ARENA_PUSH(scheduler->arena, scheduler->arenas, scheduler->arena_count, &arenas[!spare]);
     for (int target = 0; made && target < campaign->plan->targets.count; target++)
-        steering_note_sent(&campaign->feature_stats[target],
-                           candidate_features(&arenas[!spare], chosen));
+        steering_note_sent(&campaign->feature_stats[target], &chosen->features);
     return made;
 }
 
@@ -202,16 +200,6 @@ static bool is_held_back(const Campaign *campaign, Arena *arena, Candidate *cand
     return risk > 0.5 && random_percent(&dice, (int)(100 * risk));
 }
 
-static int candidates_for(const Scheduler *scheduler, int source) {
-    const Campaign *campaign = scheduler->campaign;
-    bool is_large = scheduler->settings.large;
-    if (targets_are_slow(&campaign->plan->targets))
-        return source != FRESH ? MUTANT_CANDIDATES
-                               : FRESH_CANDIDATES / (is_large ? COST_OF_LARGE : 1);
-    return source == FRESH && !is_large && count_giving_feedback(campaign) > 0 ? FAST_CANDIDATES
-                                                                               : 1;
-}
-
 bool scheduler_next(Scheduler *scheduler, Candidate *scheduled, Diagnostic *diagnostic) {
     const Campaign *campaign = scheduler->campaign;
     if (!campaign->plan->steers)
@@ -220,13 +208,12 @@ bool scheduler_next(Scheduler *scheduler, Candidate *scheduled, Diagnostic *diag
     int source = draw_source(campaign, &dice);
     if (!scheduler->has_settings)
         draw_round_settings(scheduler, &dice, source);
-    int count = candidates_for(scheduler, source);
-    bool is_slow = targets_are_slow(&campaign->plan->targets);
+    if (targets_are_slow(&campaign->plan->targets))
+        return choose_by_worth(scheduler, source, scheduled, diagnostic);
     do {
-        if (count > 1 ? !choose_by_worth(scheduler, source, count, scheduled, diagnostic)
-                      : !make_candidate(scheduler, scheduler->arena, source, scheduled, diagnostic))
+        if (!make_candidate(scheduler, scheduler->arena, source, scheduled, diagnostic))
             return false;
-    } while (!is_slow && is_held_back(campaign, scheduler->arena, scheduled));
+    } while (is_held_back(campaign, scheduler->arena, scheduled));
     return true;
 }
 
@@ -258,7 +245,7 @@ static void note_pass(const Campaign *campaign, int target, Arena *arena, Candid
         return;
     const Features *features = candidate_features(arena, scheduled);
     steering_note_passed(feature_stats, features);
-    if (campaign->plan->targets.items[target].backend->slow || gives_feedback(campaign, target))
+    if (campaign->plan->targets.items[target].backend->slow)
         steering_note_effort(feature_stats, features, rarity, effort->compiles);
 }
 
