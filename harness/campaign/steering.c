@@ -16,8 +16,9 @@ static const double SUSPICION_OF_NAMED = 10;
 static const double WEIGHT_OF_SENT = 0.2;
 // A case costs its operators, to compile and to reduce, and about this many more.
 enum { FIXED_COST = 4 };
-// Each compile takes longer the more sizes it has to relate to each other.
-static const double COST_OF_SIZES = 0.25;
+// Each named size adds the time of a whole static compile. Up to this many of those are not held
+// against a case, or few would be dynamic at all.
+static const double FREE_COST = 4;
 // The averages of a feature are over about this many of its last cases.
 enum { RECENT_FOR_RARITY = 8, RECENT_FOR_COMPILES = 32 };
 // So that a bug that was fixed unseen is soon tried again, an earlier run leaves no more blame.
@@ -62,7 +63,7 @@ double steering_novelty(const FeatureStats *feature_stats, const Features *featu
     double novelty = 0;
     for (int i = 0; i < features->count; i++) {
         Figures figures = figures_of(feature_stats, &features->items[i]);
-        novelty += (1 + (double)figures[FIGURE_OFFERED]) /
+        novelty += sqrt(1 + (double)figures[FIGURE_OFFERED]) /
                    (1 + figures[FIGURE_PASSED] + figures[FIGURE_BLAME] +
                     WEIGHT_OF_SENT * figures[FIGURE_SENT]);
     }
@@ -71,9 +72,8 @@ double steering_novelty(const FeatureStats *feature_stats, const Features *featu
 
 double steering_cost(const FeatureStats *feature_stats, const Features *features) {
     double compiles = figures_of(feature_stats, features->items)[FIGURE_COMPILES];
-    double sizes = features->named_sizes;
-    return (compiles > 0 ? compiles : features->size_patterns) *
-           (1 + COST_OF_SIZES * sizes * sizes);
+    double cost = (compiles > 0 ? compiles : features->size_patterns) * (1 + features->named_sizes);
+    return fmax(1, cost / FREE_COST);
 }
 
 double steering_survival(const FeatureStats *feature_stats, const Features *features) {

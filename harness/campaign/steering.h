@@ -19,7 +19,7 @@ typedef struct {
 // How much the case would try that is new, for its length. A feature that
 // the generator offers often counts for more, as a bug there matters more.
 double steering_novelty(const FeatureStats *feature_stats, const Features *features);
-// How many times as long it is likely to take as a case of its length whose sizes are fixed.
+// From 1 up: how much longer its compiles are likely to take than a plain case of its length.
 double steering_cost(const FeatureStats *feature_stats, const Features *features);
 // The chance that it gets past all that is known to be in the way.
 double steering_survival(const FeatureStats *feature_stats, const Features *features);
