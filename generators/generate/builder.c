@@ -319,12 +319,6 @@ const Operand *builder_newest(const Builder *builder) {
     return NULL;
 }
 
-bool builder_allows_in_mix(const Builder *builder, OpId op) {
-    bool shows_strides = strncmp(OPS[op].name, "as_strided", strlen("as_strided")) == 0 ||
-                         word_is(OPS[op].name, "stride");
-    return builder_allows(builder, op) && (!shows_strides || builder->options->pytorch_only);
-}
-
 static void note_features(Builder *builder, const Expr *expr, bool in_index) {
     if (!expr)
         return;

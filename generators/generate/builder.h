@@ -119,9 +119,6 @@ static inline bool builder_allows(const Builder *builder, OpId op) {
     return !builder->options->skip_op[op];
 }
 
-// Also refuses what only PyTorch's own compilers take, unless the options admit that.
-bool builder_allows_in_mix(const Builder *builder, OpId op);
-
 static inline OpId op_called_just(const char *name) {
     return (OpId)op_named(name, strlen(name));
 }

@@ -134,6 +134,12 @@ static void make_room(Builder *builder, double largest) {
         builder->progress.least_room = room;
 }
 
+// Only PyTorch's own compilers take these.
+static bool shows_strides(OpId op) {
+    return strncmp(OPS[op].name, "as_strided", strlen("as_strided")) == 0 ||
+           word_is(OPS[op].name, "stride");
+}
+
 // On large tensors these would take the reference a good part of a second.
 static bool is_dear(OpId op) {
     OpGroup group = OPS[op].group;
@@ -141,20 +147,25 @@ static bool is_dear(OpId op) {
            group == GROUP_NORM || group == GROUP_LOSS || group == GROUP_GRADIENT;
 }
 
-static bool is_allowed(const Builder *builder, const Expr *expr, bool is_large) {
+// A user who writes as_strided into a motif has asked for it, as by --ops.
+static bool is_allowed(const Builder *builder, const Insertion *wanted, const Expr *expr) {
     for (int i = 0; expr && i < expr->count; i++)
-        if (!is_allowed(builder, expr->children[i], is_large))
+        if (!is_allowed(builder, wanted, expr->children[i]))
             return false;
-    return !expr || expr->kind != EXPR_CALL ||
-           (builder_allows_in_mix(builder, expr->op) && !(is_large && is_dear(expr->op)));
+    if (!expr || expr->kind != EXPR_CALL)
+        return true;
+    bool may_show_strides = builder->options->pytorch_only || !wanted->motif->is_built_in;
+    return builder_allows(builder, expr->op) && (may_show_strides || !shows_strides(expr->op)) &&
+           !(wanted->elements && is_dear(expr->op));
 }
 
-static bool allows_program(const Builder *builder, const Program *program, bool is_large) {
+static bool allows_program(const Builder *builder, const Insertion *wanted,
+                           const Program *program) {
     for (int i = 0; i < program->statement_count; i++)
-        if (!is_allowed(builder, program->statements[i].value, is_large))
+        if (!is_allowed(builder, wanted, program->statements[i].value))
             return false;
     for (int i = 0; i < program->output_count; i++)
-        if (!is_allowed(builder, program->outputs[i], is_large))
+        if (!is_allowed(builder, wanted, program->outputs[i]))
             return false;
     return true;
 }
@@ -168,7 +179,7 @@ static Case draw_instance(Builder *builder, Attempt *attempt, Miss *miss) {
     Diagnostic unused;
     builder_require(builder, instance_parse(builder->arena, &attempt->shapes,
                                             &(Chooser){builder->random}, &program, &unused) &&
-                                 allows_program(builder, &program, attempt->wanted->elements));
+                                 allows_program(builder, attempt->wanted, &program));
     DType dtypes[MOST_MOTIF_PARAMS];
     draw_dtypes(builder, attempt, dtypes);
     return instance_fill(builder, &attempt->shapes, dtypes, program);
@@ -179,8 +190,8 @@ static bool takes_stored_data(Builder *builder, const Attempt *attempt) {
     const Case *source = attempt->shapes.motif->source;
     if (!source || !source->run_count || !chance(builder, attempt->failures ? 60 : 25))
         return false;
-    builder_require(builder,
-                    allows_program(builder, &source->program, false) && !attempt->wanted->elements);
+    builder_require(builder, allows_program(builder, attempt->wanted, &source->program) &&
+                                 !attempt->wanted->elements);
     make_room(builder, (double)case_largest_input(source));
     return true;
 }

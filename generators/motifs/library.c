@@ -11,13 +11,17 @@ extern const char motif_files[] __attribute__((visibility("hidden")));
 const MotifList *motifs_built_in(void) {
     static Arena arena;
     static MotifList list;
-    for (const char *path = list.count ? "" : motif_files; *path;) {
+    if (list.count)
+        return &list;
+    for (const char *path = motif_files; *path;) {
         const char *text = path + strlen(path) + 1;
         Diagnostic diagnostic;
         if (!motifs_parse(&arena, path, text, &list, &diagnostic))
             bug("%s", diagnostic.message);
         path = text + strlen(text) + 1;
     }
+    for (int i = 0; i < list.count; i++)
+        list.items[i].is_built_in = true;
     return &list;
 }
 

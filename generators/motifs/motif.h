@@ -43,6 +43,7 @@ typedef struct {
 typedef struct {
     const char *name, *file;
     int line, weight;
+    bool is_built_in;
     int param_count, size_count, body_count;
     MotifParam *params;
     SizeName *sizes;

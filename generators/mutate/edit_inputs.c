@@ -238,10 +238,19 @@ void edit_layout(Builder *builder, void *context) {
     change_layout(builder, &graft->program.inputs[draw_input(builder, graft, ALL_DTYPES, 1)]);
 }
 
+// With no argument left, a compiler may fold the whole program away.
+static void keep_an_argument(Builder *builder, const Graft *graft) {
+    for (int i = 0; i < graft->program.input_count; i++)
+        if (!graft->program.inputs[i].constant)
+            return;
+    builder_require(builder, chance(builder, 15));
+}
+
 void edit_constness(Builder *builder, void *context) {
     Graft *graft = context;
     int chosen = draw_input(builder, graft, ALL_DTYPES, 0);
     set_constant(graft, chosen, !graft->program.inputs[chosen].constant);
+    keep_an_argument(builder, graft);
 }
 
 void edit_uniform(Builder *builder, void *context) {
@@ -258,6 +267,7 @@ void edit_uniform(Builder *builder, void *context) {
     for (int64_t at = 0; at < count; at++)
         element_set(tensor, at, value);
     set_constant(graft, chosen, true);
+    keep_an_argument(builder, graft);
 }
 
 void edit_same_tensor(Builder *builder, void *context) {

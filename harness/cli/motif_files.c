@@ -79,6 +79,5 @@ bool motif_files_fit(const GeneratorOptions *options, Diagnostic *diagnostic) {
             return true;
     return !options->own_motifs ||
            diagnose(diagnostic, "--motifs: each of these motifs is ruled out by --ops, --skip-ops, "
-                                "--dtypes or --profile static, or uses as_strided or stride, which "
-                                "need --ops or backends that start from PyTorch");
+                                "--dtypes or --profile static");
 }

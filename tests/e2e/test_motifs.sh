@@ -34,6 +34,12 @@ test_files_folders_and_cases_add_up() {
     ew 0 gate cases
 }
 
+test_a_motif_may_ask_for_strides() {
+    printf 'def strided(x: float[6]):\n    return x.as_strided((2, 2), (1, 2)) + 1\n' >mine.motifs
+    ew 0 gen --motifs mine.motifs --profile exact-motifs --cases 1 -o cases
+    has cases/seed0-000000.json as_strided
+}
+
 test_a_file_reads_the_same_however_it_was_saved() {
     write_motif mine >clean.motifs
     { printf '\xef\xbb\xbf# r\xc3\xa9sum\xc3\xa9\n' && cat clean.motifs; } |
