@@ -29,7 +29,7 @@ static double place_of(uint64_t seed, uint64_t index, int sequence) {
 }
 
 static int composite_at(const GeneratorOptions *options, double place) {
-    int weights[MAX_OPS];
+    int weights[MAX_OPS] = {0};
     double total = 0;
     for (int op = PRIMITIVE_COUNT; op < op_count(); op++)
         total += weights[op] = swarm_composite_weight(options, op);

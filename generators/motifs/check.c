@@ -64,7 +64,7 @@ static void explain(Builder *builder, void *context) {
                     : motif->params[i].dtypes & dtype_bit(DTYPE_INT64)
                         ? DTYPE_INT64
                         : (DType)__builtin_ctz(motif->params[i].dtypes);
-    Program program;
+    Program program = {0};
     Diagnostic cause;
     explanation->cause = "its tensors are too large";
     builder_require(

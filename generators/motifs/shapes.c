@@ -268,6 +268,14 @@ void shapes_make_one(Builder *builder, Shapes *shapes) {
 void shapes_make_large(Builder *builder, Shapes *shapes, int64_t elements) {
     builder_require(builder, shapes->motif->param_count > 0);
     Extent *size = draw_changeable(builder, shapes, names_of(largest_param(shapes)), false);
-    double factor = (double)elements / shapes_largest(shapes);
-    *size = extent_constant((int64_t)ceil(factor * (double)extent_most(*size)) | 1);
+    // The size may stand twice in a shape, so the least that is enough is found by halving.
+    int64_t low = 1, high = elements;
+    while (low < high) {
+        *size = extent_constant((low + high) / 2);
+        if (shapes_largest(shapes) < (double)elements)
+            low = size->in[0] + 1;
+        else
+            high = size->in[0];
+    }
+    *size = extent_constant(low | 1);
 }

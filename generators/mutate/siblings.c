@@ -18,8 +18,8 @@ const char *const FAMILIES[] = {
     " cumsum cumprod logcumsumexp ",
     " cummax cummin ",
     " softmax log_softmax softmin ",
-    " relu gelu silu sigmoid tanh leaky_relu hardtanh relu6 hardswish hardsigmoid elu softplus "
-    "mish ",
+    " relu gelu silu sigmoid tanh leaky_relu hardtanh relu6 hardswish ",
+    " sigmoid hardsigmoid elu softplus mish silu ",
     " sqrt rsqrt reciprocal square ",
     " exp expm1 exp2 ",
     " log log1p log2 ",
