@@ -50,6 +50,7 @@ test_tvm_onnx() {
     expect unsupported 'x: bfloat16[N]' 'return x.isnan()'
     not_excused tvm "InternalError: Data type T.bfloat16 not supported for isnan op." 'return x.isnan()'
     expect unsupported 'x: float32[n]; y: float32[m]' 'return x + y'
+    not_excused tvm "AssertionError: emit_te now only supports Tensor that has ShapeExpr shape"
     judged_by tvm-onnx
 }
 
