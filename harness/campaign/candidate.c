@@ -6,8 +6,6 @@
 #include "generators/mutate.h"
 
 enum { MUTATION_TRIES = 4 };
-// Sets the mutator's numbers apart from those of the fresh case with the same index.
-static const uint64_t MUTATION_SALT = 0x6d7574616e74;
 
 static GeneratorOptions options_under(const Plan *plan, const DrawnSettings *drawn) {
     GeneratorOptions options = plan->generator;
@@ -44,26 +42,25 @@ static bool draw_case(KeptCases *kept_cases, Arena *arena, Random *random,
 }
 
 bool candidate_mutate(const Campaign *campaign, Arena *arena, const DrawnSettings *drawn,
-                      uint64_t index, int target, Candidate *candidate) {
+                      Random *random, int target, Candidate *candidate) {
     const Plan *plan = campaign->plan;
     KeptCases *kept_cases = campaign->kept_cases[target];
-    Random random = random_seeded(plan->seed ^ MUTATION_SALT, index);
     GeneratorOptions options = options_under(plan, drawn);
     SettingKeys settings =
         setting_keys_of(&plan->targets.items[target], &(Settings){drawn->count, drawn->items});
     Parent parent;
     Case subject, donor;
-    if (!draw_case(kept_cases, arena, &random, &settings, &parent, &subject))
+    if (!draw_case(kept_cases, arena, random, &settings, &parent, &subject))
         return false;
     for (int tries = 0; tries < MUTATION_TRIES; tries++) {
-        Mutation mutation = mutation_draw(&random);
+        Mutation mutation = mutation_draw(random);
         bool has_donor = mutation == MUTATION_SPLICE &&
-                         draw_case(kept_cases, arena, &random, &settings, &(Parent){0}, &donor);
+                         draw_case(kept_cases, arena, random, &settings, &(Parent){0}, &donor);
         Lineage lineage = {&subject, has_donor ? &donor : NULL, &options};
         Generated mutant;
-        if (!mutate_case(arena, &random, &lineage, mutation, &mutant))
+        if (!mutate_case(arena, random, &lineage, mutation, &mutant))
             continue;
-        *candidate = candidate_of(&mutant, drawn, index);
+        *candidate = candidate_of(&mutant, drawn, campaign->shared->next_case);
         candidate->parent_target = target;
         candidate->parent = parent.id;
         return true;

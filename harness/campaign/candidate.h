@@ -6,7 +6,7 @@
 #include "harness/exec/judge.h"
 
 typedef struct {
-    uint64_t index; // a mutant takes the place of the fresh case of that number
+    uint64_t index; // of a mutant: that of the next fresh case
     CheckedCase checked;
     Features features; // empty while steering has no use for them
     int parent_target; // -1 for a fresh case
@@ -18,7 +18,7 @@ bool candidate_generate(const Campaign *campaign, Arena *arena, const DrawnSetti
                         uint64_t index, Candidate *candidate, Diagnostic *diagnostic);
 // Of a case that the target has kept. False if a few tries bring none.
 bool candidate_mutate(const Campaign *campaign, Arena *arena, const DrawnSettings *drawn,
-                      uint64_t index, int target, Candidate *candidate);
+                      Random *random, int target, Candidate *candidate);
 
 const Features *candidate_features(Arena *arena, Candidate *candidate);
 

@@ -29,6 +29,7 @@ static int number_of(ReachStats *reach_stats, const char *name) {
 }
 
 void reach_stats_restore(ReachStats *reach_stats, const Reach *earlier) {
+    reach_stats->earlier_cases = earlier->cases;
     for (int i = 0; i < earlier->count; i++) {
         int number = number_of(reach_stats, earlier->rewrites[i].name);
         if (number != NO_NAME)

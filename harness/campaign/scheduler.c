@@ -8,7 +8,9 @@
 static const int FRESH_CANDIDATES = 16, MUTANT_CANDIDATES = 4;
 // A large case takes about this many times as long to make.
 enum { COST_OF_LARGE = 4 };
-static const int MUTANT_PERCENT = 35;
+// Mutants get half of their share after so many cases. At first fresh cases wake more that is new,
+// and it cannot be told yet which rewrites are rare.
+static const double MUTANT_SHARE = 0.4, CASES_TO_HALF_SHARE = 200;
 // A candidate that is sure to wake a rare rewrite is worth this much more.
 static const double WEIGHT_OF_RARITY = 2;
 // This share of the cases ignores what has been learnt, or a wrong guess would stand for ever, and
@@ -17,8 +19,6 @@ enum { EXPLORING_PERCENT = 5 };
 // Of the rounds that begin with a mutant.
 enum { PARENTS_SETTINGS_PERCENT = 85 };
 enum { FRESH = -1 };
-// Sets the choice of a case's source apart from its other choices.
-static const uint64_t SOURCE_SALT = 0x736f75726365;
 
 bool scheduler_reserve(const Campaign *campaign) {
     SharedState *shared = campaign->shared;
@@ -36,8 +36,10 @@ static uint64_t take_index(const Scheduler *scheduler) {
     return index;
 }
 
-static Random dice_for(const Campaign *campaign, uint64_t index) {
-    return random_seeded(~campaign->plan->seed, index);
+// Other ones for each case, shard and run of a seed.
+static Random take_dice(const Campaign *campaign) {
+    Random of_run = random_seeded(~campaign->plan->seed, campaign->first_case);
+    return random_seeded(random_next(&of_run), atomic_fetch_add(&campaign->shared->steered, 1));
 }
 
 // Adds those of each target but `skipped`.
@@ -95,12 +97,14 @@ static int count_giving_feedback(const Campaign *campaign) {
 // FRESH, or the target one of whose kept cases is to be mutated.
 static int draw_source(const Campaign *campaign, Random *dice) {
     int count = count_giving_feedback(campaign);
-    if (count == 0 || !random_percent(dice, MUTANT_PERCENT))
+    if (count == 0)
         return FRESH;
     int target = 0;
     for (int left = random_below(dice, count); !gives_feedback(campaign, target) || left-- > 0;)
         target++;
-    return target;
+    const ReachStats *reach_stats = &campaign->reach_stats[target];
+    double cases = (double)(reach_stats->earlier_cases + reach_stats->cases);
+    return random_fraction(dice) < MUTANT_SHARE * cases / (cases + CASES_TO_HALF_SHARE) ? target : FRESH;
 }
 
 // The cases of a round share their settings, since a pack is one module.
@@ -119,14 +123,14 @@ static void draw_round_settings(Scheduler *scheduler, Random *dice, int source) 
     scheduler->has_settings = true;
 }
 
-static bool make_candidate(const Scheduler *scheduler, Arena *arena, int source,
+// A mutant takes no number, so that the fresh cases still go through the motifs in turn.
+static bool make_candidate(const Scheduler *scheduler, Arena *arena, Random *dice, int source,
                            Candidate *candidate, Diagnostic *diagnostic) {
     const Campaign *campaign = scheduler->campaign;
     const DrawnSettings *drawn = &scheduler->settings;
-    uint64_t index = take_index(scheduler);
     return (source != FRESH &&
-            candidate_mutate(campaign, arena, drawn, index, source, candidate)) ||
-           candidate_generate(campaign, arena, drawn, index, candidate, diagnostic);
+            candidate_mutate(campaign, arena, drawn, dice, source, candidate)) ||
+           candidate_generate(campaign, arena, drawn, take_index(scheduler), candidate, diagnostic);
 }
 
 static double worth_on(const Campaign *campaign, int target, const Features *features,
@@ -155,7 +159,7 @@ static double weigh(const Campaign *campaign, Arena *arena, Candidate *candidate
 
 // By lot, weighted steeply. Always taking the best would never return to a feature that had once
 // failed by chance, nor try a common one twice.
-static bool choose_by_worth(Scheduler *scheduler, int source, Candidate *chosen,
+static bool choose_by_worth(Scheduler *scheduler, Random *dice, int source, Candidate *chosen,
                             Diagnostic *diagnostic) {
     const Campaign *campaign = scheduler->campaign;
     Arena *arenas = ARENA_ARRAY(scheduler->arena, Arena, 2);
@@ -164,18 +168,16 @@ static bool choose_by_worth(Scheduler *scheduler, int source, Candidate *chosen,
                     : FRESH_CANDIDATES / (scheduler->settings.large ? COST_OF_LARGE : 1);
     int spare = 0; // the other holds the choice so far
     double total = 0;
-    bool made = true, exploring = false;
+    bool made = true, exploring = random_percent(dice, EXPLORING_PERCENT);
     for (int i = 0; i < count; i++) {
         Candidate candidate;
         arena_reset(&arenas[spare]);
-        made = make_candidate(scheduler, &arenas[spare], source, &candidate, diagnostic);
+        made = make_candidate(scheduler, &arenas[spare], dice, source, &candidate, diagnostic);
         if (!made)
             break;
-        Random dice = dice_for(campaign, candidate.index);
-        exploring = i == 0 ? random_percent(&dice, EXPLORING_PERCENT) : exploring;
         double worth = weigh(campaign, &arenas[spare], &candidate, exploring);
         total += worth * worth;
-        if (random_fraction(&dice) * total <= worth * worth) {
+        if (random_fraction(dice) * total <= worth * worth) {
             *chosen = candidate;
             spare = !spare;
         }
@@ -188,7 +190,7 @@ static bool choose_by_worth(Scheduler *scheduler, int source, Candidate *chosen,
 }
 
 // On fast targets a case is held back only if it is likely to be wasted on all of them.
-static bool is_held_back(const Campaign *campaign, Arena *arena, Candidate *candidate) {
+static bool is_held_back(const Campaign *campaign, Arena *arena, Random *dice, Candidate *candidate) {
     double risk = 1 - EXPLORING_PERCENT / 100.0;
     for (int target = 0; target < campaign->plan->targets.count; target++) {
         const FeatureStats *feature_stats = &campaign->feature_stats[target];
@@ -196,24 +198,23 @@ static bool is_held_back(const Campaign *campaign, Arena *arena, Candidate *cand
             return false;
         risk = fmin(risk, steering_worst_risk(feature_stats, candidate_features(arena, candidate)));
     }
-    Random dice = dice_for(campaign, candidate->index);
-    return risk > 0.5 && random_percent(&dice, (int)(100 * risk));
+    return risk > 0.5 && random_percent(dice, (int)(100 * risk));
 }
 
 bool scheduler_next(Scheduler *scheduler, Candidate *scheduled, Diagnostic *diagnostic) {
     const Campaign *campaign = scheduler->campaign;
     if (!campaign->plan->steers)
         return next_in_order(scheduler, scheduled, diagnostic);
-    Random dice = random_seeded(campaign->plan->seed ^ SOURCE_SALT, campaign->shared->next_case);
+    Random dice = take_dice(campaign);
     int source = draw_source(campaign, &dice);
     if (!scheduler->has_settings)
         draw_round_settings(scheduler, &dice, source);
     if (targets_are_slow(&campaign->plan->targets))
-        return choose_by_worth(scheduler, source, scheduled, diagnostic);
+        return choose_by_worth(scheduler, &dice, source, scheduled, diagnostic);
     do {
-        if (!make_candidate(scheduler, scheduler->arena, source, scheduled, diagnostic))
+        if (!make_candidate(scheduler, scheduler->arena, &dice, source, scheduled, diagnostic))
             return false;
-    } while (is_held_back(campaign, scheduler->arena, scheduled));
+    } while (is_held_back(campaign, scheduler->arena, &dice, scheduled));
     return true;
 }
 

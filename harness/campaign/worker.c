@@ -54,7 +54,7 @@ static void count(const Worker *worker, int target, Candidate *scheduled,
         return;
     Diagnostic cause;
     diagnose(&cause, "%s%s on %s: %s",
-             scheduled->parent_target < 0 ? "" : "a mutant in the place of ",
+             scheduled->parent_target < 0 ? "" : "a mutant before ",
              campaign_case_name(worker->arena, campaign, scheduled->index),
              campaign->plan->targets.items[target].label, outcome->message);
     shared_state_note_internal(campaign->shared, &cause);
