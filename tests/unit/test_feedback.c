@@ -27,7 +27,7 @@ static struct {
     char version[16];
     bool is_slow, refuses_abs, fails_on_rung_2, specializes;
     struct {
-        _Atomic int cases, levels[3], frozen, frozen_with_constants, flips, compiles;
+        _Atomic int cases, levels[3], frozen, frozen_with_constants, flips, recompiled, dear;
         _Atomic uint64_t digest; // of all programs with their settings, in any order
     } seen;
 } * mock;
@@ -57,7 +57,8 @@ static void watch(Job *job, const Survey *survey) {
     mock->seen.frozen += is_frozen;
     mock->seen.frozen_with_constants += is_frozen && has_constant;
     mock->seen.flips += has_op(survey, OP_FLIP);
-    mock->seen.compiles += job->effort.compiles;
+    mock->seen.recompiled += job->effort.compiles > 1;
+    mock->seen.dear += job->effort.compiles > 2;
     const char *text = arena_printf(job->arena, "%d %d %s", level, is_frozen,
                                     console_program(job->arena, subject));
     mock->seen.digest += text_hash(text, strlen(text));
@@ -275,13 +276,14 @@ static void blame_outlasts_its_run_but_not_its_version(void **state) {
 static void a_slow_backend_gets_cases_that_take_few_compiles(void **state) {
     begin_test();
     mock->is_slow = mock->specializes = true;
-    Plan plan = plan_of(state, 60);
+    Plan plan = plan_of(state, 120);
     plan.generator.runs = MOST_GENERATED_RUNS;
     run_night(state, &plan, "steered");
-    int steered = mock->seen.compiles - mock->seen.cases;
+    int dear = mock->seen.dear;
+    assert_true(mock->seen.recompiled > 0);
     plan.steers = plan.uses_feedback = false;
     run_night(state, &plan, "blind");
-    assert_in_range(steered, 1, (mock->seen.compiles - mock->seen.cases) / 2);
+    assert_true(2 * dear < mock->seen.dear);
 }
 
 static void damaged_files_stop_no_campaign(void **state) {
