@@ -82,13 +82,14 @@ def watch_passes() -> set[str]:
 
 def lowered_operators() -> set[Any]:
     """Those of ATen and of its primitives that Inductor does not simply leave to PyTorch."""
-    fallbacks = find(f"{LOWERING}:fallbacks") or ()
+    lowerings = find(f"{LOWERING}:lowerings") or {}
+    marked = {x for x, lower in lowerings.items() if hasattr(lower, "_is_fallback_handler")}
+    # The set `fallbacks` also has those that fall back only for some inputs.
+    left = marked or find(f"{LOWERING}:fallbacks") or ()
     return {
         target
-        for target, lowering in (find(f"{LOWERING}:lowerings") or {}).items()
-        if operator_name(target).startswith(("aten.", "prims."))
-        and target not in fallbacks
-        and not getattr(lowering, "_is_fallback_handler", False)
+        for target in lowerings
+        if operator_name(target).startswith(("aten.", "prims.")) and target not in left
     }
 
 
