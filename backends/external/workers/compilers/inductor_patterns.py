@@ -10,7 +10,17 @@ from typing import Any
 
 import torch
 
-from .inductor_watch import Part, Snapshot, aside, enclosing, find, is_removed, note, operator_name, wrap
+from .inductor_watch import (
+    Part,
+    Snapshot,
+    aside,
+    enclosing,
+    find,
+    is_removed,
+    note,
+    operator_name,
+    wrap,
+)
 
 MATCHER = "torch._inductor.pattern_matcher"
 PASSES = "torch._inductor.fx_passes"
