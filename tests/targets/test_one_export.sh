@@ -57,6 +57,29 @@ test_a_module_serves_both() {
     is_caught inductor
 }
 
+test_a_graph_of_dynamo_serves_both() {
+    write_plugin dynamo <<'PYTHON'
+def backend(graph, _):
+    """A graph also takes the sizes, ahead of their tensors."""
+    given = []
+    call = faulty(lambda x, y: graph(*given))
+
+    def run_graph(*inputs):
+        given[:] = inputs
+        tensors = [each for each in inputs if not isinstance(each, int)]
+        return call(*sorted(tensors, key=lambda each: -each.dim()))
+
+    return run_graph
+
+
+def compile(model):
+    import torch
+
+    return torch.compile(model, backend=backend, fullgraph=True)
+PYTHON
+    is_caught inductor
+}
+
 test_an_onnx_model_serves_both() {
     write_plugin onnx <<'PYTHON'
 def compile(model):
