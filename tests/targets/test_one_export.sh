@@ -59,22 +59,23 @@ test_a_module_serves_both() {
 
 test_a_graph_of_dynamo_serves_both() {
     write_plugin dynamo <<'PYTHON'
+import torch
+
+
 def backend(graph, _):
-    """A graph also takes the sizes, ahead of their tensors."""
+    """Of y, the graph takes only the size, which comes last."""
     given = []
     call = faulty(lambda x, y: graph(*given))
 
     def run_graph(*inputs):
         given[:] = inputs
-        tensors = [each for each in inputs if not isinstance(each, int)]
-        return call(*sorted(tensors, key=lambda each: -each.dim()))
+        (x,) = filter(torch.is_tensor, inputs)
+        return call(x, torch.empty(inputs[-1]))
 
     return run_graph
 
 
 def compile(model):
-    import torch
-
     return torch.compile(model, backend=backend, fullgraph=True)
 PYTHON
     is_caught inductor

@@ -158,7 +158,7 @@ def batch_for(options: Mapping[str, str]) -> Batch | None:
     return Batch() if options["device"] == "cpu" else None
 
 
-class Sample(torch.nn.Module):  # type: ignore[misc]
+class Sample(torch.nn.Module):
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         return (x @ x.t()).sum(0) + 1
 

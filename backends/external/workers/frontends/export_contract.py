@@ -76,7 +76,7 @@ def shares_storage(one: torch.Tensor, other: torch.Tensor) -> bool:
     return bool(one.untyped_storage()._cdata == other.untyped_storage()._cdata)
 
 
-class Audit(torch.fx.Interpreter):  # type: ignore[misc]
+class Audit(torch.fx.Interpreter):
     """Runs a program, and holds each value against what the trace has noted of it."""
 
     def __init__(self, module: Any, symbols: Symbols) -> None:

@@ -16,7 +16,7 @@ class Batch(Protocol):
     """What a built-in target's `BATCH(options)` returns."""
 
     def collecting(self, slot: int) -> AbstractContextManager[None]:
-        """Within this, the target's code is kept back. If it ends by an exception, it is dropped."""
+        """Within this, the target's code is kept back. An exception drops it."""
 
     def build(self) -> Mapping[int, Exception]:
         """Builds all that. Returns, by slot, why the code of a case could not be built."""
