@@ -15,6 +15,7 @@ from ..runtime.limits import Attempt, Limit
 from .ort_common import CPU
 
 STATUS = r"\w+: \[ONNXRuntimeError\] : \d+ : "
+OPEN_ENDED = 2**31 - 1
 SCATTER_DTYPES = {"MLFloat16": "float16", "BFloat16": "bfloat16"}
 
 
@@ -44,6 +45,12 @@ def bound_types(node: Any, schema: Any, types: Mapping[str, int]) -> Iterator[tu
                 )
 
 
+def serves(kernel: Any, version: int) -> bool:
+    """A kernel without a last version serves only its first: a later one may mean another thing."""
+    first, last = kernel.version_range
+    return bool(first == version or first < version <= last < OPEN_ENDED)
+
+
 def has_kernel(node: Any, schema: Any, types: Mapping[str, int]) -> bool:
     """Where there is none for float16, it casts to float."""
     bound = list(bound_types(node, schema, types))
@@ -51,8 +58,7 @@ def has_kernel(node: Any, schema: Any, types: Mapping[str, int]) -> bool:
     return any(
         all(kind in kernel.type_constraints.get(key, [kind]) for key, kind in wanted)
         for kernel in cpu_kernels() or ()
-        if kernel.op_name == node.op_type
-        and kernel.version_range[0] <= schema.since_version <= kernel.version_range[1]
+        if kernel.op_name == node.op_type and serves(kernel, schema.since_version)
         for wanted in (bound, widened)
     )
 
