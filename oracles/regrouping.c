@@ -25,15 +25,16 @@ static Verdict verdict_if_regrouped(Arena *scratch, const Case *subject, int run
     Evaluation evaluation = {{scratch, .regrouping = &met}};
     Expectation wider = {ARENA_ARRAY(scratch, RunExpectation, subject->run_count)};
     RunExpectation *found = &wider.runs[run];
-    if (evaluation_run(&evaluation, program, &subject->runs[run], found) != STATUS_OK ||
-        !met.has_product)
+    if (evaluation_run(&evaluation, program, &subject->runs[run], found) != STATUS_OK)
         return VERDICT_WRONG_VALUE;
+    bool may_round = (met.has_product && met.has_long_operand) || (met.has_mean && met.has_root);
+    bool may_overflow = met.has_product && met.has_factor && met.has_huge_operand;
     Difference left = compare_result(scratch, subject, &wider, run, result);
-    if (left.verdict == VERDICT_WRONG_VALUE && met.has_factor && met.has_huge_operand &&
+    if (left.verdict == VERDICT_WRONG_VALUE && may_overflow &&
         overflows_otherwise(&(left.in_input ? found->inputs_after : found->outputs)[left.position],
                             &(left.in_input ? result->inputs_after : result->outputs)[left.position]))
         return VERDICT_INCONCLUSIVE;
-    if (left.verdict != VERDICT_PASS || !met.has_long_operand)
+    if (left.verdict != VERDICT_PASS || !may_round)
         return VERDICT_WRONG_VALUE;
     bool is_vague = is_any_vague(scratch, found->outputs, program->output_count) ||
                     is_any_vague(scratch, found->inputs_after, program->input_count);
@@ -51,7 +52,7 @@ Difference compare_regrouped(Arena *arena, const Case *subject, const Expectatio
     if (verdict == VERDICT_INCONCLUSIVE)
         return (Difference){verdict,
                             .message = arena_printf(arena,
-                                                    "run %d: folding a factor into a product may explain the result",
+                                                    "run %d: a folded factor or a fused norm may explain the result",
                                                     run + 1)};
     return verdict == VERDICT_PASS ? (Difference){VERDICT_PASS} : difference;
 }

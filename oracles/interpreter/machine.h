@@ -93,7 +93,10 @@ typedef struct {
     bool has_long_operand; // outside of those: one whose product with a weight may be rounded
     bool has_factor;       // a multiplication or a division outside of those
     bool has_huge_operand; // one whose product with a weight may overflow
+    bool has_mean, has_root; // as a norm has, when it is spelled out
 } Regrouping;
+
+enum { REGROUPING_ULPS = 2 };
 
 struct Machine {
     Arena *arena;

@@ -182,8 +182,8 @@ static bool has_more_bits_than(int bits, double number) {
 // A weight that takes in a factor is rounded, and a bias is added to another or to a partial sum.
 // Arithmetic on short numbers is exact in any order, and stays so.
 static Real regrouped(const Pointwise *how, Real a, Real b, Real c, Real result) {
-    const double ulps = 2;
     Regrouping *regrouping = how->machine->regrouping;
+    regrouping->has_root |= how->op == OP_SQRT || how->op == OP_RSQRT;
     bool adds = how->op == OP_ADD || how->op == OP_SUB;
     if (!adds && how->op != OP_MUL && !how->true_division)
         return result;
@@ -199,9 +199,9 @@ static Real regrouped(const Pointwise *how, Real a, Real b, Real c, Real result)
     if (!is_finite(result) || (!how->is_term && !is_long))
         return result;
     if (!adds)
-        return real_approximated(how->dtype, result, ulps);
-    return float_arithmetic(how, real_approximated(how->dtype, a, ulps),
-                            real_approximated(how->dtype, b, ulps), c);
+        return real_approximated(how->dtype, result, REGROUPING_ULPS);
+    return float_arithmetic(how, real_approximated(how->dtype, a, REGROUPING_ULPS),
+                            real_approximated(how->dtype, b, REGROUPING_ULPS), c);
 }
 
 static int64_t larger(int64_t a, int64_t b) {

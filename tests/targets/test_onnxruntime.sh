@@ -92,6 +92,34 @@ test_the_gate_knows_a_fresh_failure_by_its_stored_case() {
     ew 0 "${gate[@]}" "$conformance/any.empty.json.gz" "${fresh[@]}"
 }
 
+test_what_a_case_wakes_is_reported() {
+    write_case case.json '[1]' 'y = x.float()[None]' 'return (y @ y + y[0]).relu()'
+    ew 0 reach case.json -b onnxruntime --json
+    json '[.reach[0].kinds[].reached[].name | sub("^[a-z]+ "; "")] as $woken |
+        ["MatMulAddFusion", "GemmActivationFusion", "FusedGemm", "MatMul"] - $woken == [] and
+        ($woken | index("GeluFusionL1") == null)'
+    ! grep GraphTransformer err || fail "the log is printed"
+}
+
+test_the_motifs_reach_the_optimizer() {
+    ew 0 gen --cases 2000 -o cases
+    "$edgewise" reach cases -b onnxruntime --json >out 2>err || fail "$(tail -n 1 err)"
+    json '.reach[0].kinds | map({(.kind): (.reached | length)}) | add |
+        .transformer >= 22 and .operator >= 120'
+}
+
+test_the_options_of_a_session_keep_the_results() {
+    ew 0 replay "${sample[@]}" -b onnxruntime:threads=4,execution=parallel,prepack=0 --json
+    json '.verdicts.pass == 6'
+}
+
+# A bfloat16 product has no kernel, whatever it is fused into.
+test_a_missing_kernel_is_no_bug_of_an_optimizer() {
+    write_case case.json '[1]' 'y = x.bfloat16()[None]' 'return y @ y + y'
+    ew 0 replay case.json -b onnxruntime --json
+    json '.verdicts.unsupported == 1'
+}
+
 test_the_recorded_bugs() {
     known_bugs_stand onnxruntime
 }

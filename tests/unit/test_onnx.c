@@ -52,6 +52,8 @@ static void a_program_is_emitted_as_written(void **state) {
         {"F.threshold(x, 2, 0)", "y0 = ThresholdedRelu<alpha = 2.0>(x0)"},
         {"F.normalize(x, dim=-1)", "y0 = LpNormalization<axis = -1, p = 2>(x0)"},
         {"F.lp_pool1d(x, 2, 2)", "y0 = GlobalLpPool<p = 2>(x0)"},
+        {"x.repeat(1, 1, 99).repeat_interleave(x.long().repeat(1, 1, 99).flatten())",
+         " = ScatterElements<reduction = \"add\">("},
         {"x.long().unique()", " = Unique("},
     };
     for (int i = 0; i < COUNT_OF(FORMS); i++)

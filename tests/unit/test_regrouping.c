@@ -56,6 +56,14 @@ static void only_a_huge_operand_may_overflow(void **state) {
     assert_int_equal(verdict_on(*state, "float32", "(x * 0.25) @ w", NAN), VERDICT_WRONG_VALUE);
 }
 
+static void a_fused_norm_may_round_its_mean(void **state) {
+    const char *norm = "((x[1:2] - x[1:].mean() - 0.625) / (x * x).mean().sqrt())";
+    assert_int_equal(verdict_on(*state, "float32", norm, 4e-8), VERDICT_PASS);
+    assert_int_equal(verdict_on(*state, "float32", norm, 1e-5), VERDICT_WRONG_VALUE);
+    assert_int_equal(verdict_on(*state, "float32", "x[1:].mean() - 1.875", 4e-8),
+                     VERDICT_WRONG_VALUE);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(a_folded_factor_passes),
@@ -63,6 +71,7 @@ int main(void) {
         ARENA_TEST(exact_arithmetic_gets_no_allowance),
         ARENA_TEST(vague_bounds_give_no_pass),
         ARENA_TEST(only_a_huge_operand_may_overflow),
+        ARENA_TEST(a_fused_norm_may_round_its_mean),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -15,6 +15,8 @@ from ..runtime.limits import Attempt, Limit
 from .ort_common import CPU
 
 STATUS = r"\w+: \[ONNXRuntimeError\] : \d+ : "
+# This is fused before kernels are looked for, so it stands for a part that has none either.
+FUSED_FROM = {"Gemm": ("MatMul", "Add")}
 OPEN_ENDED = 2**31 - 1
 SCATTER_DTYPES = {"MLFloat16": "float16", "BFloat16": "bfloat16"}
 
@@ -87,7 +89,8 @@ def lacks_kernel(match: re.Match[str], model: Any) -> bool:
     for node in model.graph.node:
         schema = onnx.defs.get_schema(node.op_type, opset_of(model))
         if not has_kernel(node, schema, types) and (
-            match[1] == node.op_type or match[1] in expansion(node, schema, types)
+            node.op_type in (match[1], *FUSED_FROM.get(match[1], ()))
+            or match[1] in expansion(node, schema, types)
         ):
             return True
     return False
