@@ -60,7 +60,7 @@ def operators_of(serialized: bytes) -> set[str]:
     }
 
 
-class WatchedSession(ort.InferenceSession):  # type: ignore[misc]
+class WatchedSession(ort.InferenceSession):
     def __init__(self, model: Any, options: Any = None, providers: Any = None, **more: Any) -> None:
         if not wants_rewrites() or options is None:
             super().__init__(model, options, providers, **more)
