@@ -32,7 +32,6 @@ static int compare_kinds(const void *one, const void *other) {
 }
 
 int reach_kinds(Arena *arena, const Reach *reach, ReachKind **kinds) {
-    NameTable positions = {arena};
     int count = 0;
     *kinds = NULL;
     for (int i = 0; i < reach->count; i++) {
@@ -42,11 +41,12 @@ int reach_kinds(Arena *arena, const Reach *reach, ReachKind **kinds) {
         size_t length = strcspn(rewrite.name, " ");
         const char *name = arena_string(arena, rewrite.name, length);
         rewrite.name += length + (rewrite.name[length] == ' ');
-        if (name_table_get(&positions, name) < 0) {
-            name_table_set(&positions, name, count);
+        int at = 0;
+        while (at < count && strcmp((*kinds)[at].kind, name) != 0)
+            at++;
+        if (at == count)
             ARENA_PUSH(arena, *kinds, count, (ReachKind){name});
-        }
-        ReachKind *kind = &(*kinds)[name_table_get(&positions, name)];
+        ReachKind *kind = &(*kinds)[at];
         ARENA_PUSH(arena, kind->rewrites, kind->count, rewrite);
         kind->reached += rewrite.cases > 0;
         kind->gaps += is_gap(&rewrite);

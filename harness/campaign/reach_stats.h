@@ -12,7 +12,7 @@ enum { MOST_FOLLOWED = 1 << 12, MOST_FIRED = 48 };
 // Zeroed, it knows nothing.
 typedef struct {
     _Atomic int64_t cases, compiled, compiles; // as in Reach, of this run
-    int64_t earlier_cases; // of the runs before
+    int64_t earlier_cases;                     // of the runs before
     SharedNames names, reasons;
     struct {
         _Atomic int64_t cases;

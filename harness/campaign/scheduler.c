@@ -104,7 +104,8 @@ static int draw_source(const Campaign *campaign, Random *dice) {
         target++;
     const ReachStats *reach_stats = &campaign->reach_stats[target];
     double cases = (double)(reach_stats->earlier_cases + reach_stats->cases);
-    return random_fraction(dice) < MUTANT_SHARE * cases / (cases + CASES_TO_HALF_SHARE) ? target : FRESH;
+    return random_fraction(dice) < MUTANT_SHARE * cases / (cases + CASES_TO_HALF_SHARE) ? target
+                                                                                        : FRESH;
 }
 
 // The cases of a round share their settings, since a pack is one module.
@@ -128,8 +129,7 @@ static bool make_candidate(const Scheduler *scheduler, Arena *arena, Random *dic
                            Candidate *candidate, Diagnostic *diagnostic) {
     const Campaign *campaign = scheduler->campaign;
     const DrawnSettings *drawn = &scheduler->settings;
-    return (source != FRESH &&
-            candidate_mutate(campaign, arena, drawn, dice, source, candidate)) ||
+    return (source != FRESH && candidate_mutate(campaign, arena, drawn, dice, source, candidate)) ||
            candidate_generate(campaign, arena, drawn, take_index(scheduler), candidate, diagnostic);
 }
 
@@ -190,7 +190,8 @@ static bool choose_by_worth(Scheduler *scheduler, Random *dice, int source, Cand
 }
 
 // On fast targets a case is held back only if it is likely to be wasted on all of them.
-static bool is_held_back(const Campaign *campaign, Arena *arena, Random *dice, Candidate *candidate) {
+static bool is_held_back(const Campaign *campaign, Arena *arena, Random *dice,
+                         Candidate *candidate) {
     double risk = 1 - EXPLORING_PERCENT / 100.0;
     for (int target = 0; target < campaign->plan->targets.count; target++) {
         const FeatureStats *feature_stats = &campaign->feature_stats[target];

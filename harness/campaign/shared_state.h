@@ -34,7 +34,7 @@ typedef struct {
 typedef struct {
     _Atomic uint64_t next_case;
     _Atomic uint64_t reserved; // how many cases workers have asked to run
-    _Atomic uint64_t steered; // how many of those steering has chosen
+    _Atomic uint64_t steered;  // how many of those steering has chosen
     atomic_bool stopping;
     WorkerStats workers[MOST_WORKERS];
     atomic_int queued;    // failures on the campaign's targets that wait for triage

@@ -53,8 +53,7 @@ static void count(const Worker *worker, int target, Candidate *scheduled,
     if (outcome->verdict != VERDICT_INTERNAL)
         return;
     Diagnostic cause;
-    diagnose(&cause, "%s%s on %s: %s",
-             scheduled->parent_target < 0 ? "" : "a mutant before ",
+    diagnose(&cause, "%s%s on %s: %s", scheduled->parent_target < 0 ? "" : "a mutant before ",
              campaign_case_name(worker->arena, campaign, scheduled->index),
              campaign->plan->targets.items[target].label, outcome->message);
     shared_state_note_internal(campaign->shared, &cause);

@@ -20,6 +20,7 @@ static int64_t larger_of(int64_t a, int64_t b) {
     return a > b ? a : b;
 }
 
+// `into` has room for the features.
 static void join_statistics(NameTable *positions, BackendFeedback *into,
                             const BackendFeedback *more) {
     into->wasted = larger_of(into->wasted, more->wasted);
@@ -33,7 +34,7 @@ static void join_statistics(NameTable *positions, BackendFeedback *into,
         if (at >= 0 || into->feature_count == MOST_FEATURES)
             continue;
         name_table_set(positions, feature->name, into->feature_count);
-        ARENA_PUSH(positions->arena, into->features, into->feature_count, *feature);
+        into->features[into->feature_count++] = *feature;
     }
 }
 
@@ -90,6 +91,8 @@ void feedback_record_join(FeedbackRecord *record, const BackendFeedback *more) {
                           *older = newer == own ? more : own;
     BackendFeedback joined = {own->backend, newer->version, newer->updated,
                               larger_of(own->forgotten, more->forgotten)};
+    joined.features =
+        ARENA_ARRAY(record->arena, FeatureRecord, own->feature_count + more->feature_count);
     NameTable positions = {record->arena};
     join_statistics(&positions, &joined, newer);
     if (strcmp(older->version, newer->version) == 0 && older->updated >= newer->forgotten)
