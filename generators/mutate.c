@@ -152,7 +152,7 @@ static bool add_motif(Graft *graft) {
         graft_rest(graft, 0);
     else
         position = graft_up_to_addition(graft);
-    double place = (double)(random_next(builder->random) >> 11) * 0x1p-53;
+    double place = random_fraction(builder->random);
     Insertion insertion = {motif_at(builder->options, place), .fed = 100, .tries = 2 * TRIES};
     return motif_insert(builder, &insertion) && graft_rest_after_addition(graft, position);
 }

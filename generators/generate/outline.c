@@ -15,7 +15,7 @@ enum {
     TRIES = 8
 };
 
-enum { LARGEST_IN_MOTIF = 6000 };
+enum { LARGEST_IN_MOTIF = 6000, MOST_SOUGHT = 32 };
 
 static const double MOTIF_SHARE = 0.55, COMPOSITE_SHARE = 0.5;
 
@@ -50,22 +50,47 @@ static double motif_share(const GeneratorOptions *options) {
     return has_other_aim && !options->own_motifs ? MOTIF_SHARE / 2 : MOTIF_SHARE;
 }
 
+static int count_skipped(const GeneratorOptions *options) {
+    int skipped = 0;
+    for (int op = 0; op < op_count(); op++)
+        skipped += options->skip_op[op];
+    return skipped;
+}
+
+// One that the options rule out is left out; where motifs have been asked for, another is sought.
+static void add_to_chain(Outline *outline, Random *random, const GeneratorOptions *options,
+                         double place) {
+    bool insists = options->own_motifs || profile_is_of_motifs(options->profile);
+    bool is_narrowed = count_skipped(options) > 0;
+    for (int left = insists ? MOST_SOUGHT : 1; left > 0; left--, place = random_fraction(random)) {
+        Insertion wanted = {motif_at(options, place), .tries = 2};
+        if (!is_narrowed || motif_is_admitted(options, random, &wanted)) {
+            outline->motifs[outline->motif_count++] = wanted.motif;
+            return;
+        }
+    }
+}
+
+static bool draws_large(Random *random, const GeneratorOptions *options) {
+    // With few operators, cases are so cheap that the large ones would take most of the time.
+    return options->large || (options->full_mix && random_percent(random, LARGE_PERCENT) &&
+                              count_skipped(options) < op_count() / 2);
+}
+
 Outline outline_draw(Random *random, const GeneratorOptions *options, uint64_t seed,
                      uint64_t index) {
     Outline outline = {.composite = NO_OP};
     if (options->profile == PROFILE_EXACT_MOTIFS)
         return (Outline){1, {motif_numbered(options, index)}, NO_OP};
-    if (options->large || (options->full_mix && random_percent(random, LARGE_PERCENT)))
+    if (draws_large(random, options))
         outline.elements = large_draw_count(random, options);
     double share = motif_share(options), place = place_of(seed, index, 0);
-    if (place < share && outline.elements && share < 1 && random_percent(random, 40))
-        place = share;
-    if (place < share) {
+    if (place < share && !(outline.elements && share < 1 && random_percent(random, 40))) {
         outline.elements = outline.elements < LARGEST_IN_MOTIF ? outline.elements : LEAST_LARGE;
-        outline.motif_count =
+        int count =
             outline.elements ? 1 : RANDOM_PICK(random, ((const int[]){1, 1, 2, 2, 2, 3, 3}));
-        for (int i = 0; i < outline.motif_count; i++)
-            outline.motifs[i] = motif_at(options, i ? place_of(seed, index, i) : place / share);
+        for (int i = 0; i < count; i++)
+            add_to_chain(&outline, random, options, i ? place_of(seed, index, i) : place / share);
     }
     place = place_of(seed, index, LONGEST_CHAIN);
     if (options->full_mix && !outline.elements && place < COMPOSITE_SHARE &&

@@ -148,26 +148,39 @@ static bool is_dear(OpId op) {
 }
 
 // A user who writes as_strided into a motif has asked for it, as by --ops.
-static bool is_allowed(const Builder *builder, const Insertion *wanted, const Expr *expr) {
+static bool is_allowed(const GeneratorOptions *options, const Insertion *wanted, const Expr *expr) {
     for (int i = 0; expr && i < expr->count; i++)
-        if (!is_allowed(builder, wanted, expr->children[i]))
+        if (!is_allowed(options, wanted, expr->children[i]))
             return false;
     if (!expr || expr->kind != EXPR_CALL)
         return true;
-    bool may_show_strides = builder->options->pytorch_only || !wanted->motif->is_built_in;
-    return builder_allows(builder, expr->op) && (may_show_strides || !shows_strides(expr->op)) &&
+    bool may_show_strides = options->pytorch_only || !wanted->motif->is_built_in;
+    return !options->skip_op[expr->op] && (may_show_strides || !shows_strides(expr->op)) &&
            !(wanted->elements && is_dear(expr->op));
 }
 
-static bool allows_program(const Builder *builder, const Insertion *wanted,
+static bool allows_program(const GeneratorOptions *options, const Insertion *wanted,
                            const Program *program) {
     for (int i = 0; i < program->statement_count; i++)
-        if (!is_allowed(builder, wanted, program->statements[i].value))
+        if (!is_allowed(options, wanted, program->statements[i].value))
             return false;
     for (int i = 0; i < program->output_count; i++)
-        if (!is_allowed(builder, wanted, program->outputs[i]))
+        if (!is_allowed(options, wanted, program->outputs[i]))
             return false;
     return true;
+}
+
+bool motif_is_admitted(const GeneratorOptions *options, Random *random, const Insertion *wanted) {
+    Shapes shapes = {wanted->motif};
+    Arena arena = {0};
+    Program program;
+    Diagnostic unused;
+    bool admitted = false;
+    for (int tries = 0; tries < wanted->tries && !admitted; tries++)
+        admitted = instance_parse(&arena, &shapes, &(Chooser){random}, &program, &unused) &&
+                   allows_program(options, wanted, &program);
+    arena_free(&arena);
+    return admitted;
 }
 
 static Case draw_instance(Builder *builder, Attempt *attempt, Miss *miss) {
@@ -179,7 +192,7 @@ static Case draw_instance(Builder *builder, Attempt *attempt, Miss *miss) {
     Diagnostic unused;
     builder_require(builder, instance_parse(builder->arena, &attempt->shapes,
                                             &(Chooser){builder->random}, &program, &unused) &&
-                                 allows_program(builder, attempt->wanted, &program));
+                                 allows_program(builder->options, attempt->wanted, &program));
     DType dtypes[MOST_MOTIF_PARAMS];
     draw_dtypes(builder, attempt, dtypes);
     return instance_fill(builder, &attempt->shapes, dtypes, program);
@@ -190,7 +203,7 @@ static bool takes_stored_data(Builder *builder, const Attempt *attempt) {
     const Case *source = attempt->shapes.motif->source;
     if (!source || !source->run_count || !chance(builder, attempt->failures ? 60 : 25))
         return false;
-    builder_require(builder, allows_program(builder, attempt->wanted, &source->program) &&
+    builder_require(builder, allows_program(builder->options, attempt->wanted, &source->program) &&
                                  !attempt->wanted->elements);
     make_room(builder, (double)case_largest_input(source));
     return true;

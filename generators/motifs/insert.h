@@ -18,6 +18,10 @@ typedef struct {
 // The most elements that a result may have, where the largest operand has that many.
 int64_t motif_room(int64_t largest);
 
+// Whether the options allow the operators of one of a few draws of its choices. This is far
+// cheaper than to find that out by inserting it.
+bool motif_is_admitted(const GeneratorOptions *options, Random *random, const Insertion *wanted);
+
 // False if no try succeeds; nothing has then been added.
 bool motif_insert(Builder *builder, const Insertion *insertion);
 
