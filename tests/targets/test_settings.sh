@@ -7,7 +7,6 @@ write_toy() {
     cat >toy.py <<PYTHON
 import numpy as np
 import onnx
-from edgewise_workers.hooks import LISTENER, efforts_at_hand
 
 TAKES = "onnx"
 OPTIONS = {"fast": ("off", "on"), "level": ("1", "2"), "noise": ("off", "on")}
@@ -75,6 +74,8 @@ test_what_only_a_shortcut_gets_wrong_is_no_finding() {
 
 
 def screens():
+    from edgewise_workers.hooks import LISTENER, efforts_at_hand
+
     efforts_at_hand()[0].screened = LISTENER.may_screen
     open("screened" if LISTENER.may_screen else "confirmed", "w").close()
     return LISTENER.may_screen
