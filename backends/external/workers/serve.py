@@ -73,6 +73,7 @@ class Session:
         for slot, runner in (runners or {}).items():
             for run in range(len(cases[slot].runs)):
                 self.runners[slot, run] = runner, run
+            self.tell_effort(slot)  # now, since a crash in a run would lose it
         return runners is not None
 
     def drop(self, slot: int, error: TargetError) -> None:
@@ -129,7 +130,7 @@ class Session:
         self.channel.send("compiled")
 
     def tell_effort(self, slot: int) -> None:
-        if effort := LISTENER.efforts.pop(slot, None):
+        if effort := LISTENER.efforts.get(slot):
             self.channel.hold(
                 "effort",
                 slot=slot,

@@ -34,7 +34,7 @@ extern "C" const char* call_{number}({parameters}) {{
 """
 
 
-class Library(codecache.CppCodeCache):  # type: ignore[misc]
+class Library(codecache.CppCodeCache):
     """Built with the flags and the precompiled header of Inductor's own kernels."""
 
     cache: dict[str, Any] = {}  # noqa: RUF012
