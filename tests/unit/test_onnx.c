@@ -91,6 +91,7 @@ static void a_call_that_its_form_does_not_cover_is_spelled_out(void **state) {
     assert_lacks(plain_model(*state, "float64", "F.layer_norm(x, (2,))"), "LayerNormalization");
     assert_lacks(plain_model(*state, "float32", "torch.ops.aten.elu(x, 1, 2)"), "Elu");
     assert_lacks(plain_model(*state, "float32", "F.leaky_relu(x, 1e-60)"), "LeakyRelu");
+    assert_lacks(plain_model(*state, "float32", "F.adaptive_avg_pool2d(x[0], 1)"), "Pool");
     const char *by_size = "F.leaky_relu(x, x.shape[2])";
     assert_contains(plain_model(*state, "float32", by_size), "LeakyRelu<alpha = 2.0>");
     assert_lacks(model_over(*state, "float32", by_size, 1, "1, 2"), "LeakyRelu");
