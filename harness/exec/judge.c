@@ -35,20 +35,22 @@ Case checked_case_conclusive_part(Arena *arena, const CheckedCase *checked) {
 static Difference first_difference(Arena *arena, const CheckedCase *checked, bool narrows,
                                    Execution *execution, bool *forgave) {
     const Case *subject = &checked->subject;
-    Difference difference = {VERDICT_PASS};
-    for (int run = 0, sent = 0;
-         sent < execution->result_count && difference.verdict == VERDICT_PASS; run++) {
+    Difference undecided = {VERDICT_PASS};
+    for (int run = 0, sent = 0; sent < execution->result_count; run++) {
         if (!is_conclusive(checked, run))
             continue;
         RunResult *result = &execution->results[sent++];
-        difference = compare_regrouped(arena, subject, &checked->expectation, run, result);
-        if (difference.verdict == VERDICT_PASS || !narrows)
-            continue;
-        *result = forgive_narrowing(arena, subject, &checked->expectation, run, result);
-        difference = compare_regrouped(arena, subject, &checked->expectation, run, result);
-        *forgave = true;
+        Difference difference = compare_regrouped(arena, subject, &checked->expectation, run, result);
+        if (verdict_is_divergence(difference.verdict) && narrows) {
+            *result = forgive_narrowing(arena, subject, &checked->expectation, run, result);
+            difference = compare_regrouped(arena, subject, &checked->expectation, run, result);
+            *forgave = true;
+        }
+        if (verdict_is_divergence(difference.verdict))
+            return difference;
+        undecided = difference.verdict == VERDICT_PASS ? undecided : difference;
     }
-    return difference;
+    return undecided;
 }
 
 static Outcome outcome_of(const Difference *difference) {
@@ -72,7 +74,7 @@ bool judge_execution(Sandbox *sandbox, Arena *arena, const CheckedCase *checked,
     bool narrows = sandbox->target->backend->narrows, forgave = false;
     Difference difference = first_difference(arena, checked, narrows, execution, &forgave);
     Outcome *outcome = &execution->outcome;
-    if (difference.verdict != VERDICT_PASS)
+    if (verdict_is_divergence(difference.verdict) || (difference.verdict != VERDICT_PASS && outcome->verdict == VERDICT_PASS))
         *outcome = outcome_of(&difference);
     else if (outcome->verdict == VERDICT_PASS)
         *outcome = forgave ? NARROWING_EXCUSED : pass_if_conclusive(arena, checked);

@@ -12,11 +12,11 @@ from onnx import numpy_helper
 TAKES = "onnx"
 UNSUPPORTED = ["^NotImplementedError: no kernel"]
 OPTIONS = {"fold": ("off", "on")}
-SETTINGS = [("fold", "on", 40)]
+VARIED_OPTIONS = [("fold", "on", 40)]
 KERNELS = {"Add": np.add, "Neg": np.negative, "Abs": np.abs, "Identity": np.copy}
 
 
-def rewrites():
+def list_rewrites():
     return {
         "pattern": {"double_negation": "", "<b>never</b>": "", "int4": "only for quantization"},
         "lowering": list(KERNELS),

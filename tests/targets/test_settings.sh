@@ -10,7 +10,7 @@ import onnx
 
 TAKES = "onnx"
 OPTIONS = {"fast": ("off", "on"), "level": ("1", "2"), "noise": ("off", "on")}
-SETTINGS = [("fast", "on", 60), ("level", "2", 60), ("noise", "on", 60)]
+VARIED_OPTIONS = [("fast", "on", 60), ("level", "2", 60), ("noise", "on", 60)]
 
 
 def compile(model, fast, level, noise):

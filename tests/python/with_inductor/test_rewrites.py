@@ -33,7 +33,7 @@ def handling_negation(handler: Any) -> Iterator[None]:
 
 class Rewrites(unittest.TestCase):
     def test_variants_are_listed_once_and_fallbacks_never(self) -> None:
-        listed = started("inductor").module.rewrites()
+        listed = started("inductor").module.list_rewrites()
         attention = [name for name in listed["pattern"] if "_sfdp_pattern_16" in name]
         self.assertEqual(attention, ["fuse_attention._sfdp_pattern_16"])
         self.assertEqual(listed["pattern"]["mkldnn_fusion.convolution+add+relu"], "")

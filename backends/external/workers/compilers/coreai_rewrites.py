@@ -18,7 +18,7 @@ OUT_OF_SCOPE = {
 }
 
 
-def rewrites() -> dict[str, dict[str, str]]:
+def list_rewrites() -> dict[str, dict[str, str]]:
     reasons = by_reason(OUT_OF_SCOPE)
     names = getattr(coreai_torch.converter, "_aten_to_core_resolver", ())
     return {"lowering": {name: reasons.get(name, "") for name in names}}

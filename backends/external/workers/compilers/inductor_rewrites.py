@@ -131,7 +131,7 @@ def start() -> None:
         wrap("torch.fx.experimental.proxy_tensor:maybe_handle_decomp", watch_decomposition)
 
 
-def rewrites() -> dict[str, dict[str, str]]:
+def list_rewrites() -> dict[str, dict[str, str]]:
     return {
         kind: {name: why_out_of_scope(kind, name) for name in names}
         for kind, names in NAMES.items()

@@ -18,7 +18,7 @@ from .rewrite_lists import by_reason
 DUMP = re.compile(r"[\d_]+(?:iree-)?(.+)\.mlir")
 
 
-def rewrites() -> dict[str, dict[str, str]]:
+def list_rewrites() -> dict[str, dict[str, str]]:
     return {"pass": by_reason(PASSES)} | operators()
 
 

@@ -30,7 +30,7 @@ GROUP_AFTER = {
 PRIMITIVE_DETAILS = re.compile(r"_(sse42|avx\d*|amx|uni|any|[^_]+$)")
 
 
-def rewrites() -> dict[str, dict[str, str]]:
+def list_rewrites() -> dict[str, dict[str, str]]:
     lists = {"pass": PASSES, "fusion": FUSIONS, "node": NODES, "primitive": PRIMITIVES}
     return {kind: by_reason(names) for kind, names in lists.items()} | operators()
 

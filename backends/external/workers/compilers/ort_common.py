@@ -22,7 +22,7 @@ TUNING = {
     "execution": ("sequential", "parallel"),
     "prepack": ("1", "0"),
 }
-SETTINGS = (
+VARIED_OPTIONS = (
     ("level", "extended", 10),
     ("level", "basic", 6),
     ("level", "disable", 4),

@@ -43,7 +43,7 @@ FUSED = (
 FUSED_NAMES = frozenset(FUSED.split())
 
 
-def rewrites() -> dict[str, dict[str, str]]:
+def list_rewrites() -> dict[str, dict[str, str]]:
     if not ort_log.CAN_LISTEN:
         return {}
     reasons = by_name(NEVER)

@@ -28,14 +28,14 @@ os.environ["AOTI_RUNTIME_CHECK_INPUTS"] = "1"
 
 TAKES = "export"
 OPTIONS = {"freezing": SWITCH, "threads": THREADS, "device": ("cpu", "cuda")}
-SETTINGS = [("freezing", "on", 35, "constants"), ("threads", "4", 15, "large")]
+VARIED_OPTIONS = [("freezing", "on", 35, "constants"), ("threads", "4", 15, "large")]
 PACK = 48
 BATCH = aoti_batch.batch_for
 WARM_UP = aoti_batch.warm_up
 
 
 gist = inductor_common.gist
-rewrites = inductor_rewrites.rewrites
+list_rewrites = inductor_rewrites.list_rewrites
 
 
 def start(**_: str) -> str | None:

@@ -29,7 +29,7 @@ ARRAYS = True
 LIMITS = coreai_limits.LIMITS
 
 
-rewrites = coreai_rewrites.rewrites
+list_rewrites = coreai_rewrites.list_rewrites
 
 
 def gist(text: str) -> str | None:

@@ -23,7 +23,7 @@ OPTIONS = {
     "threads": THREADS,
     "device": ("cpu", "cuda"),
 }
-SETTINGS = [
+VARIED_OPTIONS = [
     ("freezing", "on", 35, "constants"),
     ("cpp_wrapper", "on", 6),
     ("dynamic", "on", 8),
@@ -38,7 +38,7 @@ WARM_UP = inductor_warm_up.warm_up
 
 
 gist = inductor_common.gist
-rewrites = inductor_rewrites.rewrites
+list_rewrites = inductor_rewrites.list_rewrites
 
 
 def start(backend: str, **_: str) -> str | None:

@@ -27,7 +27,7 @@ OPTIONS = {
     "driver": ("local-sync", "local-task"),
     "device": ("cpu", "cuda"),
 }
-SETTINGS = [
+VARIED_OPTIONS = [
     ("level", "O2", 20),
     ("level", "O3", 35),
     ("data_tiling", "on", 25),
@@ -38,7 +38,7 @@ SETTINGS = [
 CRASHES = (r"(?m)^Error code: -\d+$",)
 
 
-rewrites = iree_rewrites.rewrites
+list_rewrites = iree_rewrites.list_rewrites
 
 
 def start(device: str, **_: str) -> str | None:

@@ -21,7 +21,7 @@ OPTIONS = {
     "device": ("cpu", "cuda"),
     **ort_common.TUNING,
 }
-SETTINGS = ort_common.SETTINGS
+VARIED_OPTIONS = ort_common.VARIED_OPTIONS
 CHECKS_MODELS = True
 LAYERS = {"unoptimized": {"level": "disable"}}
 LIMITS = ort_limits.limits(lambda model: model)
@@ -35,8 +35,8 @@ def version() -> str:
     return ort_common.version()
 
 
-def rewrites() -> dict[str, dict[str, str]]:
-    return ort_rewrites.rewrites() | operators()
+def list_rewrites() -> dict[str, dict[str, str]]:
+    return ort_rewrites.list_rewrites() | operators()
 
 
 def culprit(localization: Localization) -> str | None:

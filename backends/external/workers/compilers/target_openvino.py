@@ -22,7 +22,7 @@ from .openvino_rewrites import report_nodes, watch_passes  # noqa: E402
 
 TAKES = "onnx"
 OPTIONS = {"threads": ("1", "2", "4"), "device": "CPU"}
-SETTINGS = [("threads", "4", 15, "large")]
+VARIED_OPTIONS = [("threads", "4", 15, "large")]
 CORE = ov.Core()
 # With no stream the caller's thread does the work, so a worker can fork, and report a crash.
 ON_ONE_THREAD = {"NUM_STREAMS": 0, "INFERENCE_NUM_THREADS": 1, "ENABLE_CPU_PINNING": False}
@@ -75,7 +75,7 @@ LIMITS = (
 )
 
 
-rewrites = openvino_rewrites.rewrites
+list_rewrites = openvino_rewrites.list_rewrites
 
 
 def start(threads: str, device: str) -> str | None:

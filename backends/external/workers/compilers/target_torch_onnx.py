@@ -33,7 +33,7 @@ from .ort_providers import nodes_left
 TAKES = "export"
 ARRAYS = True
 OPTIONS = {"level": ort_common.LEVELS, "device": ("cpu", "cuda"), **ort_common.TUNING}
-SETTINGS = ort_common.SETTINGS
+VARIED_OPTIONS = ort_common.VARIED_OPTIONS
 PACK = 8
 REGISTRATION = "torch.onnx._internal.exporter._registration"
 
@@ -59,10 +59,10 @@ def version() -> str:
     return f"{release()}, onnxscript {onnxscript.__version__}, {ort_common.version()}"
 
 
-def rewrites() -> dict[str, dict[str, str]]:
+def list_rewrites() -> dict[str, dict[str, str]]:
     with contextlib.suppress(AttributeError):
-        return ort_rewrites.rewrites() | torch_onnx_rewrites.rewrites()
-    return ort_rewrites.rewrites()
+        return ort_rewrites.list_rewrites() | torch_onnx_rewrites.list_rewrites()
+    return ort_rewrites.list_rewrites()
 
 
 def convert(exported: Any) -> Any:

@@ -20,12 +20,12 @@ from .tvm_common import build, call
 TAKES = "export"
 ARRAYS = True
 OPTIONS = tvm_common.OPTIONS
-SETTINGS = tvm_common.SETTINGS
+VARIED_OPTIONS = tvm_common.VARIED_OPTIONS
 
 
 start = tvm_common.start
 gist = tvm_common.gist
-rewrites = tvm_rewrites.rewrites
+list_rewrites = tvm_rewrites.list_rewrites
 
 
 def version() -> str:

@@ -20,15 +20,15 @@ from .tvm_common import build, call
 
 TAKES = "onnx"
 OPTIONS = tvm_common.OPTIONS
-SETTINGS = tvm_common.SETTINGS
+VARIED_OPTIONS = tvm_common.VARIED_OPTIONS
 
 
 start = tvm_common.start
 gist = tvm_common.gist
 
 
-def rewrites() -> dict[str, dict[str, str]]:
-    return tvm_rewrites.rewrites() | operators()
+def list_rewrites() -> dict[str, dict[str, str]]:
+    return tvm_rewrites.list_rewrites() | operators()
 
 
 def version() -> str:

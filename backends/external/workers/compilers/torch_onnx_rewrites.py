@@ -38,7 +38,7 @@ def evaluators() -> list[tuple[str, Any]]:
     return [(name, each) for (_, name), found in listed for each in found]
 
 
-def rewrites() -> dict[str, dict[str, str]]:
+def list_rewrites() -> dict[str, dict[str, str]]:
     rules = map(name_of, rewriter._DEFAULT_REWRITE_RULES)
     return {
         "rule": {name: "quantization" if QUANTIZED.search(name) else "" for name in rules},

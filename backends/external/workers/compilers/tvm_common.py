@@ -19,7 +19,7 @@ OPTIONS = {
     "cpu": ("generic", "host"),
     "device": ("cpu", "cuda"),
 }
-SETTINGS = [
+VARIED_OPTIONS = [
     ("pipeline", "fusing", 45),
     ("pipeline", "scheduled", 15, "large"),
     ("layout", "NHWC", 20),

@@ -62,7 +62,7 @@ def has_lowering(operator: str) -> bool:
     return rule is not None or operator in DISPATCHED
 
 
-def rewrites() -> dict[str, dict[str, str]]:
+def list_rewrites() -> dict[str, dict[str, str]]:
     names = [name for name in map(str, tvm.ir.Op.list_op_names()) if name.startswith("relax.")]
     reasons = OPERATORS_OUT_OF_SCOPE.items()
     lowerings = {

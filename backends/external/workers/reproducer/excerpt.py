@@ -9,7 +9,7 @@ from importlib.util import resolve_name
 from .. import PACKAGE
 
 # What a target may define for edgewise alone, beside names in capitals.
-SETTINGS = ("start", "gist", "culprit", "version", "version_for", "rewrites")
+SETTINGS = ("start", "gist", "culprit", "version", "version_for", "list_rewrites")
 
 
 class Tidier(ast.NodeTransformer):

@@ -11,21 +11,21 @@ def rewrites_of(target: Target) -> list[dict[str, str]]:
     """From `rewrites()`: by kind, the names; or for each name, why no case can wake it, if so."""
     return [
         {"name": f"{kind} {name}", "out_of_scope": names[name] if isinstance(names, dict) else ""}
-        for kind, names in target.setting("rewrites", dict)().items()
+        for kind, names in target.setting("list_rewrites", dict)().items()
         for name in sorted(names)
     ]
 
 
 def choices_of(target: Target) -> list[dict[str, object]]:
-    """From `SETTINGS`: an option, a value, a percentage, and perhaps one of NEEDS."""
+    """From `VARIED_OPTIONS`: an option, a value, a percentage, and perhaps one of NEEDS."""
     choices: list[dict[str, object]] = []
-    for entry in target.setting("SETTINGS", ()):
+    for entry in target.setting("VARIED_OPTIONS", ()):
         if not isinstance(entry, (tuple, list)) or len(entry) not in (3, 4):
-            raise RefusalError(f"SETTINGS lists (option, value, percent); not {entry!r}")
+            raise RefusalError(f"VARIED_OPTIONS lists (option, value, percent); not {entry!r}")
         key, value, percent, needs = (*entry, "")[:4]
         if not isinstance(value, str) or percent not in range(1, 101) or needs not in NEEDS:
             raise RefusalError(
-                f"in SETTINGS, {entry!r} needs a string as its value, a percentage from 1 to 100, "
+                f"in VARIED_OPTIONS, {entry!r} needs a string as its value, a percentage from 1 to 100, "
                 f"and after that nothing, {NEEDS[1]!r} or {NEEDS[2]!r}"
             )
         choose_options(target.setting("OPTIONS", {}), {key: value})

@@ -92,11 +92,11 @@ class Target:
         self.variants: dict[tuple[tuple[str, str], ...], Target] = {}
 
     def setting(self, name: str, default: Any) -> Any:
-        """What the file defines. Its OPTIONS and SETTINGS are joined by those of its host."""
+        """What the file defines. Its OPTIONS and VARIED_OPTIONS are joined by those of its host."""
         own = getattr(self.module, name, default)
         if name == "OPTIONS":
             return {**own, **self.declared_by_host()}
-        if name == "SETTINGS":
+        if name == "VARIED_OPTIONS":
             keys = self.declared_by_host()
             return [*own, *(x for x in HOST_SETTINGS.get(self.takes, ()) if x[0] in keys)]
         return own
