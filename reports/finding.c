@@ -17,10 +17,16 @@ void finding_detach(Arena *arena, Case *subject) {
     case_attach(arena, subject, KEY, NULL);
 }
 
+bool finding_is_rough(const Finding *finding) {
+    const Outcome *outcome = &finding->outcome;
+    return !finding->reduced && outcome->culprit && verdict_is_wrong_result(outcome->verdict);
+}
+
 Signature finding_signature(Arena *arena, const Finding *finding, const Case *subject) {
-    Traits traits = finding->reduced ? traits_essential(arena, subject) : (Traits){0};
+    bool has_traits = finding->reduced || finding_is_rough(finding);
+    Traits traits = has_traits ? traits_essential(arena, subject) : (Traits){0};
     return signature_make(arena, finding->backend, finding->planted != NULL, &finding->outcome,
-                          finding->reduced ? &traits : NULL,
+                          has_traits ? &traits : NULL,
                           settings_text(arena, &subject->settings));
 }
 
@@ -133,7 +139,7 @@ bool finding_is_id(const char *text) {
 }
 
 bool finding_is_catch_all(const Finding *finding) {
-    return !finding->reduced && signature_needs_traits(&finding->outcome);
+    return !finding->reduced && !finding_is_rough(finding) && signature_needs_traits(&finding->outcome);
 }
 
 // harness/engines/instrumented.c writes these words.

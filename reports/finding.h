@@ -32,6 +32,8 @@ bool finding_read(Arena *arena, const Case *subject, Finding *finding);
 
 // ID_LENGTH hexadecimal digits, and so safe as the name of a file.
 bool finding_is_id(const char *text);
+// Its case has only the code and the dtypes that the bug needs, but still its sizes and its data.
+bool finding_is_rough(const Finding *finding);
 
 // Whether only a reduced case could tell its bug from others, and it has none. All such failures
 // with one symptom share an id.

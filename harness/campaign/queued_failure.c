@@ -2,6 +2,7 @@
 // before its file goes.
 #include "harness/campaign/queued_failure.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "harness/campaign/hits.h"
@@ -130,11 +131,12 @@ static void keep_early_id(Task *task) {
 
 // The reduced case shows which features are to blame, should the bug turn out to be common.
 static void warn_steering(const Task *task) {
-    if (!task->campaign->plan->steers || !task->result.finding.reduced)
+    const Finding *finding = &task->result.finding;
+    if (!task->campaign->plan->steers || !(finding->reduced || finding_is_rough(finding)))
         return;
     Features features = steering_features(task->arena, &task->result.subject);
     steering_note_failed(&task->campaign->feature_stats[task->target], &features,
-                         &task->result.finding.outcome);
+                         &finding->outcome);
 }
 
 static bool queue_reduction(const Task *task) {
@@ -260,7 +262,8 @@ bool queued_failure_triage(const Triager *triager, Arena *arena, const char *nam
                            !is_of_this_run(&task),
                            .repeats = campaign->repeats,
                            task.target,
-                           &triager->stats->time};
+                           &triager->stats->time,
+.is_hurried = isfinite(deadline) && !campaign->plan->known.known && campaign->shared->queued > 1};
     bool done = (!is_sound(&task) || triage_run(&task.triage, pending, &task.result, diagnostic)) &&
                 conclude(&task);
     *is_ours = task.result.end != TRIAGE_HIDDEN;

@@ -5,7 +5,7 @@
 #include "harness/support/process.h"
 
 // For each slow compile. A fast backend would lose more time to a choice than it gained.
-static const int FRESH_CANDIDATES = 16, MUTANT_CANDIDATES = 4;
+static const int FRESH_CANDIDATES = 12, MUTANT_CANDIDATES = 4;
 // A large case takes about this many times as long to make.
 enum { COST_OF_LARGE = 4 };
 // Mutants get half of their share after so many cases. At first fresh cases wake more that is new,

@@ -19,6 +19,8 @@ enum { FIXED_COST = 4 };
 // Each named size adds the time of a whole static compile. Up to this many of those are not held
 // against a case, or few would be dynamic at all.
 static const double FREE_COST = 4;
+// A longer case takes longer to compile, and far longer to reduce.
+static const double FREE_OPERATORS = 8;
 // The averages of a feature are over about this many of its last cases.
 enum { RECENT_FOR_RARITY = 8, RECENT_FOR_COMPILES = 32 };
 // So that a bug that was fixed unseen is soon tried again, an earlier run leaves no more blame.
@@ -73,7 +75,7 @@ double steering_novelty(const FeatureStats *feature_stats, const Features *featu
 double steering_cost(const FeatureStats *feature_stats, const Features *features) {
     double compiles = figures_of(feature_stats, features->items)[FIGURE_COMPILES];
     double cost = (compiles > 0 ? compiles : features->size_patterns) * (1 + features->named_sizes);
-    return fmax(1, cost / FREE_COST);
+    return fmax(1, cost / FREE_COST) * fmax(1, features->operators / FREE_OPERATORS);
 }
 
 double steering_survival(const FeatureStats *feature_stats, const Features *features) {

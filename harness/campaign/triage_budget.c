@@ -1,6 +1,8 @@
 #include "harness/campaign/triage_budget.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <unistd.h>
 
 #include "harness/support/process.h"
 
@@ -72,6 +74,9 @@ static bool take(TriageBudget *budget, const char *name, double deadline, Diagno
     bool done = queued_failure_triage(triager, &budget->job, name, deadline, &is_ours, diagnostic);
     time_log_stop(&triager->stats->time);
     shared_state_release_claim(campaign->shared, triager->stats);
+    bool is_left = is_ours && access(queue_path(&budget->job, campaign->folder, name), F_OK) == 0;
+    if (is_left && !queue_name_is_finding(name))
+        snprintf(budget->unfinished, sizeof budget->unfinished, "%s", name);
     arena_reset(&budget->job);
     if (!is_ours)
         name_table_set(&budget->skipped, arena_printf(&budget->lasting, "%s", name), 0);
@@ -80,16 +85,27 @@ static bool take(TriageBudget *budget, const char *name, double deadline, Diagno
     return done;
 }
 
+// What has been begun is finished first, or ever smaller failures would leave many half reduced.
+static const char *next_name(TriageBudget *budget, bool is_draining) {
+    if (*budget->unfinished && is_due(budget, budget->unfinished, is_draining)) {
+        const char *name = arena_printf(&budget->listing, "%s", budget->unfinished);
+        *budget->unfinished = '\0';
+        return name;
+    }
+    bool has_next = budget->taken < budget->names.count &&
+                    is_due(budget, budget->names.lines[budget->taken], is_draining);
+    return has_next ? budget->names.lines[budget->taken++] : NULL;
+}
+
 static bool work(TriageBudget *budget, bool is_draining, Diagnostic *diagnostic) {
     const Campaign *campaign = budget->triager->campaign;
     budget->skipped.arena = &budget->lasting;
     while (!campaign->plan->only_queues && !campaign->shared->stopping && !process_interrupted()) {
         if (!refresh_names(budget, diagnostic))
             return false;
-        if (budget->taken == budget->names.count ||
-            !is_due(budget, budget->names.lines[budget->taken], is_draining))
+        const char *name = next_name(budget, is_draining);
+        if (!name)
             break;
-        const char *name = budget->names.lines[budget->taken++];
         double deadline =
             process_clock() + fmax(is_draining ? INFINITY : credit(budget), SHORTEST_TURN_SECONDS);
         if (!take(budget, name,

@@ -2,6 +2,8 @@
 #ifndef EDGEWISE_CAMPAIGN_TRIAGE_BUDGET_H
 #define EDGEWISE_CAMPAIGN_TRIAGE_BUDGET_H
 
+#include <limits.h>
+
 #include "corpus/case/name_table.h"
 #include "harness/campaign/queued_failure.h"
 
@@ -16,6 +18,7 @@ typedef struct {
     bool has_listed;
     unsigned arrivals; // at that time
     NameTable skipped;
+char unfinished[NAME_MAX + 1]; // the failure whose turn has run out, or ""
 } TriageBudget;
 
 void triage_budget_free(TriageBudget *budget);

@@ -67,7 +67,7 @@ static bool try_together(Pack *pack, const int *members, int count, Diagnostic *
     }
     if (failed)
         pack->suspect_end = has_suspect ? 0 : members[count - 1] + 1;
-    if (failed && !searching)
+    if (failed && !searching && !pack->sandbox->compiles_apart)
         pack->sandbox->window = (count + 1) / 2;
     else if (!searching)
         widen_window(pack->sandbox);
@@ -139,7 +139,8 @@ static bool find_failure(const Pack *pack, const PackTry *tried, PackFailure *fa
         return false;
     for (const int *member = tried->members; member < tried->members + tried->count; member++) {
         const Outcome *own = &pack->executions[*member].outcome;
-        if (signature_same_symptom(pack->arena, own, &tried->outcome))
+        if (signature_same_symptom(pack->arena, own, &tried->outcome) ||
+            (own->verdict == VERDICT_CRASH && strcmp(own->message, tried->outcome.message) == 0))
             return false;
         failure->may_be_explained |= own->verdict != VERDICT_PASS;
         if (own->verdict == VERDICT_PASS && failure->at < 0)

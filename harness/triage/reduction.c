@@ -240,9 +240,13 @@ static ReduceAnswer look_ahead(void *context, Arena *scratch, const Case *candid
 }
 
 // About half the answers are "yes", so looking far ahead pays only where a compile's fixed cost is
-// large, which a large pack size tells, or after many a "no".
-static int questions_to_ask(const Sandbox *sandbox, int refusals) {
-    int wanted = sandbox->compiles_apart ? (refusals > 0 ? 4 : 2) : 1 + sandbox->pack_size / 8 + 2 * refusals;
+// large beside that of a case. A large pack size tells that, and so does a small case if each has a
+// compile of its own. It also pays after many a "no".
+static int questions_to_ask(const Search *search, int refusals) {
+    const Sandbox *sandbox = search->setup->sandbox;
+    int wanted = 1 + sandbox->pack_size / 8 + 2 * refusals;
+    int most = sandbox->compiles_apart ? 2 + sandbox->pack_size / (1 + search->calls) : wanted;
+    wanted = wanted < most ? wanted : most;
     return wanted < sandbox->pack_size ? wanted : sandbox->pack_size;
 }
 
@@ -258,14 +262,14 @@ static void answer_round(Search *search) {
             (pack_judge(&pack, at, &unused) || cut_short(search)))
             kept = answer(search, &search->round, &search->questions[at], &search->asked[at],
                           &pack.executions[at]);
-    search->wanted = questions_to_ask(sandbox, kept ? 0 : at);
+    search->wanted = questions_to_ask(search, kept ? 0 : at);
 }
 
 static Case reduce_in_packs(Search *search) {
     Sandbox *sandbox = search->setup->sandbox;
     search->questions = ARENA_ARRAY(search->arena, Question, sandbox->pack_size);
     search->asked = ARENA_ARRAY(search->arena, CheckedCase, sandbox->pack_size);
-    search->wanted = questions_to_ask(sandbox, 0);
+    search->wanted = questions_to_ask(search, 0);
     int window = sandbox->window;
     sandbox->window = 0;
     do {
@@ -298,20 +302,31 @@ static void take_steps(Search *search, unsigned steps) {
 
 // Code that is needed in one dtype and not in another belongs to two bugs. Returns whether the
 // steps are kept; if not, the dtypes stay and all other steps are taken.
-static bool take_all_steps(Search *search) {
+static bool try_steps(Search *search, unsigned steps) {
     Failure *failure = search->failure;
     const Case before = failure->subject;
     const Outcome outcome = failure->outcome;
     const Behaviour behaviour = search->best;
-    take_steps(search, ALL_STEPS);
+    take_steps(search, steps);
     if (!search->lost_calls_by_retyping)
         return true;
     failure->subject = before;
     failure->outcome = outcome;
     search->best = behaviour;
     search->lost_calls_by_retyping = false;
-    take_steps(search, ALL_STEPS & ~(1U << STEP_DTYPE));
+    take_steps(search, steps & ~(1U << STEP_DTYPE));
     return false;
+}
+
+static void take_all_steps(Search *search, unsigned steps) {
+    if (!try_steps(search, steps)) // the code may have gone for another reason, and has by now
+        try_steps(search, steps);
+}
+
+// Beside a culprit, a signature has only the dtype, and whether the case needs a special float.
+static bool has_special_float(const Search *search) {
+    Traits traits = traits_essential(search->arena, &search->failure->subject);
+    return traits.edges & 1U << EDGE_SPECIAL && dtype_is_float(traits.dtype);
 }
 
 static bool try_settings(Search *search, Settings settings) {
@@ -398,8 +413,11 @@ void reduction_run(Arena *arena, const Reduction *reduction, Failure *failure) {
     search.tracing = false; // other data or another dtype may wake another bug
     failure->needed = traits_present(arena, &failure->subject);
     failure->needed_calls = program_operator_count(&failure->subject.program);
-    if (!take_all_steps(&search)) // the code may have gone for another reason, and has by now
-        take_all_steps(&search);
+    if (reduction->may_stay_rough)
+        take_all_steps(&search, 1U << STEP_DTYPE);
+    failure->is_rough = reduction->may_stay_rough && !has_special_float(&search);
+    if (!failure->is_rough)
+        take_all_steps(&search, ALL_STEPS);
     drop_settings(&search); // the smaller case may need fewer
     reduction->sandbox->layer = NULL;
 reduction->sandbox->may_screen = false;

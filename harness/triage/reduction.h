@@ -17,6 +17,7 @@ typedef struct {
     bool traces;         // the failure may turn into another, which is its cause
     ReductionHook *hook; // or NULL
     void *context;
+    bool may_stay_rough; // it may end once the code and the dtypes are as plain as they get
 } Reduction;
 
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
     Outcome outcome;
     Lines refused; // hashes of the candidates that need not be tried again
     bool finished; // false if time, an interrupt or the backend cut the reduction short
+    bool is_rough; // it has ended that early
     // Once it is finished: the code that the failure needs, before any operator was made plainer.
     Traits needed;
     int needed_calls;

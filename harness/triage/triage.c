@@ -30,6 +30,7 @@ typedef struct {
     TriageResult *result;
     Diagnostic *diagnostic;
     bool is_audit;
+bool has_no_culprit; // its rough reduction has had none
     int seen_count;
     SeenForm *seen; // on the way to the reduced case
 } TriageJob;
@@ -373,6 +374,18 @@ static bool check_progress(const TriageJob *job) {
     return true;
 }
 
+// Most of a reduction goes to sizes and data, which tell nothing of a bug that has a culprit.
+static bool may_stay_rough(const TriageJob *job) {
+    const Sandbox *sandbox = sandbox_of(job);
+    const Outcome *outcome = &job->progress->outcome;
+    bool is_of_last_layer =
+        !outcome->layer || (sandbox->layer_count > 0 &&
+                            strcmp(outcome->layer, sandbox->layers[sandbox->layer_count - 1]) == 0);
+    return job->triage->is_hurried && !job->failure->finding && !job->has_no_culprit &&
+           sandbox->target->backend->slow && verdict_is_wrong_result(outcome->verdict) &&
+           !outcome->flaky && is_of_last_layer;
+}
+
 static Failure reduce(TriageJob *job) {
     const Triage *triage = job->triage;
     TriageProgress *progress = job->progress;
@@ -382,7 +395,7 @@ static Failure reduce(TriageJob *job) {
                            progress->needs_fresh,
                            !triage->keeps_symptom,
                            triage->repeats ? has_known_form : NULL,
-                           job};
+                           job, may_stay_rough(job)};
     Failure failure = {progress->smallest, progress->outcome, progress->refused};
     time_log_enter(triage->time, ACTIVITY_REDUCE);
     reduction_run(job->arena, &reduction, &failure);
@@ -394,7 +407,7 @@ static Failure reduce(TriageJob *job) {
 
 // A reduction may slip: to a case that fails only after others in the same process, or to one that
 // PyTorch itself gets wrong. There is then no finding yet.
-static bool write_up(const TriageJob *job) {
+static bool write_up(TriageJob *job, bool is_rough) {
     Sandbox *sandbox = sandbox_of(job);
     CheckedCase checked = checked_of(job->arena, &job->progress->smallest);
     Outcome outcome = job->progress->outcome;
@@ -425,8 +438,11 @@ static bool write_up(const TriageJob *job) {
     if (!localize_culprit(sandbox, job->arena, &checked, &outcome, &execution.texts,
                           job->diagnostic))
         return false;
+    job->has_no_culprit = is_rough && !outcome.culprit;
+    if (job->has_no_culprit)
+        return true;
     outcome.digest = NULL;
-    find(job, TRIAGE_FOUND, &checked.subject, outcome, true);
+    find(job, is_rough ? TRIAGE_GROUPED : TRIAGE_FOUND, &checked.subject, outcome, !is_rough);
     job->result->finding.texts = execution.texts;
     job->result->finding.contrast = evidence_contrast(job->arena, &checked, &execution);
     return true;
@@ -448,11 +464,14 @@ static void note_trigger(const TriageJob *job, const Failure *failure) {
 }
 
 static bool reduce_and_write_up(TriageJob *job, bool *has_slipped) {
-    Failure failure = reduce(job);
-    if (!is_over(job) && !failure.finished)
-        return process_interrupted() || sandbox_start(sandbox_of(job), job->diagnostic);
-    if (!is_over(job) && !write_up(job))
-        return false;
+    Failure failure;
+    do {
+        failure = reduce(job);
+        if (!is_over(job) && !failure.finished)
+            return process_interrupted() || sandbox_start(sandbox_of(job), job->diagnostic);
+        if (!is_over(job) && !write_up(job, failure.is_rough))
+            return false;
+    } while (failure.is_rough && job->has_no_culprit);
     *has_slipped = !is_over(job);
     if (is_over(job))
         note_trigger(job, &failure);

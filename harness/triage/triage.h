@@ -19,6 +19,7 @@ typedef struct {
     Repeats *repeats;   // NULL, or what is known of this run's bugs
     int target;         // with `repeats`: its place in the campaign
     TimeLog *time;      // or NULL
+    bool is_hurried; // other failures wait, so a finding may be left to be reduced further later
 } Triage;
 
 typedef enum {
@@ -26,7 +27,7 @@ typedef enum {
     TRIAGE_CLEARED,    // the backend is not to blame, or no longer; `outcome` says what it is
     TRIAGE_HIDDEN,     // its case no longer gets as far as it did; `outcome` says why
     TRIAGE_REPEAT,     // of a finding that `repeats` has; only its `id` is set
-    TRIAGE_GROUPED,    // its message names its finding, but it is yet to be reduced
+    TRIAGE_GROUPED,    // its message or its culprit names its finding; it is yet to be reduced
     TRIAGE_FOUND,
 } TriageEnd;
 

@@ -68,6 +68,10 @@ class Kernel:
             raise RuntimeError(failure.decode(errors="replace"))
 
 
+# By their source. The candidates of a reduction share many.
+BUILT: dict[str, Kernel] = {}
+
+
 def plain(kind: str) -> str:
     return kind.removeprefix("const ")
 
@@ -89,6 +93,8 @@ class Batch:
         def collect(types: Sequence[str], source: str, *more: Any, **named: Any) -> Any:
             if more or named or not can_join(types, source):
                 return load(types, source, *more, **named)
+            if source in BUILT:
+                return BUILT[source]
             kernel = self.kernels.setdefault(source, Kernel(types, source, set()))
             kernel.owners.add(slot)
             return kernel
@@ -114,6 +120,7 @@ class Batch:
                 continue
             for number, kernel in enumerate(kernels):
                 kernel.bind(library[f"call_{number}"])
+                BUILT[kernel.source] = kernel
             break
         return refused
 

@@ -25,8 +25,8 @@ OPTIONS = {
 }
 VARIED_OPTIONS = [
     ("freezing", "on", 35, "constants"),
-    ("cpp_wrapper", "on", 6),
-    ("dynamic", "on", 8),
+    ("cpp_wrapper", "on", 4),
+    ("dynamic", "on", 4),
     ("grad", "no_grad", 10),
     ("grad", "training", 12),
     ("threads", "4", 15, "large"),
