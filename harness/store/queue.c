@@ -43,6 +43,7 @@ const char *queue_path(Arena *arena, const Folder *folder, const char *name) {
 static void write_progress(Arena *arena, cJSON *object, const TriageProgress *progress) {
     outcome_write(object, &progress->outcome);
     document_set_flag(object, "real", progress->is_real);
+    document_set_flag(object, "no_culprit", progress->has_no_culprit);
     document_set_count(object, "repeats", progress->repeats);
     document_set_count(object, "attempts", progress->attempts);
     // As a string, since cJSON would round its large integers.
@@ -58,7 +59,7 @@ static const char *encode(Arena *arena, const Pending *pending) {
     document_set_text(record, "planted", pending->planted);
     document_set_flag(record, "instrumented", pending->instrumented);
     document_set_flag(record, "suspicion", pending->is_suspicion);
-document_set_flag(record, "screened", pending->outcome.screened);
+    document_set_flag(record, "screened", pending->outcome.screened);
     document_set_text(record, "run", pending->run);
     document_set_text(record, "counted", pending->counted);
     document_set_count(record, "cuts", pending->cuts);
@@ -127,6 +128,7 @@ static TriageProgress read_progress(Arena *arena, const cJSON *record) {
     const char *smallest = document_text(object, "smallest");
     TriageProgress progress = {.needs_fresh = document_flag(record, "needs_fresh"),
                                .is_real = document_flag(object, "real"),
+                               .has_no_culprit = document_flag(object, "no_culprit"),
                                .repeats = small_count(object, "repeats"),
                                .attempts = small_count(object, "attempts"),
                                .refused = document_lines(arena, object, "refused")};

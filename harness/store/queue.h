@@ -7,9 +7,10 @@
 
 // How far triage has got with a failure. Zeroed, it has not begun.
 typedef struct {
-    bool confirmed;   // and the fields after the next are set
-    bool needs_fresh; // each step of the reduction gets a process of its own
-    bool is_real;     // it needs no planted fault
+    bool confirmed;      // and the fields after the next are set
+    bool needs_fresh;    // each step of the reduction gets a process of its own
+    bool is_real;        // it needs no planted fault
+    bool has_no_culprit; // so only a whole reduction can name it
     int repeats, attempts;
     Case smallest;   // the smallest case so far
     Outcome outcome; // of that

@@ -11,6 +11,7 @@
 #include "harness/exec/pack.h"
 #include "harness/support/process.h"
 #include "harness/triage/slippage.h"
+#include "oracles/survey.h"
 #include "reports/signature.h"
 
 #define ALL_STEPS (~0U)
@@ -420,6 +421,6 @@ void reduction_run(Arena *arena, const Reduction *reduction, Failure *failure) {
         take_all_steps(&search, ALL_STEPS);
     drop_settings(&search); // the smaller case may need fewer
     reduction->sandbox->layer = NULL;
-reduction->sandbox->may_screen = false;
+    reduction->sandbox->may_screen = false;
     arena_free(&search.round);
 }

@@ -30,7 +30,7 @@ typedef struct {
     TriageResult *result;
     Diagnostic *diagnostic;
     bool is_audit;
-bool has_no_culprit; // its rough reduction has had none
+
     int seen_count;
     SeenForm *seen; // on the way to the reduced case
 } TriageJob;
@@ -114,7 +114,8 @@ static bool backend_has_changed(const TriageJob *job) {
            !same_text(job->failure->planted, sandbox->target->config.fault);
 }
 
-// For a failure that has not come again as users compile. One that the shortcuts bring back is theirs.
+// For a failure that has not come again as users compile. One that the shortcuts bring back is
+// theirs.
 static bool clear_if_of_shortcut(const TriageJob *job, const CheckedCase *checked) {
     Sandbox *sandbox = job->triage->sandbox;
     Execution again;
@@ -381,7 +382,7 @@ static bool may_stay_rough(const TriageJob *job) {
     bool is_of_last_layer =
         !outcome->layer || (sandbox->layer_count > 0 &&
                             strcmp(outcome->layer, sandbox->layers[sandbox->layer_count - 1]) == 0);
-    return job->triage->is_hurried && !job->failure->finding && !job->has_no_culprit &&
+    return job->triage->is_hurried && !job->failure->finding && !job->progress->has_no_culprit &&
            sandbox->target->backend->slow && verdict_is_wrong_result(outcome->verdict) &&
            !outcome->flaky && is_of_last_layer;
 }
@@ -395,7 +396,8 @@ static Failure reduce(TriageJob *job) {
                            progress->needs_fresh,
                            !triage->keeps_symptom,
                            triage->repeats ? has_known_form : NULL,
-                           job, may_stay_rough(job)};
+                           job,
+                           may_stay_rough(job)};
     Failure failure = {progress->smallest, progress->outcome, progress->refused};
     time_log_enter(triage->time, ACTIVITY_REDUCE);
     reduction_run(job->arena, &reduction, &failure);
@@ -407,7 +409,7 @@ static Failure reduce(TriageJob *job) {
 
 // A reduction may slip: to a case that fails only after others in the same process, or to one that
 // PyTorch itself gets wrong. There is then no finding yet.
-static bool write_up(TriageJob *job, bool is_rough) {
+static bool write_up(const TriageJob *job, bool is_rough) {
     Sandbox *sandbox = sandbox_of(job);
     CheckedCase checked = checked_of(job->arena, &job->progress->smallest);
     Outcome outcome = job->progress->outcome;
@@ -438,8 +440,8 @@ static bool write_up(TriageJob *job, bool is_rough) {
     if (!localize_culprit(sandbox, job->arena, &checked, &outcome, &execution.texts,
                           job->diagnostic))
         return false;
-    job->has_no_culprit = is_rough && !outcome.culprit;
-    if (job->has_no_culprit)
+    job->progress->has_no_culprit = !outcome.culprit;
+    if (is_rough && !outcome.culprit)
         return true;
     outcome.digest = NULL;
     find(job, is_rough ? TRIAGE_GROUPED : TRIAGE_FOUND, &checked.subject, outcome, !is_rough);
@@ -471,7 +473,7 @@ static bool reduce_and_write_up(TriageJob *job, bool *has_slipped) {
             return process_interrupted() || sandbox_start(sandbox_of(job), job->diagnostic);
         if (!is_over(job) && !write_up(job, failure.is_rough))
             return false;
-    } while (failure.is_rough && job->has_no_culprit);
+    } while (failure.is_rough && job->progress->has_no_culprit);
     *has_slipped = !is_over(job);
     if (is_over(job))
         note_trigger(job, &failure);
