@@ -15,7 +15,7 @@ typedef struct {
     const BackendOption *options; // only keys that the backend takes
     const char *fault;            // NULL, or names from the fault table, with commas between them
     const char *path;             // of a backend with a `suffix`: as the user gave it
-    bool only_reproduces; // the session will compile nothing
+    bool only_reproduces;         // the session will compile nothing
 } BackendConfig;
 
 // The layer that is eager PyTorch with no compiler at all.

@@ -31,8 +31,9 @@ static Verdict verdict_if_regrouped(Arena *scratch, const Case *subject, int run
     bool may_overflow = met.has_product && met.has_factor && met.has_huge_operand;
     Difference left = compare_result(scratch, subject, &wider, run, result);
     if (left.verdict == VERDICT_WRONG_VALUE && may_overflow &&
-        overflows_otherwise(&(left.in_input ? found->inputs_after : found->outputs)[left.position],
-                            &(left.in_input ? result->inputs_after : result->outputs)[left.position]))
+        overflows_otherwise(
+            &(left.in_input ? found->inputs_after : found->outputs)[left.position],
+            &(left.in_input ? result->inputs_after : result->outputs)[left.position]))
         return VERDICT_INCONCLUSIVE;
     if (left.verdict != VERDICT_PASS || !may_round)
         return VERDICT_WRONG_VALUE;
@@ -50,9 +51,9 @@ Difference compare_regrouped(Arena *arena, const Case *subject, const Expectatio
     Verdict verdict = verdict_if_regrouped(&scratch, subject, run, result);
     arena_free(&scratch);
     if (verdict == VERDICT_INCONCLUSIVE)
-        return (Difference){verdict,
-                            .message = arena_printf(arena,
-                                                    "run %d: a folded factor or a fused norm may explain the result",
-                                                    run + 1)};
+        return (Difference){
+            verdict,
+            .message = arena_printf(
+                arena, "run %d: a folded factor or a fused norm may explain the result", run + 1)};
     return verdict == VERDICT_PASS ? (Difference){VERDICT_PASS} : difference;
 }

@@ -26,8 +26,7 @@ Signature finding_signature(Arena *arena, const Finding *finding, const Case *su
     bool has_traits = finding->reduced || finding_is_rough(finding);
     Traits traits = has_traits ? traits_essential(arena, subject) : (Traits){0};
     return signature_make(arena, finding->backend, finding->planted != NULL, &finding->outcome,
-                          has_traits ? &traits : NULL,
-                          settings_text(arena, &subject->settings));
+                          has_traits ? &traits : NULL, settings_text(arena, &subject->settings));
 }
 
 void outcome_write(cJSON *object, const Outcome *outcome) {
@@ -139,7 +138,8 @@ bool finding_is_id(const char *text) {
 }
 
 bool finding_is_catch_all(const Finding *finding) {
-    return !finding->reduced && !finding_is_rough(finding) && signature_needs_traits(&finding->outcome);
+    return !finding->reduced && !finding_is_rough(finding) &&
+           signature_needs_traits(&finding->outcome);
 }
 
 // harness/engines/instrumented.c writes these words.

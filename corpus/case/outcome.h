@@ -39,7 +39,7 @@ typedef struct {
     Lines rewrites; // those that fired, if they were wanted: each once, as "KIND NAME"
     int compiles;   // how many programs it made of the case; 0 if it does not say
     bool screened;  // it took a shortcut that users do not take, so a failure is only a suspicion
-bool apart; // it was in a pack, but was compiled as it would be alone
+    bool apart;     // it was in a pack, but was compiled as it would be alone
 } Effort;
 
 #endif

@@ -38,8 +38,8 @@ static Dim declared_dim(Builder *builder, Extent size, bool constant) {
 }
 
 const Operand *input_adopted(Builder *builder, Input input, const Tensor *data) {
-    builder_require(builder,
-                    builder_allows_dtype(builder, data->dtype) && input.rank <= builder_most_rank(builder));
+    builder_require(builder, builder_allows_dtype(builder, data->dtype) &&
+                                 input.rank <= builder_most_rank(builder));
     input.dtype = data->dtype;
     for (int run = 1; run < builder->swarm.runs; run++)
         input.constant = input.constant && tensor_identical(&data[0], &data[run]);

@@ -115,7 +115,8 @@ static void change_size(Builder *builder, Graft *graft, Extent (*draw)(Builder *
     for (int i = 0; i < graft->program.input_count; i++) {
         Input *input = &graft->program.inputs[i];
         for (int axis = 0; axis < input->rank; axis++) {
-            if ((alone && i != chosen) || !is_open(graft, i) || !extent_equal(size_of(graft, i, axis), old))
+            if ((alone && i != chosen) || !is_open(graft, i) ||
+                !extent_equal(size_of(graft, i, axis), old))
                 continue;
             input->dims[axis] = (Dim){0};
             for (int run = 0; run < builder->swarm.runs; run++)

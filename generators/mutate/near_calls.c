@@ -68,15 +68,15 @@ const Expr *change_axis(Builder *builder, const Expr *call, int slot) {
     if (!old || old->kind != EXPR_LIST || old->count == 0 ||
         (old->count < rank && chance(builder, 20)))
         return call_with(builder, call, slot,
-                             dim_list(builder, 1 + draw_axis(builder, rank), rank));
+                         dim_list(builder, 1 + draw_axis(builder, rank), rank));
     if (call->op == OP_PERMUTE && old->count > 1)
         return call_with(builder, call, slot, with_items_swapped(builder, old));
     int item = below(builder, old->count);
     return call_with(builder, call, slot,
-                         old->count == rank && rank > 1
-                             ? list_without(builder->arena, old, item, 1)
-                             : expr_with_child(builder->arena, old, item,
-                                               other_axis(builder, old->children[item], rank)));
+                     old->count == rank && rank > 1
+                         ? list_without(builder->arena, old, item, 1)
+                         : expr_with_child(builder->arena, old, item,
+                                           other_axis(builder, old->children[item], rank)));
 }
 
 bool is_keepdim(const Expr *call, int slot) {
@@ -112,7 +112,7 @@ static const Expr *draw_option(Builder *builder, const Param *param, const Expr 
 
 const Expr *change_option(Builder *builder, const Expr *call, int slot) {
     return call_with(builder, call, slot,
-                         draw_option(builder, param_of(call, slot), call->children[slot]));
+                     draw_option(builder, param_of(call, slot), call->children[slot]));
 }
 
 bool is_number(const Expr *call, int slot) {
@@ -227,8 +227,8 @@ const Expr *change_scalar_or_tensor(Builder *builder, const Expr *call, int slot
         return call_with(builder, call, slot, constant_of(builder, beside, value_of(old)));
     builder_require(builder, call->children[0] && call->children[0]->type == TYPE_TENSOR);
     return call_with(builder, call, slot,
-                         chance(builder, 50) ? int_literal(builder, below(builder, 4) - 1)
-                                             : draw_literal(builder, beside->dtype, ROLE_DATA));
+                     chance(builder, 50) ? int_literal(builder, below(builder, 4) - 1)
+                                         : draw_literal(builder, beside->dtype, ROLE_DATA));
 }
 
 static bool takes(const Expr *call, int slot, const Expr *value) {
@@ -258,8 +258,7 @@ bool has_rival(const Expr *call, int slot) {
 const Expr *change_order(Builder *builder, const Expr *call, int slot) {
     int rival = rival_of(call, slot);
     if (!rival)
-        return call_with(builder, call, slot,
-                             with_items_swapped(builder, call->children[slot]));
+        return call_with(builder, call, slot, with_items_swapped(builder, call->children[slot]));
     const Expr *arguments[MAX_PARAMS] = {0};
     for (int i = 0; i < call->count; i++)
         arguments[i] = call->children[i == slot ? rival : i == rival ? slot : i];

@@ -21,7 +21,7 @@ static const Expr *with_derived(Builder *builder, const Expr *call, int slot, De
     builder_require(builder, tensor->kind == EXPR_VARIABLE);
     tensor = derive(builder, builder->variables[tensor->variable])->expr;
     return call_with(builder, call, slot,
-                         item >= 0 ? expr_with_child(builder->arena, old, item, tensor) : tensor);
+                     item >= 0 ? expr_with_child(builder->arena, old, item, tensor) : tensor);
 }
 
 static const Operand *cast_to(Builder *builder, const Operand *tensor, DType dtype) {

@@ -1,4 +1,5 @@
-// The near misses that put something between a tensor and a call that reads it, or leave a call out.
+// The near misses that put something between a tensor and a call that reads it, or leave a call
+// out.
 #ifndef EDGEWISE_MUTATE_NEAR_OPERANDS_H
 #define EDGEWISE_MUTATE_NEAR_OPERANDS_H
 

@@ -263,7 +263,8 @@ bool queued_failure_triage(const Triager *triager, Arena *arena, const char *nam
                            .repeats = campaign->repeats,
                            task.target,
                            &triager->stats->time,
-.is_hurried = isfinite(deadline) && !campaign->plan->known.known && campaign->shared->queued > 1};
+                           .is_hurried = isfinite(deadline) && !campaign->plan->known.known &&
+                                         campaign->shared->queued > 1};
     bool done = (!is_sound(&task) || triage_run(&task.triage, pending, &task.result, diagnostic)) &&
                 conclude(&task);
     *is_ours = task.result.end != TRIAGE_HIDDEN;

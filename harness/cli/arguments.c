@@ -34,7 +34,9 @@ static const FlagInfo FLAGS[FLAG_COUNT] = {
     [FLAG_SKIP_OPS] = {"--skip-ops", 0, "LIST", "leave out these operators"},
     [FLAG_DTYPES] = {"--dtypes", 0, "LIST", "generate only these dtypes"},
     [FLAG_PROFILE] =
-        {"--profile", 0, "P", "all, motifs, primitives, masks, dynamic, static and others",
+        {"--profile", 0, "P",
+         "masks, slices, dynamic, bool, mutation, static, composites, primitives, motifs, "
+         "exact-motifs or all",
          "masks slices dynamic bool mutation static composites primitives motifs exact-motifs all"},
     [FLAG_MOTIFS] = {"--motifs", 0, "PATH", "also graft the motifs of this file or folder"},
     [FLAG_RUNS] = {"--runs", 0, "N", "how many runs each case has, up to 8"},

@@ -159,9 +159,9 @@ static void reproduce(const Target *target, void *session, const Request *reques
     Diagnostic unused;
     enter(job, "reproduce");
     if (reference_expect_deeply(job->arena, job->subject, &checked.expectation, &unused)) {
-        Reproducer reproducer = {job->arena, request->folder, job->subject,
-                                 wanted_runs(job->arena, &checked), request->inquiry,
-                                 .timeout_seconds = target->timeout_seconds};
+        Reproducer reproducer = {job->arena,       request->folder,
+                                 job->subject,     wanted_runs(job->arena, &checked),
+                                 request->inquiry, .timeout_seconds = target->timeout_seconds};
         if (target->backend->reproduce_in(session, &reproducer, &unused))
             attach(job, TEXT_SCRIPT, reproducer.script);
     }
@@ -192,7 +192,7 @@ static void execute_pack(const Backend *backend, void *session, Job *pack, Job *
 }
 
 static bool serve_request(Arena *arena, const Target *target, void *session, Progress *progress) {
-const Backend *backend = target->backend;
+    const Backend *backend = target->backend;
     WireHeader header;
     if (!receive_all(&header, sizeof header) || !wire_header_is_sound(&header))
         return false;
@@ -210,8 +210,8 @@ const Backend *backend = target->backend;
         jobs[slot] = make_job(arena, &request, &request.subjects[slot],
                               (Host){progress, slot, 1, &replies[slot]});
     if (*request.folder) {
-reproduce(target, session, &request, jobs);
-} else if (request.inquiry != VERDICT_PASS) {
+        reproduce(target, session, &request, jobs);
+    } else if (request.inquiry != VERDICT_PASS) {
         inquire(backend, session, &request, jobs);
     } else if (count == 1) {
         execute_alone(backend, session, &request, jobs);

@@ -40,7 +40,8 @@ static Difference first_difference(Arena *arena, const CheckedCase *checked, boo
         if (!is_conclusive(checked, run))
             continue;
         RunResult *result = &execution->results[sent++];
-        Difference difference = compare_regrouped(arena, subject, &checked->expectation, run, result);
+        Difference difference =
+            compare_regrouped(arena, subject, &checked->expectation, run, result);
         if (verdict_is_divergence(difference.verdict) && narrows) {
             *result = forgive_narrowing(arena, subject, &checked->expectation, run, result);
             difference = compare_regrouped(arena, subject, &checked->expectation, run, result);
@@ -74,7 +75,8 @@ bool judge_execution(Sandbox *sandbox, Arena *arena, const CheckedCase *checked,
     bool narrows = sandbox->target->backend->narrows, forgave = false;
     Difference difference = first_difference(arena, checked, narrows, execution, &forgave);
     Outcome *outcome = &execution->outcome;
-    if (verdict_is_divergence(difference.verdict) || (difference.verdict != VERDICT_PASS && outcome->verdict == VERDICT_PASS))
+    if (verdict_is_divergence(difference.verdict) ||
+        (difference.verdict != VERDICT_PASS && outcome->verdict == VERDICT_PASS))
         *outcome = outcome_of(&difference);
     else if (outcome->verdict == VERDICT_PASS)
         *outcome = forgave ? NARROWING_EXCUSED : pass_if_conclusive(arena, checked);

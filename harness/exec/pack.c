@@ -63,7 +63,8 @@ static bool try_together(Pack *pack, const int *members, int count, Diagnostic *
                              &pack->executions[members[i]], diagnostic))
             return false;
         failed |= fates[i] == PACKED_UNTRIED;
-        has_suspect |= fates[i] == PACKED_SUSPECT || (pack->alone[members[i]] && executions[i].outcome.verdict == VERDICT_CRASH);
+        has_suspect |= fates[i] == PACKED_SUSPECT ||
+                       (pack->alone[members[i]] && executions[i].outcome.verdict == VERDICT_CRASH);
     }
     if (failed)
         pack->suspect_end = has_suspect ? 0 : members[count - 1] + 1;

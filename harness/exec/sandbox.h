@@ -23,14 +23,14 @@ typedef struct {
 
     bool proven;         // some case has run to its end
     bool names_culprits; // some inquiry has had an answer
-bool compiles_apart; // each case of its latest pack has had a compile of its own
+    bool compiles_apart; // each case of its latest pack has had a compile of its own
 
     // For the caller to set: how the next is sent. A pack has neither layer nor texts.
     const char *layer; // NULL for the whole backend
     bool wants_texts;
     const Outcome *inquiry;          // NULL, or a failure of the case: see Backend.inquire
-    const char *folder; // with an inquiry: for its reproducer, in place of the search
-bool fresh;                      // with nothing of earlier cases left; cleared once it is sent
+    const char *folder;              // with an inquiry: for its reproducer, in place of the search
+    bool fresh;                      // with nothing of earlier cases left; cleared once it is sent
     bool may_screen, wants_rewrites; // see Job
 
     int window; // pack.c's present guess at how many cases compile together without a failure

@@ -118,7 +118,8 @@ Text wire_write_request(Arena *arena, const Request *request) {
     put_int(&message, request->may_screen);
     put_int(&message, request->wants_rewrites);
     put_int(&message, request->inquiry);
-    put_string(&message, request->complaint);put_string(&message, request->folder);
+    put_string(&message, request->complaint);
+    put_string(&message, request->folder);
     put_int(&message, request->count);
     for (int i = 0; i < request->count; i++)
         put_case(&message, &request->subjects[i]);
@@ -133,7 +134,8 @@ Text wire_write_replies(Arena *arena, const Reply *replies, int count) {
         put_string(&message, reply->message);
         put_lines(&message, &reply->effort.rewrites);
         put_int(&message, reply->effort.compiles);
-        put_int(&message, reply->effort.screened);put_int(&message, reply->effort.apart);
+        put_int(&message, reply->effort.screened);
+        put_int(&message, reply->effort.apart);
         put_int(&message, reply->input_count);
         put_int(&message, reply->result_count);
         for (int run = 0; run < reply->result_count; run++) {
@@ -294,7 +296,8 @@ bool wire_read_request(Arena *arena, const void *body, size_t length, Request *r
     request->may_screen = get_int(&reader, 1);
     request->wants_rewrites = get_int(&reader, 1);
     request->inquiry = (Verdict)get_int(&reader, VERDICT_COUNT - 1);
-    request->complaint = get_string(&reader);request->folder = get_string(&reader);
+    request->complaint = get_string(&reader);
+    request->folder = get_string(&reader);
     request->count = get_count(&reader);
     Case *subjects = ARENA_ARRAY(arena, Case, request->count);
     request->subjects = subjects;
@@ -311,7 +314,8 @@ static void get_reply(Reader *reader, Reply *reply) {
     reply->message = get_string(reader);
     reply->effort.rewrites = get_lines(reader);
     reply->effort.compiles = (int)get_int(reader, INT32_MAX);
-    reply->effort.screened = get_int(reader, 1);reply->effort.apart = get_int(reader, 1);
+    reply->effort.screened = get_int(reader, 1);
+    reply->effort.apart = get_int(reader, 1);
     reply->input_count = (int)get_int(reader, MAX_FILE_BYTES);
     reply->result_count = get_count(reader);
     reply->results = ARENA_ARRAY(reader->arena, RunResult, reply->result_count);

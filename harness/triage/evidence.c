@@ -51,8 +51,13 @@ static bool reproduce(void *context) {
 static const char *write_apart(Arena *arena, const Sandbox *sandbox, const CheckedCase *checked,
                                const Case *plain, Verdict verdict, const char *folder) {
     const Target *target = sandbox->target;
-    Reproducer reproducer = {arena, folder, plain, wanted_runs(arena, checked), verdict,
-                             sandbox->version, target->timeout_seconds};
+    Reproducer reproducer = {arena,
+                             folder,
+                             plain,
+                             wanted_runs(arena, checked),
+                             verdict,
+                             sandbox->version,
+                             target->timeout_seconds};
     Errand errand = {target, &reproducer, search_join(arena, folder, "script")};
     return process_run_apart(reproduce, &errand, CHILD_START_SECONDS) ? errand.result : NULL;
 }

@@ -19,7 +19,7 @@ typedef struct {
     Repeats *repeats;   // NULL, or what is known of this run's bugs
     int target;         // with `repeats`: its place in the campaign
     TimeLog *time;      // or NULL
-    bool is_hurried; // other failures wait, so a finding may be left to be reduced further later
+    bool is_hurried;    // other failures wait, so a finding may be left to be reduced further later
 } Triage;
 
 typedef enum {

@@ -89,10 +89,10 @@ typedef struct {
 
 // What an evaluation for oracles/regrouping.h has met.
 typedef struct {
-    bool has_product;      // of float matrices
-    bool has_long_operand; // outside of those: one whose product with a weight may be rounded
-    bool has_factor;       // a multiplication or a division outside of those
-    bool has_huge_operand; // one whose product with a weight may overflow
+    bool has_product;        // of float matrices
+    bool has_long_operand;   // outside of those: one whose product with a weight may be rounded
+    bool has_factor;         // a multiplication or a division outside of those
+    bool has_huge_operand;   // one whose product with a weight may overflow
     bool has_mean, has_root; // as a norm has, when it is spelled out
 } Regrouping;
 

@@ -36,14 +36,14 @@ static const char *saved(const Known *known) {
 }
 
 static void reads_an_entry_however_it_was_saved(void **state) {
-    static const char *const SPELLINGS[] = {
+    static const char *const SAVED[] = {
         "edgewise-known 1\ncpu crash a.json Too big. https://example.org/1#c2\n",
         "\ufeffedgewise-known 1\r\n\r\ncpu crash a.json Too big. https://example.org/1#c2\r\n",
         "# note\r  cpu\tCrash\t./a.json\tToo big.\thttps://example.org/1#c2\t ",
         "\"cpu\"\u00a0crash \"x/../\\x61.json\" # Too big. https://example.org/1#c2",
     };
-    for (int i = 0; i < COUNT_OF(SPELLINGS); i++) {
-        Known known = load(state, SPELLINGS[i]);
+    for (int i = 0; i < COUNT_OF(SAVED); i++) {
+        Known known = load(state, SAVED[i]);
         const KnownEntry *entry = known_case(&known, "cpu", test_path(state, "a.json"));
         assert_non_null(entry);
         assert_int_equal(entry->verdicts, known_verdict_bit(VERDICT_CRASH));

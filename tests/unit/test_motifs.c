@@ -155,8 +155,8 @@ static void parameters_are_what_they_are_declared_to_be(void **state) {
         assert_positions(i, 2 * n + 1);
         ranks |= 1 << x->shape.rank;
         const Program *program = &subject.program;
-        quarters += !!strstr(program_print_statement(&scratch, program, program->statement_count - 1),
-                             "0.25");
+        quarters += !!strstr(
+            program_print_statement(&scratch, program, program->statement_count - 1), "0.25");
     }
     assert_int_equal(ranks, 2 | 4 | 8);
     assert_in_range(quarters, 25, 75);
@@ -183,7 +183,8 @@ static void every_kind_of_near_miss_comes_up_and_is_sound(void **state) {
         assert_sound(&scratch, &generated);
         const Case *subject = &generated.subject;
         for (int miss = 1; miss < MISS_COUNT; miss++)
-            counts[miss] += comes_of(subject, arena_printf(&scratch, ": %s)", miss_name((Miss)miss)));
+            counts[miss] +=
+                comes_of(subject, arena_printf(&scratch, ": %s)", miss_name((Miss)miss)));
         counts[MISS_NONE] += !comes_of(subject, "near miss");
         chained += comes_of(subject, ", ");
     }
@@ -196,7 +197,8 @@ static void every_kind_of_near_miss_comes_up_and_is_sound(void **state) {
 }
 
 static int count_kept_axes(const Expr *expr) {
-    int count = expr && expr_is_call(expr, OP_MEAN) && expr->children[2] && expr->children[2]->integer;
+    int count =
+        expr && expr_is_call(expr, OP_MEAN) && expr->children[2] && expr->children[2]->integer;
     for (int i = 0; expr && i < expr->count; i++)
         count += count_kept_axes(expr->children[i]);
     return count;
@@ -204,9 +206,10 @@ static int count_kept_axes(const Expr *expr) {
 
 // A rewrite may check that two calls agree, and forget what they agree on.
 static void a_near_miss_may_change_two_calls_alike(void **state) {
-    GeneratorOptions options = with_own(*state, "motifs",
-                                        "def a(x: float[m, n]):\n c = x - x.mean(-1, keepdim=True)\n"
-                                        " return c * (c * c).mean(-1, keepdim=True)");
+    GeneratorOptions options =
+        with_own(*state, "motifs",
+                 "def a(x: float[m, n]):\n c = x - x.mean(-1, keepdim=True)\n"
+                 " return c * (c * c).mean(-1, keepdim=True)");
     Arena scratch = {0};
     bool seen[2] = {0};
     for (int index = 0; index < 2000 && !(seen[0] && seen[1]); index++, arena_reset(&scratch)) {

@@ -23,7 +23,8 @@ static Case two_backends(Arena *arena) {
 static const char *own_text(Arena *arena, const char *spec, const Case *subject) {
     Targets targets;
     Diagnostic diagnostic;
-    assert_ok(targets_parse(arena, &(Lines){1, &spec}, NULL, 0, &targets, &diagnostic), &diagnostic);
+    assert_ok(targets_parse(arena, &(Lines){1, &spec}, NULL, 0, &targets, &diagnostic),
+              &diagnostic);
     Settings own = target_own_settings(arena, targets.items, &subject->settings);
     return settings_text(arena, &own);
 }
@@ -49,8 +50,8 @@ static void experiments_on_a_case_keep_them(void **state) {
     Case subject = two_backends(*state);
     Variant retyped, refilled;
     assert_true(variant_retyped(*state, &subject, DTYPE_INT8, DTYPE_INT32, &retyped));
-    assert_true(variant_refilled(*state, &subject,
-                                 &(Refilling){DTYPE_INT8, 1, (const double[]){2}, 0, 2}, &refilled));
+    assert_true(variant_refilled(
+        *state, &subject, &(Refilling){DTYPE_INT8, 1, (const double[]){2}, 0, 2}, &refilled));
     assert_int_equal(retyped.subject.settings.count, 3);
     assert_int_equal(refilled.subject.settings.count, 3);
 }
