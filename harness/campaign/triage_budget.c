@@ -2,11 +2,15 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "harness/support/process.h"
 
 static const double TRIAGE_SHARE = 0.3;
+// Of triage's time, while wrong results wait too. An error is quick to name, and may hide other
+// bugs.
+static const double LOUD_SHARE = 0.2;
 // So that the first failures of a campaign do not wait for their share to grow.
 static const double HEAD_START_SECONDS = 10;
 // A reduction that is taken up gets at least this long, or it would mostly be starting.
@@ -80,9 +84,26 @@ static bool take(TriageBudget *budget, const char *name, double deadline, Diagno
     arena_reset(&budget->job);
     if (!is_ours)
         name_table_set(&budget->skipped, arena_printf(&budget->lasting, "%s", name), 0);
+    double seconds = process_clock() - started;
     if (!queue_name_is_finding(name))
-        budget->longest_job = fmax(budget->longest_job, process_clock() - started);
+        budget->longest_job = fmax(budget->longest_job, seconds);
+    budget->spent.on_wrong_results += queue_name_is_wrong_result(name) ? seconds : 0;
+    budget->spent.on_loud_failures += queue_name_is_loud(name) ? seconds : 0;
     return done;
+}
+
+void triage_budget_bring_forward(const TriageSeconds *spent, const char **names, int count) {
+    if (count == 0 || !queue_name_is_wrong_result(names[0]) ||
+        spent->on_loud_failures >= LOUD_SHARE * (spent->on_wrong_results + spent->on_loud_failures))
+        return;
+    for (int at = 1; at < count; at++) {
+        const char *name = names[at];
+        if (!queue_name_is_loud(name))
+            continue;
+        memmove(names + 1, names, (size_t)at * sizeof *names);
+        names[0] = name;
+        return;
+    }
 }
 
 // What has been begun is finished first, or ever smaller failures would leave many half reduced.
@@ -92,6 +113,9 @@ static const char *next_name(TriageBudget *budget, bool is_draining) {
         *budget->unfinished = '\0';
         return name;
     }
+    if (budget->taken < budget->names.count && !has_no_limit(budget->triager->campaign->plan))
+        triage_budget_bring_forward(&budget->spent, budget->names.lines + budget->taken,
+                                    budget->names.count - budget->taken);
     bool has_next = budget->taken < budget->names.count &&
                     is_due(budget, budget->names.lines[budget->taken], is_draining);
     return has_next ? budget->names.lines[budget->taken++] : NULL;

@@ -7,10 +7,15 @@
 #include "corpus/case/name_table.h"
 #include "harness/campaign/queued_failure.h"
 
+typedef struct {
+    double on_wrong_results, on_loud_failures;
+} TriageSeconds;
+
 // Start with `TriageBudget budget = {triager}`.
 typedef struct {
     const Triager *triager;
     double longest_job; // in seconds
+    TriageSeconds spent;
 
     Arena lasting, listing, job;
     Lines names; // of the queue, as it was listed last
@@ -22,6 +27,10 @@ typedef struct {
 } TriageBudget;
 
 void triage_budget_free(TriageBudget *budget);
+
+// Of the queue's names, in their order: puts a crash or an error before the wrong results, if those
+// have had more than their share.
+void triage_budget_bring_forward(const TriageSeconds *spent, const char **names, int count);
 
 // These two fail if the campaign cannot go on.
 // Between rounds of cases: triages as much as is due.

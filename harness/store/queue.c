@@ -32,6 +32,14 @@ bool queue_name_is_quick(const char *name) {
     return *name == RANK_QUICK;
 }
 
+bool queue_name_is_wrong_result(const char *name) {
+    return *name == RANK_WRONG;
+}
+
+bool queue_name_is_loud(const char *name) {
+    return *name == RANK_CRASH || *name == RANK_ERROR;
+}
+
 bool queue_name_is_finding(const char *name) {
     return *name == RANK_FINDING;
 }

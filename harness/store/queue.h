@@ -47,6 +47,9 @@ bool queue_retire(Arena *arena, const Folder *folder, const char *name, Diagnost
 
 bool queue_list(Arena *arena, const Folder *folder, Lines *names, Diagnostic *diagnostic);
 bool queue_name_is_quick(const char *name);
+bool queue_name_is_wrong_result(const char *name);
+// Whether it is that of a crash or an error.
+bool queue_name_is_loud(const char *name);
 // Whether it is that of a finding, which only waits to be reduced.
 bool queue_name_is_finding(const char *name);
 const char *queue_path(Arena *arena, const Folder *folder, const char *name);

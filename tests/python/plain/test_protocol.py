@@ -58,7 +58,8 @@ class Cases(unittest.TestCase):
             {"name": "x0", "dims": [1], "constant": True},
             {"name": "x1", "dims": ["n"], "constant": False},
         ]
-        case = read_case({"source": "", "outputs": 1, "inputs": inputs, "runs": [tensors]}, b"abc")
+        request = {"source": "", "outputs": 1, "inputs": inputs, "runs": [tensors], "settings": {}}
+        case = read_case(request, b"abc")
         [(declared, argument)] = case.arguments(0)
         self.assertEqual((declared.name, argument.array.data), ("x1", b"bc"))
         self.assertEqual(argument.layout, Layout([2], 1, 4))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -19,6 +20,9 @@ CASE_FILE = "<case>"
 EAGER_LAYER: dict[str, tuple[str, dict[str, str]]] = {"pytorch": ("target_torch_eager", {})}
 
 torch.set_num_threads(1)
+# After a fork, this call remakes PyTorch's thread pool, with no lock. Left to autograd's threads,
+# which all make it as they start, that aborts the worker now and then.
+os.register_at_fork(after_in_child=lambda: torch.set_num_threads(torch.get_num_threads()))
 
 
 class TrainedInput(Input):

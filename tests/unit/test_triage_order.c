@@ -1,0 +1,113 @@
+// What triage does when more failures wait than it has time for.
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/campaign/triage_budget.h"
+#include "harness/triage/triage.h"
+#include "tests/support/cases.h"
+#include "tests/support/testing.h"
+
+static bool holds(const Job *job, OpId op) {
+    return traits_present(job->arena, job->subject).ops[op];
+}
+
+static void *slow_open(const BackendConfig *config, Diagnostic *diagnostic) {
+    (void)config, (void)diagnostic;
+    return calloc(1, 1);
+}
+
+static bool slow_compile(void *session, Job *job) {
+    (void)session, (void)job;
+    return true;
+}
+
+// Both cumsum and neg lose the outputs.
+static bool slow_run(void *session, Job *job, int run, RunResult *result) {
+    (void)session;
+    Expectation expectation;
+    if (!reference_expect(job->arena, job->subject, &expectation, &(Diagnostic){0}))
+        return false;
+    *result = expectation_result(job->arena, job->subject, &expectation.runs[run]);
+    if (holds(job, OP_CUMSUM) || holds(job, OP_NEG))
+        result->output_count = 0;
+    return true;
+}
+
+static void slow_inquire(void *session, Job *job, Verdict verdict, const char *message) {
+    (void)session, (void)verdict, (void)message;
+    if (holds(job, OP_CUMSUM))
+        job->attach(job, TEXT_CULPRIT, "the scan");
+}
+
+static const Backend SLOW = {.name = "slow",
+                             .slow = true,
+                             .open = slow_open,
+                             .compile = slow_compile,
+                             .run = slow_run,
+                             .inquire = slow_inquire,
+                             .close = free};
+
+static TriageResult triaged(Arena *arena, const char *call, bool is_hurried) {
+    const char *json = arena_printf(
+        arena,
+        "{`edgewise`: 1, `inputs`: [`x: float64[6]`], `program`: [`y = x.abs()`, `return y.%s`], "
+        "`runs`: [{`inputs`: {`x`: {`shape`: [6], `data`: [1, 2, 3, 4, 5, 6]}}}]}",
+        call);
+    const Target target = {&SLOW, .label = "slow", 60};
+    Sandbox sandbox = {&target};
+    Pending failure = {.subject = test_case(arena, json), {VERDICT_WRONG_SHAPE}};
+    const Triage triage = {arena, &sandbox, .deadline = INFINITY, .is_hurried = is_hurried};
+    TriageResult result;
+    Diagnostic diagnostic;
+    assert_ok(triage_run(&triage, &failure, &result, &diagnostic), &diagnostic);
+    sandbox_stop(&sandbox);
+    result.id = arena_printf(arena, "%s", result.id);
+    return result;
+}
+
+static int64_t elements_of(const TriageResult *result) {
+    const Case *subject = &result->subject;
+    return subject->program.input_count ? tensor_count(&subject->runs[0].inputs[0]) : 0;
+}
+
+static void a_hurried_finding_has_the_id_that_its_whole_reduction_gives(void **state) {
+    TriageResult rough = triaged(*state, "cumsum(0)", true),
+                 whole = triaged(*state, "cumsum(0)", false);
+    assert_int_equal(rough.end, TRIAGE_GROUPED);
+    assert_true(finding_is_rough(&rough.finding));
+    assert_int_equal(program_operator_count(&rough.subject.program), 1);
+    assert_int_equal(whole.end, TRIAGE_FOUND);
+    assert_true(elements_of(&whole) < elements_of(&rough));
+    assert_string_equal(rough.id, whole.id);
+}
+
+static void without_a_culprit_it_is_reduced_to_the_end(void **state) {
+    TriageResult hurried = triaged(*state, "neg()", true), whole = triaged(*state, "neg()", false);
+    assert_int_equal(hurried.end, TRIAGE_FOUND);
+    assert_true(hurried.finding.reduced);
+    assert_int_equal(elements_of(&hurried), elements_of(&whole));
+    assert_string_equal(hurried.id, whole.id);
+}
+
+static const char *order_after(Arena *arena, TriageSeconds spent, const char *first) {
+    const char *names[] = {first, "1b", "2c", "3d", "9e"};
+    triage_budget_bring_forward(&spent, names, COUNT_OF(names));
+    return arena_printf(arena, "%s %s %s %s %s", names[0], names[1], names[2], names[3], names[4]);
+}
+
+static void wrong_results_do_not_keep_crashes_and_errors_waiting_for_ever(void **state) {
+    assert_string_equal(order_after(*state, (TriageSeconds){0, 0}, "1a"), "1a 1b 2c 3d 9e");
+    assert_string_equal(order_after(*state, (TriageSeconds){90, 10}, "1a"), "2c 1a 1b 3d 9e");
+    assert_string_equal(order_after(*state, (TriageSeconds){70, 30}, "1a"), "1a 1b 2c 3d 9e");
+    assert_string_equal(order_after(*state, (TriageSeconds){90, 10}, "0a"), "0a 1b 2c 3d 9e");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ARENA_TEST(a_hurried_finding_has_the_id_that_its_whole_reduction_gives),
+        ARENA_TEST(without_a_culprit_it_is_reduced_to_the_end),
+        ARENA_TEST(wrong_results_do_not_keep_crashes_and_errors_waiting_for_ever),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
