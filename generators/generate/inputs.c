@@ -55,6 +55,8 @@ const Operand *input_adopted(Builder *builder, Input input, const Tensor *data) 
 
 static const Operand *declare(Builder *builder, const Form *form, Tensor *data, bool may_be_fixed) {
     Input input = {.dtype = data->dtype, .rank = form->rank};
+    // Were all inputs constants, a compiler that freezes them would fold the whole program away.
+    may_be_fixed &= !builder->options->constants || builder->progress.input_count > 0;
     input.constant =
         may_be_fixed && form_is_static(form) && chance(builder, builder->swarm.constants);
     for (int run = 1; input.constant && run < builder->swarm.runs; run++)

@@ -310,6 +310,7 @@ static void a_case_is_large_or_has_constants_if_that_is_asked_for(void **state) 
     GeneratorOptions large = full_mix((GeneratorFlags){0}), constants = large;
     large.large = constants.constants = true;
     large.runs = 2;
+    int only_constants = 0;
     for (int index = 0; index < 60; index++, arena_reset(*state)) {
         Generated generated = test_generate(*state, &large, 1, index);
         assert_sound(*state, &generated);
@@ -319,7 +320,9 @@ static void a_case_is_large_or_has_constants_if_that_is_asked_for(void **state) 
         for (int i = 0; i < program.input_count; i++)
             count += program.inputs[i].constant;
         assert_true(count > 0);
+        only_constants += count == program.input_count;
     }
+    assert_in_range(only_constants, 0, 3);
 }
 
 static void mutants_of_motifs_are_sound_and_keep_their_runs(void **state) {

@@ -42,6 +42,13 @@ class Names(unittest.TestCase):
         self.assertEqual(culprit_name("Min", "empty"), "Max or Min (empty)")
         self.assertEqual(culprit_name("Add", ""), "Add")
 
+    def test_so_do_the_operators_on_lists(self) -> None:
+        names = ["aten._foreach_add", "aten._foreach_clamp_min_", "aten._foreach_log10_"]
+        self.assertEqual(
+            [culprit_name(name, "") for name in names],
+            ["aten._foreach_*", "aten._foreach_*_", "aten._foreach_*_"],
+        )
+
     def test_the_edge_of_dtypes(self) -> None:
         lists = (["float32"], ["bool"], ["int8"], ["int8", "float32"])
         edges = [dtype_edge([np.zeros(1, name) for name in names]) for names in lists]

@@ -66,7 +66,7 @@ def faulty_lowering(trials: Trials, lowerings: Sequence[Part]) -> str | None:
     matters = trials.effect_of(switches) is not Effect.NONE
     name = lowering_name(part.name, first_cure(trials, switches) if matters else None)
     if needy := first_broken(trials, lowerings[: lowerings.index(part)]):
-        return f"{name} before {needy.name}"
+        return f"{name} before {culprit_name(needy.name, '')}"
     earlier = [each for each in lowerings[lowerings.index(part) :] if each.name not in STORES]
     source = first_cure(trials, earlier[::-1]) if part.name in STORES else None
     return f"{name} after {source.name}" if source else name

@@ -109,4 +109,5 @@ def dtype_edge(operands: Sequence[Any]) -> str:
 
 def culprit_name(operator: str, edge: str) -> str:
     name = next((" or ".join(each) for each in TWINS if operator in each), operator)
+    name = re.sub(r"(?<=_foreach_)[a-z0-9_]*[a-z0-9]", "*", name)  # one lowering serves them all
     return f"{name} ({edge})" if edge else name
