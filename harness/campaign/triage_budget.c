@@ -46,8 +46,10 @@ static double credit(const TriageBudget *budget) {
 // With known issues, a failure that is left over would fail the run, so none waits.
 static bool is_due(const TriageBudget *budget, const char *name, bool is_draining) {
     const Campaign *campaign = budget->triager->campaign;
+    // Polishing a finding leaves half of the share to the failures that are yet to come.
+    double spent = time_log_triage_seconds(&budget->triager->stats->time);
     if (queue_name_is_finding(name))
-        return process_clock() < campaign->deadline && (is_draining || credit(budget) > 0);
+        return process_clock() < campaign->deadline && (is_draining || credit(budget) > spent);
     return is_draining || queue_name_is_quick(name) || campaign->plan->known.known ||
            campaign->shared->queued > LONG_QUEUE || credit(budget) > 0;
 }
