@@ -17,6 +17,7 @@ typedef enum {
     STEP_SYNONYM,   // does the same work under another name
     STEP_DTYPE,
     STEP_DETAIL, // sizes, data, arguments and spellings
+    STEP_INLINE, // writes the same calls in fewer statements
 } ReduceStep;
 
 // Only ever sees valid, conclusive candidates, and vague ones only while the best so far is vague.

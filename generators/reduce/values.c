@@ -4,6 +4,23 @@
 
 enum { MOST_LITERALS = 3 }; // tried for an integer that differs between runs
 
+// Whether a compiler may take some size for a symbol.
+static bool may_be_dynamic(const Reducer *reducer) {
+    const Program *program = &reducer->best.program;
+    for (int i = 0; i < program->input_count; i++)
+        for (int axis = 0; axis < program->inputs[i].rank; axis++)
+            if (program->inputs[i].dims[axis].name)
+                return true;
+    for (int i = 0; i < reducer->sites.count; i++) {
+        const Expr *expr = reducer->sites.all[i].expr;
+        const OpInfo *op = expr->kind == EXPR_CALL ? &OPS[expr->op] : NULL;
+        if (op && (expr->op == OP_ITEM || op->group == GROUP_INDEX || op->group == GROUP_MASK ||
+                   op->forms & FORM_DATA_SIZED))
+            return true;
+    }
+    return false;
+}
+
 bool replace_by_input(Reducer *reducer, const Site *site) {
     const Expr *call = site->expr;
     Arena *arena = reducer->drafts;
@@ -13,7 +30,7 @@ bool replace_by_input(Reducer *reducer, const Site *site) {
         return false;
     if (!capture_call(arena, &reducer->best, call, &capture))
         return false;
-    for (int all_dynamic = 0; all_dynamic <= 1; all_dynamic++) {
+    for (int all_dynamic = 0; all_dynamic <= may_be_dynamic(reducer); all_dynamic++) {
         Case draft = reducer_draft(reducer);
         const Expr *input = capture_as_input(arena, &draft, capture.tensors, all_dynamic);
         int bound = site_variable(&draft.program, site);

@@ -169,8 +169,30 @@ static bool run_rest(Dedup *dedup, Outcome *outcome, Diagnostic *diagnostic) {
     return ran;
 }
 
-// One call at a time, the last first, so that as little as possible goes untested. If no one cut
-// cures the case, what is left after the last is triaged in its turn.
+static int calls_like(const Program *program, const Expr *call) {
+    int count = 0;
+    for (int i = 0; i < program->statement_count; i++) {
+        const Expr *other = program->statements[i].value;
+        count += other->kind == EXPR_CALL && other->op == call->op;
+    }
+    return count;
+}
+
+// The statements that call the trigger's operators, the last first. But an operator's only call is
+// surely the bug's, so those come before the others. Returns how many.
+static int order_cuts(const Parts *parts, const Trigger *trigger, int *order) {
+    const Program *program = &parts->flat.program;
+    int count = 0;
+    for (int is_only = 1; is_only >= 0; is_only--)
+        for (int i = program->statement_count - 1; i >= 0; i--)
+            if (is_call_of(trigger, &program->statements[i]) &&
+                is_only == (calls_like(program, program->statements[i].value) == 1))
+                order[count++] = i;
+    return count;
+}
+
+// One call at a time, so that as little as possible goes untested. If no one cut cures the case,
+// what is left after the last is triaged in its turn.
 bool dedup_run_rest(Dedup *dedup, const Trigger *trigger, Outcome *outcome,
                     Diagnostic *diagnostic) {
     Parts parts;
@@ -185,9 +207,9 @@ bool dedup_run_rest(Dedup *dedup, const Trigger *trigger, Outcome *outcome,
                run_rest(dedup, outcome, diagnostic);
     }
     int tries = most_tries(dedup);
-    for (int i = parts.flat.program.statement_count - 1; i >= 0 && tries > 0; i--) {
-        const bool *chosen = choose(&parts, trigger, i);
-        if (!chosen || !cut(&parts, chosen, NO_INPUT, &dedup->rest))
+    int *order = ARENA_ARRAY(dedup->arena, int, parts.flat.program.statement_count);
+    for (int i = 0, count = order_cuts(&parts, trigger, order); i < count && tries > 0; i++) {
+        if (!cut(&parts, choose(&parts, trigger, order[i]), NO_INPUT, &dedup->rest))
             continue;
         if (!run_rest(dedup, outcome, diagnostic))
             return false;

@@ -40,6 +40,7 @@ typedef struct {
     // In packs: the questions that would come next.
     Arena round;
     int wanted, count;
+    int refusals; // since the last "yes"
     Question *questions;
     CheckedCase *asked;
 } Search;
@@ -120,7 +121,7 @@ static bool may_slip(const Search *search) {
 
 static bool is_same_bug(Search *search, Arena *scratch, const CheckedCase *checked,
                         const Behaviour *behaviour, ReduceStep step) {
-    if (step == STEP_STRUCTURE || !may_slip(search))
+    if (step == STEP_STRUCTURE || step == STEP_INLINE || !may_slip(search))
         return true;
     if (search->best.verdict == VERDICT_PASS && !learn_start(search, scratch))
         return false;
@@ -243,10 +244,12 @@ static ReduceAnswer look_ahead(void *context, Arena *scratch, const Case *candid
 // About half the answers are "yes", so looking far ahead pays only where a compile's fixed cost is
 // large beside that of a case. A large pack size tells that, and so does a small case if each has a
 // compile of its own. It also pays after many a "no".
-static int questions_to_ask(const Search *search, int refusals) {
+static int questions_to_ask(const Search *search) {
     const Sandbox *sandbox = search->setup->sandbox;
-    int wanted = 1 + sandbox->pack_size / 8 + 2 * refusals;
-    int most = sandbox->compiles_apart ? 2 + sandbox->pack_size / (1 + search->calls) : wanted;
+    int wanted = 1 + sandbox->pack_size / 8 + 2 * search->refusals;
+    int most = sandbox->compiles_apart
+                   ? 2 + sandbox->pack_size / (1 + search->calls) + search->refusals / 2
+                   : wanted;
     wanted = wanted < most ? wanted : most;
     return wanted < sandbox->pack_size ? wanted : sandbox->pack_size;
 }
@@ -263,14 +266,16 @@ static void answer_round(Search *search) {
             (pack_judge(&pack, at, &unused) || cut_short(search)))
             kept = answer(search, &search->round, &search->questions[at], &search->asked[at],
                           &pack.executions[at]);
-    search->wanted = questions_to_ask(search, kept ? 0 : at);
+    search->refusals = kept ? 0 : search->refusals + at;
+    search->wanted = questions_to_ask(search);
 }
 
 static Case reduce_in_packs(Search *search) {
     Sandbox *sandbox = search->setup->sandbox;
     search->questions = ARENA_ARRAY(search->arena, Question, sandbox->pack_size);
     search->asked = ARENA_ARRAY(search->arena, CheckedCase, sandbox->pack_size);
-    search->wanted = questions_to_ask(search, 0);
+    search->refusals = 0;
+    search->wanted = questions_to_ask(search);
     int window = sandbox->window;
     sandbox->window = 0;
     do {
@@ -417,8 +422,7 @@ void reduction_run(Arena *arena, const Reduction *reduction, Failure *failure) {
     if (reduction->may_stay_rough)
         take_all_steps(&search, 1U << STEP_DTYPE);
     failure->is_rough = reduction->may_stay_rough && !has_special_float(&search);
-    if (!failure->is_rough)
-        take_all_steps(&search, ALL_STEPS);
+    take_all_steps(&search, failure->is_rough ? 1U << STEP_INLINE : ALL_STEPS);
     drop_settings(&search); // the smaller case may need fewer
     reduction->sandbox->layer = NULL;
     reduction->sandbox->may_screen = false;
