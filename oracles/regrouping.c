@@ -1,7 +1,12 @@
 #include "oracles/regrouping.h"
 
+#include <math.h>
+
 #include "oracles/evaluation.h"
 #include "oracles/vagueness.h"
+
+// An error of this many ULP of the largest term may be a rounding, where the bounds cannot tell.
+enum { SLIGHT_ULPS = 16 };
 
 static bool is_any_vague(Arena *arena, const Expected *expected, int count) {
     for (int i = 0; i < count; i++)
@@ -18,16 +23,49 @@ static bool overflows_otherwise(const Expected *expected, const Tensor *got) {
     return false;
 }
 
-static Verdict verdict_if_regrouped(Arena *scratch, const Case *subject, int run,
-                                    const RunResult *result) {
-    const Program *program = &subject->program;
+static bool may_round(const Regrouping *met) {
+    return (met->has_product && met->has_long_operand) || (met->has_mean && met->has_root);
+}
+
+static bool differs_slightly(const Expected *expected, const Tensor *got, double largest_term) {
+    if (!dtype_is_float(got->dtype))
+        return false;
+    double slight = ldexp(SLIGHT_ULPS, 1 - DTYPES[got->dtype].precision);
+    for (int64_t at = 0; at < tensor_count(got); at++) {
+        double right = tensor_float(&expected->tensor, at);
+        bool is_near = isfinite(right) && fabs(tensor_float(got, at) - right) <=
+                                              slight * fmax(largest_term, fabs(right));
+        if (!is_near && !compare_accepts(expected, got, at))
+            return false;
+    }
+    return true;
+}
+
+// The wider bounds may straddle a jump or an overflow, even in a part that is right.
+static Verdict verdict_without_bounds(Arena *scratch, const Case *subject, int run,
+                                      const RunResult *result, const Difference *difference) {
     Regrouping met = {0};
+    Evaluation evaluation = {{scratch, .regrouping = &met}};
+    RunExpectation found = {0};
+    int at = difference->position;
+    bool may_be_rounding =
+        evaluation_run(&evaluation, &subject->program, &subject->runs[run], &found) == STATUS_OK &&
+        may_round(&met) &&
+        differs_slightly(&(difference->in_input ? found.inputs_after : found.outputs)[at],
+                         &(difference->in_input ? result->inputs_after : result->outputs)[at],
+                         met.largest_term);
+    return may_be_rounding ? VERDICT_INCONCLUSIVE : VERDICT_WRONG_VALUE;
+}
+
+static Verdict verdict_if_regrouped(Arena *scratch, const Case *subject, int run,
+                                    const RunResult *result, const Difference *difference) {
+    const Program *program = &subject->program;
+    Regrouping met = {.widens = true};
     Evaluation evaluation = {{scratch, .regrouping = &met}};
     Expectation wider = {ARENA_ARRAY(scratch, RunExpectation, subject->run_count)};
     RunExpectation *found = &wider.runs[run];
     if (evaluation_run(&evaluation, program, &subject->runs[run], found) != STATUS_OK)
-        return VERDICT_WRONG_VALUE;
-    bool may_round = (met.has_product && met.has_long_operand) || (met.has_mean && met.has_root);
+        return verdict_without_bounds(scratch, subject, run, result, difference);
     bool may_overflow = met.has_product && met.has_factor && met.has_huge_operand;
     Difference left = compare_result(scratch, subject, &wider, run, result);
     if (left.verdict == VERDICT_WRONG_VALUE && may_overflow &&
@@ -35,7 +73,7 @@ static Verdict verdict_if_regrouped(Arena *scratch, const Case *subject, int run
             &(left.in_input ? found->inputs_after : found->outputs)[left.position],
             &(left.in_input ? result->inputs_after : result->outputs)[left.position]))
         return VERDICT_INCONCLUSIVE;
-    if (left.verdict != VERDICT_PASS || !may_round)
+    if (left.verdict != VERDICT_PASS || !may_round(&met))
         return VERDICT_WRONG_VALUE;
     bool is_vague = is_any_vague(scratch, found->outputs, program->output_count) ||
                     is_any_vague(scratch, found->inputs_after, program->input_count);
@@ -48,7 +86,7 @@ Difference compare_regrouped(Arena *arena, const Case *subject, const Expectatio
     if (difference.verdict != VERDICT_WRONG_VALUE || difference.estimated)
         return difference;
     Arena scratch = {0};
-    Verdict verdict = verdict_if_regrouped(&scratch, subject, run, result);
+    Verdict verdict = verdict_if_regrouped(&scratch, subject, run, result, &difference);
     arena_free(&scratch);
     if (verdict == VERDICT_INCONCLUSIVE)
         return (Difference){

@@ -35,9 +35,12 @@ static Element reduce_mean(const Lane *lane) {
     RealSum whole = {0}, shares = {0};
     FOR_EACH_INDEX (index, &lane->view.shape) {
         Real term = lane_get(lane, index).real;
-        if (lane->machine->regrouping) { // a fused norm updates its mean with each term
-            lane->machine->regrouping->has_mean = true;
-            term = real_approximated(lane->dtype, term, REGROUPING_ULPS);
+        Regrouping *regrouping = lane->machine->regrouping;
+        if (regrouping) { // a fused norm updates its mean with each term
+            regrouping->has_mean = true;
+            regrouping->largest_term = fmax(regrouping->largest_term, fabs(term.value));
+            if (regrouping->widens)
+                term = real_approximated(lane->dtype, term, REGROUPING_ULPS);
         }
         real_sum_add(&whole, term);
         real_sum_add(&shares, real_div(lane->dtype, term, count));

@@ -89,6 +89,8 @@ typedef struct {
 
 // What an evaluation for oracles/regrouping.h has met.
 typedef struct {
+    bool widens;             // given: whether it admits the roundings, or only takes notes
+    double largest_term;     // of a product or a mean
     bool has_product;        // of float matrices
     bool has_long_operand;   // outside of those: one whose product with a weight may be rounded
     bool has_factor;         // a multiplication or a division outside of those

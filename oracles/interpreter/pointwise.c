@@ -196,7 +196,9 @@ static Real regrouped(const Pointwise *how, Real a, Real b, Real c, Real result)
     double size = fmax(fabs(a.value), fabs(b.value));
     if (!adds && (isfinite(size) || !how->is_term))
         regrouping->has_huge_operand |= size * size > DTYPES[how->dtype].largest;
-    if (!is_finite(result) || (!how->is_term && !is_long))
+    if (how->is_term && is_finite(result))
+        regrouping->largest_term = fmax(regrouping->largest_term, fabs(result.value));
+    if (!regrouping->widens || !is_finite(result) || (!how->is_term && !is_long))
         return result;
     if (!adds)
         return real_approximated(how->dtype, result, REGROUPING_ULPS);

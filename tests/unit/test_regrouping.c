@@ -50,6 +50,13 @@ static void vague_bounds_give_no_pass(void **state) {
                      VERDICT_INCONCLUSIVE);
 }
 
+// The floor is of a whole number, which the wider bounds would straddle.
+static void a_jump_elsewhere_makes_no_rounding_wrong(void **state) {
+    const char *result = "(x @ w) * 0.3 + (x[0] * 0 + 4097.0 + 1).floor().long() * 0";
+    assert_int_equal(verdict_on(*state, "float32", result, folded(0.3f)), VERDICT_INCONCLUSIVE);
+    assert_int_equal(verdict_on(*state, "float32", result, 1e-4), VERDICT_WRONG_VALUE);
+}
+
 static void only_a_huge_operand_may_overflow(void **state) {
     assert_int_equal(verdict_on(*state, "float32", "(x * 8e37 * 0.25) @ w", NAN),
                      VERDICT_INCONCLUSIVE);
@@ -70,6 +77,7 @@ int main(void) {
         ARENA_TEST(a_larger_error_fails),
         ARENA_TEST(exact_arithmetic_gets_no_allowance),
         ARENA_TEST(vague_bounds_give_no_pass),
+        ARENA_TEST(a_jump_elsewhere_makes_no_rounding_wrong),
         ARENA_TEST(only_a_huge_operand_may_overflow),
         ARENA_TEST(a_fused_norm_may_round_its_mean),
     };
