@@ -81,7 +81,7 @@ static bool take(TriageBudget *budget, const char *name, double deadline, Diagno
     time_log_stop(&triager->stats->time);
     shared_state_release_claim(campaign->shared, triager->stats);
     bool is_left = is_ours && access(queue_path(&budget->job, campaign->folder, name), F_OK) == 0;
-    if (is_left && !queue_name_is_finding(name))
+    if (is_left && queue_name_is_wrong_result(name))
         snprintf(budget->unfinished, sizeof budget->unfinished, "%s", name);
     arena_reset(&budget->job);
     if (!is_ours)
@@ -108,7 +108,8 @@ void triage_budget_bring_forward(const TriageSeconds *spent, const char **names,
     }
 }
 
-// What has been begun is finished first, or ever smaller failures would leave many half reduced.
+// A wrong result that has been begun is finished first, or ever smaller failures would leave many
+// half reduced.
 static const char *next_name(TriageBudget *budget, bool is_draining) {
     if (*budget->unfinished && is_due(budget, budget->unfinished, is_draining)) {
         const char *name = arena_printf(&budget->listing, "%s", budget->unfinished);

@@ -23,7 +23,7 @@ typedef struct {
     bool has_listed;
     unsigned arrivals; // at that time
     NameTable skipped;
-    char unfinished[NAME_MAX + 1]; // the failure whose turn has run out, or ""
+    char unfinished[NAME_MAX + 1]; // the wrong result whose turn has run out, or ""
 } TriageBudget;
 
 void triage_budget_free(TriageBudget *budget);

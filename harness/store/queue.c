@@ -14,8 +14,9 @@
 
 static const char KEY[] = "pending";
 
-// The first character of a name.
-enum { RANK_QUICK = '0', RANK_WRONG, RANK_CRASH, RANK_ERROR, RANK_SLOW, RANK_FINDING = '9' };
+// The first character of a name. An error's message names its finding, and a crash may need minutes
+// of reduction for that.
+enum { RANK_QUICK = '0', RANK_WRONG, RANK_ERROR, RANK_CRASH, RANK_SLOW, RANK_FINDING = '9' };
 
 static char rank_of(const Pending *pending) {
     Verdict verdict = pending->outcome.verdict;
@@ -95,8 +96,8 @@ bool queue_add(Arena *arena, const Folder *folder, Pending *pending, bool is_qui
                Diagnostic *diagnostic) {
     const char *message = pending->outcome.message;
     pending->name = arena_printf(
-        arena, "%c-%s-%04d-%.4s-%012" PRIx64 ".json", is_quick ? RANK_QUICK : rank_of(pending),
-        verdict_name(pending->outcome.verdict), program_operator_count(&pending->subject.program),
+        arena, "%c-%04d-%s-%.4s-%012" PRIx64 ".json", is_quick ? RANK_QUICK : rank_of(pending),
+        program_operator_count(&pending->subject.program), verdict_name(pending->outcome.verdict),
         signature_hash(arena, message), process_random());
     return folder_make(folder_inside(arena, folder, PENDING), diagnostic) &&
            queue_update(arena, folder, pending, diagnostic);
