@@ -35,6 +35,12 @@ bool generate_case(Arena *arena, const GeneratorOptions *options, uint64_t seed,
         aliasing_add(builder, ALIASED_PERCENT, generated);
         return true;
     }
+    if (options->required_count)
+        return diagnose(diagnostic,
+                        "--require-op: no program that fits the other flags calls %s%s; to test "
+                        "what the generator never writes, give a case to --around",
+                        OPS[options->required[0]].name,
+                        options->required_count > 1 ? " or another of those" : "");
     return diagnose(diagnostic,
                     "no program fits these operators, dtypes and profile together; note that "
                     "--dtypes covers masks (bool) and indices (int64) too");

@@ -70,6 +70,22 @@ static bool mark_list(const Vocabulary *vocabulary, const char *list,
     return true;
 }
 
+static bool parse_required(const Vocabulary *operators, const char *list, bool *named,
+                           GeneratorOptions *options, Diagnostic *diagnostic) {
+    bool required[MAX_OPS] = {0};
+    if (!mark_list(operators, list, op_name_of, required, diagnostic))
+        return false;
+    for (int op = 0; op < operators->count; op++) {
+        if (!required[op])
+            continue;
+        if (options->required_count == MOST_REQUIRED_OPS)
+            return diagnose(diagnostic, "--require-op takes up to %d operators", MOST_REQUIRED_OPS);
+        options->required[options->required_count++] = (OpId)op;
+        named[op] = true;
+    }
+    return true;
+}
+
 static bool parse_ops(const GeneratorFlags *flags, GeneratorOptions *options,
                       Diagnostic *diagnostic) {
     const char *names[MAX_OPS];
@@ -80,6 +96,10 @@ static bool parse_ops(const GeneratorFlags *flags, GeneratorOptions *options,
     if (flags->ops && !mark_list(&(Vocabulary){"--ops", "operator", names, count}, flags->ops,
                                  op_name_of, named, diagnostic))
         return false;
+    if (flags->require_op &&
+        !parse_required(&(Vocabulary){"--require-op", "operator", names, count}, flags->require_op,
+                        named, options, diagnostic))
+        return false;
     // No gradient can be written without these.
     int grad = op_named("grad", strlen("grad"));
     if (grad != NO_OP && named[grad])
@@ -88,6 +108,10 @@ static bool parse_ops(const GeneratorFlags *flags, GeneratorOptions *options,
     if (flags->skip_ops && !mark_list(&(Vocabulary){"--skip-ops", "operator", names, count},
                                       flags->skip_ops, op_name_of, options->skip_op, diagnostic))
         return false;
+    for (int i = 0; i < options->required_count; i++)
+        if (options->skip_op[options->required[i]])
+            return diagnose(diagnostic, "--require-op and --skip-ops both name %s",
+                            names[options->required[i]]);
     for (int op = 0; op < op_count(); op++) {
         // Reading a size computes nothing, so --ops need not name it.
         bool reads_size = OPS[op].group == GROUP_SCALAR && op != OP_ITEM;
@@ -134,6 +158,20 @@ bool generator_options_parse(const GeneratorFlags *flags, GeneratorOptions *opti
     return parse_ops(flags, options, diagnostic) &&
            (!flags->dtypes || parse_dtypes(flags->dtypes, options, diagnostic)) &&
            (!flags->profile || parse_profile(flags->profile, options, diagnostic));
+}
+
+bool generator_options_require(const GeneratorOptions *options, OpId op) {
+    for (int i = 0; i < options->required_count; i++)
+        if (options->required[i] == op)
+            return true;
+    return false;
+}
+
+bool generator_options_are_met(const GeneratorOptions *options, const Program *program) {
+    for (int i = 0; i < options->required_count; i++)
+        if (program_calls(program, options->required[i]))
+            return true;
+    return options->required_count == 0;
 }
 
 void generator_options_widen(GeneratorOptions *options) {

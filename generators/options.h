@@ -1,8 +1,8 @@
-// What narrows a campaign: --ops, --skip-ops, --dtypes and --profile.
+// What narrows a campaign: --ops, --skip-ops, --require-op, --dtypes and --profile.
 #ifndef EDGEWISE_GENERATOR_OPTIONS_H
 #define EDGEWISE_GENERATOR_OPTIONS_H
 
-#include "corpus/case/program.h"
+#include "generators/generate/generated.h"
 
 typedef enum {
     PROFILE_ALL,
@@ -22,7 +22,7 @@ static inline bool profile_is_of_motifs(Profile profile) {
     return profile == PROFILE_MOTIFS || profile == PROFILE_EXACT_MOTIFS;
 }
 
-enum { MOST_GENERATED_RUNS = 8 };
+enum { MOST_GENERATED_RUNS = 8, MOST_REQUIRED_OPS = 64 };
 
 // Zeroed options give the lean mix of everything that every backend takes.
 typedef struct {
@@ -38,16 +38,24 @@ typedef struct {
     int runs;             // 0 leaves it to chance
     int steps; // operators drawn for a case, each with what it needs; 0 leaves it to chance
     const struct MotifList *own_motifs; // the user's, or NULL
+    int required_count;
+    OpId required[MOST_REQUIRED_OPS]; // each case calls one of these, unless there are none
+    const Generated *parent;          // NULL, or the case that all are to be near: neighbours.h
+    bool keeps_program;               // of that
 } GeneratorOptions;
 
 // The flags' values as the user typed them, each NULL if not given; lists are comma-separated.
 typedef struct {
-    const char *ops, *skip_ops, *dtypes, *profile;
+    const char *ops, *skip_ops, *dtypes, *profile, *require_op;
 } GeneratorFlags;
 
 // Refuses an unknown name, giving the nearest, and a choice that leaves nothing to generate.
 bool generator_options_parse(const GeneratorFlags *flags, GeneratorOptions *options,
                              Diagnostic *diagnostic);
+
+bool generator_options_require(const GeneratorOptions *options, OpId op);
+// Whether the program has what --require-op asks for.
+bool generator_options_are_met(const GeneratorOptions *options, const Program *program);
 
 // Turns to the full mix, unless the profile is `primitives`.
 void generator_options_widen(GeneratorOptions *options);

@@ -14,6 +14,7 @@ typedef struct {
     bool unsaved;          // it differs from its file
     int64_t hit_count;     // how often in the present run
     const char *unchecked; // why the present run could not rerun it, or NULL
+    bool is_shared;        // the present run's baseline fails its case alike
 } Entry;
 
 typedef struct {

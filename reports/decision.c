@@ -8,6 +8,7 @@ static const char *const STANDING_NAMES[STANDING_COUNT] = {
     [STANDING_PASSED] = "passed",   [STANDING_KNOWN] = "known",     [STANDING_NEW] = "new",
     [STANDING_CHANGED] = "changed", [STANDING_FIXED] = "fixed",     [STANDING_GONE] = "gone",
     [STANDING_NO_PASS] = "no-pass", [STANDING_PENDING] = "pending", [STANDING_TROUBLE] = "trouble",
+    [STANDING_SHARED] = "shared",
 };
 
 Standing standing_of(const Result *result, const KnownEntry *entry) {
@@ -40,6 +41,7 @@ const char *check_remark(Arena *arena, const Check *check) {
     switch (check->standing) {
     case STANDING_PASSED:
     case STANDING_KNOWN:
+    case STANDING_SHARED:
     case STANDING_NEW:
     case STANDING_PENDING:
         return arena_printf(arena, "%s%s", verdict, outcome->flaky ? " (flaky)" : "");
@@ -73,8 +75,10 @@ int decision_count(const Decision *decision, Standing standing) {
 }
 
 bool standings_are_fine(const Decision *decision) {
-    return decision_count(decision, STANDING_PASSED) + decision_count(decision, STANDING_KNOWN) ==
-           decision->count;
+    for (int i = 0; i < decision->count; i++)
+        if (!standing_is_fine(decision->checks[i].standing))
+            return false;
+    return true;
 }
 
 bool decision_passes(const Decision *decision) {

@@ -10,6 +10,7 @@
 typedef enum {
     STANDING_PASSED,
     STANDING_KNOWN,
+    STANDING_SHARED, // of a finding: the baseline fails its case alike
     // These fail the gate.
     STANDING_NEW,
     STANDING_CHANGED, // listed with another verdict or message, or as wrong in another way
@@ -47,7 +48,7 @@ Standing standing_of(const Result *result, const KnownEntry *entry);
 const char *standing_name(Standing standing);
 
 static inline bool standing_is_fine(Standing standing) {
-    return standing == STANDING_PASSED || standing == STANDING_KNOWN;
+    return standing == STANDING_PASSED || standing == STANDING_KNOWN || standing == STANDING_SHARED;
 }
 
 // The case, or "finding ID".

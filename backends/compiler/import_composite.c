@@ -156,23 +156,6 @@ Value import_composite(const Call *call, Applier *apply) {
     return value_of_datum(graph, expand_composite(&importing.host, call->expr->op, arguments));
 }
 
-static bool calls(const Expr *expr, OpId op) {
-    for (int i = 0; expr && i < expr->count; i++)
-        if (calls(expr->children[i], op))
-            return true;
-    return expr && expr_is_call(expr, op);
-}
-
-static bool program_calls(const Program *program, OpId op) {
-    for (int i = 0; i < program->statement_count; i++)
-        if (calls(program->statements[i].value, op))
-            return true;
-    for (int i = 0; i < program->output_count; i++)
-        if (calls(program->outputs[i], op))
-            return true;
-    return false;
-}
-
 static bool shares_storage(Datum a, Datum b) {
     return view_shares_storage(((Object *)a.handle)->view, ((Object *)b.handle)->view);
 }

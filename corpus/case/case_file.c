@@ -54,14 +54,24 @@ bool case_decode_program(Arena *arena, const void *bytes, size_t length, Case *o
     return decode(arena, bytes, length, true, out, diagnostic);
 }
 
-bool case_load(Arena *arena, const char *path, Case *out, Diagnostic *diagnostic) {
+static bool load(Arena *arena, const char *path, bool runs_are_optional, Case *out,
+                 Diagnostic *diagnostic) {
     Arena scratch = {0};
     Text contents = {&scratch};
     bool loaded = file_read(path, MAX_FILE_BYTES, &contents, diagnostic) &&
-                  (case_decode(arena, text_string(&contents), contents.length, out, diagnostic) ||
+                  (decode(arena, text_string(&contents), contents.length, runs_are_optional, out,
+                          diagnostic) ||
                    diagnose_within(diagnostic, "%s", path));
     arena_free(&scratch);
     return loaded;
+}
+
+bool case_load(Arena *arena, const char *path, Case *out, Diagnostic *diagnostic) {
+    return load(arena, path, false, out, diagnostic);
+}
+
+bool case_load_program(Arena *arena, const char *path, Case *out, Diagnostic *diagnostic) {
+    return load(arena, path, true, out, diagnostic);
 }
 
 bool case_save(Arena *arena, const Case *source, const char *path, Diagnostic *diagnostic) {

@@ -7,11 +7,12 @@
 // Reads JSON, gzipped or not. Checks the runs against the declarations, but evaluates nothing.
 // A diagnostic names the place and the cause.
 bool case_decode(Arena *arena, const void *bytes, size_t length, Case *out, Diagnostic *diagnostic);
-// The same, but "runs" may be missing, and the case then has none.
+// The same, but "runs" may be missing or empty, and the case then has none.
 bool case_decode_program(Arena *arena, const void *bytes, size_t length, Case *out,
                          Diagnostic *diagnostic);
-// As case_decode; the diagnostic starts with the path.
+// As those two; the diagnostic starts with the path.
 bool case_load(Arena *arena, const char *path, Case *out, Diagnostic *diagnostic);
+bool case_load_program(Arena *arena, const char *path, Case *out, Diagnostic *diagnostic);
 
 // The same bytes for the same case.
 const char *case_encode(Arena *arena, const Case *source);

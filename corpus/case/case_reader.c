@@ -9,7 +9,7 @@
 
 static const char *const CASE_KEYS[] = {"edgewise", "inputs",    "program",    "runs",
                                         "layouts",  "constants", SETTINGS_KEY, NULL};
-enum { REQUIRED_CASE_KEYS = 4 };
+enum { REQUIRED_CASE_KEYS = 3 };
 static const char *const TEXT_KEYS[] = {"note", "origin", "recorded_by", NULL};
 static const char *const RESULT_KEYS[] = {"outputs", "mutated", NULL};
 static const char *const LAYOUT_KEYS[] = {"order", "steps", "offset", NULL};
@@ -270,15 +270,19 @@ static bool read_constants(CaseReader *reader) {
 bool case_read(CaseReader *reader) {
     const cJSON *root = reader->json->root;
     Case *subject = reader->subject;
-    bool lacks_runs = reader->runs_are_optional && !json_member(root, "runs");
+    const cJSON *runs = json_member(root, "runs");
+    bool lacks_runs = !runs || (cJSON_IsArray(runs) && !runs->child);
     return read_version(reader, root) && read_attachments(reader, root) &&
-           require_keys(reader, root, NULL, CASE_KEYS, REQUIRED_CASE_KEYS - lacks_runs) &&
+           require_keys(reader, root, NULL, CASE_KEYS, REQUIRED_CASE_KEYS) &&
            read_text(reader, "note", &subject->note) &&
            read_text(reader, "origin", &subject->origin) &&
            read_text(reader, "recorded_by", &subject->recorded_by) && read_program(reader) &&
            read_layouts(reader) && read_constants(reader) &&
            settings_read(reader->arena, reader->json, json_member(root, SETTINGS_KEY),
                          &subject->settings, reader->diagnostic) &&
-           (lacks_runs ||
-            case_read_runs(reader, json_member(root, "runs"), JSON_KEY(NULL, "runs")));
+           (lacks_runs ? reader->runs_are_optional ||
+                             json_refuse(reader->diagnostic, JSON_KEY(NULL, "runs"),
+                                         "must be a list of at least one run; `edgewise record` "
+                                         "fills it in")
+                       : case_read_runs(reader, runs, JSON_KEY(NULL, "runs")));
 }

@@ -116,3 +116,20 @@ int program_operator_count(const Program *program) {
         count += count_operators(program->outputs[i]);
     return count;
 }
+
+static bool calls(const Expr *expr, OpId op) {
+    bool found = expr && expr_is_call(expr, op);
+    for (int i = 0; expr && !found && i < expr->count; i++)
+        found = calls(expr->children[i], op);
+    return found;
+}
+
+bool program_calls(const Program *program, OpId op) {
+    for (int i = 0; i < program->statement_count; i++)
+        if (calls(program->statements[i].value, op))
+            return true;
+    for (int i = 0; i < program->output_count; i++)
+        if (calls(program->outputs[i], op))
+            return true;
+    return false;
+}

@@ -51,5 +51,6 @@ bool program_equal(const Program *a, const Program *b);
 
 // The calls that make or change a tensor.
 int program_operator_count(const Program *program);
+bool program_calls(const Program *program, OpId op);
 
 #endif

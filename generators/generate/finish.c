@@ -161,7 +161,9 @@ bool finish_case(Builder *builder, Generated *generated) {
     if (!has_elements(builder, outputs) && chance(builder, 50))
         return false;
     Program program;
-    return write_program(builder, outputs, &program) && store_runs(builder, &program, generated) &&
+    return write_program(builder, outputs, &program) &&
+           generator_options_are_met(builder->options, &program) &&
+           store_runs(builder, &program, generated) &&
            (!builder->progress.has_near_miss ||
             reads_back(builder->arena, &generated->subject.program));
 }

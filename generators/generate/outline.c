@@ -71,6 +71,18 @@ static void add_to_chain(Outline *outline, Random *random, const GeneratorOption
     }
 }
 
+// Where the operator stands in a motif, it meets the rewrites that are written for it.
+static void seek_motif_with_required(Outline *outline, Random *random,
+                                     const GeneratorOptions *options) {
+    for (int left = MOST_SOUGHT * 4; left > 0; left--) {
+        const Motif *motif = motif_at(options, random_fraction(random));
+        if (motif_mentions(motif, (OpId)outline->required)) {
+            outline->motifs[0] = motif;
+            return;
+        }
+    }
+}
+
 static bool draws_large(Random *random, const GeneratorOptions *options) {
     // With few operators, cases are so cheap that the large ones would take most of the time.
     return options->large || (options->full_mix && random_percent(random, LARGE_PERCENT) &&
@@ -79,9 +91,11 @@ static bool draws_large(Random *random, const GeneratorOptions *options) {
 
 Outline outline_draw(Random *random, const GeneratorOptions *options, uint64_t seed,
                      uint64_t index) {
-    Outline outline = {.composite = NO_OP};
+    Outline outline = {.composite = NO_OP, .required = NO_OP};
     if (options->profile == PROFILE_EXACT_MOTIFS)
-        return (Outline){1, {motif_numbered(options, index)}, NO_OP};
+        return (Outline){1, {motif_numbered(options, index)}, NO_OP, .required = NO_OP};
+    if (options->required_count)
+        outline.required = (int)options->required[random_below(random, options->required_count)];
     if (draws_large(random, options))
         outline.elements = large_draw_count(random, options);
     double share = motif_share(options), place = place_of(seed, index, 0);
@@ -91,6 +105,8 @@ Outline outline_draw(Random *random, const GeneratorOptions *options, uint64_t s
             outline.elements ? 1 : RANDOM_PICK(random, ((const int[]){1, 1, 2, 2, 2, 3, 3}));
         for (int i = 0; i < count; i++)
             add_to_chain(&outline, random, options, i ? place_of(seed, index, i) : place / share);
+        if (outline.required != NO_OP && outline.motif_count && random_percent(random, 60))
+            seek_motif_with_required(&outline, random, options);
     }
     place = place_of(seed, index, LONGEST_CHAIN);
     if (options->full_mix && !outline.elements && place < COMPOSITE_SHARE &&
@@ -160,7 +176,7 @@ static bool add_motifs(Builder *builder, const Outline *outline) {
     return added;
 }
 
-bool outline_follow(Builder *builder, const Outline *outline) {
+static bool add_body(Builder *builder, const Outline *outline) {
     int steps = 0;
     if (outline->motif_count) {
         if (!add_motifs(builder, outline) || (outline->elements && !large_front(builder)))
@@ -179,4 +195,35 @@ bool outline_follow(Builder *builder, const Outline *outline) {
     }
     add_steps(builder, builder->swarm.steps - steps);
     return true;
+}
+
+// The others come only as arguments, or as a part of a gradient.
+static bool is_drawn_alone(OpId op) {
+    return rule_of(op).weight > 0;
+}
+
+static bool has_call(Builder *builder, OpId op) {
+    return program_calls(
+        &(Program){.statement_count = builder->progress.statement_count, builder->statements}, op);
+}
+
+// It has something to work on, and mostly something that works on its result, or nothing would
+// fuse.
+static bool add_required(Builder *builder, OpId op) {
+    if (has_call(builder, op) || !is_drawn_alone(op))
+        return true;
+    if (!step_add_call(builder, op, chance(builder, 70) ? builder_newest(builder) : NULL))
+        return false;
+    add_followers(builder, below(builder, 4));
+    return true;
+}
+
+bool outline_follow(Builder *builder, const Outline *outline) {
+    if (outline->required == NO_OP)
+        return add_body(builder, outline);
+    OpId op = (OpId)outline->required;
+    builder->swarm.takes_gradient |= op == op_called_just("grad");
+    if (is_drawn_alone(op))
+        builder->swarm.steps = below(builder, builder->swarm.steps);
+    return add_body(builder, outline) && add_required(builder, op);
 }

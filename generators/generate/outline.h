@@ -13,6 +13,7 @@ typedef struct {
     const Motif *motifs[LONGEST_CHAIN];
     int composite;    // or NO_OP
     int64_t elements; // of a large tensor, or 0
+    int required;     // an operator, or NO_OP
 } Outline;
 
 // Neighbouring indices get motifs and composites that lie far apart in their lists, so that a few

@@ -46,7 +46,8 @@ static Extent reach_of(const Operand *tensor) {
 
 // Axes are added from the inside while they fit, each nested around the others or overlapping them.
 static Form complete_strides(Builder *builder, Sketch *sketch, int first, int overlap_rate) {
-    builder_require(builder, builder->options->pytorch_only);
+    builder_require(builder, builder->options->pytorch_only ||
+                                 generator_options_require(builder->options, sketch->op));
     Extent reach = reach_of(sketch->self);
     Form form = {0}, strides = {0};
     int64_t room = INT64_MAX, used = 1;

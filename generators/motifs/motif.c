@@ -1,5 +1,8 @@
 #include "generators/motifs/motif.h"
 
+#include <ctype.h>
+#include <string.h>
+
 int motif_size_named(Arena *arena, Motif *motif, const char *name) {
     for (int i = 0; i < motif->size_count; i++)
         if (word_is(motif->sizes[i].name, name))
@@ -40,4 +43,20 @@ Motif motif_of_case(Arena *arena, const char *path, const Case *source) {
         ARENA_PUSH(arena, motif.params, motif.param_count, param);
     }
     return motif;
+}
+
+static bool has_word(const char *text, const char *word) {
+    size_t length = strlen(word);
+    for (const char *at = text; (at = strstr(at, word)); at++)
+        if ((at == text || !(isalnum((unsigned char)at[-1]) || at[-1] == '_')) &&
+            !isalnum((unsigned char)at[length]))
+            return true;
+    return false;
+}
+
+bool motif_mentions(const Motif *motif, OpId op) {
+    for (int i = 0; i < motif->body_count; i++)
+        if (has_word(motif->body[i].text, OPS[op].name))
+            return true;
+    return motif->source && program_calls(&motif->source->program, op);
 }

@@ -63,6 +63,9 @@ const char *motif_place(Arena *arena, const Motif *motif, int line);
 // Fails if there are more parameters or names of sizes than a graft can take.
 bool motif_within_limits(const Motif *motif, Diagnostic *diagnostic);
 
+// Whether its text has the operator's name as a word, so that it may well call it.
+bool motif_mentions(const Motif *motif, OpId op);
+
 // The case's named sizes are left open. Its dtypes, layouts and constants stay.
 Motif motif_of_case(Arena *arena, const char *path, const Case *source);
 

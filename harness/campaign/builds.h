@@ -8,6 +8,7 @@
 typedef struct {
     const Plan *plan;
     SandboxPair *pairs;
+    Sandbox *baseline; // or NULL
 } Builds;
 
 Builds builds_make(Arena *arena, const Plan *plan);

@@ -118,7 +118,8 @@ static Tally take_tally(Arena *arena, const Supervisor *supervisor) {
         {[ACTIVITY_RERUN] = supervisor->rerun_seconds},
         shared->queued,
         ARENA_ARRAY(arena, int64_t, campaign->plan->targets.count),
-        .started = campaign->date};
+        .started = campaign->date,
+        shared->shared_failures};
     Checkpoint *checkpoint = &tally.checkpoint;
     for (const WorkerStats *stats = shared->workers; stats < shared->workers + campaign->plan->jobs;
          stats++) {

@@ -4,6 +4,7 @@
 
 #include "corpus/case/case_file.h"
 #include "generators/mutate.h"
+#include "generators/neighbours.h"
 
 enum { MUTATION_TRIES = 4 };
 
@@ -28,8 +29,8 @@ bool candidate_generate(const Campaign *campaign, Arena *arena, const DrawnSetti
     const Plan *plan = campaign->plan;
     GeneratorOptions options = options_under(plan, drawn);
     Generated generated;
-    if (!generate_case(arena, &options, plan->seed, index, &generated, diagnostic) &&
-        !generate_case(arena, &plan->generator, plan->seed, index, &generated, diagnostic))
+    if (!generate_or_derive(arena, &options, plan->seed, index, &generated, diagnostic) &&
+        !generate_or_derive(arena, &plan->generator, plan->seed, index, &generated, diagnostic))
         return false;
     *candidate = candidate_of(&generated, drawn, index);
     return true;

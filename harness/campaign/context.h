@@ -49,6 +49,7 @@ typedef struct {
     int64_t *passes;                   // by target
     const char *first_internal;        // or NULL
     Moment started;
+    int64_t shared_failures; // that the baseline has too
 } Tally;
 
 Moment campaign_now(const Campaign *campaign);

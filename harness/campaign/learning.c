@@ -68,10 +68,10 @@ void learning_begin(Arena *arena, Campaign *campaign) {
     if (runs_rounds(plan))
         load(campaign);
     for (int target = 0; target < plan->targets.count; target++) {
-        // The mutator leaves out what the other options forbid, but cannot give a case a profile.
-        campaign->kept_cases[target] =
-            kept_cases_new(&plan->targets.items[target], &campaign->reach_stats[target],
-                           plan->generator.profile == PROFILE_ALL);
+        // The mutator leaves out what the other options forbid, but cannot add what they ask for.
+        campaign->kept_cases[target] = kept_cases_new(
+            &plan->targets.items[target], &campaign->reach_stats[target],
+            plan->generator.profile == PROFILE_ALL && !plan->generator.required_count);
         restore(campaign, target);
     }
 }

@@ -10,6 +10,7 @@
 
 typedef struct {
     Targets targets;
+    const Target *baseline; // or NULL
     GeneratorOptions generator;
     uint64_t seed;
     uint64_t cases; // of all shards together; 0 for no limit
@@ -23,5 +24,10 @@ typedef struct {
     Engine engine;
     KnownMatcher known; // zeroed without a known-issues file
 } Plan;
+
+// Whether some failures do not fail the run, so that only triage can tell whether it passes.
+static inline bool plan_excuses_failures(const Plan *plan) {
+    return plan->known.known || plan->baseline;
+}
 
 #endif

@@ -24,6 +24,7 @@ bool queued_failure_add(const Triager *triager, Arena *arena, int target, const 
     pending->planted = own->config.fault;
     pending->version = sandbox->version;
     pending->run = campaign->id;
+    pending->keeps_program |= campaign->plan->generator.keeps_program;
     int source = repeats_source(target, own->config.fault != NULL);
     bool is_quick =
         !pending->finding && repeats_named_by(campaign->repeats, arena, source, &pending->outcome);
@@ -58,7 +59,7 @@ static bool is_sound(Task *task) {
     CheckedCase checked = {task->pending.subject};
     Diagnostic invalid;
     const char *objection =
-        reference_expect(task->arena, &checked.subject, &checked.expectation, &invalid)
+        reference_expect_deeply(task->arena, &checked.subject, &checked.expectation, &invalid)
             ? expectation_inconclusive(&checked.subject, &checked.expectation)
             : invalid.message;
     Outcome stored = objection ? (Outcome){VERDICT_PASS} : judge_stored(task->arena, &checked);
@@ -184,7 +185,7 @@ static bool queue_rest(Task *task) {
                     .is_suspicion = true,
                     .cuts = task->pending.cuts + 1,
                     .counted_for = task->pending.counted_for};
-    if (task->campaign->shared->stopping || rest.cuts > MOST_CUTS)
+    if (task->campaign->shared->stopping || rest.cuts > MOST_CUTS || task->pending.keeps_program)
         return true;
     if (!triage_run_rest(&task->triage, &task->result, &rest.subject, &rest.outcome,
                          task->diagnostic))
@@ -206,10 +207,24 @@ static bool keep_for_later(Task *task) {
     return queue_update(task->arena, task->campaign->folder, &task->pending, task->diagnostic);
 }
 
+// What an earlier run has queued is kept, since that run may have had no baseline.
+static bool pass_over(const Task *task) {
+    const Campaign *campaign = task->campaign;
+    if (is_of_this_run(task))
+        queue_remove(task->arena, campaign->folder, task->pending.name);
+    else if (!queue_retire(task->arena, campaign->folder, task->pending.name, task->diagnostic))
+        return false;
+    campaign->shared->queued -= !task->pending.finding;
+    campaign->shared->shared_failures += task->pending.cuts == 0 && !task->pending.finding;
+    return true;
+}
+
 static bool conclude(Task *task) {
     TriageEnd end = task->result.end;
     if (end == TRIAGE_UNFINISHED)
         return keep_for_later(task);
+    if (end == TRIAGE_SHARED)
+        return pass_over(task);
     if (end == TRIAGE_HIDDEN) {
         console_print(stderr,
                       "%s is now %s, which may hide its bug. It stays queued until it runs, or you "
@@ -254,17 +269,19 @@ bool queued_failure_triage(const Triager *triager, Arena *arena, const char *nam
     Sandbox *sandbox = &task.pair->sandbox;
     bool was_seen_alone = is_of_this_run(&task) && !outcome_needs_pack(&pending->outcome) &&
                           (!pending->is_suspicion || pending->cuts > 0);
-    task.triage = (Triage){arena,
-                           sandbox,
-                           task.pair->control.target ? &task.pair->control : NULL,
-                           deadline,
-                           .runs_again = !was_seen_alone,
-                           !is_of_this_run(&task),
-                           .repeats = campaign->repeats,
-                           task.target,
-                           &triager->stats->time,
-                           .is_hurried = isfinite(deadline) && !campaign->plan->known.known &&
-                                         campaign->shared->queued > 1};
+    task.triage =
+        (Triage){arena,
+                 sandbox,
+                 task.pair->control.target ? &task.pair->control : NULL,
+                 deadline,
+                 .runs_again = !was_seen_alone,
+                 !is_of_this_run(&task),
+                 .repeats = campaign->repeats,
+                 task.target,
+                 &triager->stats->time,
+                 .is_hurried = isfinite(deadline) && !plan_excuses_failures(campaign->plan) &&
+                               campaign->shared->queued > 1,
+                 triager->builds.baseline};
     bool done = (!is_sound(&task) || triage_run(&task.triage, pending, &task.result, diagnostic)) &&
                 conclude(&task);
     *is_ours = task.result.end != TRIAGE_HIDDEN;

@@ -10,6 +10,7 @@
 #include "harness/campaign/builds.h"
 #include "harness/support/console.h"
 #include "harness/support/process.h"
+#include "harness/triage/baseline.h"
 #include "harness/triage/evidence.h"
 #include "harness/triage/recheck.h"
 #include "harness/triage/triage.h"
@@ -114,8 +115,9 @@ static bool rerun_one(const Campaign *campaign, const Tally *tally, int target, 
         return true;
     case SHOWS_SAME_BUG:
         entry = recheck_update(&folder->arena, &folder->catalog, entry, &recheck);
-        triage_learn_stored(&folder->arena, campaign->repeats, target, sandbox, &entry->subject,
-                            &entry->finding);
+        if (!campaign->plan->baseline) // or a new bug might count for one that it shares
+            triage_learn_stored(&folder->arena, campaign->repeats, target, sandbox, &entry->subject,
+                                &entry->finding);
         break;
     case SHOWS_BUG_BEHIND:
         note_passed(campaign, sandbox, entry);
@@ -206,6 +208,25 @@ static bool consult_known_issues(const Campaign *campaign, Arena *arena, const B
     return true;
 }
 
+static bool consult_baseline(const Campaign *campaign, Arena *arena, const Builds *builds,
+                             Diagnostic *diagnostic) {
+    const Catalog *catalog = &campaign->folder->catalog;
+    for (int i = 0; builds->baseline && i < catalog->count; i++) {
+        Entry *entry = &catalog->entries[i];
+        if (track_last_failure(&entry->track)->at < campaign->date)
+            continue;
+        SandboxPair *pair =
+            builds_pair(builds, plan_find_target(campaign->plan, entry->finding.backend), false);
+        Sandbox *sandbox = sandbox_pair_choose(pair, entry->finding.planted != NULL);
+        CheckedCase checked = {entry->subject};
+        if (!reference_expect_deeply(arena, &entry->subject, &checked.expectation, diagnostic) ||
+            !baseline_shares_with(builds->baseline, sandbox, arena, &checked, &entry->is_shared,
+                                  diagnostic))
+            return process_interrupted();
+    }
+    return true;
+}
+
 bool rerun_findings(const Campaign *campaign, const Tally *tally, Diagnostic *diagnostic) {
     Arena scratch = {0};
     int count;
@@ -218,7 +239,8 @@ bool rerun_findings(const Campaign *campaign, const Tally *tally, Diagnostic *di
                        fmax(whole / 2, fmin(LEAST_SECONDS, whole + OVERTIME_SECONDS)));
     bool done = take_turns(campaign, tally, turns, count, diagnostic);
     process_set_cutoff(campaign->deadline + OVERTIME_SECONDS);
-    done = done && consult_known_issues(campaign, &scratch, &builds, diagnostic);
+    done = done && consult_known_issues(campaign, &scratch, &builds, diagnostic) &&
+           consult_baseline(campaign, &scratch, &builds, diagnostic);
     process_set_cutoff(INFINITY);
     builds_stop(&builds);
     arena_free(&scratch);

@@ -76,7 +76,10 @@ int scheduler_round_size(const Scheduler *scheduler, int wanted) {
 static bool next_in_order(const Scheduler *scheduler, Candidate *scheduled,
                           Diagnostic *diagnostic) {
     uint64_t index = take_index(scheduler);
+    const Generated *parent = scheduler->campaign->plan->generator.parent;
     DrawnSettings drawn = {0};
+    for (int i = 0; parent && i < parent->subject.settings.count; i++)
+        ARENA_PUSH(scheduler->arena, drawn.items, drawn.count, parent->subject.settings.items[i]);
     draw_settings(scheduler, index / block_size(scheduler), -1, &drawn);
     return candidate_generate(scheduler->campaign, scheduler->arena, &drawn, index, scheduled,
                               diagnostic);

@@ -39,6 +39,7 @@ typedef struct {
     WorkerStats workers[MOST_WORKERS];
     atomic_int queued;    // failures on the campaign's targets that wait for triage
     atomic_uint arrivals; // counts the changes to the queue that give a worker something to do
+    _Atomic int64_t shared_failures; // that the baseline has too
 
     pthread_mutex_t lock;      // guards all below
     Diagnostic failure;        // why the campaign cannot go on, or empty

@@ -43,14 +43,14 @@ static double credit(const TriageBudget *budget) {
            time_log_triage_seconds(&budget->triager->stats->time);
 }
 
-// With known issues, a failure that is left over would fail the run, so none waits.
+// With known issues or a baseline, a failure that is left over would fail the run, so none waits.
 static bool is_due(const TriageBudget *budget, const char *name, bool is_draining) {
     const Campaign *campaign = budget->triager->campaign;
     // Polishing a finding leaves half of the share to the failures that are yet to come.
     double spent = time_log_triage_seconds(&budget->triager->stats->time);
     if (queue_name_is_finding(name))
         return process_clock() < campaign->deadline && (is_draining || credit(budget) > spent);
-    return is_draining || queue_name_is_quick(name) || campaign->plan->known.known ||
+    return is_draining || queue_name_is_quick(name) || plan_excuses_failures(campaign->plan) ||
            campaign->shared->queued > LONG_QUEUE || credit(budget) > 0;
 }
 
@@ -159,5 +159,6 @@ bool triage_budget_allows_cases(const TriageBudget *budget) {
         (plan->only_queues && plan->stop_at_first && queued > 0))
         return false;
     double reserve = fmin(budget->longest_job - WORKER_OVERTIME, plan->seconds / 2);
-    return !plan->known.known || reserve <= 0 || process_clock() + reserve < campaign->deadline;
+    return !plan_excuses_failures(plan) || reserve <= 0 ||
+           process_clock() + reserve < campaign->deadline;
 }

@@ -232,7 +232,11 @@ void worker_run(const Campaign *campaign, WorkerStats *stats) {
     stats->unfinished = NO_CASE;
     process_set_cutoff(campaign->deadline + WORKER_OVERTIME);
     bool has_engine = campaign->plan->engine.kind != ENGINE_RANDOM && !campaign->plan->only_triages;
+    // The baseline starts now, so that one which cannot run is told of even if nothing fails.
+    Sandbox *baseline = triager.builds.baseline;
     bool done =
+        (!baseline || sandbox_start(baseline, &diagnostic) || process_interrupted() ||
+         diagnose_within(&diagnostic, "--baseline")) &&
         (has_engine ? engine_worker_run(&budget, &diagnostic) : run_rounds(&budget, &diagnostic)) &&
         triage_budget_drain(&budget, &diagnostic);
     if (!done)

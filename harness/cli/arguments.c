@@ -32,6 +32,10 @@ static const FlagInfo FLAGS[FLAG_COUNT] = {
     [FLAG_CORPUS] = {"--corpus", 0, NULL, "also run the cases that come with edgewise"},
     [FLAG_OPS] = {"--ops", 0, "LIST", "generate only these operators"},
     [FLAG_SKIP_OPS] = {"--skip-ops", 0, "LIST", "leave out these operators"},
+    [FLAG_REQUIRE_OP] = {"--require-op", 0, "LIST", "every case calls one of these operators"},
+    [FLAG_AROUND] = {"--around", 0, "FILE", "generate only mutants of this case"},
+    [FLAG_INPUTS_OF] = {"--inputs-of", 0, "FILE", "keep this case's program, and vary its inputs"},
+    [FLAG_BASELINE] = {"--baseline", 0, "B", "pass over the failures that this backend shares"},
     [FLAG_DTYPES] = {"--dtypes", 0, "LIST", "generate only these dtypes"},
     [FLAG_PROFILE] =
         {"--profile", 0, "P",

@@ -75,6 +75,9 @@ static bool check_finding(const Assessor *assessor, const Entry *entry, bool has
         return false;
     if (is_second_bug(assessor, &match))
         match = (KnownMatch){STANDING_NEW};
+    // A new case that counts for it is one that the baseline does not fail alike.
+    if (entry->is_shared && entry->hit_count == 0 && match.standing != STANDING_KNOWN)
+        match = (KnownMatch){STANDING_SHARED};
     const char *path = arena_printf(
         arena, "%s", folder_finding_path(arena, assessor->folder, finding.signature.id));
     const char *backend = assessor->plan->targets.items[target].label;

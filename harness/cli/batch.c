@@ -55,8 +55,9 @@ static Group load_group(Batch *batch, Arena *scratch, const Found *found, int co
                    ARENA_ARRAY(scratch, CheckedCase, count)};
     for (; count > 0; found++, count--) {
         Diagnostic diagnostic;
-        if (found->error || !checked_case_load(scratch, found->path,
-                                               &group.checked_cases[group.count], &diagnostic))
+        if (found->error ||
+            !(batch->fills_runs ? checked_case_load_filled : checked_case_load)(
+                scratch, found->path, &group.checked_cases[group.count], &diagnostic))
             add_error(batch, found->path, found->error ? found->error : diagnostic.message);
         else
             group.paths[group.count++] = found->path;

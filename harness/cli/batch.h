@@ -9,6 +9,7 @@
 typedef struct {
     Invocation *invocation;
     const Known *known; // NULL, or the failures that need not be shown
+    bool fills_runs;    // of a case that has none
     int cases;          // that could be read
     int skipped;        // files that are not named like cases
     int errors;         // paths that could not be read, searched or written

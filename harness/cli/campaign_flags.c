@@ -21,6 +21,32 @@ static bool all_are_outside(const Targets *targets) {
     return true;
 }
 
+static bool check_engine(const Arguments *arguments, Diagnostic *trouble) {
+    static const Flag OF_RANDOM[] = {FLAG_MOTIFS, FLAG_REQUIRE_OP, FLAG_AROUND, FLAG_INPUTS_OF};
+    const char *engine = arguments->values[FLAG_ENGINE];
+    for (int i = 0; engine && strcmp(engine, "random") != 0 && i < COUNT_OF(OF_RANDOM); i++)
+        if (arguments->values[OF_RANDOM[i]])
+            return diagnose(trouble,
+                            "%s needs --engine random: the others generate their cases in a "
+                            "program of their own",
+                            flag_info(OF_RANDOM[i])->name);
+    return true;
+}
+
+static bool choose_baseline(Invocation *invocation, Plan *plan) {
+    const char *spec = invocation->arguments.values[FLAG_BASELINE];
+    Targets chosen;
+    if (!spec)
+        return true;
+    if (plan->only_queues)
+        return diagnose(&invocation->trouble,
+                        "with --no-reduce nothing asks the baseline; give --baseline to `triage`");
+    if (!invocation_parse_targets(invocation, &(Lines){1, &spec}, NULL, &chosen))
+        return diagnose_within(&invocation->trouble, "--baseline");
+    plan->baseline = chosen.items;
+    return true;
+}
+
 bool campaign_flags_plan(Invocation *invocation, Flag time_flag, Plan *plan) {
     const Arguments *arguments = &invocation->arguments;
     Diagnostic *trouble = &invocation->trouble;
@@ -53,11 +79,11 @@ bool campaign_flags_plan(Invocation *invocation, Flag time_flag, Plan *plan) {
     if (all_are_outside(&plan->targets) || (profile && plan->generator.profile == PROFILE_ALL))
         generator_options_widen(&plan->generator);
     plan->jobs = jobs < MOST_WORKERS ? (int)jobs : MOST_WORKERS;
-    const char *engine = arguments->values[FLAG_ENGINE];
-    if (plan->generator.own_motifs && engine && strcmp(engine, "random") != 0)
-        return diagnose(trouble, "--motifs needs --engine random: the others generate their cases "
-                                 "in a program of their own");
-    return motif_files_fit(&plan->generator, trouble);
+    // Steering would turn away from just what the user has pointed at.
+    plan->steers &= !plan->generator.parent;
+    plan->uses_feedback &= plan->steers;
+    return check_engine(arguments, trouble) && choose_baseline(invocation, plan) &&
+           motif_files_fit(&plan->generator, trouble);
 }
 
 bool campaign_flags_known(Invocation *invocation, Known *known) {

@@ -95,8 +95,8 @@ static void report_finding(Summary *summary, const Entry *entry) {
         return;
     summary->seen += entry->hit_count > 0;
     summary->reran += entry->hit_count == 0;
-    summary->unlisted += check->standing != STANDING_KNOWN;
-    if (check->standing != STANDING_KNOWN)
+    summary->unlisted += !standing_is_fine(check->standing);
+    if (!standing_is_fine(check->standing))
         show_finding(summary, entry, check);
 }
 
@@ -158,6 +158,10 @@ static void show_totals(const Summary *summary, const char *time) {
     }
     if (invocation->arguments.values[FLAG_INJECT])
         console_styled(out, STYLE_NOTICE, " with a planted fault");
+    if (summary->plan->baseline)
+        console_print(out, "; the baseline %s shares %s",
+                      escape_line(arena, summary->plan->baseline->label),
+                      console_amount(arena, tally->shared_failures, "failure"));
     if (summary->reran > 0)
         console_print(out, "; the stored case of %d more still fails", summary->reran);
     console_print(out, "\n");
@@ -210,6 +214,10 @@ static void report(Summary *summary) {
     document_set_flag(document, "interrupted", process_interrupted());
     document_set_text(document, "planted", invocation->arguments.values[FLAG_INJECT]);
 
+    if (plan->baseline) {
+        document_set_text(document, "baseline", plan->baseline->label);
+        document_set_count(document, "shared", tally->shared_failures);
+    }
     if (!plan->only_triages)
         document_set(document, "seed",
                      cJSON_CreateRaw(

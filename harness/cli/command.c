@@ -2,20 +2,20 @@
 #include "harness/cli/command.h"
 
 #include "harness/cli/motif_files.h"
+#include "harness/cli/parent_case.h"
 #include "harness/support/installed.h"
 #include "reports/escape.h"
 #include "reports/paths.h"
 
 enum { LARGEST_PACK = 256 };
 
-bool invocation_targets(Invocation *invocation, const char *fallback, Targets *targets) {
+bool invocation_parse_targets(Invocation *invocation, const Lines *specs, const char *fault,
+                              Targets *targets) {
     const Arguments *arguments = &invocation->arguments;
     Diagnostic *trouble = &invocation->trouble;
-    Lines specs = arguments->backends.count ? arguments->backends : (Lines){1, &fallback};
     double timeout = 0;
     if (!arguments_seconds(arguments, FLAG_TIMEOUT, &timeout, trouble) ||
-        !targets_parse(invocation->arena, &specs, arguments->values[FLAG_INJECT], timeout, targets,
-                       trouble))
+        !targets_parse(invocation->arena, specs, fault, timeout, targets, trouble))
         return false;
     const char *python = arguments->values[FLAG_PYTHON];
     if (python)
@@ -33,6 +33,12 @@ bool invocation_targets(Invocation *invocation, const char *fallback, Targets *t
     return true;
 }
 
+bool invocation_targets(Invocation *invocation, const char *fallback, Targets *targets) {
+    const Arguments *arguments = &invocation->arguments;
+    Lines specs = arguments->backends.count ? arguments->backends : (Lines){1, &fallback};
+    return invocation_parse_targets(invocation, &specs, arguments->values[FLAG_INJECT], targets);
+}
+
 bool invocation_target(Invocation *invocation, const char *fallback, Target *target) {
     if (invocation->arguments.backends.count > 1)
         return diagnose(&invocation->trouble, "this command takes one backend");
@@ -48,14 +54,16 @@ bool invocation_generator(Invocation *invocation, GeneratorOptions *options) {
     GeneratorFlags flags = {.ops = values[FLAG_OPS],
                             .skip_ops = values[FLAG_SKIP_OPS],
                             .dtypes = values[FLAG_DTYPES],
-                            .profile = values[FLAG_PROFILE]};
+                            .profile = values[FLAG_PROFILE],
+                            .require_op = values[FLAG_REQUIRE_OP]};
     uint64_t runs = 0;
     if (!generator_options_parse(&flags, options, &invocation->trouble) ||
         !arguments_number(&invocation->arguments, FLAG_RUNS, 1, MOST_GENERATED_RUNS, &runs,
                           &invocation->trouble))
         return false;
     options->runs = (int)runs;
-    return motif_files_load(invocation->arena, &invocation->arguments.motifs, &options->own_motifs,
+    return parent_case_load(invocation, options) &&
+           motif_files_load(invocation->arena, &invocation->arguments.motifs, &options->own_motifs,
                             &invocation->trouble);
 }
 

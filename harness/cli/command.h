@@ -43,6 +43,9 @@ int command_distill(Invocation *invocation);
 bool invocation_targets(Invocation *invocation, const char *fallback, Targets *targets);
 // The same, for a command that takes one backend.
 bool invocation_target(Invocation *invocation, const char *fallback, Target *target);
+// Those that `specs` name, with that fault or none, under --timeout, --python and --pack.
+bool invocation_parse_targets(Invocation *invocation, const Lines *specs, const char *fault,
+                              Targets *targets);
 // From --ops, --skip-ops, --dtypes, --profile and --runs.
 bool invocation_generator(Invocation *invocation, GeneratorOptions *options);
 

@@ -1,7 +1,7 @@
 // `gen`.
 #include "corpus/case/case_file.h"
 #include "corpus/case/files.h"
-#include "generators/generate.h"
+#include "generators/neighbours.h"
 #include "harness/campaign/campaign.h"
 #include "harness/cli/command.h"
 #include "harness/cli/motif_files.h"
@@ -15,7 +15,7 @@ static bool write_case(Invocation *invocation, Arena *scratch, const GeneratorOp
     Generated generated;
     Diagnostic *trouble = &invocation->trouble;
     // The folder comes after the first case, so that options which admit none leave nothing behind.
-    return generate_case(scratch, options, seed, index, &generated, trouble) &&
+    return generate_or_derive(scratch, options, seed, index, &generated, trouble) &&
            (index > 0 || folder_make(folder, trouble)) &&
            case_save(scratch, &generated.subject, search_join(scratch, folder, name), trouble);
 }

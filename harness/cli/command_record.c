@@ -24,7 +24,7 @@ static bool record_case(Batch *batch, Sandbox *sandbox, Arena *scratch, const ch
 
 int command_record(Invocation *invocation) {
     Target target;
-    Batch batch = {invocation};
+    Batch batch = {invocation, .fills_runs = true};
     if (!invocation_target(invocation, "reference", &target) ||
         !batch_run(&batch, &(Targets){1, &target}, record_case))
         return EXIT_TROUBLE;

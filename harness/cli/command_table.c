@@ -6,8 +6,8 @@
 #define NO_OWN_FLAGS FLAG_LIST(FLAG_JSON, FLAG_HELP, FLAG_VERSION)
 #define TARGET_FLAGS FLAG_BACKEND, FLAG_INJECT, FLAG_TIMEOUT, FLAG_PYTHON
 #define GENERATOR_FLAGS                                                                            \
-    FLAG_CASES, FLAG_SEED, FLAG_OPS, FLAG_SKIP_OPS, FLAG_DTYPES, FLAG_PROFILE, FLAG_MOTIFS,        \
-        FLAG_RUNS
+    FLAG_CASES, FLAG_SEED, FLAG_OPS, FLAG_SKIP_OPS, FLAG_REQUIRE_OP, FLAG_DTYPES, FLAG_PROFILE,    \
+        FLAG_MOTIFS, FLAG_RUNS
 
 const Command COMMANDS[] = {
     {"fuzz", command_fuzz, "[-b B]... [--cases N] [--time T] [-o DIR]", "run or resume a campaign",
@@ -16,12 +16,13 @@ const Command COMMANDS[] = {
      "findings are rerun first.",
      FLAGS(TARGET_FLAGS, GENERATOR_FLAGS, FLAG_OUTPUT, FLAG_TIME, FLAG_JOBS, FLAG_SHARD,
            FLAG_STOP_AT_FIRST, FLAG_NO_STEER, FLAG_NO_FEEDBACK, FLAG_NO_SETTINGS, FLAG_NO_REDUCE,
-           FLAG_UPDATE_KNOWN, FLAG_ENGINE, FLAG_NO_CORPUS, FLAG_KNOWN, FLAG_PACK)},
+           FLAG_UPDATE_KNOWN, FLAG_ENGINE, FLAG_NO_CORPUS, FLAG_KNOWN, FLAG_PACK, FLAG_AROUND,
+           FLAG_INPUTS_OF, FLAG_BASELINE)},
     {"triage", command_triage, "DIR [-b B]... [--time T]", "work off a campaign's queue",
      "Confirms, reduces and groups the failures that wait in the campaign folder DIR. Without -b,\n"
      "it runs them on the backends that they failed on.",
      FLAGS(TARGET_FLAGS, FLAG_TIME, FLAG_JOBS, FLAG_ENGINE, FLAG_KNOWN, FLAG_UPDATE_KNOWN,
-           FLAG_PACK),
+           FLAG_PACK, FLAG_BASELINE),
      1, 1},
     {"replay", command_replay, "PATH... [-b B]...", "run stored cases, and show each difference",
      "Runs case files, and the *.json and *.json.gz under folders, on each backend (default cpu).",
@@ -42,10 +43,10 @@ const Command COMMANDS[] = {
      0, INT_MAX},
     {"gen", command_gen, "--cases N [--seed N] -o DIR", "write generated cases",
      "Writes the cases that fuzz would run, with their reference outputs, one file each.",
-     FLAGS(GENERATOR_FLAGS, FLAG_OUTPUT)},
+     FLAGS(GENERATOR_FLAGS, FLAG_AROUND, FLAG_INPUTS_OF, FLAG_OUTPUT)},
     {"record", command_record, "PATH... [-b B]", "store outputs in written cases",
      "Stores what the backend (default reference) returns. A case on which it fails, or disagrees\n"
-     "with the reference, is left as it was.",
+     "with the reference, is left as it was. A case without runs gets some, aimed at the edges.",
      FLAGS(TARGET_FLAGS), 1, INT_MAX},
     {"show", command_show, "CASE [--as FORM] [-b B]", "print a program, or what it compiles to",
      "Prints the program; a PyTorch function or an ONNX model; or what the included compiler "

@@ -4,18 +4,31 @@
 #include <string.h>
 
 #include "corpus/case/case_file.h"
+#include "generators/runs/fill_runs.h"
 #include "harness/exec/narrowing.h"
 #include "oracles/narrowing/forgive.h"
 #include "oracles/regrouping.h"
 #include "reports/signature.h"
 
+static bool check_loaded(Arena *arena, const char *path, CheckedCase *checked,
+                         Diagnostic *diagnostic) {
+    Case *subject = &checked->subject;
+    return (settings_check_backends(&subject->settings, diagnostic) &&
+            (subject->run_count > 0 || fill_runs(arena, subject, diagnostic)) &&
+            reference_expect_deeply(arena, subject, &checked->expectation, diagnostic)) ||
+           diagnose_within(diagnostic, "%s", path);
+}
+
 bool checked_case_load(Arena *arena, const char *path, CheckedCase *checked,
                        Diagnostic *diagnostic) {
-    if (!case_load(arena, path, &checked->subject, diagnostic))
-        return false;
-    return (settings_check_backends(&checked->subject.settings, diagnostic) &&
-            reference_expect_deeply(arena, &checked->subject, &checked->expectation, diagnostic)) ||
-           diagnose_within(diagnostic, "%s", path);
+    return case_load(arena, path, &checked->subject, diagnostic) &&
+           check_loaded(arena, path, checked, diagnostic);
+}
+
+bool checked_case_load_filled(Arena *arena, const char *path, CheckedCase *checked,
+                              Diagnostic *diagnostic) {
+    return case_load_program(arena, path, &checked->subject, diagnostic) &&
+           check_loaded(arena, path, checked, diagnostic);
 }
 
 static bool is_conclusive(const CheckedCase *checked, int run) {

@@ -16,6 +16,10 @@ typedef struct {
 bool checked_case_load(Arena *arena, const char *path, CheckedCase *checked,
                        Diagnostic *diagnostic);
 
+// The same, but a case without runs is given some.
+bool checked_case_load_filled(Arena *arena, const char *path, CheckedCase *checked,
+                              Diagnostic *diagnostic);
+
 // The inputs of the runs that have a right answer: what a backend is sent.
 Case checked_case_conclusive_part(Arena *arena, const CheckedCase *checked);
 

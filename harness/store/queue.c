@@ -68,6 +68,7 @@ static const char *encode(Arena *arena, const Pending *pending) {
     document_set_text(record, "planted", pending->planted);
     document_set_flag(record, "instrumented", pending->instrumented);
     document_set_flag(record, "suspicion", pending->is_suspicion);
+    document_set_flag(record, "keeps_program", pending->keeps_program);
     document_set_flag(record, "screened", pending->outcome.screened);
     document_set_text(record, "run", pending->run);
     document_set_text(record, "counted", pending->counted);
@@ -168,6 +169,7 @@ bool queue_load(Arena *arena, const Folder *folder, const char *name, Pending *p
                          .planted = document_copy_text(arena, record, "planted"),
                          .instrumented = document_flag(record, "instrumented"),
                          .is_suspicion = document_flag(record, "suspicion"),
+                         .keeps_program = document_flag(record, "keeps_program"),
                          .run = document_copy_text(arena, record, "run"),
                          .counted = document_copy_text(arena, record, "counted"),
                          .cuts = small_count(record, "cuts"),

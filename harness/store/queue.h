@@ -25,6 +25,7 @@ typedef struct {
     const char *planted; // the fault, or NULL
     bool instrumented;   // only an engine's build has shown it
     bool is_suspicion;   // it is no failure unless it fails again
+    bool keeps_program;  // only its inputs are reduced: the backend may run no other program
 
     const char *run;     // the id of the run that has seen it
     const char *counted; // the name of the verdict that this run has counted for it, or NULL

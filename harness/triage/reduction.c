@@ -10,6 +10,7 @@
 #include "harness/exec/observe.h"
 #include "harness/exec/pack.h"
 #include "harness/support/process.h"
+#include "harness/triage/baseline.h"
 #include "harness/triage/slippage.h"
 #include "oracles/survey.h"
 #include "reports/signature.h"
@@ -137,6 +138,16 @@ static bool passes_control(Search *search, Arena *scratch, const CheckedCase *ch
             control.outcome.verdict == VERDICT_PASS);
 }
 
+static bool is_unshared(Search *search, Arena *scratch, const CheckedCase *checked,
+                        const Execution *execution) {
+    Sandbox *baseline = search->setup->baseline;
+    bool shares = false;
+    if (baseline &&
+        !baseline_shares(baseline, scratch, checked, execution, &shares, &(Diagnostic){0}))
+        return cut_short(search);
+    return !shares;
+}
+
 static const char *keep_text(Arena *arena, const char *text) {
     return text ? arena_string(arena, text, strlen(text)) : NULL;
 }
@@ -161,7 +172,8 @@ static void keep(Search *search, Arena *scratch, const Case *candidate, const Ou
 static bool answer(Search *search, Arena *scratch, const Question *question,
                    const CheckedCase *checked, const Execution *execution) {
     bool kept = fails_alike(search, scratch, &execution->outcome) &&
-                passes_control(search, scratch, checked);
+                passes_control(search, scratch, checked) &&
+                is_unshared(search, scratch, checked, execution);
     Behaviour behaviour = kept ? behaviour_of(search->arena, checked, execution) : (Behaviour){0};
     kept = kept && is_same_bug(search, scratch, checked, &behaviour, question->step);
     if (search->is_over)
@@ -178,11 +190,24 @@ static bool answer(Search *search, Arena *scratch, const Question *question,
     return kept;
 }
 
+static bool has_same_code(Arena *arena, const Program *old, const Program *candidate) {
+    Program resized = program_renamed(arena, old);
+    if (resized.input_count != candidate->input_count)
+        return false;
+    for (int i = 0; i < resized.input_count; i++) {
+        memcpy(resized.inputs[i].dims, candidate->inputs[i].dims, sizeof resized.inputs[i].dims);
+        resized.inputs[i].layout = candidate->inputs[i].layout;
+    }
+    return program_equal(&resized, candidate);
+}
+
 // False if the answer takes a run of the backend.
 static bool look_up(const Search *search, Arena *arena, const Case *candidate, Question *question,
                     ReduceAnswer *known) {
     *known = REDUCE_REJECT;
-    if (!(search->steps & 1U << question->step))
+    if (!(search->steps & 1U << question->step) ||
+        (search->setup->keeps_program &&
+         !has_same_code(arena, &search->failure->subject.program, &candidate->program)))
         return true;
     question->text = case_encode(arena, candidate);
     question->hash = signature_hash(

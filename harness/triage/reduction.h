@@ -18,6 +18,8 @@ typedef struct {
     ReductionHook *hook; // or NULL
     void *context;
     bool may_stay_rough; // it may end once the code and the dtypes are as plain as they get
+    Sandbox *baseline;   // NULL, or where no step may fail alike
+    bool keeps_program;  // and its inputs' dtypes and ranks
 } Reduction;
 
 typedef struct {

@@ -7,6 +7,7 @@
 
 #include "harness/exec/companions.h"
 #include "harness/support/process.h"
+#include "harness/triage/baseline.h"
 #include "harness/triage/confirm.h"
 #include "harness/triage/evidence.h"
 #include "harness/triage/localize.h"
@@ -228,7 +229,7 @@ static bool look_for_repeat(TriageJob *job) {
         return repeat(job, named->id);
     }
     dedup->sandbox->may_screen = dedup->outcome->screened;
-    bool ran = dedup_isolate(dedup, NULL, job->diagnostic);
+    bool ran = job->failure->keeps_program || dedup_isolate(dedup, NULL, job->diagnostic);
     dedup->sandbox->may_screen = false;
     if (!ran)
         return false;
@@ -333,6 +334,17 @@ static bool place(const TriageJob *job, const CheckedCase *checked, Outcome outc
     return grouped;
 }
 
+static bool ask_baseline(const TriageJob *job, const CheckedCase *checked) {
+    const Triage *triage = job->triage;
+    bool shares = false;
+    if (triage->baseline && !baseline_shares_with(triage->baseline, triage->sandbox, job->arena,
+                                                  checked, &shares, job->diagnostic))
+        return false;
+    if (shares)
+        *job->result = (TriageResult){TRIAGE_SHARED, job->failure->outcome};
+    return true;
+}
+
 // All that comes before the reduction.
 static bool examine(TriageJob *job, bool runs_again, bool was_confirmed) {
     const Triage *triage = job->triage;
@@ -341,6 +353,8 @@ static bool examine(TriageJob *job, bool runs_again, bool was_confirmed) {
     Outcome outcome;
     time_log_enter(triage->time, ACTIVITY_CONFIRM);
     if (runs_again && !run_again(job, &whole, was_confirmed))
+        return false;
+    if (!is_over(job) && !ask_baseline(job, &whole))
         return false;
     if (is_over(job))
         return true;
@@ -360,7 +374,8 @@ static bool examine(TriageJob *job, bool runs_again, bool was_confirmed) {
            (confirm_smallest(job, &whole, &smallest, &outcome) && place(job, &smallest, outcome));
 }
 
-// Whether the smallest case so far, from an earlier run, still fails as it did.
+// Whether the smallest case so far, from an earlier run, still fails as it did. That run may not
+// have heeded the baseline.
 static bool check_progress(const TriageJob *job) {
     TriageProgress *progress = job->progress;
     CheckedCase checked = checked_of(job->arena, &progress->smallest);
@@ -368,7 +383,7 @@ static bool check_progress(const TriageJob *job) {
     time_log_enter(job->triage->time, ACTIVITY_CONFIRM);
     if (!observe_backend(sandbox_of(job), job->arena, &checked, &execution, job->diagnostic))
         return false;
-    if (backend_has_changed(job) ||
+    if (backend_has_changed(job) || job->triage->baseline ||
         (!progress->outcome.flaky &&
          !signature_same_symptom(job->arena, &execution.outcome, &progress->outcome)))
         *progress = (TriageProgress){0};
@@ -397,7 +412,9 @@ static Failure reduce(TriageJob *job) {
                            !triage->keeps_symptom,
                            triage->repeats ? has_known_form : NULL,
                            job,
-                           may_stay_rough(job)};
+                           may_stay_rough(job),
+                           triage->baseline,
+                           job->failure->keeps_program};
     Failure failure = {progress->smallest, progress->outcome, progress->refused};
     time_log_enter(triage->time, ACTIVITY_REDUCE);
     reduction_run(job->arena, &reduction, &failure);

@@ -20,11 +20,13 @@ typedef struct {
     int target;         // with `repeats`: its place in the campaign
     TimeLog *time;      // or NULL
     bool is_hurried;    // other failures wait, so a finding may be left to be reduced further later
+    Sandbox *baseline;  // NULL, or a backend whose own failures are of no interest
 } Triage;
 
 typedef enum {
     TRIAGE_UNFINISHED, // the failure's `progress` says where to go on
     TRIAGE_CLEARED,    // the backend is not to blame, or no longer; `outcome` says what it is
+    TRIAGE_SHARED,     // the baseline fails alike
     TRIAGE_HIDDEN,     // its case no longer gets as far as it did; `outcome` says why
     TRIAGE_REPEAT,     // of a finding that `repeats` has; only its `id` is set
     TRIAGE_GROUPED,    // its message or its culprit names its finding; it is yet to be reduced

@@ -13,6 +13,11 @@
 
 #include "backends/plugin/edgewise_plugin.h"
 
+// A second build may have bugs of its own.
+#ifndef BUGS
+#define BUGS getenv("BUGS")
+#endif
+
 enum { MOST_VALUES = 128, MOST_ELEMENTS = 4096, WORD = 32 };
 
 typedef struct {
@@ -69,7 +74,7 @@ static double spoil(const char *does, double right) {
 static EdgewiseStatus misbehave(EdgewiseHost *host, Value *value, const char *before) {
 
     const char *dtype = value->like->dtype == EDGEWISE_INT32 ? "int32" : "float32";
-    for (const char *bug = getenv("BUGS"); bug; bug = strchr(bug + 1, ',')) {
+    for (const char *bug = BUGS; bug; bug = strchr(bug + 1, ',')) {
         char op[WORD], only[WORD], does[WORD], after[WORD] = "";
         if (sscanf(bug + (*bug == ','), "%31s %31s %31[^, ] %31[^, ]", op, only, does, after) < 3)
             break;

@@ -28,7 +28,7 @@ static const char *fault_names(Arena *arena) {
 
 static Offer value_offer(Arena *arena, Flag flag) {
     const FlagInfo *info = flag_info(flag);
-    if (flag == FLAG_BACKEND)
+    if (flag == FLAG_BACKEND || flag == FLAG_BASELINE)
         return (Offer){backend_names(arena), true};
     if (flag == FLAG_INJECT)
         return (Offer){fault_names(arena)};
