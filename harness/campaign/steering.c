@@ -20,7 +20,7 @@ enum { FIXED_COST = 4 };
 // against a case, or few would be dynamic at all.
 static const double FREE_COST = 4;
 // A longer case takes longer to compile, and far longer to reduce.
-static const double FREE_OPERATORS = 8;
+static const double FREE_OPERATORS = 6;
 // The averages of a feature are over about this many of its last cases.
 enum { RECENT_FOR_RARITY = 8, RECENT_FOR_COMPILES = 32 };
 // So that a bug that was fixed unseen is soon tried again, an earlier run leaves no more blame.

@@ -7,7 +7,7 @@
 
 #include "harness/support/process.h"
 
-static const double TRIAGE_SHARE = 0.3;
+static const double TRIAGE_SHARE = 0.25;
 // Of triage's time, while wrong results wait too. An error is quick to name, and may hide other
 // bugs.
 static const double LOUD_SHARE = 0.2;
