@@ -154,7 +154,12 @@ Real real_function(OpId op, DType dtype, Real x) {
     if (is_point && x.low == 0 && 2 * y.low == floor(2 * y.low))
         return real_rounded(dtype, y);
     y.slack = slack_through(x, y);
-    return with_error(function, dtype, inside, y);
+    y = with_error(function, dtype, inside, y);
+    // oneDNN builds half of the result and doubles it, and that half may be flushed.
+    DType computed = dtype_is_half(dtype) ? DTYPE_FLOAT32 : dtype;
+    if (op == OP_EXP && y.low < 2 * DTYPES[computed].smallest_normal)
+        y.low = 0;
+    return y;
 }
 
 Real real_copysign(Real x, Real sign) {

@@ -275,6 +275,10 @@ static void subnormals_may_be_flushed_and_zeros_are_alike(void **state) {
     assert_false(accepts(&probe, 1, 0));
     assert_true(accepts(&probe, 2, 0.0));
 
+    probe = probe_of(*state, DTYPE_FLOAT32, "a.exp()", (Vectors){{-87, -86}});
+    assert_true(accepts(&probe, 0, 0));
+    assert_false(accepts(&probe, 1, 0));
+
     Vectors moved = {{0x1p-140, 0x1p-126}};
     probe = probe_of(*state, DTYPE_FLOAT32, "a.clone()", moved);
     assert_true(accepts(&probe, 0, 0x1p-140) && accepts(&probe, 0, 0));
