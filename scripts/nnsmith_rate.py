@@ -10,6 +10,7 @@ import functools
 import json
 import logging
 import os
+import resource
 import statistics
 import sys
 import tempfile
@@ -110,6 +111,8 @@ def summary(costs: list[float]) -> dict[str, float]:
 
 
 def main(backend: str, tests: int) -> None:
+    # Now and then a test would take all the memory of the machine. This fails it instead.
+    resource.setrlimit(resource.RLIMIT_DATA, (6 << 30, 6 << 30))
     logging.disable()
     warnings.simplefilter("ignore")
     torch.set_num_threads(1)
