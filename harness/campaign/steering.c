@@ -18,7 +18,7 @@ static const double WEIGHT_OF_SENT = 0.2;
 enum { FIXED_COST = 4 };
 // Each named size adds the time of a whole static compile. Up to this many of those are not held
 // against a case, or few would be dynamic at all.
-static const double FREE_COST = 4;
+static const double FREE_COST = 3;
 // A longer case takes longer to compile, and far longer to reduce.
 static const double FREE_OPERATORS = 6;
 // The averages of a feature are over about this many of its last cases.

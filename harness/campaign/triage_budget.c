@@ -7,7 +7,10 @@
 
 #include "harness/support/process.h"
 
-static const double TRIAGE_SHARE = 0.25;
+static const double TRIAGE_SHARE = 0.3;
+// A slow backend's first few hundred cases teach steering what to avoid, and so have more of the
+// time.
+static const double EARLY_SHARE = 0.22, EARLY_SECONDS = 900;
 // Of triage's time, while wrong results wait too. An error is quick to name, and may hide other
 // bugs.
 static const double LOUD_SHARE = 0.2;
@@ -32,6 +35,11 @@ static bool has_no_limit(const Plan *plan) {
     return plan->only_triages || plan->stop_at_first || (plan->cases && plan->seconds == 0);
 }
 
+static double share_of(const Plan *plan, double seconds) {
+    double early = targets_are_slow(&plan->targets) ? fmin(seconds, EARLY_SECONDS) : 0;
+    return EARLY_SHARE * early + TRIAGE_SHARE * (seconds - early);
+}
+
 // The seconds that triage may still take, of those so far.
 static double credit(const TriageBudget *budget) {
     const Campaign *campaign = budget->triager->campaign;
@@ -39,7 +47,8 @@ static double credit(const TriageBudget *budget) {
            passed = process_clock() - campaign->started;
     if (has_no_limit(campaign->plan))
         return INFINITY;
-    return fmin(TRIAGE_SHARE * passed + HEAD_START_SECONDS, TRIAGE_SHARE * fmax(whole, passed)) -
+    return fmin(share_of(campaign->plan, passed) + HEAD_START_SECONDS,
+                share_of(campaign->plan, fmax(whole, passed))) -
            time_log_triage_seconds(&budget->triager->stats->time);
 }
 

@@ -37,7 +37,8 @@ static int choose_members(const Pack *pack, int first, int *members) {
 static void widen_window(Sandbox *sandbox) {
     if (sandbox->window)
         sandbox->window += 1 + sandbox->window / 4;
-    if (sandbox->window >= sandbox->pack_size)
+    // Where each case is compiled apart, one that fails spoils no other.
+    if (sandbox->window >= sandbox->pack_size || sandbox->compiles_apart)
         sandbox->window = 0;
 }
 

@@ -25,7 +25,7 @@ OPTIONS = {
 }
 VARIED_OPTIONS = [
     ("freezing", "on", 35, "constants"),
-    ("cpp_wrapper", "on", 4),
+    ("cpp_wrapper", "on", 2),
     ("dynamic", "on", 4),
     ("grad", "no_grad", 10),
     ("grad", "training", 12),
