@@ -33,8 +33,11 @@ static Program with_casts(Arena *arena, const Slice *slice) {
 
 static void narrow_result(void *context, const Call *call, Value result) {
     (void)call;
-    if (result.type == TYPE_TENSOR && result.view->dtype == DTYPE_INT64)
-        narrow_integers(context, result.view->storage->data, result.view->storage->length);
+    if (result.type != TYPE_TENSOR || result.view->dtype != DTYPE_INT64)
+        return;
+    const Storage *storage = result.view->storage; // it may have been made for a narrower dtype
+    narrow_integers(context, storage->data,
+                    storage->length * storage->width / (int64_t)sizeof(int64_t));
 }
 
 // False if in 32 bits there is no right answer, as when a value comes too near a jump.

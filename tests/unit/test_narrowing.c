@@ -221,6 +221,12 @@ static void an_error_is_excused_only_if_it_goes_with_the_64_bits(void **state) {
     sandbox_stop(&sandbox);
 }
 
+static void a_wide_view_of_narrow_elements_is_narrowed_within_its_storage(void **state) {
+    Trial trial = trial_of(*state, "`return i.short().repeat(400).view(torch.int64)`");
+    answer(&trial, 0, 0, 0, 7);
+    assert_verdict(judged(trial), "unsupported");
+}
+
 static bool views_bits(Arena *arena, const Case *subject) {
     Survey survey = survey_case(arena, subject);
     for (int i = 0; i < survey.use_count; i++)
@@ -255,6 +261,7 @@ static void a_correct_backend_is_never_blamed(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        ARENA_TEST(a_wide_view_of_narrow_elements_is_narrowed_within_its_storage),
         ARENA_TEST(float32_rounding_is_excused_and_no_more),
         ARENA_TEST(an_integer_beyond_int32_excuses_what_hangs_on_it),
         ARENA_TEST(one_tensor_is_no_excuse_for_another),
