@@ -62,7 +62,8 @@ bool invocation_generator(Invocation *invocation, GeneratorOptions *options) {
                           &invocation->trouble))
         return false;
     options->runs = (int)runs;
-    return parent_case_load(invocation, options) &&
+    return parent_case_load(invocation->arena, &invocation->arguments, options,
+                            &invocation->trouble) &&
            motif_files_load(invocation->arena, &invocation->arguments.motifs, &options->own_motifs,
                             &invocation->trouble);
 }

@@ -22,24 +22,24 @@ static bool check_has_answer(Arena *arena, const CheckedCase *checked, Diagnosti
     return !doubt || diagnose(trouble, "the case is inconclusive: %s", doubt);
 }
 
-bool parent_case_load(Invocation *invocation, GeneratorOptions *options) {
-    const char *const *values = invocation->arguments.values;
-    Diagnostic *trouble = &invocation->trouble;
+bool parent_case_load(Arena *arena, const Arguments *arguments, GeneratorOptions *options,
+                      Diagnostic *trouble) {
+    const char *const *values = arguments->values;
     options->keeps_program = values[FLAG_INPUTS_OF] != NULL;
     const char *path = values[options->keeps_program ? FLAG_INPUTS_OF : FLAG_AROUND];
     CheckedCase checked;
     if (!path)
         return true;
-    if ((options->keeps_program && !check_alone(&invocation->arguments, trouble)) ||
-        !checked_case_load_filled(invocation->arena, path, &checked, trouble))
+    if ((options->keeps_program && !check_alone(arguments, trouble)) ||
+        !checked_case_load_filled(arena, path, &checked, trouble))
         return false;
-    if (!check_has_answer(invocation->arena, &checked, trouble))
+    if (!check_has_answer(arena, &checked, trouble))
         return diagnose_within(trouble, "%s", path);
     if (!options->keeps_program && !neighbours_check_mutable(&checked.subject, trouble))
         return diagnose_within(trouble, "%s is too large for --around, though not for --inputs-of",
                                path);
     const Generated parent = {checked.subject, checked.expectation};
-    options->parent = arena_copy(invocation->arena, &parent, sizeof parent);
+    options->parent = arena_copy(arena, &parent, sizeof parent);
     options->full_mix = true; // only that has room for large tensors
     return true;
 }

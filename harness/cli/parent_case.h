@@ -2,9 +2,11 @@
 #ifndef EDGEWISE_CLI_PARENT_CASE_H
 #define EDGEWISE_CLI_PARENT_CASE_H
 
-#include "harness/cli/command.h"
+#include "generators/options.h"
+#include "harness/cli/arguments.h"
 
-// Sets the options' parent, if one of the two flags is given. Fails into the invocation's trouble.
-bool parent_case_load(Invocation *invocation, GeneratorOptions *options);
+// Sets the options' parent, if one of the two flags is given.
+bool parent_case_load(Arena *arena, const Arguments *arguments, GeneratorOptions *options,
+                      Diagnostic *trouble);
 
 #endif

@@ -95,6 +95,7 @@ test_the_gate_knows_a_fresh_failure_by_its_stored_case() {
 test_what_a_case_wakes_is_reported() {
     write_case case.json '[1]' 'y = x.float()[None]' 'return (y @ y + y[0]).relu()'
     ew 0 reach case.json -b onnxruntime --json
+    # shellcheck disable=SC2016 # jq's variable
     json '[.reach[0].kinds[].reached[].name | sub("^[a-z]+ "; "")] as $woken |
         ["MatMulAddFusion", "GemmActivationFusion", "FusedGemm", "MatMul"] - $woken == [] and
         ($woken | index("GeluFusionL1") == null)'

@@ -19,6 +19,9 @@ test_inductor_never_passes_without_compiling() {
 test_what_inductor_may_do_is_no_divergence() {
     verdict_is "$root/corpus/regressions/square-is-a-product.json" inductor pass
     verdict_is "$conformance/t.write.json.gz" inductor unsupported "inplace view on a graph input"
+    # PyTorch's own code for it branches on the data.
+    write_case case.json '[1, 2, 4]' 'return torch.corrcoef(x.float()[None])'
+    verdict_is case.json inductor:backend=eager unsupported "aten.equal"
 }
 
 test_tvm_passes_with_each_pipeline() {

@@ -25,8 +25,8 @@ def choices_of(target: Target) -> list[dict[str, object]]:
         key, value, percent, needs = (*entry, "")[:4]
         if not isinstance(value, str) or percent not in range(1, 101) or needs not in NEEDS:
             raise RefusalError(
-                f"in VARIED_OPTIONS, {entry!r} needs a string as its value, a percentage from 1 to 100, "
-                f"and after that nothing, {NEEDS[1]!r} or {NEEDS[2]!r}"
+                f"in VARIED_OPTIONS, {entry!r} needs a string as its value, a percentage from 1 to "
+                f"100, and after that nothing, {NEEDS[1]!r} or {NEEDS[2]!r}"
             )
         choose_options(target.setting("OPTIONS", {}), {key: value})
         if key not in target.given:
