@@ -62,12 +62,13 @@ static void add_to_chain(Outline *outline, Random *random, const GeneratorOption
                          double place) {
     bool insists = options->own_motifs || profile_is_of_motifs(options->profile);
     bool is_narrowed = count_skipped(options) > 0;
-    for (int left = insists ? MOST_SOUGHT : 1; left > 0; left--, place = random_fraction(random)) {
+    for (int left = insists ? MOST_SOUGHT : 1; left > 0; left--) {
         Insertion wanted = {motif_at(options, place), .tries = 2};
         if (!is_narrowed || motif_is_admitted(options, random, &wanted)) {
             outline->motifs[outline->motif_count++] = wanted.motif;
             return;
         }
+        place = random_fraction(random);
     }
 }
 

@@ -11,7 +11,7 @@ enum { MOST_DRAWN_ELEMENTS = 4096, MOST_COMPUTED_ELEMENTS = 1 << 18, GROWTH = 16
 // Those of a run, as far as they are settled.
 typedef struct {
     int count;
-    int64_t *items;
+    int64_t *items;  // with room for all
     bool have_grown; // one is larger than the model's
     bool has_drawn_zero;
 } Sizes;
@@ -27,12 +27,12 @@ int64_t draw_edge_size(Random *random, int64_t usual, const int64_t *others, int
 }
 
 static Sizes static_sizes(Arena *arena, const Program *program) {
-    Sizes sizes = {0};
+    Sizes sizes = {0, ARENA_ARRAY(arena, int64_t, program->input_count * MAX_RANK)};
     for (const Input *input = program->inputs; input < program->inputs + program->input_count;
          input++)
         for (int axis = 0; axis < input->rank; axis++)
             if (!input->dims[axis].name)
-                ARENA_PUSH(arena, sizes.items, sizes.count, input->dims[axis].size);
+                sizes.items[sizes.count++] = input->dims[axis].size;
     return sizes;
 }
 
@@ -62,7 +62,7 @@ static Shape *draw_shapes(Arena *arena, const RunRecipe *recipe, Sizes *sizes) {
             if (dim->name && name_table_get(&places, dim->name) < 0) {
                 int64_t size = draw_named_size(recipe, i, axis, sizes);
                 name_table_set(&places, dim->name, sizes->count);
-                ARENA_PUSH(arena, sizes->items, sizes->count, size);
+                sizes->items[sizes->count++] = size;
             }
             shapes[i].dims[axis] =
                 dim->name ? sizes->items[name_table_get(&places, dim->name)] : dim->size;

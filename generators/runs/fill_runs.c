@@ -93,7 +93,7 @@ static int most_tries(const Program *program, bool is_deep) {
          input++) {
         double count = 1;
         for (int axis = 0; axis < input->rank; axis++)
-            count *= input->dims[axis].name ? VECTOR_WIDTH / 2 : (double)input->dims[axis].size;
+            count *= input->dims[axis].name ? VECTOR_WIDTH / 2.0 : (double)input->dims[axis].size;
         elements += count;
     }
     double tries = MOST_ELEMENTS_TRIED / elements / (is_deep ? DEEP_COST * DEEP_COST : 1);

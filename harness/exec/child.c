@@ -209,16 +209,16 @@ static bool serve_request(Arena *arena, const Target *target, void *session, Pro
     for (int slot = 0; slot < count; slot++)
         jobs[slot] = make_job(arena, &request, &request.subjects[slot],
                               (Host){progress, slot, 1, &replies[slot]});
-    if (*request.folder) {
-        reproduce(target, session, &request, jobs);
-    } else if (request.inquiry != VERDICT_PASS) {
-        inquire(backend, session, &request, jobs);
-    } else if (count == 1) {
-        execute_alone(backend, session, &request, jobs);
-    } else {
+    if (count != 1) {
         Job pack =
             make_job(arena, &request, NULL, (Host){progress, WHOLE_PACK, count, &replies[count]});
         execute_pack(backend, session, &pack, jobs, count);
+    } else if (*request.folder) {
+        reproduce(target, session, &request, jobs);
+    } else if (request.inquiry != VERDICT_PASS) {
+        inquire(backend, session, &request, jobs);
+    } else {
+        execute_alone(backend, session, &request, jobs);
     }
     return send_all(wire_write_replies(arena, replies, count + (count > 1)));
 }
