@@ -203,6 +203,8 @@ static bool serve_request(Arena *arena, const Target *target, void *session, Pro
     Diagnostic diagnostic;
     if (!wire_read_request(arena, body, header.length, &request, &diagnostic))
         bug("%s", diagnostic.message);
+    if (!request.subjects)
+        bug("a request has no case");
     int count = request.count;
     Reply *replies = ARENA_ARRAY(arena, Reply, count + 1);
     Job *jobs = ARENA_ARRAY(arena, Job, count);

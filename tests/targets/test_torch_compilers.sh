@@ -22,6 +22,8 @@ test_what_inductor_may_do_is_no_divergence() {
     # PyTorch's own code for it branches on the data.
     write_case case.json '[1, 2, 4]' 'return torch.corrcoef(x.float()[None])'
     verdict_is case.json inductor:backend=eager unsupported "aten.equal"
+    write_case case.json '[1, 2, 4]' 'return F.one_hot(x)'
+    verdict_is case.json inductor:backend=eager unsupported "data-dependent output shape"
 }
 
 test_tvm_passes_with_each_pipeline() {

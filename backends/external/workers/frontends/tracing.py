@@ -28,6 +28,7 @@ TRACING_LIMITS = {
     r"Could not guard on data-dependent expression": DATA_DEPENDENT,
     r"Could not extract specialized integer from data-dependent expression": DATA_DEPENDENT,
     r"DataDependentOutputException: aten\.equal\b": DATA_DEPENDENT,
+    r"Attempted to use `[\w.]+` with data-dependent output shape": DATA_DEPENDENT,
     r"Constraints violated": DYNAMIC,
     r"received a metadata mutation.*currently banned": RESHAPES_INPUT,
     r"Getting an inplace view on a graph input is not supported": RESHAPES_INPUT,
