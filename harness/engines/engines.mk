@@ -44,7 +44,7 @@ $(BUILD)/fuzz-compiler-afl: $(BUILD)/$(ENTRY)/compiler.o $(call flavoured,afl,ba
 
 $(BUILD)/afl-mutator.so: $(FLAVOURS)/shared/$(ENTRY)/afl_mutator.o \
     $(call flavoured,shared,corpus/% oracles/% generators/generate% generators/mutate% generators/random.c \
-                            generators/motifs/% generators/reduce/draft.c \
+                            generators/motifs/% generators/options.c generators/reduce/draft.c \
                             harness/engines/breed.c harness/engines/engine_channel.c)
 	@echo "LD $@"
 	@$(CLANG) -shared -Wl,--no-undefined $(LDFLAGS) -o $@ $^ -lcjson -lz -lm
