@@ -70,7 +70,7 @@ static bool layout_equal(const Layout *a, const Layout *b, int rank) {
     return a->offset == b->offset;
 }
 
-static bool dim_equal(const Dim *a, const Dim *b) {
+bool dim_equal(const Dim *a, const Dim *b) {
     return a->name && b->name ? strcmp(a->name, b->name) == 0
                               : a->name == b->name && a->size == b->size;
 }

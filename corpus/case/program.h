@@ -47,6 +47,7 @@ static inline const char *program_input_name(const Program *program, int input) 
 // results t0, t1..., dimensions n0, n1... What it prints holds no text of the original.
 Program program_renamed(Arena *arena, const Program *program);
 
+bool dim_equal(const Dim *a, const Dim *b);
 bool program_equal(const Program *a, const Program *b);
 
 // The calls that make or change a tensor.

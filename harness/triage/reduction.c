@@ -190,6 +190,20 @@ static bool answer(Search *search, Arena *scratch, const Question *question,
     return kept;
 }
 
+// A kernel may count on sizes that are declared equal, where its twin would broadcast.
+static bool keeps_equal_sizes(const Program *old, const Program *candidate) {
+    for (int one = 0; one < old->input_count * MAX_RANK; one++) {
+        for (int other = 0; other < one; other++) {
+            int i = one / MAX_RANK, j = other / MAX_RANK, a = one % MAX_RANK, b = other % MAX_RANK;
+            if (a < old->inputs[i].rank && b < old->inputs[j].rank &&
+                dim_equal(&old->inputs[i].dims[a], &old->inputs[j].dims[b]) &&
+                !dim_equal(&candidate->inputs[i].dims[a], &candidate->inputs[j].dims[b]))
+                return false;
+        }
+    }
+    return true;
+}
+
 static bool has_same_code(Arena *arena, const Program *old, const Program *candidate) {
     Program resized = program_renamed(arena, old);
     if (resized.input_count != candidate->input_count)
@@ -198,7 +212,7 @@ static bool has_same_code(Arena *arena, const Program *old, const Program *candi
         memcpy(resized.inputs[i].dims, candidate->inputs[i].dims, sizeof resized.inputs[i].dims);
         resized.inputs[i].layout = candidate->inputs[i].layout;
     }
-    return program_equal(&resized, candidate);
+    return program_equal(&resized, candidate) && keeps_equal_sizes(old, candidate);
 }
 
 // False if the answer takes a run of the backend.

@@ -14,7 +14,7 @@ test_the_bug_of_the_example_is_found_in_the_twin_itself() {
     local finding
     for finding in campaign1/findings/*.json; do
         json '.program == ["t0 = torch.where(x1, x0, 0.0)", "return t0, t0 > 0"]
-            and (.layouts | keys) == ["x1"]' "$finding"
+            and (.layouts | keys) == ["x1"] and all(.runs[].inputs; .x0.shape == .x1.shape)' "$finding"
     done
 }
 
