@@ -17,6 +17,8 @@ static bool is_sanitized(void) {
 }
 
 enum { BLOCK_SIZE = 64 * 1024, FIRST_CAPACITY = 4, GAP = 32 };
+// From this size on, zeros come from calloc, whose pages take no memory until they are written.
+enum { HUGE_SIZE = 1 << 20 };
 
 struct ArenaBlock {
     ArenaBlock *next;
@@ -25,7 +27,8 @@ struct ArenaBlock {
 };
 
 static ArenaBlock *link_block(ArenaBlock **place, size_t size) {
-    ArenaBlock *block = malloc(sizeof(ArenaBlock) + size);
+    size_t whole = sizeof(ArenaBlock) + size;
+    ArenaBlock *block = size < HUGE_SIZE ? malloc(whole) : calloc(1, whole);
     if (!block)
         bug("out of memory (%zu bytes)", size);
     *block = (ArenaBlock){.next = *place, .size = size};
@@ -50,7 +53,8 @@ static void *take(Arena *arena, size_t size) {
 }
 
 void *arena_alloc(Arena *arena, size_t size) {
-    return memset(take(arena, size), 0, size);
+    void *bytes = take(arena, size);
+    return size < HUGE_SIZE ? memset(bytes, 0, size) : bytes;
 }
 
 void *arena_copy(Arena *arena, const void *bytes, size_t size) {

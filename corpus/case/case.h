@@ -55,4 +55,13 @@ typedef struct {
     Settings settings;
 } Case;
 
+// The elements of its constants.
+static inline int64_t case_weight_count(const Case *subject) {
+    int64_t count = 0;
+    for (int i = 0; subject->run_count > 0 && i < subject->program.input_count; i++)
+        count +=
+            subject->program.inputs[i].constant ? tensor_count(&subject->runs[0].inputs[i]) : 0;
+    return count;
+}
+
 #endif

@@ -161,10 +161,14 @@ static bool read_inputs(RunReader *reader, const cJSON *inputs, const JsonPath *
         if (input < 0 || !read_input(reader, member, JSON_KEY(path, member->string), input))
             return false;
     }
-    for (int input = 0; input < program->input_count; input++)
-        if (!reader->run->inputs[input].data)
+    for (int input = 0; input < program->input_count; input++) {
+        Tensor *tensor = &reader->run->inputs[input];
+        if (program->inputs[input].constant)
+            *tensor = file->subject->runs[0].inputs[input];
+        if (!tensor->data)
             return json_refuse(file->diagnostic, path, "the input \"%s\" is missing",
                                program_input_name(program, input));
+    }
     return true;
 }
 
@@ -223,7 +227,7 @@ static NameTable number_dim_names(Arena *arena, const Program *program) {
 
 bool case_read_runs(CaseReader *file, const cJSON *runs, const JsonPath *path) {
     Case *subject = file->subject;
-    if (!cJSON_IsArray(runs) || !runs->child)
+    if (!cJSON_IsArray(runs))
         return json_refuse(file->diagnostic, path, "must be a list of at least one run");
     RunReader reader = {file, number_dim_names(file->scratch, &subject->program)};
     reader.bindings = ARENA_ARRAY(file->scratch, Binding, reader.dim_names.count);

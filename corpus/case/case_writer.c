@@ -7,6 +7,8 @@
 #include "corpus/case/printer.h"
 #include "corpus/case/settings.h"
 
+enum { MOST_REPEATED_WEIGHTS = 1 << 20 };
+
 // An object or an array whose entries each start a line.
 typedef struct {
     Text *text;
@@ -123,10 +125,10 @@ static void write_tensor(Block *block, const char *key, const Tensor *tensor, bo
 
 // Leaves out a tensor without data, and a dtype that the declaration gives.
 static void write_by_input(Block *run, const char *key, const Program *program,
-                           const Tensor *tensors) {
+                           const Tensor *tensors, bool with_constants) {
     Block block = block_nest(run, key, '{');
     for (int i = 0; i < program->input_count; i++)
-        if (tensors[i].data)
+        if (tensors[i].data && (with_constants || !program->inputs[i].constant))
             write_tensor(&block, program_input_name(program, i), &tensors[i],
                          tensors[i].dtype != program->inputs[i].dtype);
     block_close(&block, '}');
@@ -154,9 +156,9 @@ static void write_aliases(Block *block, const Program *program, const Run *run) 
     text_add_char(block->text, '}');
 }
 
-static void write_run(Block *runs, const Program *program, const Run *run) {
+static void write_run(Block *runs, const Program *program, const Run *run, bool with_constants) {
     Block block = block_nest(runs, NULL, '{');
-    write_by_input(&block, "inputs", program, run->inputs);
+    write_by_input(&block, "inputs", program, run->inputs, with_constants);
     if (run_has_aliases(program, run))
         write_aliases(&block, program, run);
     if (run->outputs) {
@@ -166,7 +168,7 @@ static void write_run(Block *runs, const Program *program, const Run *run) {
         block_close(&outputs, ']');
     }
     if (stores_mutated(program, run))
-        write_by_input(&block, "mutated", program, run->mutated);
+        write_by_input(&block, "mutated", program, run->mutated, true);
     block_close(&block, '}');
 }
 
@@ -201,8 +203,9 @@ const char *case_encode(Arena *arena, const Case *source) {
     }
     write_program(&root, source);
     Block runs = block_nest(&root, "runs", '[');
+    bool repeats_constants = case_weight_count(source) <= MOST_REPEATED_WEIGHTS;
     for (int i = 0; i < source->run_count; i++)
-        write_run(&runs, &source->program, &source->runs[i]);
+        write_run(&runs, &source->program, &source->runs[i], i == 0 || repeats_constants);
     block_close(&runs, ']');
     block_close(&root, '}');
     text_add_char(&text, '\n');

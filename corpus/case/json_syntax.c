@@ -13,6 +13,7 @@ typedef struct {
     const char *copied; // the outline is complete up to here
     Text *outline;
     Diagnostic *diagnostic;
+    ptrdiff_t data_bytes; // so far
 } Scanner;
 
 int utf8_length(const char *string) {
@@ -204,8 +205,10 @@ static bool scan_member(Scanner *scanner, int depth) {
     bool bulk = strncmp(key, "\"data\"", 6) == 0 && *value == '[' && holds_no_object(value);
     if (!scan_value(scanner, depth, !bulk))
         return false;
-    if (bulk)
+    if (bulk) {
         leave_out(scanner, value);
+        scanner->data_bytes += scanner->at - value;
+    }
     return true;
 }
 
@@ -227,6 +230,10 @@ static bool scan_container(Scanner *scanner, int depth, bool outlined) {
 
 static bool scan_value(Scanner *scanner, int depth, bool outlined) {
     const char *first = scanner->at = json_skip_space(scanner->at);
+    if (outlined && first - scanner->start - scanner->data_bytes > MAX_TEXT_BYTES)
+        return diagnose(scanner->diagnostic,
+                        "the JSON is too large: the limit is %d MiB, beside the data of tensors",
+                        MAX_TEXT_BYTES >> 20);
     if (*first == '{' || *first == '[')
         return scan_container(scanner, depth + 1, outlined);
     if (*first == '"')

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +12,7 @@
 
 #define EXACT_INTEGERS 0x1p53
 
-enum { LONGEST_SHOWN = 40 };
+enum { LONGEST_SHOWN = 40, MOST_LONG_FLOATS = 1 << 14 };
 
 static bool starts_with_digit(const char *source) {
     return isdigit((unsigned char)source[*source == '-']);
@@ -184,19 +185,23 @@ void json_print_integer(Text *text, int64_t value) {
     text_add(text, quote);
 }
 
-static void print_float(Text *text, double value) {
-    if (isfinite(value))
+// With `is_short`, the digits give the value only once they are rounded to its dtype.
+static void print_float(Text *text, double value, bool is_short) {
+    if (is_short && isfinite(value) && value != trunc(value))
+        text_printf(text, "%.*g", FLT_DECIMAL_DIG, value);
+    else if (isfinite(value))
         text_add_double(text, value);
     else
         text_add(text, isnan(value) ? "\"nan\"" : value < 0 ? "\"-inf\"" : "\"inf\"");
 }
 
 void json_print_data(Text *text, const Tensor *tensor) {
+    bool is_short = tensor->dtype != DTYPE_FLOAT64 && tensor_count(tensor) > MOST_LONG_FLOATS;
     text_add_char(text, '[');
     for (int64_t at = 0, count = tensor_count(tensor); at < count; at++) {
         text_add(text, at ? ", " : "");
         if (dtype_is_float(tensor->dtype))
-            print_float(text, tensor_float(tensor, at));
+            print_float(text, tensor_float(tensor, at), is_short);
         else if (tensor->dtype == DTYPE_BOOL && tensor_int(tensor, at) <= 1)
             text_add(text, tensor_int(tensor, at) ? "true" : "false");
         else // any other bool byte shows as it is, and so will not load

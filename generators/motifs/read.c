@@ -119,7 +119,7 @@ static bool read_case(Arena *arena, const char *path, const Text *contents, Moti
 
 bool motifs_load(Arena *arena, const char *path, MotifList *list, Diagnostic *diagnostic) {
     Text contents = {arena};
-    if (!file_read(path, MAX_FILE_BYTES, &contents, diagnostic))
+    if (!file_read(path, MAX_TEXT_BYTES, &contents, diagnostic))
         return false;
     size_t length = contents.length;
     if (gzip_detect(text_string(&contents), length))

@@ -141,7 +141,7 @@ static bool is_modest(const RunRecipe *recipe, int input, const Shape *shape) {
                                              : (double)shape->dims[axis];
     }
     return count <= MOST_DRAWN_ELEMENTS ||
-           (count <= 2 * usual && count * (double)dtype_size(declared->dtype) <= MAX_FILE_BYTES);
+           (count <= 2 * usual && count * (double)dtype_size(declared->dtype) <= MAX_TEXT_BYTES);
 }
 
 static bool evaluate(Arena *arena, const RunRecipe *recipe, Run *run, const Sizes *sizes,

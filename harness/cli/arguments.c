@@ -45,6 +45,7 @@ static const FlagInfo FLAGS[FLAG_COUNT] = {
     [FLAG_MOTIFS] = {"--motifs", 0, "PATH", "also graft the motifs of this file or folder"},
     [FLAG_RUNS] = {"--runs", 0, "N", "how many runs each case has, up to 8"},
     [FLAG_PACK] = {"--pack", 0, "N", "compile up to N cases as one module"},
+    [FLAG_PICK] = {"--pick", 0, "N", "which of a script's programs to take (default 1)"},
     [FLAG_AS] = {"--as", 0, "FORM", "torch, onnx, ir, c, opencl, cuda or triton",
                  "torch onnx ir c opencl cuda triton"},
     [FLAG_JUNIT] = {"--junit", 0, "FILE", "also write the results as JUnit XML"},

@@ -33,6 +33,7 @@ typedef enum {
     FLAG_MOTIFS,
     FLAG_RUNS,
     FLAG_PACK,
+    FLAG_PICK,
     FLAG_AS,
     FLAG_JUNIT,
     FLAG_MARKDOWN,

@@ -28,6 +28,7 @@ int command_gate(Invocation *invocation);
 int command_reduce(Invocation *invocation);
 int command_gen(Invocation *invocation);
 int command_record(Invocation *invocation);
+int command_import(Invocation *invocation);
 int command_export(Invocation *invocation);
 int command_show(Invocation *invocation);
 int command_backends(Invocation *invocation);

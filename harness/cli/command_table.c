@@ -48,6 +48,11 @@ const Command COMMANDS[] = {
      "Stores what the backend (default reference) returns. A case on which it fails, or disagrees\n"
      "with the reference, is left as it was. A case without runs gets some, aimed at the edges.",
      FLAGS(TARGET_FLAGS), 1, INT_MAX},
+    {"import", command_import, "FILE -o CASE", "make a case of a script or a model",
+     "Takes a .py script that calls torch.compile or torch.export, a .pt2 file or an .onnx model,\n"
+     "and stores the outputs of eager PyTorch or ONNX Runtime. Importing a script RUNS it, and a\n"
+     ".pt2 file can run code too: import only what you trust.",
+     FLAGS(FLAG_OUTPUT, FLAG_PICK, FLAG_TIMEOUT, FLAG_PYTHON), 1, 1},
     {"show", command_show, "CASE [--as FORM] [-b B]", "print a program, or what it compiles to",
      "Prints the program; a PyTorch function or an ONNX model; or what the included compiler "
      "makes\n"

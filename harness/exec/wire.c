@@ -279,7 +279,7 @@ static bool get_case(Reader *reader, Case *subject, Diagnostic *diagnostic) {
         if (get_int(reader, 1))
             program->inputs[i].layout = get_copy(reader, sizeof(Layout));
     }
-    subject->run_count = (int)get_int(reader, MAX_FILE_BYTES);
+    subject->run_count = (int)get_int(reader, MAX_TEXT_BYTES);
     subject->runs = ARENA_ARRAY(reader->arena, Run, subject->run_count);
     for (int run = 0; run < subject->run_count; run++)
         subject->runs[run] = get_run(reader, program->input_count);
@@ -316,7 +316,7 @@ static void get_reply(Reader *reader, Reply *reply) {
     reply->effort.compiles = (int)get_int(reader, INT32_MAX);
     reply->effort.screened = get_int(reader, 1);
     reply->effort.apart = get_int(reader, 1);
-    reply->input_count = (int)get_int(reader, MAX_FILE_BYTES);
+    reply->input_count = (int)get_int(reader, MAX_TEXT_BYTES);
     reply->result_count = get_count(reader);
     reply->results = ARENA_ARRAY(reader->arena, RunResult, reply->result_count);
     reader->broken |= reply->result_count > 0 && (size_t)reply->input_count > reader->left;

@@ -222,7 +222,10 @@ static void limits_are_refused(void **state) {
     gzip_zip(arena_alloc(*state, 1 << 20), 1 << 20, &member);
     for (int i = 0; i < 1000; i++)
         text_add_bytes(&bomb, member.bytes, member.length);
-    assert_contains(refusal(*state, bomb.bytes, bomb.length), "the limit is 64 MiB");
+    assert_contains(refusal(*state, bomb.bytes, bomb.length), "the limit is 512 MiB");
+    Text numbers = {*state};
+    text_printf(&numbers, "[%*s0]", MAX_TEXT_BYTES, "");
+    assert_contains(refusal(*state, numbers.bytes, numbers.length), "the limit is 64 MiB");
 }
 
 static void stored_cases_are_written_as_they_stand(void **state) {

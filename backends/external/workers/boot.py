@@ -56,4 +56,5 @@ def boot(files: "dict[str, str]", start: "dict[str, object]") -> None:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     importer = Importer(files)
     sys.meta_path.insert(0, importer)
-    importlib.import_module(f"{PACKAGE}.serve").serve(CHANNEL, importer.sources, start)
+    server = importlib.import_module(f"{PACKAGE}.{start.get('server', 'serve')}")
+    server.serve(CHANNEL, importer.sources, start)

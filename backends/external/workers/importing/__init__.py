@@ -1,0 +1,1 @@
+"""`edgewise import`: from a script, an exported program or an ONNX model to a case."""

@@ -1,0 +1,157 @@
+"""One call of a model: its trace, and what eager PyTorch gave."""
+
+from __future__ import annotations
+
+import dataclasses
+import inspect
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import torch
+from torch.nn.modules.module import register_module_forward_pre_hook
+from torch.utils._pytree import tree_flatten_with_path
+
+from .aten_tracer import AtenTracer
+from .draft import Check, names_in
+from .trace import Trace, TracedInput, version_of
+from .traced_numbers import is_traced, text_of
+from .tracer import Tracer
+
+# By the id of a tensor, its dynamic axes, each with its name or "".
+DynamicAxes = Mapping[int, Mapping[int, str]]
+MARKS = ("dynamic", "weak_dynamic", "unbacked", "strict_unbacked")
+
+
+@dataclass
+class Recording:
+    label: str  # for people: what was called, and where
+    owner: Any  # what was called
+    inputs: list[TracedInput]
+    lines: list[str]
+    returned: list[str]
+    outputs: list[torch.Tensor]  # copies
+    mutated: dict[str, torch.Tensor]
+    dynamic: dict[str, dict[int, str]]  # by input
+    notices: list[str]
+    problem: str
+    settings: dict[str, dict[str, str]] = field(default_factory=dict)
+    live_outputs: dict[str, torch.Tensor] = field(default_factory=dict)  # that need gradients
+
+
+def leaves(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:
+    """As PyTorch flattens a value, and into dataclasses that it does not know."""
+    for path, leaf in tree_flatten_with_path(value)[0]:
+        own = "_".join([name, *map(str, path)])
+        if dataclasses.is_dataclass(leaf) and not isinstance(leaf, type):
+            yield from leaves(vars(leaf), own)
+        else:
+            yield own, leaf
+
+
+def named_arguments(model: Any, args: Sequence[Any], kwargs: Mapping[str, Any]) -> dict[str, Any]:
+    owner = getattr(model, "__self__", None)
+    module = owner if getattr(model, "__name__", "") == "_call_impl" else model
+    function = module.forward if isinstance(module, torch.nn.Module) else model
+    try:
+        return dict(inspect.signature(function).bind(*args, **kwargs).arguments)
+    except (TypeError, ValueError):  # a builtin has no signature, and a bad call fails later
+        return {"x": args, **kwargs}
+
+
+def marked_axes(tensor: torch.Tensor) -> dict[int, str]:
+    marks = [getattr(tensor, f"_dynamo_{kind}_indices", ()) for kind in MARKS]
+    return {axis % tensor.dim(): "" for axes in marks for axis in axes}
+
+
+def same_data(one: torch.Tensor, other: torch.Tensor) -> bool:
+    if (one.dtype, one.shape) != (other.dtype, other.shape):
+        return False
+    one, other = (each.detach().contiguous().flatten().view(torch.uint8) for each in (one, other))
+    return torch.equal(one, other)
+
+
+def is_written(each: TracedInput) -> bool:
+    return version_of(each.tensor) != each.version or not same_data(each.tensor, each.before)
+
+
+def run_traced(trace: Trace, call: Callable[[], Any]) -> Any:
+    def name_weights(module: torch.nn.Module, _: Any) -> None:
+        trace.wish_for(dict([*module.named_parameters(), *module.named_buffers()]))
+
+    with register_module_forward_pre_hook(name_weights), AtenTracer(trace), Tracer(trace):
+        return call()
+
+
+def returned_by(trace: Trace, result: Any) -> list[tuple[str, torch.Tensor]]:
+    returned = []
+    for _, leaf in leaves(result):
+        if isinstance(leaf, torch.Tensor):
+            returned.append((trace.name_of(leaf), leaf))
+        elif is_traced(leaf):
+            dtype = torch.int64 if isinstance(leaf, int) else torch.float64
+            text = f"torch.tensor({text_of(leaf)}, dtype={dtype})"
+            returned.append((text, torch.tensor(leaf, dtype=dtype)))
+    return returned
+
+
+def note_shared_memory(trace: Trace, written: Sequence[TracedInput]) -> None:
+    for one in written:
+        for other in trace.inputs.values():
+            if other is not one and torch._C._is_alias_of(one.tensor, other.tensor):
+                trace.notices.append(
+                    f"{one.name} is written, and shares its storage with {other.name}; "
+                    "in the case each has its own"
+                )
+
+
+def finish(trace: Trace, label: str, model: Any, result: Any, axes: DynamicAxes) -> Recording:
+    returned = returned_by(trace, result)
+    written = [] if trace.problem else list(filter(is_written, trace.inputs.values()))
+    note_shared_memory(trace, written)
+    returned = returned or [(each.name, each.tensor) for each in written]
+    if not returned:
+        trace.refuse("the model returns no tensor, and writes to none")
+    texts = [text for text, _ in returned]
+    used = names_in([*trace.lines, *texts])
+    inputs = [each for each in trace.inputs.values() if each.name in used]
+    return Recording(
+        label,
+        model,
+        inputs,
+        trace.lines,
+        texts,
+        [tensor.detach().clone() for _, tensor in returned],
+        {each.name: each.tensor.detach().clone() for each in written},
+        {each.name: {**marked_axes(each.tensor), **axes.get(id(each.tensor), {})} for each in inputs},
+        trace.notices,
+        trace.problem,
+        live_outputs={text: tensor for text, tensor in returned if tensor.requires_grad},
+    )
+
+
+def record(
+    check: Check,
+    label: str,
+    model: Any,
+    call: tuple[Sequence[Any], Mapping[str, Any]],
+    axes: DynamicAxes,
+) -> tuple[Recording, Any]:
+    """Calls the model, and returns its result too. What the model raises goes through."""
+    (args, kwargs), trace = call, Trace(check)
+    trace.wish_for(getattr(model, "__globals__", {}))
+    for name, leaf in leaves(named_arguments(model, args, kwargs)):
+        if isinstance(leaf, torch.Tensor) and not trace.knows(leaf):
+            trace.add_input(leaf, name, not isinstance(leaf, torch.nn.Parameter))
+    try:
+        result = run_traced(trace, lambda: model(*args, **kwargs))
+        return finish(trace, label, model, result, axes), result
+    finally:
+        trace.scope.is_open = False
+
+
+def undo_writes(recording: Recording) -> None:
+    """For a call that the script did not make itself."""
+    for each in recording.inputs:
+        if each.name in recording.mutated and each.tensor.shape == each.before.shape:
+            each.tensor.data.copy_(each.before)
