@@ -18,6 +18,7 @@ typedef struct {
 static const Pass PASSES[] = {
     {.on_case = drop_dead_code},
     {.on_case = drop_runs},
+    {.on_case = scale_sizes},
     {.on_input = simplify_alias, .step = STEP_DETAIL},
     {.on_case = drop_outputs},
     {.on_case = drop_ending},

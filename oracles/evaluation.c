@@ -62,8 +62,8 @@ static Status bind_input(Machine *machine, const Program *program, const Run *ru
                                     : bind_alias(machine, program, input, alias);
 }
 
-Status evaluation_run(Evaluation *evaluation, const Program *program, const Run *run,
-                      RunExpectation *expected) {
+static Status evaluate(Evaluation *evaluation, const Program *program, const Run *run,
+                       RunExpectation *expected) {
     Status status = STATUS_OK;
     evaluation->statement = -1;
     begin_statement(&evaluation->machine);
@@ -77,4 +77,14 @@ Status evaluation_run(Evaluation *evaluation, const Program *program, const Run 
             status = check_types(evaluation);
     }
     return status == STATUS_OK ? finish(evaluation, program, expected) : status;
+}
+
+Status evaluation_run(Evaluation *evaluation, const Program *program, const Run *run,
+                      RunExpectation *expected) {
+    Arena scratch = {0};
+    evaluation->machine.scratch = &scratch;
+    Status status = evaluate(evaluation, program, run, expected);
+    evaluation->machine.scratch = NULL;
+    arena_free(&scratch);
+    return status;
 }

@@ -83,7 +83,11 @@ bool use_synonym(Reducer *reducer, const Site *site);
 bool simplify_operator(Reducer *reducer, const Site *site);
 // composites.c
 bool inline_composite(Reducer *reducer, const Site *site);
+// scale.c
+bool scale_sizes(Reducer *reducer);
 // sizes.c and ranks.c
+bool site_is_position(const Site *site); // or a size
+Tensor tensor_head(Arena *arena, const Tensor *tensor, int axis, int64_t size);
 bool make_static(Reducer *reducer, int input);
 bool shrink_sizes(Reducer *reducer, int input);
 bool shrink_rank(Reducer *reducer, int input);

@@ -63,6 +63,11 @@ static Tensor tensor_resized(Arena *arena, const Tensor *tensor, int axis, const
     return resized;
 }
 
+Tensor tensor_head(Arena *arena, const Tensor *tensor, int axis, int64_t size) {
+    Resize resize = {.from = tensor->shape.dims[axis], .to = size};
+    return size == resize.from ? *tensor : tensor_resized(arena, tensor, axis, &resize);
+}
+
 static bool moves_too(const Case *best, const Resize *resize, int input, int axis) {
     const Input *inputs = best->program.inputs;
     if ((input == resize->input && axis == resize->axis) ||
@@ -85,11 +90,13 @@ static int64_t position_after(const Resize *resize, int64_t position) {
     return position < 0 ? -moved : moved;
 }
 
+bool site_is_position(const Site *site) {
+    return site->kind == PARAM_INDEX || site->kind == PARAM_INT || site->kind == PARAM_SIZES ||
+           (site->parent && expr_is_call(site->parent, OP_ARANGE));
+}
+
 static const Expr *map_position(Arena *arena, void *resize, const Site *site, const Expr *mapped) {
-    bool is_position = site->kind == PARAM_INDEX || site->kind == PARAM_INT ||
-                       site->kind == PARAM_SIZES ||
-                       (site->parent && expr_is_call(site->parent, OP_ARANGE));
-    if (mapped->kind != EXPR_LITERAL || mapped->type != TYPE_INT || !is_position)
+    if (mapped->kind != EXPR_LITERAL || mapped->type != TYPE_INT || !site_is_position(site))
         return mapped;
     return expr_int(arena, position_after(resize, mapped->integer));
 }

@@ -17,6 +17,8 @@
 
 #define ALL_STEPS (~0U)
 
+enum { MOST_PACKED_ELEMENTS = 1 << 18 };
+
 typedef struct {
     const char *text, *hash;
     ReduceStep step;
@@ -36,6 +38,7 @@ typedef struct {
     const Case *start;
     Behaviour best; // of the latest case that was kept; a pass until it is needed
     int calls;      // likewise
+    bool is_costly; // likewise: see is_costly
     bool retyped, lost_calls_by_retyping;
 
     // In packs: the questions that would come next.
@@ -252,6 +255,32 @@ static ReduceAnswer ask_alone(void *context, Arena *scratch, const Case *candida
     return answer(search, scratch, &question, &checked, &execution) ? REDUCE_KEEP : REDUCE_REJECT;
 }
 
+// Packs run the reducer again for each round, which is for cases that the reference is quick with.
+static bool is_costly(const Case *subject) {
+    int64_t elements = 0;
+    for (int i = 0; i < subject->program.input_count; i++)
+        elements += tensor_count(&subject->runs[0].inputs[i]);
+    if (elements > MOST_PACKED_ELEMENTS)
+        return true;
+    Arena scratch = {0};
+    Expectation own;
+    bool costly =
+        reference_expect(&scratch, subject, &own, &(Diagnostic){0}) &&
+        (expectation_inconclusive(subject, &own) || expectation_vague(&scratch, subject, &own));
+    arena_free(&scratch);
+    return costly;
+}
+
+static ReduceAnswer ask_while_costly(void *context, Arena *scratch, const Case *candidate,
+                                     const Expectation *expectation, ReduceStep step) {
+    Search *search = context;
+    if (!search->is_costly)
+        return REDUCE_STOP;
+    ReduceAnswer given = ask_alone(search, scratch, candidate, expectation, step);
+    search->is_costly = given != REDUCE_KEEP || is_costly(candidate);
+    return given;
+}
+
 static ReduceAnswer replay_answers(void *context, Arena *scratch, const Case *candidate,
                                    const Expectation *expectation, ReduceStep step) {
     (void)expectation;
@@ -327,6 +356,16 @@ static Case reduce_in_packs(Search *search) {
     return reduce_case(search->arena, search->start, replay_answers, search);
 }
 
+static Case reduce_alone_then_in_packs(Search *search) {
+    search->is_costly = is_costly(search->start);
+    if (search->is_costly) {
+        Case *cheaper = ARENA_NEW(search->arena, Case);
+        *cheaper = reduce_case(search->arena, search->start, ask_while_costly, search);
+        search->start = cheaper;
+    }
+    return search->is_costly ? *search->start : reduce_in_packs(search);
+}
+
 static void take_steps(Search *search, unsigned steps) {
     const Reduction *setup = search->setup;
     Failure *failure = search->failure;
@@ -340,8 +379,8 @@ static void take_steps(Search *search, unsigned steps) {
     search->retyped = search->lost_calls_by_retyping = false;
     bool in_packs = setup->sandbox->pack_size > 1 && !setup->sandbox->layer && !setup->control &&
                     !setup->needs_fresh && !outcome_needs_pack(&failure->outcome);
-    failure->subject =
-        in_packs ? reduce_in_packs(search) : reduce_case(search->arena, &start, ask_alone, search);
+    failure->subject = in_packs ? reduce_alone_then_in_packs(search)
+                                : reduce_case(search->arena, &start, ask_alone, search);
     search->start = NULL;
 }
 

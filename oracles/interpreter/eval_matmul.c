@@ -2,7 +2,9 @@
 #include "oracles/floats/dot.h"
 #include "oracles/interpreter/evaluators.h"
 #include "oracles/interpreter/pointwise.h"
-#include "oracles/interpreter/sampling.h"
+
+// From this many terms on, a product is too slow for arithmetic that notices an exact result.
+static const double MANY_TERMS = 1 << 20;
 
 static Element dot(Machine *machine, const View *row, const View *column) {
     Pointwise multiply = {machine, OP_MUL, row->dtype, .is_term = true};
@@ -37,7 +39,7 @@ static Vectors read_vectors(Machine *machine, const View *matrix, int inner, con
     View starts = *matrix;
     int64_t length = matrix->shape.dims[inner], number = 0;
     starts.shape.dims[inner] = 1;
-    Arena *scratch = &machine->sampling->scratch;
+    Arena *scratch = machine->scratch;
     Vectors vectors = {ARENA_ARRAY(scratch, Real, view_count(matrix)),
                        ARENA_ARRAY(scratch, VectorKind, view_count(&starts)),
                        {.shape = starts.shape}};
@@ -54,6 +56,14 @@ static Vectors read_vectors(Machine *machine, const View *matrix, int inner, con
     return vectors;
 }
 
+// real_dot rounds its ends to the nearest double, which a narrower type's own error hides.
+static bool takes_fast_dots(const Machine *machine, const View *result, int64_t length) {
+    if (!machine->scratch || !dtype_is_float(result->dtype) || view_count(result) == 0)
+        return false;
+    return machine->sampling || ((double)view_count(result) * (double)length >= MANY_TERMS &&
+                                 result->dtype != DTYPE_FLOAT64 && !machine->regrouping);
+}
+
 static View *matrix_product(Machine *machine, const View *a, const View *b) {
     int a_inner = a->shape.rank - 1, b_inner = b->shape.rank - 2;
     if (a->shape.dims[a_inner] != b->shape.dims[b_inner])
@@ -67,9 +77,9 @@ static View *matrix_product(Machine *machine, const View *a, const View *b) {
     View row_starts = matmul_starts(machine, a, a_inner, &shape, &row);
     View column_starts = matmul_starts(machine, b, b_inner, &shape, &column);
     int64_t length = a->shape.dims[a_inner];
-    bool fast = machine->sampling && dtype_is_float(a->dtype) && view_count(result) > 0;
+    bool fast = takes_fast_dots(machine, result, length);
     if (fast)
-        arena_reset(&machine->sampling->scratch);
+        arena_reset(machine->scratch);
     Vectors left = fast ? read_vectors(machine, a, a_inner, &shape) : (Vectors){0};
     Vectors right = fast ? read_vectors(machine, b, b_inner, &shape) : (Vectors){0};
     FOR_EACH_INDEX (index, &shape) {

@@ -102,6 +102,7 @@ enum { REGROUPING_ULPS = 2 };
 
 struct Machine {
     Arena *arena;
+    Arena *scratch; // NULL, or for what an operator needs only until it returns or gives up
     int variable_capacity;
     Value *variables;
     int64_t bytes_used;

@@ -15,7 +15,6 @@ static const double NEAR_END = 0.01;
 
 void sampling_free(Sampling *sampling) {
     sample_log_free(&sampling->log);
-    arena_free(&sampling->scratch);
 }
 
 // From 0 to 1, by SplitMix64.

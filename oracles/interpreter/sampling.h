@@ -19,7 +19,6 @@ typedef struct Sampling {
     Keep keep;
     uint64_t random;
     SampleLog log;
-    Arena scratch; // for what an operator needs only until it returns or gives up
 } Sampling;
 
 void sampling_free(Sampling *sampling);

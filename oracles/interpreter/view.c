@@ -362,7 +362,7 @@ Tensor view_snapshot(Arena *arena, const View *view) {
 }
 
 Expected view_expected(Machine *machine, const View *view) {
-    if (!machine->sampling && is_plain(view))
+    if ((!machine->sampling || view->storage->constant) && is_plain(view))
         return (Expected){tensor_copy(
             machine->arena, &(Tensor){view->dtype, view->shape, address_of(view, view->offset)})};
     Expected expected = {tensor_new(machine->arena, view->dtype, &view->shape)};
