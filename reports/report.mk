@@ -10,7 +10,7 @@ test-kills:
 	@$(MAKE) -s $(JOBS) all
 	@EDGEWISE=$(BUILD)/edgewise scripts/run-tests tests/slow/kills.sh
 
-$(BUILD)/reports/html/report.o: reports/html/report.css reports/html/report.js
+$(BUILD)/reports/html/report.o: $(addprefix reports/html/,report.css report.js filters.js)
 
 test-report:
 	@$(PACKAGES) install build test browser

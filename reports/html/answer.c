@@ -2,20 +2,28 @@
 #include "reports/html/sections.h"
 
 typedef struct {
-    int news[NEWS_COUNT];
-    int open, fixed; // of those without news
-    int planted;     // of those with
+    int count;
+    const Entry *first; // by rank
+} Group;
+
+typedef struct {
+    Group news[NEWS_COUNT];
+    Group open, fixed; // of those without news
+    int planted;       // of those with
 } Summary;
 
-static Summary summarize(const Catalog *catalog) {
+static Summary summarize(Arena *arena, const Catalog *catalog) {
+    const Entry **order = ranking_order(arena, catalog);
     Summary summary = {0};
     for (int i = 0; i < catalog->count; i++) {
-        const Entry *entry = &catalog->entries[i];
+        const Entry *entry = order[i];
         News news = entry->track.news;
-        summary.news[news]++;
+        Group *group = news != NEWS_NONE               ? &summary.news[news]
+                       : track_is_fixed(&entry->track) ? &summary.fixed
+                                                       : &summary.open;
+        if (group->count++ == 0)
+            group->first = entry;
         summary.planted += news != NEWS_NONE && entry->finding.planted;
-        summary.fixed += news == NEWS_NONE && track_is_fixed(&entry->track);
-        summary.open += news == NEWS_NONE && !track_is_fixed(&entry->track);
     }
     return summary;
 }
@@ -23,7 +31,7 @@ static Summary summarize(const Catalog *catalog) {
 static void add_headline(Text *page, const Summary *summary, const RunRecord *night, bool dated,
                          int queued) {
     Arena *arena = page->arena;
-    int found = summary->news[NEWS_FOUND], back = summary->news[NEWS_BACK];
+    int found = summary->news[NEWS_FOUND].count, back = summary->news[NEWS_BACK].count;
     if (found > 0 && back > 0)
         markup(page, "<h1 class='bad'>%s, and %d came back</h1>\n",
                markup_amount(arena, found, "new finding"), back);
@@ -35,7 +43,7 @@ static void add_headline(Text *page, const Summary *summary, const RunRecord *ni
         markup(page, "<h1 class='warn'>%s not yet triaged</h1>\n",
                markup_amount(arena, queued, "failure"));
     else if (!dated)
-        markup(page, "<h1>%s</h1>\n", markup_amount(arena, summary->open, "open finding"));
+        markup(page, "<h1>%s</h1>\n", markup_amount(arena, summary->open.count, "open finding"));
     else if (night->verdicts[VERDICT_PASS] == 0)
         markup(page, "<h1 class='warn'>Nothing new, but no case passed</h1>\n");
     else
@@ -83,15 +91,19 @@ static void add_warnings(Text *page, const Report *report, const Summary *summar
         markup(page, "<p class='note'>Left out: %s</p>\n", report->unreadable.lines[i]);
 }
 
-static void add_figure(Text *page, const char *kind, int64_t count, const char *label) {
-    markup(page, "<div class='figure %s'><b>%s</b>%s</div>", count > 0 ? kind : "",
-           markup_number(page->arena, count), label);
+static void add_figure(Text *page, const char *kind, Group group, const char *label) {
+    const char *count = markup_number(page->arena, group.count);
+    if (group.first)
+        markup(page, "<a class='figure %s' href='#%s'><b>%s</b>%s</a>", kind, group.first->track.id,
+               count, label);
+    else
+        markup(page, "<div class='figure'><b>%s</b>%s</div>", count, label);
 }
 
 void answer_section(Text *page, const Report *report) {
     Arena *arena = page->arena;
     const History *history = report->history;
-    Summary summary = summarize(report->catalog);
+    Summary summary = summarize(arena, report->catalog);
     RunRecord night = history_sum(arena, history, history->since);
     markup(page, "<section id='answer'>\n");
     add_headline(page, &summary, &night, history->since > 0, report->queued);
@@ -101,12 +113,6 @@ void answer_section(Text *page, const Report *report) {
     else
         markup(page, "<p class='lead'>The folder has no dated run yet, so nothing can be told as "
                      "new.</p>\n");
-    const Entry **order = findings_in_order(arena, report->catalog);
-    markup(page, "<ul class='links'>\n");
-    for (int i = 0; i < report->catalog->count; i++)
-        if (order[i]->track.news != NEWS_NONE)
-            findings_link(page, order[i]);
-    markup(page, "</ul>\n");
     add_warnings(page, report, &summary, &night);
     markup(page, "<div class='figures'>");
     add_figure(page, "bad", summary.news[NEWS_FOUND], "new");
@@ -114,6 +120,7 @@ void answer_section(Text *page, const Report *report) {
     add_figure(page, "warn", summary.open, "still open");
     add_figure(page, "good", summary.news[NEWS_FIXED], "newly fixed");
     add_figure(page, "", summary.fixed, "fixed before");
-    add_figure(page, "", history_sum(arena, history, 0).cases, "cases in all");
+    markup(page, "<div class='figure'><b>%s</b>cases in all</div>",
+           markup_number(arena, history_sum(arena, history, 0).cases));
     markup(page, "</div>\n</section>\n");
 }

@@ -77,7 +77,7 @@ static Sheet make_sheet(Arena *arena, const Report *report, const char *backend,
             if (run->backends[at].cells && strcmp(run->backends[at].backend, backend) == 0)
                 add_part(arena, &sheet, &run->backends[at]);
     }
-    const Entry **order = findings_in_order(arena, report->catalog);
+    const Entry **order = ranking_order(arena, report->catalog);
     for (int i = 0; i < report->catalog->count; i++)
         if (strcmp(order[i]->finding.backend, backend) == 0)
             mark_finding(arena, &sheet, order[i]);

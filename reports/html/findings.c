@@ -1,44 +1,18 @@
-// Each finding in full.
-#include <stdlib.h>
+// The list of findings. Each shows its program and its difference, and has the rest folded.
 #include <string.h>
 
-#include "corpus/case/aliases.h"
 #include "corpus/case/case_file.h"
 #include "reports/html/sections.h"
 
-enum { WIDEST_ROW = 16, MOST_INPUTS_SHOWN = 8, LONGEST_TEXT = 100 << 10 };
-
-static const char *const CONDITION_WORDS[CONDITION_COUNT] = {"new", "came back", "open", "fixed"};
-
-static int compare_urgency(const void *one, const void *other) {
-    const Entry *a = *(const Entry *const *)one, *b = *(const Entry *const *)other;
-    const int64_t gaps[] = {
-        (int)track_condition(&a->track) - (int)track_condition(&b->track),
-        (a->finding.planted != NULL) - (b->finding.planted != NULL),
-        // Nobody notices a wrong result by themselves.
-        verdict_is_wrong_result(b->finding.outcome.verdict) -
-            verdict_is_wrong_result(a->finding.outcome.verdict),
-        track_last_turn(&b->track)->at - track_last_turn(&a->track)->at,
-        strcmp(a->track.id, b->track.id),
-    };
-    for (int i = 0; i < COUNT_OF(gaps); i++)
-        if (gaps[i] != 0)
-            return gaps[i] < 0 ? -1 : 1;
-    return 0;
-}
-
-const Entry **findings_in_order(Arena *arena, const Catalog *catalog) {
-    const Entry **order = ARENA_ARRAY(arena, const Entry *, catalog->count);
-    for (int i = 0; i < catalog->count; i++)
-        order[i] = &catalog->entries[i];
-    qsort(order, (size_t)catalog->count, sizeof *order, compare_urgency);
-    return order;
-}
+enum { LONGEST_TEXT = 100 << 10 };
 
 static void add_tags(Text *page, const Entry *entry) {
     Condition condition = track_condition(&entry->track);
     markup(page, "<span class='tag %s'>%s</span> ", condition_name(condition),
-           CONDITION_WORDS[condition]);
+           ranking_condition_words(condition));
+    Verdict verdict = entry->finding.outcome.verdict;
+    markup(page, "<span class='tag %s'>%s</span> ", ranking_loudness(verdict),
+           verdict_name(verdict));
     if (entry->finding.planted)
         markup(page, "<span class='tag planted'>planted</span> ");
     if (entry->finding.outcome.flaky)
@@ -50,76 +24,6 @@ void findings_link(Text *page, const Entry *entry) {
     markup(page, "<li>");
     add_tags(page, entry);
     markup(page, "<a href='#%s'>%s</a></li>\n", entry->track.id, entry->finding.signature.title);
-}
-
-// `wrong` may be NULL.
-static void add_tensor(Text *page, const char *label, const ContrastSide *side, int64_t first,
-                       const bool *wrong, bool type_is_wrong) {
-    Arena *arena = page->arena;
-    const Lines *elements = &side->elements;
-    int columns = side->row_length < WIDEST_ROW ? (int)side->row_length : WIDEST_ROW;
-    markup(page, "<figure class='tensor'><figcaption>%s <code class='%s'>%s</code></figcaption>",
-           label, type_is_wrong ? "wrong" : "", side->type);
-    markup(page, "<div class='scroll'><table><tr>");
-    for (int i = 0, in_row = 0; i < elements->count; i++, in_row++) {
-        if (i > 0 &&
-            (in_row == columns || (side->row_length && (first + i) % side->row_length == 0))) {
-            markup(page, "</tr><tr>");
-            in_row = 0;
-        }
-        if (wrong && wrong[i])
-            markup(page, "<td><mark>%s</mark></td>", elements->lines[i]);
-        else
-            markup(page, "<td>%s</td>", elements->lines[i]);
-    }
-    markup(page, "</tr></table></div>");
-    if (side->count == 0)
-        markup(page, "<p class='faint'>no elements</p>");
-    else if (elements->count < side->count)
-        markup(page, "<p class='faint'>%d of %s, from position %s</p>", elements->count,
-               markup_amount(arena, side->count, "element"), markup_number(arena, first));
-    markup(page, "</figure>\n");
-}
-
-static void add_inputs(Text *page, const Case *subject, int run) {
-    const Program *program = &subject->program;
-    if (program->input_count == 0)
-        return;
-    markup(page, "<h4>Inputs of run %d of %d</h4><div class='tensors'>", run + 1,
-           subject->run_count);
-    for (int i = 0; i < program->input_count && i < MOST_INPUTS_SHOWN; i++) {
-        ContrastSide side = contrast_side(page->arena, &subject->runs[run].inputs[i], 0);
-        const char *name = program_input_name(program, i);
-        Alias alias = run_alias(&subject->runs[run], i);
-        if (alias.kind != ALIAS_NONE)
-            name = arena_printf(page->arena, "%s, which is %s", name,
-                                alias_text(page->arena, program, alias));
-        add_tensor(page, name, &side, 0, NULL, false);
-    }
-    if (program->input_count > MOST_INPUTS_SHOWN)
-        markup(page, "<p class='faint'>and %d more</p>", program->input_count - MOST_INPUTS_SHOWN);
-    markup(page, "</div>\n");
-}
-
-static void add_difference(Text *page, const Entry *entry, int run) {
-    const Contrast *contrast = entry->finding.contrast;
-    const Run *stored = &entry->subject.runs[run];
-    if (contrast) {
-        bool types_differ = strcmp(contrast->expected.type, contrast->got.type) != 0;
-        markup(page, "<h4>Difference in %s</h4><div class='tensors contrast'>", contrast->tensor);
-        add_tensor(page, "Expected", &contrast->expected, contrast->first, contrast->wrong, false);
-        add_tensor(page, "Got", &contrast->got, contrast->first, contrast->wrong, types_differ);
-        markup(page, "</div>\n");
-    } else if (stored->outputs) {
-        markup(page, "<h4>Expected</h4><div class='tensors'>");
-        for (int i = 0; i < stored->output_count && i < MOST_INPUTS_SHOWN; i++) {
-            ContrastSide side = contrast_side(page->arena, &stored->outputs[i], 0);
-            add_tensor(page, arena_printf(page->arena, "output %d", i + 1), &side, 0, NULL, false);
-        }
-        markup(page, "</div>\n");
-    }
-    markup(page, "<h4>%s</h4>", contrast ? "Message" : "Got");
-    markup_code(page, entry->finding.outcome.message, false);
 }
 
 static void add_fact(Text *page, const char *name, const char *value) {
@@ -146,7 +50,6 @@ static void add_facts(Text *page, const Entry *entry, const RunRecord *total) {
     const Finding *finding = &entry->finding;
     const char *layer = finding->outcome.layer;
     markup(page, "<dl>\n");
-    add_fact(page, "Verdict", verdict_name(finding->outcome.verdict));
     add_fact(page, "Phase", finding->outcome.phase);
     if (layer && strcmp(layer, LAYER_UNOPTIMIZED) == 0)
         add_fact(page, "Guilty pass", "none: it fails with every optional pass off");
@@ -159,11 +62,9 @@ static void add_facts(Text *page, const Entry *entry, const RunRecord *total) {
             page, "Flaky",
             arena_printf(arena, "%d of %d reruns failed", finding->repeats, finding->attempts));
     add_history(page, &entry->track);
-    markup(page, "<dt>Id</dt><dd><code>%s</code>", entry->track.id);
     for (int i = 0; i < finding->aliases.count; i++)
-        markup(page, "%s <code id='%s'>%s</code>", i ? "," : ", formerly",
-               finding->aliases.lines[i], finding->aliases.lines[i]);
-    markup(page, "</dd></dl>\n");
+        add_fact(page, "Former id", finding->aliases.lines[i]);
+    markup(page, "</dl>\n");
 }
 
 static void add_folded_text(Text *page, const char *name, const char *text) {
@@ -190,45 +91,70 @@ static void add_reproduction(Text *page, const Entry *entry, const Handout *hand
         add_folded_text(page, finding->texts.lines[i], finding->texts.lines[i + 1]);
 }
 
-static void add_finding(Text *page, const Entry *entry, const Handout *handout,
-                        const RunRecord *total, bool unfolded) {
-    const Finding *finding = &entry->finding;
-    const Case *subject = &entry->subject;
-    int run = finding->contrast && finding->contrast->run < subject->run_count
-                  ? finding->contrast->run
-                  : 0;
-    markup(page, "<details class='finding' id='%s'%s><summary>", entry->track.id,
-           unfolded ? " open" : "");
-    add_tags(page, entry);
-    markup(page, "<h3>%s</h3></summary>\n", finding->signature.title);
-    if (finding->planted)
-        markup(page, "<p class='note'>Planted by <code>--inject %s</code>: not a real bug.</p>\n",
-               finding->planted);
-    markup(page, "<div class='halves'><div><h4>%s</h4>",
-           finding->reduced ? "Reduced program" : "Program, not fully reduced");
-    markup_code(page, handout->program, true);
-    add_inputs(page, subject, run);
-    add_difference(page, entry, run);
-    markup(page, "</div><div><h4>Graph, with the shapes of run %d</h4>", run + 1);
-    if (!drawing_add(page, subject, run))
-        markup(page, "<p class='faint'>Too large to draw.</p>");
+static void add_more(Text *page, const Entry *entry, const Handout *handout, const RunRecord *total,
+                     bool with_message) {
+    const Contrast *contrast = entry->finding.contrast;
+    int run = contrast && contrast->run < entry->subject.run_count ? contrast->run : 0;
+    markup(page, "<details class='more'><summary>%s, graph, history and commands</summary>\n",
+           with_message ? "Whole message, inputs" : "Inputs");
+    if (with_message) {
+        markup(page, "<div class='message'><h4>Message</h4>");
+        markup_code(page, entry->finding.outcome.message, true);
+        markup(page, "</div>");
+    }
+    markup(page, "<div class='halves'><div>");
+    tensors_add(page, entry, run);
     add_facts(page, entry, total);
+    markup(page, "</div><div><h4>Graph, with the shapes of run %d</h4>", run + 1);
+    if (!drawing_add(page, &entry->subject, run))
+        markup(page, "<p class='faint'>Too large to draw.</p>");
     markup(page, "</div></div>\n");
     add_reproduction(page, entry, handout);
-    markup(page, "</details>\n");
+    markup(page, "</details>");
+}
+
+static void add_heading(Text *page, const Entry *entry, int rank) {
+    for (int i = 0; i < entry->finding.aliases.count; i++)
+        markup(page, "<span id='%s'></span>", entry->finding.aliases.lines[i]);
+    markup(page, "<div class='tags'>");
+    add_tags(page, entry);
+    markup(page, "<a class='id' href='#%s'>%s</a></div>\n", entry->track.id, entry->track.id);
+    markup(page, "<h3><span class='rank'>%d.</span> <span class='title'>%s</span></h3>\n", rank,
+           entry->finding.signature.title);
+    if (entry->finding.planted)
+        markup(page, "<p class='note'>Planted by <code>--inject %s</code>: not a real bug.</p>\n",
+               entry->finding.planted);
+}
+
+static void add_finding(Text *page, const Entry *entry, int rank, const Handout *handout,
+                        const RunRecord *total) {
+    markup(page, "<article class='finding' id='%s' tabindex='-1'", entry->track.id);
+    filters_add_attributes(page, entry);
+    markup(page, ">");
+    add_heading(page, entry, rank);
+    markup(page, "<div class='halves glance'><div><h4>%s</h4>",
+           entry->finding.reduced ? "Reduced program" : "Program, not fully reduced");
+    markup_code(page, handout->program, true);
+    markup(page, "</div><div>");
+    bool has_whole_message = difference_add(page, &entry->finding);
+    markup(page, "</div></div>\n");
+    add_more(page, entry, handout, total, !has_whole_message);
+    markup(page, "</article>\n");
 }
 
 void findings_section(Text *page, const Report *report) {
     const Catalog *catalog = report->catalog;
-    const Entry **order = findings_in_order(page->arena, catalog);
+    const Entry **order = ranking_order(page->arena, catalog);
     RunRecord total = history_sum(page->arena, report->history, 0);
     markup(page, "<section id='findings'><h2>Findings</h2>\n");
-    if (catalog->count == 0)
+    if (catalog->count == 0) {
         markup(page, "<p class='faint'>None.</p>\n");
-    for (int i = 0; i < catalog->count; i++) {
-        Condition condition = track_condition(&order[i]->track);
-        add_finding(page, order[i], &report->handouts[order[i] - catalog->entries], &total,
-                    condition < CONDITION_OPEN || (i == 0 && condition == CONDITION_OPEN));
+    } else {
+        markup(page, "<p class='faint'>New before old, and silent wrong results before crashes, "
+                     "timeouts and errors.</p>\n");
+        filters_add(page, order, catalog->count);
     }
+    for (int i = 0; i < catalog->count; i++)
+        add_finding(page, order[i], i + 1, &report->handouts[order[i] - catalog->entries], &total);
     markup(page, "</section>\n");
 }

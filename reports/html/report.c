@@ -3,12 +3,13 @@
 
 #include "reports/html/sections.h"
 
-// The assembler reads these two; report.mk tells make so.
+// The assembler reads these; report.mk tells make so.
 #define EMBED(name, path)                                                                          \
     __asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n.popsection");        \
     extern const char name[] __attribute__((visibility("hidden"))) // NOLINT(*-macro-parentheses)
 EMBED(report_style, "reports/html/report.css");
 EMBED(report_script, "reports/html/report.js");
+EMBED(filters_script, "reports/html/filters.js");
 
 enum { RUNS_SHOWN = 30 };
 
@@ -83,6 +84,7 @@ const char *report_html(Arena *arena, const Report *report) {
     markup(&page, "</main><footer>Written %s by edgewise %s</footer>\n<script>\n",
            markup_date(arena, report->now), report->version);
     text_add(&page, report_script);
+    text_add(&page, filters_script);
     markup(&page, "</script></body></html>\n");
     return text_string(&page);
 }

@@ -19,13 +19,6 @@ for (const block of document.querySelectorAll(".to-copy")) {
   block.append(button);
 }
 
-function unfoldTarget() {
-  const folded = document.getElementById(location.hash.slice(1))?.closest("details");
-  if (folded) folded.open = true;
-}
-addEventListener("hashchange", unfoldTarget);
-unfoldTarget();
-
 addEventListener("keydown", (event) => {
   if (event.key === "Escape" && document.querySelector(".panel:target")) location.hash = "close";
 });

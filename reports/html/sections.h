@@ -6,7 +6,20 @@
 #include "reports/html/markup.h"
 
 // The catalog's entries, the most pressing first.
-const Entry **findings_in_order(Arena *arena, const Catalog *catalog);
+const Entry **ranking_order(Arena *arena, const Catalog *catalog);
+const char *ranking_condition_words(Condition condition);
+// "silent" or "loud"
+const char *ranking_loudness(Verdict verdict);
+
+// Its menus offer what the entries have.
+void filters_add(Text *page, const Entry *const *order, int count);
+// What the filters go by, inside a start tag.
+void filters_add_attributes(Text *page, const Entry *entry);
+
+// Expected beside got, or else the start of the message. Returns whether it had the whole message.
+bool difference_add(Text *page, const Finding *finding);
+void tensors_add(Text *page, const Entry *entry, int run);
+
 // One line that leads to the finding.
 void findings_link(Text *page, const Entry *entry);
 void findings_section(Text *page, const Report *report);

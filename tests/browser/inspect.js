@@ -9,6 +9,14 @@ const all = (selector) => [...frame.contentDocument.querySelectorAll(selector)];
 const one = (selector) => frame.contentDocument.querySelector(selector);
 const style = (element) => frame.contentWindow.getComputedStyle(element);
 const pause = () => new Promise((done) => setTimeout(done, 100));
+const isVisible = (element) => element.checkVisibility();
+
+function load(start) {
+  const loaded = new Promise((done) => frame.addEventListener("load", done, { once: true }));
+  start();
+  return loaded;
+}
+const visit = (address) => load(() => (frame.src = address));
 
 function expect(holds, what) {
   if (!holds) complaints.push(`not so: ${what}`);
@@ -29,7 +37,7 @@ function background(element) {
 function checkColours() {
   const isDark = luminance(background(one("body"))) < 0.1;
   expect(isDark === (settings.get("scheme") === "dark"), "the page follows the colour scheme");
-  const poor = all("h1, h3, h4, p, a, pre, mark, dt, .tag, .figure").find((element) => {
+  const poor = all("h1, h3, h4, p, a, pre, mark, dt, th, label, select, .tag, .figure").find((element) => {
     const both = [style(element).color, background(element)].map(luminance);
     return (Math.max(...both) + 0.05) / (Math.min(...both) + 0.05) < 4.5;
   });
@@ -53,11 +61,15 @@ function checkWidth() {
 function checkFinding() {
   expect(one("main h1").textContent === "1 new finding", "the answer comes first");
   expect(one("main h1").getBoundingClientRect().bottom < 200, "the answer is on the first screen");
-  expect(all(".finding").map((finding) => finding.open).join() === "true,false", "news is unfolded");
-  const [expected, got] = all(".contrast .tensor").map((side) => side.querySelector("mark"));
-  expect(expected.textContent !== got.textContent, "the marked elements differ");
-  expect(style(expected).color !== style(got).color, "expected and got look different");
-  const boxes = all(".finding[open] .graph g");
+  expect(all(".finding").map((finding) => finding.dataset.state).join() === "new,fixed", "news is first");
+  one(".more").open = true;
+  for (const place of [".difference td", ".contrast .tensor"]) {
+    const marks = [...one(".finding").querySelectorAll(`${place} mark`)];
+    const [expected, got] = [marks[0], marks[place.includes("td") ? 1 : marks.length / 2]];
+    expect(isVisible(got) && expected.textContent !== got.textContent, "the marked elements differ");
+    expect(style(expected).color !== style(got).color, "expected and got look different");
+  }
+  const boxes = all(".more[open] .graph g");
   expect(boxes.length >= 3, "the graph has an input, a call and an output");
   for (const box of boxes) {
     const [rect, ...texts] = [...box.children].map((part) => part.getBBox().width);
@@ -87,10 +99,9 @@ async function checkMatrix() {
   await pause();
   const { left, right } = panels()[0].getBoundingClientRect();
   expect(left >= 0 && right <= frame.contentWindow.innerWidth, "the panel is on the screen");
-  one(".finding").open = false;
   panels()[0].querySelector(".links a").click();
   await pause();
-  expect(one(".finding:target")?.open && panels().length === 0, "a red cell leads to its finding");
+  expect(one(".finding:target") && panels().length === 0, "a red cell leads to its finding");
 }
 
 const TASKS = {
@@ -106,20 +117,25 @@ const TASKS = {
   async distrust() {
     await pause();
     expect(!window.taken && all("img").length === 0 && all("script").length === 1, "nothing ran");
-    for (const place of ["#answer a", ".finding h3", ".finding pre", "dd", ".panel pre", ".reasons"])
+    for (const place of ["option", ".title", ".glance pre", ".difference", "dd", ".panel pre", ".reasons"])
       expect(all(place).some((part) => part.textContent.includes("<img src=x")), `${place} has it`);
+    const backend = one("[name=backend]");
+    backend.selectedIndex = 1;
+    backend.dispatchEvent(new Event("input", { bubbles: true }));
+    await load(() => frame.contentWindow.location.reload());
+    expect(one("[role=status]").textContent === "2 of 2 findings" && !window.taken, "it can be a filter");
     checkSelfContained();
     checkWidth();
   },
 };
 
 frame.width = settings.get("width");
-frame.addEventListener("load", async () => {
+addEventListener("DOMContentLoaded", async () => {
   try {
+    await visit("night/report.html");
     await TASKS[settings.get("task")]();
   } catch (error) {
     complaints.push(error.stack.replaceAll("\n", " "));
   }
   document.querySelector("output").textContent = complaints.join("; ") || "all is well";
 });
-frame.src = "night/report.html";
