@@ -31,6 +31,8 @@ static void call_afl(Command *command, const Engine *engine, int instance, int i
                 "AFL_CUSTOM_MUTATOR_ONLY=1", "AFL_DISABLE_TRIM=1", "AFL_FAST_CAL=1", "AFL_NO_UI=1",
                 "AFL_NO_AFFINITY=1", "AFL_SKIP_CPUFREQ=1", "AFL_AUTORESUME=1",
                 "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1", "AFL_FORKSRV_INIT_TMOUT=60000");
+    // In minutes, and the least that it takes. With its own 30, a short campaign shares nothing.
+    COMMAND_SET(command, "AFL_SYNC_TIME=1");
     COMMAND_ADD(command, "afl-fuzz", "-i", search_join(arena, engine->work, STORE_SEEDS), "-o",
                 search_join(arena, engine->work, STORE_AFL),
                 instance == 0 && instances > 1 ? "-M" : "-S",

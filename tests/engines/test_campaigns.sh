@@ -129,6 +129,37 @@ test_an_interrupt_or_a_kill_leaves_no_process_and_loses_no_case() {
     done
 }
 
+# Usage: queued WORKER PATTERN; the files of that worker's queue, without the folder.
+queued() {
+    find "c/engine-work/afl/worker$1/queue" -maxdepth 1 -name "$2" -printf '%f\n' 2>/dev/null
+}
+
+# Usage: has_grown_to WORKER COUNT
+has_grown_to() {
+    (($(queued "$1" 'id:*' | wc -l) >= $2))
+}
+
+# Usage: has_taken WORKER FIRST; whether it has an entry of the other's queue, from that number on.
+has_taken() {
+    queued "$1" '*,sync:*' | grep -oP 'src:\K[0-9]+' | awk -v first="$2" '$1 >= first' | grep -q .
+}
+
+# Each looks at the other's queue once at its start in any case, so only later finds count.
+test_afl_workers_share_their_finds_within_two_minutes() {
+    cc -shared -fPIC -o clock.so "$root/tests/engines/later_clock.c"
+    LD_PRELOAD=$PWD/clock.so LATER_CLOCK=$PWD/later \
+        "$edgewise" fuzz --seed 0 --engine afl --no-corpus -j 2 -o c >out 2>err &
+    trap 'kill $!; wait' EXIT
+    await has_grown_to 0 100
+    await has_grown_to 1 100
+    local seen=("$(queued 0 'id:*' | wc -l)" "$(queued 1 'id:*' | wc -l)")
+    await has_grown_to 0 $((seen[0] + 100))
+    await has_grown_to 1 $((seen[1] + 100))
+    touch later
+    await has_taken 0 "${seen[1]}"
+    await has_taken 1 "${seen[0]}"
+}
+
 test_what_an_engine_cannot_do_is_refused() {
     ew 2 fuzz --engine afl -b reference -o c
     has err 'replay DIR/corpus -b reference'
