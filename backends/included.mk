@@ -7,9 +7,10 @@ DEVICE_TESTS := $(wildcard tests/devices/test_*.sh) $(filter $(BUILD)/tests/devi
 OWN_TESTS := $(filter-out $(DEVICE_TESTS),$(OWN_TESTS))
 
 test-devices:
-	@$(PACKAGES) install build test lint opencl
+	@$(PACKAGES) install build test lint python opencl
 	@$(MAKE) -s $(JOBS) all $(DEVICE_TESTS)
-	@EDGEWISE=$(BUILD)/edgewise TEST_TIMEOUT=900 scripts/run-tests $(DEVICE_TESTS)
+	@NVRTC=$$(tests/devices/nvrtc-library.sh) && export NVRTC && \
+	    EDGEWISE=$(BUILD)/edgewise TEST_TIMEOUT=900 scripts/run-tests $(DEVICE_TESTS)
 
 bench-faults:
 	@$(PACKAGES) install build test engines >&2

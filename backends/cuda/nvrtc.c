@@ -1,8 +1,24 @@
 #include "backends/cuda/nvrtc.h"
 
+#include <dlfcn.h>
+#include <limits.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "backends/device/library.h"
+
+// NVRTC opens its built-ins by their bare name, and so misses those that lie beside it, as in
+// NVIDIA's wheel. Once they are loaded, that name means them.
+static void load_builtins_beside(const Nvrtc *nvrtc, const char *path) {
+    const char *slash = path ? strrchr(path, '/') : NULL;
+    int major, minor;
+    if (!slash || nvrtc->nvrtcVersion(&major, &minor) != 0)
+        return;
+    char builtins[PATH_MAX];
+    snprintf(builtins, sizeof builtins, "%.*s/libnvrtc-builtins.so.%d.%d", (int)(slash - path),
+             path, major, minor);
+    dlopen(builtins, RTLD_NOW);
+}
 
 bool nvrtc_load(Nvrtc *nvrtc, const char *path, Diagnostic *diagnostic) {
     static const char *const USUAL[] = {"libnvrtc.so",
@@ -17,11 +33,13 @@ bool nvrtc_load(Nvrtc *nvrtc, const char *path, Diagnostic *diagnostic) {
         LIBRARY_SYMBOL(Nvrtc, nvrtcGetProgramLogSize), LIBRARY_SYMBOL(Nvrtc, nvrtcGetProgramLog),
         LIBRARY_SYMBOL(Nvrtc, nvrtcGetCUBINSize),      LIBRARY_SYMBOL(Nvrtc, nvrtcGetCUBIN),
         LIBRARY_SYMBOL(Nvrtc, nvrtcDestroyProgram),    {NULL}};
-    return library_load(path ? (const char *[]){path, NULL} : USUAL, SYMBOLS, nvrtc, diagnostic) ||
-           diagnose(diagnostic,
-                    "there is no NVRTC (%s); install the CUDA toolkit, or name the library: "
-                    "-b cuda:nvrtc=PATH",
-                    diagnostic->message);
+    if (!library_load(path ? (const char *[]){path, NULL} : USUAL, SYMBOLS, nvrtc, diagnostic))
+        return diagnose(diagnostic,
+                        "there is no NVRTC (%s); install the CUDA toolkit, or name the library: "
+                        "-b cuda:nvrtc=PATH",
+                        diagnostic->message);
+    load_builtins_beside(nvrtc, path);
+    return true;
 }
 
 static void explain(const Nvrtc *nvrtc, Arena *arena, void *program, int result,

@@ -1,4 +1,9 @@
-// The CUDA text against NVIDIA's own compiler, where that is installed, and `cuda` without a GPU.
+// The CUDA text against NVIDIA's own compiler, and `cuda` without a GPU.
+// `make test-devices` names the library in the variable NVRTC.
+#include <link.h>
+#include <stdlib.h>
+#include <string.h>
+
 #include "backends/compiler/compiler.h"
 #include "backends/cuda/cuda.h"
 #include "backends/cuda/nvrtc.h"
@@ -8,11 +13,17 @@
 
 enum { CAPABILITY = 80, GENERATED_CASES = 60 };
 
-static Nvrtc nvrtc_or_skip(void) {
+static const char *pinned_path(void) {
+    const char *path = getenv("NVRTC");
+    if (!path)
+        test_fail("set NVRTC to what tests/devices/nvrtc-library.sh prints");
+    return path;
+}
+
+static Nvrtc pinned_nvrtc(void) {
     Nvrtc nvrtc;
     Diagnostic diagnostic;
-    if (!nvrtc_load(&nvrtc, NULL, &diagnostic))
-        skip();
+    assert_ok(nvrtc_load(&nvrtc, pinned_path(), &diagnostic), &diagnostic);
     return nvrtc;
 }
 
@@ -28,7 +39,7 @@ static void assert_compiles(const Nvrtc *nvrtc, Arena *arena, const Case *subjec
 }
 
 static void stored_and_generated_cases_compile(void **state) {
-    Nvrtc nvrtc = nvrtc_or_skip();
+    Nvrtc nvrtc = pinned_nvrtc();
     Lines paths = test_case_paths(*state, "corpus/reports");
     for (int i = 0; i < paths.count; i++) {
         Case subject = test_case_load(*state, paths.lines[i]);
@@ -42,11 +53,32 @@ static void stored_and_generated_cases_compile(void **state) {
 }
 
 static void bad_text_is_refused_with_the_reason(void **state) {
-    Nvrtc nvrtc = nvrtc_or_skip();
+    Nvrtc nvrtc = pinned_nvrtc();
     Diagnostic diagnostic;
     assert_null(nvrtc_compile(&nvrtc, *state, "__global__ void k() { missing(); }", CAPABILITY,
                               &diagnostic));
     assert_contains(diagnostic.message, "missing");
+}
+
+static int list_nvrtc_library(struct dl_phdr_info *library, size_t size, void *list) {
+    (void)size;
+    if (strstr(library->dlpi_name, "libnvrtc"))
+        text_printf(list, "%s\n", library->dlpi_name);
+    return 0;
+}
+
+// A machine with the CUDA toolkit has another copy of both libraries on the loader's path.
+static void the_built_ins_come_from_beside_the_named_library(void **state) {
+    Nvrtc nvrtc = pinned_nvrtc();
+    Diagnostic diagnostic;
+    assert_ok(nvrtc_compile(&nvrtc, *state, "__global__ void k() {}", CAPABILITY, &diagnostic),
+              &diagnostic);
+    Text loaded = {*state};
+    dl_iterate_phdr(list_nvrtc_library, &loaded);
+    const char *path = pinned_path();
+    assert_contains(text_string(&loaded), arena_printf(*state, "%.*s/libnvrtc-builtins.so",
+                                                       (int)(strrchr(path, '/') - path), path));
+    assert_null(strstr(strstr(text_string(&loaded), "-builtins") + 1, "-builtins"));
 }
 
 static void a_gpu_that_is_not_there_comes_with_a_cure(void **state) {
@@ -61,6 +93,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(stored_and_generated_cases_compile),
         ARENA_TEST(bad_text_is_refused_with_the_reason),
+        ARENA_TEST(the_built_ins_come_from_beside_the_named_library),
         ARENA_TEST(a_gpu_that_is_not_there_comes_with_a_cure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
