@@ -24,10 +24,10 @@ defaults:
 
 jobs:
   gate:
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     timeout-minutes: 180
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           submodules: true
           persist-credentials: false
@@ -38,12 +38,14 @@ jobs:
           echo "$RUNNER_TEMP/edgewise/bin" >>"$GITHUB_PATH"
       # For a compiler of your own, build it here instead, and give the gate --python.
       - name: Install the compiler
+        env:
+          PIP_NO_CACHE_DIR: 1 # a runner's disk is small, and PyTorch is large
         run: edgewise setup "${BACKEND%%:*}"
       - name: Gate
         run: |
           edgewise gate --corpus -b "$BACKEND" --known "$KNOWN" --fuzz "$FUZZ_TIME" \
             --junit gate.xml --markdown "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: gate
