@@ -85,7 +85,7 @@ static const struct {
     [FN_SUB] = {{"(@0 - @1)"}, {"(@0 - @1)"}},
     [FN_MUL] = {{"(@0 * @1)"}, {"(@0 * @1)"}},
     [FN_DIV] = {.real = {"(@0 / @1)"}},
-    [FN_TRUNC_DIV] = {{"(@0 / @1)"}, {"trunc@f(@0 / @1)"}},
+    [FN_TRUNC_DIV] = {{"(@0 / @1)"}, {"trunc@f(quotient@f(@0, @1))"}},
     [FN_FLOOR_DIV] = {{"floor_div_i(@0, @1)", HELPER_INT_FLOOR_DIV}, {"floor_div@f(@0, @1)"}},
     [FN_MOD] = {{"modulo_i(@0, @1)", HELPER_INT_MOD}, {"modulo@f(@0, @1)"}},
     [FN_POW] = {{"pow_i(@0, @1)", HELPER_INT_POW}, {"pow@f(@0, @1)"}},

@@ -30,10 +30,12 @@ static const CFunction FUNCTIONS[] = {
     {"modulo", 2,
      "  @T rest = fmod@f(x, y);\n"
      "  return rest != 0 && (y < 0) != (rest < 0) ? rest + y : rest;\n"},
+    // Where the last bit decides which whole number comes out.
+    {"quotient", 2, "  return x / y;\n"},
     // Division by way of the exact remainder, as Python and PyTorch do it.
     {"floor_div", 2,
      "  if (y == 0) return x / y;\n"
-     "  @T rest = fmod@f(x, y), q = (x - rest) / y;\n"
+     "  @T rest = fmod@f(x, y), q = quotient@f(x - rest, y);\n"
      "  if (rest != 0 && (y < 0) != (rest < 0)) q -= 1;\n"
      "  if (q == 0) return copysign@f(q, x / y);\n"
      "  @T whole = floor@f(q);\n"
@@ -87,16 +89,34 @@ static void add_head(Text *text, const char *qualifier, const CFunction *functio
     add_typed(text, function->arity == 1 ? "@f(@T x)" : "@f(@T x, @T y)", single);
 }
 
+static void add_definition(Text *text, const char *qualifier, const CFunction *function,
+                           bool single) {
+    add_head(text, qualifier, function, single);
+    text_add(text, " {\n");
+    add_typed(text, function->body, single);
+    text_add(text, "}\n");
+}
+
 void c_math_define(Text *text, const MathSet *used, const char *qualifier) {
-    for (int single = 0; single < 2; single++) {
-        for (int i = 0; i < COUNT_OF(FUNCTIONS); i++) {
-            if (!used->has[single][i] || !FUNCTIONS[i].body)
-                continue;
-            add_head(text, qualifier, &FUNCTIONS[i], single);
-            text_add(text, " {\n");
-            add_typed(text, FUNCTIONS[i].body, single);
-            text_add(text, "}\n");
-        }
+    for (int single = 0; single < 2; single++)
+        for (int i = 0; i < COUNT_OF(FUNCTIONS); i++)
+            if (used->has[single][i] && FUNCTIONS[i].body)
+                add_definition(text, qualifier, &FUNCTIONS[i], single);
+}
+
+// float32 comes first, while the name without an "f" still means the built-in function.
+void c_math_replace(Text *text, MathSet *used, const MathReplacement *replacement,
+                    const char *qualifier) {
+    int found = function_named(replacement->name, strlen(replacement->name));
+    CFunction own = {arena_printf(text->arena, "bounded_%s", replacement->name),
+                     FUNCTIONS[found].arity, replacement->body};
+    for (int single = 1; single >= 0; single--) {
+        if (!used->has[single][found])
+            continue;
+        used->has[single][found] = false;
+        add_definition(text, qualifier, &own, single);
+        const char *name = arena_printf(text->arena, "%s%s", replacement->name, single ? "f" : "");
+        text_printf(text, "#undef %s\n#define %s bounded_%s\n", name, name, name);
     }
 }
 

@@ -127,6 +127,8 @@ DeviceProgram emit_device(const Loops *loops, const DeviceDialect *dialect) {
     text_add(&whole, dialect->opening);
     text_add(&whole, program.uses_float64 ? dialect->float64 : "");
     text_add(&whole, program.uses_wide_atomics ? dialect->wide_atomics : "");
+    for (const MathReplacement *each = dialect->replacements; each && each->name; each++)
+        c_math_replace(&whole, &program.helpers.math, each, dialect->helper);
     if (dialect->overloads_math)
         c_math_alias(&whole, &program.helpers.math);
     c_dialect_helpers(&whole, &program.helpers, dialect->helper);

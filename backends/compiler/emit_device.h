@@ -10,6 +10,7 @@ typedef struct {
     const char *opening, *closing;      // of the text
     const char *float64, *wide_atomics; // lines that switch those features on
     bool overloads_math;
+    const MathReplacement *replacements;  // up to one without a name; or NULL
     const char *helper, *kernel, *global; // qualifiers: of two kinds of function, and of memory
     const char *thread;                   // its number in the whole grid, as a long
     struct {

@@ -8,9 +8,11 @@
 #include "backends/device/library.h"
 
 // NVRTC opens its built-ins by their bare name, and so misses those that lie beside it, as in
-// NVIDIA's wheel. Once they are loaded, that name means them.
-static void load_builtins_beside(const Nvrtc *nvrtc, const char *path) {
-    const char *slash = path ? strrchr(path, '/') : NULL;
+// NVIDIA's wheel or a toolkit off the loader's path. Once they are loaded, that name means them.
+static void load_builtins_beside(const Nvrtc *nvrtc) {
+    Dl_info library;
+    const char *path = dladdr((void *)nvrtc->nvrtcVersion, &library) ? library.dli_fname : "";
+    const char *slash = strrchr(path, '/');
     int major, minor;
     if (!slash || nvrtc->nvrtcVersion(&major, &minor) != 0)
         return;
@@ -38,7 +40,7 @@ bool nvrtc_load(Nvrtc *nvrtc, const char *path, Diagnostic *diagnostic) {
                         "there is no NVRTC (%s); install the CUDA toolkit, or name the library: "
                         "-b cuda:nvrtc=PATH",
                         diagnostic->message);
-    load_builtins_beside(nvrtc, path);
+    load_builtins_beside(nvrtc);
     return true;
 }
 

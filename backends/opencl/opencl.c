@@ -157,6 +157,11 @@ static bool open_device(Session *session, const char *wanted, Diagnostic *diagno
     if (!session->chosen)
         return false;
     describe(session);
+    if (strstr(opencl_text(api, &session->arena, session->chosen, CL_DEVICE_PROFILE), "EMBEDDED"))
+        return diagnose(diagnostic,
+                        "%s has only OpenCL's embedded profile, which promises neither NaN nor "
+                        "rounding to nearest; choose another with -b opencl:device=NAME",
+                        session->version);
     int result;
     session->context = api->clCreateContext(NULL, 1, &session->chosen, NULL, NULL, &result);
     if (!result)
