@@ -55,6 +55,9 @@ typedef struct {
     Settings settings;
 } Case;
 
+// Beyond this, a case's constants are not spelled out in every place that could hold them.
+enum { MANY_WEIGHTS = 1 << 20 };
+
 // The elements of its constants.
 static inline int64_t case_weight_count(const Case *subject) {
     int64_t count = 0;

@@ -7,8 +7,6 @@
 #include "corpus/case/printer.h"
 #include "corpus/case/settings.h"
 
-enum { MOST_REPEATED_WEIGHTS = 1 << 20 };
-
 // An object or an array whose entries each start a line.
 typedef struct {
     Text *text;
@@ -203,7 +201,7 @@ const char *case_encode(Arena *arena, const Case *source) {
     }
     write_program(&root, source);
     Block runs = block_nest(&root, "runs", '[');
-    bool repeats_constants = case_weight_count(source) <= MOST_REPEATED_WEIGHTS;
+    bool repeats_constants = case_weight_count(source) <= MANY_WEIGHTS;
     for (int i = 0; i < source->run_count; i++)
         write_run(&runs, &source->program, &source->runs[i], i == 0 || repeats_constants);
     block_close(&runs, ']');

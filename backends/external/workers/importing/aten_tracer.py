@@ -14,6 +14,7 @@ from .spelling import Speller, UnspellableError, given_keywords, short_name
 from .trace import Trace
 
 BRANCHES = "Python reads a tensor's value, so the case holds what followed from this value only"
+RANDOM = "it draws random numbers, so it has no one right answer"
 
 
 def tensors_in(value: Any) -> list[torch.Tensor]:
@@ -70,8 +71,6 @@ class AtenTracer(TorchDispatchMode):
     def decompose(
         self, op: Any, args: Sequence[Any], kwargs: dict[str, Any], objection: str
     ) -> Any:
-        if torch.Tag.nondeterministic_seeded in op.tags:
-            self.trace.refuse(f"{op} draws random numbers, so it has no one right answer")
         decomposition = None if op in self.decomposing else decomposition_of(op)
         parts = NotImplemented
         if decomposition and not self.trace.problem:
@@ -80,8 +79,9 @@ class AtenTracer(TorchDispatchMode):
                 parts = decomposition(*args, **kwargs)
             self.decomposing.pop()
         if parts is NotImplemented:
-            lacking = [*self.decomposing, op][0]
-            self.trace.refuse(f"edgewise lacks the operator {lacking}: {objection.splitlines()[0]}")
+            is_random = torch.Tag.nondeterministic_seeded in op.tags
+            cause = RANDOM if is_random else objection.splitlines()[0].partition(": ")[2] or objection
+            self.trace.refuse(f"edgewise lacks the operator {[*self.decomposing, op][0]}: {cause}")
             return op(*args, **kwargs)
         return parts if op._schema.is_mutable else self.in_place_of(parts, op(*args, **kwargs))
 

@@ -18,6 +18,19 @@ def gradients_of(roots: Any, seeds: Any, tensors: Sequence[torch.Tensor]) -> Any
     return torch.autograd.grad(roots, tensors, seeds, retain_graph=True, allow_unused=True)
 
 
+def has_own_backward(forward: Recording) -> bool:
+    """Whether a torch.autograd.Function lies between the call's inputs and its outputs."""
+    seen = {None, *(each.tensor.grad_fn for each in forward.inputs)}
+    waiting = {each.grad_fn for each in forward.live_outputs.values()} - seen
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, torch.autograd.function.BackwardCFunction):
+            return True
+        seen.add(node)
+        waiting |= {earlier for earlier, _ in node.next_functions} - seen
+    return False
+
+
 def listed(names: Sequence[str]) -> str:
     return f"{', '.join(names)}{',' * (len(names) == 1)}"
 
@@ -31,6 +44,9 @@ def with_gradients(forward: Recording, roots: Any, root_seeds: Any) -> Recording
     pairs = zip(forward.live_outputs, arriving, strict=True)
     seeds = {output: seed.contiguous() for output, seed in pairs if seed is not None}
     if not seeds:
+        return None
+    if has_own_backward(forward):
+        forward.notices.append("a case has no torch.autograd.Function, so this one has no gradients")
         return None
     outputs = [forward.live_outputs[name] for name in seeds]
     found = gradients_of(outputs, list(seeds.values()), [each.tensor for each in trained])

@@ -7,7 +7,7 @@ import signal
 import sys
 import traceback
 import types
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ import torch
 from .capture import Capture
 from .draft import CannotImportError, Check, Draft
 from .programs import pick
-from .traced_numbers import FUNCTIONS, call
+from .traced_numbers import FUNCTIONS, Scope, call, traced
 
 FOLLOW = "__follow_numbers__"
 FOLLOWED = {"len", *(name.removeprefix("math.") for name in FUNCTIONS.values())}
@@ -28,19 +28,33 @@ class OutOfTimeError(BaseException):
     """No Exception, or the script might catch it."""
 
 
+def followed(node: ast.expr) -> ast.expr:
+    return ast.Call(ast.Name(FOLLOW, ast.Load()), [node], [])
+
+
 class FollowNumbers(ast.NodeTransformer):
-    """`len(x)` and `math.sqrt(n)` would make plain numbers of traced ones."""
+    """`len(x)`, `math.sqrt(n)` and `0.5 * n` would make plain numbers of traced ones."""
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        self.generic_visit(node)
+        if isinstance(node.left, ast.Constant) and isinstance(node.left.value, float):
+            node.left = followed(node.left)
+        return node
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
         name = getattr(node.func, "id", None) or getattr(node.func, "attr", None)
         is_plain = isinstance(node.func, ast.Name) or ast.unparse(node.func).startswith("math.")
         if name in FOLLOWED and is_plain and not node.keywords:
-            node.func = ast.Call(ast.Name(FOLLOW, ast.Load()), [node.func], [])
+            node.func = followed(node.func)
         return node
 
 
-def following(function: Callable[..., Any]) -> Callable[..., Any]:
+def following(function: Any) -> Any:
+    """Or a float literal, which then takes up the history of its right operand."""
+    if isinstance(function, float):
+        return traced(function, "", Scope(is_open=False))
+
     def follow(*args: Any) -> Any:
         if len(args) == 1 and isinstance(args[0], torch.Tensor):
             if function is len and args[0].dim():

@@ -13,8 +13,8 @@ from ..compilers.torch_settings import THREADS
 from .recording import Recording
 
 SWITCHES = {"inductor": ("freezing", "cpp_wrapper"), "aoti": ("freezing",)}
-# These change what is cached or logged, or how many processes compile.
-IDLE = re.compile(r"cache|^trace\.|debug|compile_threads|^aot_inductor\.package")
+# These change what is cached or logged, or how many processes compile; or PyTorch sets them itself.
+IDLE = re.compile(r"cache|^deterministic$|^trace\.|debug|compile_threads|^aot_inductor\.package")
 
 
 def changed_config() -> dict[str, Any]:
