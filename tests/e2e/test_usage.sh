@@ -75,6 +75,23 @@ test_setup_checks_every_name_first() {
     [[ ! -e cache ]]
 }
 
+test_import_checks_its_arguments_before_it_runs_anything() {
+    touch script.py notes.txt
+    ew 2 import script.py
+    has err '-o FILE'
+    ew 2 import script.py -o ./script.py
+    has err 'the file that is imported'
+    ew 2 import notes.txt -o case.json
+    has err '.py, .pt2 or .onnx'
+    ew 2 import absent.py -o case.json
+    has err 'absent.py: No such file'
+    ew 2 import script.py -o case.json
+    has err 'edgewise setup torch-eager'
+    [[ ! -e case.json ]]
+    ew 0 import --help
+    has out 'RUNS it'
+}
+
 test_output_that_cannot_be_written_is_trouble() {
     local code=0
     "$edgewise" faults --json >/dev/full 2>err || code=$?

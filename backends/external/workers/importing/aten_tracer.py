@@ -80,7 +80,9 @@ class AtenTracer(TorchDispatchMode):
             self.decomposing.pop()
         if parts is NotImplemented:
             is_random = torch.Tag.nondeterministic_seeded in op.tags
-            cause = RANDOM if is_random else objection.splitlines()[0].partition(": ")[2] or objection
+            cause = (
+                RANDOM if is_random else objection.splitlines()[0].partition(": ")[2] or objection
+            )
             self.trace.refuse(f"edgewise lacks the operator {[*self.decomposing, op][0]}: {cause}")
             return op(*args, **kwargs)
         return parts if op._schema.is_mutable else self.in_place_of(parts, op(*args, **kwargs))

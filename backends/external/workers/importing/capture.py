@@ -157,13 +157,20 @@ class Capture:
             )
         return module
 
-    def export_onnx(self, real: Any, model: Any, args: Any = (), *rest: Any, **keywords: Any) -> Any:
+    def export_onnx(
+        self, real: Any, model: Any, args: Any = (), *rest: Any, **keywords: Any
+    ) -> Any:
         if not isinstance(model, torch.export.ExportedProgram):
-            given, kwargs = args if isinstance(args, tuple) else (args,), keywords.get("kwargs") or {}
+            given, kwargs = (
+                args if isinstance(args, tuple) else (args,),
+                keywords.get("kwargs") or {},
+            )
             names, spec = keywords.get("input_names") or (), keywords.get("dynamic_axes") or {}
             axes = {
                 **export_dims.from_dynamic_axes(given, kwargs, names, spec),
-                **export_dims.from_dynamic_shapes(model, given, kwargs, keywords.get("dynamic_shapes")),
+                **export_dims.from_dynamic_shapes(
+                    model, given, kwargs, keywords.get("dynamic_shapes")
+                ),
             }
             self.rehearse("torch.onnx.export", model, given, kwargs, axes)
         return self.run_exporter(real, model, args, *rest, **keywords)
@@ -193,5 +200,5 @@ class Capture:
             (torch._inductor, "aoti_compile_and_package", self.package),
             (torch._inductor, "aoti_load_package", self.load_package),
         ):
-            setattr(module, name, functools.partial(stand_in, getattr(module, name, None)))
+            setattr(module, name, functools.partial(stand_in, getattr(module, name)))
         torch.cuda.synchronize = lambda device=None: None

@@ -45,7 +45,7 @@ def from_dynamic_shapes(model: Any, args: Any, kwargs: Any, spec: Any) -> Dynami
 
 
 def from_dynamic_axes(args: Any, kwargs: Any, names: Sequence[str], spec: Any) -> DynamicAxes:
-    """`names` and `spec` are the arguments `input_names` and `dynamic_axes` of torch.onnx.export."""
+    """`names` and `spec` are `input_names` and `dynamic_axes` of torch.onnx.export."""
     tensors = [each for _, each in leaves((args, kwargs)) if isinstance(each, torch.Tensor)]
     named = {
         name: axes if isinstance(axes, Mapping) else dict.fromkeys(axes, "")

@@ -46,7 +46,9 @@ def with_gradients(forward: Recording, roots: Any, root_seeds: Any) -> Recording
     if not seeds:
         return None
     if has_own_backward(forward):
-        forward.notices.append("a case has no torch.autograd.Function, so this one has no gradients")
+        forward.notices.append(
+            "a case has no torch.autograd.Function, so this one has no gradients"
+        )
         return None
     outputs = [forward.live_outputs[name] for name in seeds]
     found = gradients_of(outputs, list(seeds.values()), [each.tensor for each in trained])

@@ -59,13 +59,17 @@ class Graph:
     def numbers(self, name: str, near: Sequence[str]) -> list[str]:
         """The elements of a small tensor, as Python numbers.
 
-        What is computed from sizes alone becomes the literal or the size that it equals in each run.
+        One that comes from sizes alone becomes the literal or the size that it equals in each run.
         """
         samples, texts = self.samples(name), []
         if len({each.shape for each in samples}) > 1:
             raise UnsupportedError(f"the length of {name!r} differs between runs")
         for at, values in enumerate(zip(*(e.ravel().tolist() for e in samples), strict=True)):
-            text = number_text(values[0]) if len(set(map(repr, values))) == 1 else self.size_like(values, near)
+            text = (
+                number_text(values[0])
+                if len(set(map(repr, values))) == 1
+                else self.size_like(values, near)
+            )
             element = self.variable(name) + f"[{at}]" * (samples[0].ndim > 0)
             texts.append(f"{element}.item()" if name in self.from_data or not text else text)
         return texts
@@ -160,7 +164,9 @@ def listed(items: Any) -> str:
     return f"[{', '.join(map(str, items))}]"
 
 
-def statements_for(node: Node, rule: Rule | None, targets: list[str]) -> list[tuple[list[str], str]]:
+def statements_for(
+    node: Node, rule: Rule | None, targets: list[str]
+) -> list[tuple[list[str], str]]:
     if rule is None:
         raise UnsupportedError("")
     for name in filter(None, (*node.proto.input, *node.proto.output)):

@@ -118,6 +118,10 @@ def batch_norm(node: Node) -> list[str]:
     return [f"F.batch_norm({node[0]}, {node[3]}, {node[4]}, {node[1]}, {node[2]}, {epsilon(node)})"]
 
 
+def instance_norm(node: Node) -> str:
+    return f"F.instance_norm({node[0]}, weight={node[1]}, bias={node[2]}, {epsilon(node)})"
+
+
 def normalized_shape(node: Node) -> str:
     axis = node.axis(-1)
     is_whole = node.sample(1).shape == node.sample().shape[axis:]
@@ -126,7 +130,8 @@ def normalized_shape(node: Node) -> str:
 
 
 def layer_norm(node: Node) -> list[str]:
-    return [f"F.layer_norm({node[0]}, {normalized_shape(node)}, {node[1]}, {node[2]}, {epsilon(node)})"]
+    weights = f"{node[1]}, {node[2]}"
+    return [f"F.layer_norm({node[0]}, {normalized_shape(node)}, {weights}, {epsilon(node)})"]
 
 
 def rms_norm(node: Node) -> list[str]:
@@ -140,8 +145,13 @@ def local_response_norm(node: Node) -> str:
 
 
 def dropout(node: Node) -> list[str]:
-    node.require(not any(node.fixed("training_mode", 2, ())), "training, which draws random numbers")
-    return [f"F.dropout({node[0]}, training=False)", f"torch.ones_like({node[0]}, dtype=torch.bool)"]
+    node.require(
+        not any(node.fixed("training_mode", 2, ())), "training, which draws random numbers"
+    )
+    return [
+        f"F.dropout({node[0]}, training=False)",
+        f"torch.ones_like({node[0]}, dtype=torch.bool)",
+    ]
 
 
 def interpolation(node: Node) -> str:
@@ -152,7 +162,9 @@ def interpolation(node: Node) -> str:
     is_centered = placing in ("half_pixel", "pytorch_half_pixel")
     if mode == "nearest":
         is_floor = (placing, rounding) == ("asymmetric", "floor")
-        node.require(is_floor or (is_centered and "round" in rounding), f"{placing} with {rounding}")
+        node.require(
+            is_floor or (is_centered and "round" in rounding), f"{placing} with {rounding}"
+        )
         return "mode='nearest'" if is_floor else "mode='nearest-exact'"
     node.require(is_centered or placing == "align_corners", f"{mode} with {placing}")
     is_usual = node.get("cubic_coeff_a", -0.75) == -0.75 and not node.get("exclude_outside")
@@ -172,7 +184,9 @@ def resize(node: Node) -> str:
 
 
 def grid_sample(node: Node) -> str:
-    mode = {"linear": "bilinear", "cubic": "bicubic"}.get(node.get("mode"), node.get("mode", "bilinear"))
+    mode = {"linear": "bilinear", "cubic": "bicubic"}.get(
+        node.get("mode"), node.get("mode", "bilinear")
+    )
     placing = f"{node.get('padding_mode', 'zeros')!a}, {bool(node.get('align_corners'))}"
     return f"F.grid_sample({node[0]}, {node[1]}, {mode!a}, {placing})"
 
@@ -180,7 +194,9 @@ def grid_sample(node: Node) -> str:
 def quantization(node: Node) -> tuple[str, str]:
     """The scale and the zero point, shaped to broadcast."""
     node.require(not node.get("block_size"), "blocks")
-    per_axis = f".reshape({[-1] + [1] * (node.rank() - 1 - node.axis(1))})" * (node.sample(1).size > 1)
+    per_axis = f".reshape({[-1] + [1] * (node.rank() - 1 - node.axis(1))})" * (
+        node.sample(1).size > 1
+    )
     return f"{node[1]}{per_axis}", f"{node[2]}{per_axis}.int()" if node.has(2) else "0"
 
 
@@ -191,7 +207,8 @@ def dequantize(node: Node) -> str:
 
 def quantize(node: Node) -> str:
     (scale, zero), limits = quantization(node), f"torch.iinfo({node.dtype()})"
-    return f"(({node[0]} / {scale}).round() + {zero}).clamp({limits}.min, {limits}.max).to({node.dtype()})"
+    steps = f"({node[0]} / {scale}).round() + {zero}"
+    return f"({steps}).clamp({limits}.min, {limits}.max).to({node.dtype()})"
 
 
 RULES: dict[str, Rule] = {
@@ -202,7 +219,7 @@ RULES: dict[str, Rule] = {
     "GlobalAveragePool": global_pool,
     "GlobalMaxPool": global_pool,
     "BatchNormalization": batch_norm,
-    "InstanceNormalization": lambda n: f"F.instance_norm({n[0]}, weight={n[1]}, bias={n[2]}, {epsilon(n)})",
+    "InstanceNormalization": instance_norm,
     "LayerNormalization": layer_norm,
     "RMSNormalization": rms_norm,
     "SimplifiedLayerNormalization": rms_norm,

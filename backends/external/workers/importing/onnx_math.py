@@ -95,14 +95,21 @@ def gemm(node: Node) -> str:
         return f"F.linear({left}, {node[1]}, {node[2]})"
     right = f"{node[1]}{'.t()' * bool(node.get('transB'))}"
     if not node.has(2):
-        return f"{left} @ {right}" + f" * {alpha}" * (alpha != 1)
+        return f"{left} @ {right}" if alpha == 1 else f"{left} @ {right} * {alpha}"
     factors = f", beta={beta}" * (beta != 1) + f", alpha={alpha}" * (alpha != 1)
     return f"torch.addmm({node[2]}, {left}, {right}{factors})"
 
 
+def divide(node: Node) -> str:
+    if node.is_float():
+        return f"{node[0]} / {node[1]}"
+    return f"{node[0]}.div({node[1]}, rounding_mode='trunc')"
+
+
 def power(node: Node) -> str:
     is_literal = node.proto.input[1] in node.graph.constants and node.rank(1) == 0
-    text = f"{node[0]} ** {f'({node.numbers(str(), 1)[0]})' if is_literal else node[1]}"
+    exponent = node.numbers("exponent", 1)[0] if is_literal else node[1]
+    text = f"{node[0]} ** {exponent}"
     is_mixed = node.sample(0).dtype != node.sample(1).dtype
     return f"({text}).to({node.dtype()})" if is_mixed else text
 
@@ -142,7 +149,7 @@ RULES: dict[str, Rule] = {
     **dict.fromkeys(("Cast", "CastLike"), lambda n: f"{n[0]}.to({n.dtype()})"),
     **dict.fromkeys(("ArgMax", "ArgMin"), arg_extreme),
     **dict.fromkeys(("Softmax", "LogSoftmax"), softmax),
-    "Div": lambda n: f"{n[0]} / {n[1]}" if n.is_float() else f"{n[0]}.div({n[1]}, rounding_mode='trunc')",
+    "Div": divide,
     "Mod": lambda n: f"{n[0]}.{'fmod' if n.get('fmod') else 'remainder'}({n[1]})",
     "BitShift": lambda n: f"{n[0]} {'<<' if n.get('direction') == 'LEFT' else '>>'} {n[1]}",
     "Pow": power,
@@ -161,7 +168,9 @@ RULES: dict[str, Rule] = {
     "Selu": with_numbers("F.elu({x}, {alpha}) * {gamma}", alpha=1.6732632, gamma=1.050701),
     "HardSigmoid": with_numbers("({x} * {alpha} + {beta}).clamp(0, 1)", alpha=0.2, beta=0.5),
     "ThresholdedRelu": with_numbers("F.threshold({x}, {alpha}, 0)", alpha=1.0),
-    "Shrink": with_numbers("({x} - {x}.sign() * {bias}) * ({x}.abs() > {lambd})", bias=0.0, lambd=0.5),
+    "Shrink": with_numbers(
+        "({x} - {x}.sign() * {bias}) * ({x}.abs() > {lambd})", bias=0.0, lambd=0.5
+    ),
     "ReduceProd": reduce_product,
     "CumSum": cumulative_sum,
     "TopK": top_k,

@@ -26,7 +26,11 @@ def reshape(node: Node) -> str:
 def flatten(node: Node) -> str:
     axis = node.get("axis", 1)
     parts = (" * ".join(part) or "1" for part in (sizes(node)[:axis], sizes(node)[axis:]))
-    return f"{node[0]}.flatten(1)" if axis == 1 < node.rank() else f"{node[0]}.reshape({listed(parts)})"
+    return (
+        f"{node[0]}.flatten(1)"
+        if axis == 1 < node.rank()
+        else f"{node[0]}.reshape({listed(parts)})"
+    )
 
 
 def squeeze(node: Node) -> str:
@@ -43,7 +47,8 @@ def unsqueeze(node: Node) -> str:
 def split(node: Node) -> list[str]:
     axis, count = node.axis(0), len(node.proto.output)
     piece = f"({node[0]}.shape[{axis}] + {count - 1}) // {count}"
-    pieces = node.let(f"{node[0]}.split({listed(given) if (given := node.numbers('split', 1)) else piece}, {axis})")
+    given = node.numbers("split", 1)
+    pieces = node.let(f"{node[0]}.split({listed(given) if given else piece}, {axis})")
     return [f"{pieces}[{at}]" for at in range(count)]
 
 
@@ -63,8 +68,8 @@ def slice_of(node: Node) -> str:
     steps = node.fixed("steps", 4, [1] * len(starts))
     items, flipped = [":"] * (max(axes, default=0) + 1), []
     for axis, start, end, step in zip(axes, starts, ends, steps, strict=True):
-        bounds = (start, end) if step > 0 else map(mirrored, (start, end))
-        items[axis] = slice_item(*bounds, abs(step))  # type: ignore[call-arg]
+        bounds = (start, end) if step > 0 else (mirrored(start), mirrored(end))
+        items[axis] = slice_item(*bounds, abs(step))
         flipped += [axis] * (step < 0)
     return f"{node[0]}{f'.flip({flipped})' * bool(flipped)}[{', '.join(items)}]"
 
@@ -104,7 +109,11 @@ def scatter_nd(node: Node) -> str:
 def scatter_elements(node: Node) -> str:
     axis, reduction = node.axis(0), SCATTER_REDUCTIONS.get(node.get("reduction"))
     operands = f"{axis}, {positions(node, axis)}, {node[2]}"
-    return f"{node[0]}.scatter_reduce({operands}, {reduction!a})" if reduction else f"{node[0]}.scatter({operands})"
+    return (
+        f"{node[0]}.scatter_reduce({operands}, {reduction!a})"
+        if reduction
+        else f"{node[0]}.scatter({operands})"
+    )
 
 
 def expand(node: Node) -> str:
@@ -128,7 +137,11 @@ def pad(node: Node) -> str:
     if mode == "constant":
         return f"F.pad({node[0]}, {pads}, value={node.numbers('value', 2, [0])[0]})"
     # PyTorch wants an axis before those that it pads.
-    return f"F.pad({node[0]}, {pads}, {mode!a})" if first else f"F.pad({node[0]}[None], {pads}, {mode!a})[0]"
+    return (
+        f"F.pad({node[0]}, {pads}, {mode!a})"
+        if first
+        else f"F.pad({node[0]}[None], {pads}, {mode!a})[0]"
+    )
 
 
 def constant_of_shape(node: Node) -> str:
@@ -142,7 +155,8 @@ def arange(node: Node) -> str:
 
 
 def shape_of(node: Node) -> str:
-    return f"torch.tensor({listed(sizes(node)[node.get('start') : node.get('end')])}, dtype=torch.int64)"
+    part = sizes(node)[node.get("start") : node.get("end")]
+    return f"torch.tensor({listed(part)}, dtype=torch.int64)"
 
 
 def compress(node: Node) -> str:

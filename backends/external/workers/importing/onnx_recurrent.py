@@ -8,7 +8,11 @@ from .onnx_graph import Node, Rule, listed
 
 # From a step's terms of the input and of the state, and the states, to the next states.
 Cell = Callable[[Node, str, Callable[[str], str], list[str]], list[str]]
-USUAL_ACTIVATIONS = {"RNN": [b"Tanh"], "GRU": [b"Sigmoid", b"Tanh"], "LSTM": [b"Sigmoid", b"Tanh", b"Tanh"]}
+USUAL_ACTIVATIONS = {
+    "RNN": [b"Tanh"],
+    "GRU": [b"Sigmoid", b"Tanh"],
+    "LSTM": [b"Sigmoid", b"Tanh", b"Tanh"],
+}
 
 
 def gates(node: Node, text: str, count: int) -> list[str]:
@@ -16,17 +20,23 @@ def gates(node: Node, text: str, count: int) -> list[str]:
     return [f"{pieces}[{at}]" for at in range(count)]
 
 
-def rnn_cell(node: Node, given: str, recurrent: Callable[[str], str], states: list[str]) -> list[str]:
+def rnn_cell(
+    node: Node, given: str, recurrent: Callable[[str], str], states: list[str]
+) -> list[str]:
     return [node.let(f"({given} + {recurrent(states[0])}).tanh()")]
 
 
-def lstm_cell(node: Node, given: str, recurrent: Callable[[str], str], states: list[str]) -> list[str]:
+def lstm_cell(
+    node: Node, given: str, recurrent: Callable[[str], str], states: list[str]
+) -> list[str]:
     entry, output, forget, new = gates(node, f"{given} + {recurrent(states[0])}", 4)
     cell = node.let(f"{forget}.sigmoid() * {states[1]} + {entry}.sigmoid() * {new}.tanh()")
     return [node.let(f"{output}.sigmoid() * {cell}.tanh()"), cell]
 
 
-def gru_cell(node: Node, given: str, recurrent: Callable[[str], str], states: list[str]) -> list[str]:
+def gru_cell(
+    node: Node, given: str, recurrent: Callable[[str], str], states: list[str]
+) -> list[str]:
     ours, theirs = gates(node, given, 3), gates(node, recurrent(states[0]), 3)
     update, reset = (node.let(f"({ours[at]} + {theirs[at]}).sigmoid()") for at in (0, 1))
     if node.get("linear_before_reset"):
@@ -59,14 +69,19 @@ def run_direction(node: Node, at: int, steps: range) -> list[str]:
     outputs = {}
     for step in steps:
         states = CELLS[node.op](
-            node, f"{given}[{step}]", lambda h: f"F.linear({h}, {node[2]}[{at}], {biases[1]})", states
+            node,
+            f"{given}[{step}]",
+            lambda h: f"F.linear({h}, {node[2]}[{at}], {biases[1]})",
+            states,
         )
         outputs[step] = states[0]
     return [f"torch.stack({listed(outputs[step] for step in sorted(steps))})", *states]
 
 
 def unrolled(node: Node) -> list[str]:
-    signs = {"forward": [1], "reverse": [-1], "bidirectional": [1, -1]}[node.get("direction", "forward")]
+    signs = {"forward": [1], "reverse": [-1], "bidirectional": [1, -1]}[
+        node.get("direction", "forward")
+    ]
     steps = range(sequence_length(node, len(signs)))
     results = [run_direction(node, at, steps[::sign]) for at, sign in enumerate(signs)]
     by_output = enumerate(zip(*results, strict=True))

@@ -43,7 +43,9 @@ def declared_dims(port: Any) -> list[int | str]:
     if not port.type.HasField("tensor_type") or not tensor.HasField("shape"):
         raise CannotImportError(f"the input {port.name!r} is no tensor of a known rank")
     return [
-        dim.dim_value if dim.HasField("dim_value") and dim.dim_value >= 0 else dim.dim_param or f"n{at}"
+        dim.dim_value
+        if dim.HasField("dim_value") and dim.dim_value >= 0
+        else dim.dim_param or f"n{at}"
         for at, dim in enumerate(tensor.shape.dim)
     ]
 
@@ -52,7 +54,9 @@ def sizes_for(ports: Sequence[Any], recipe: Recipe, run: int) -> dict[str, int]:
     """They differ between runs, and unless aligned from each other, so that each can be told."""
     names = dict.fromkeys(d for port in ports for d in declared_dims(port) if isinstance(d, str))
     start = recipe.smallest_size
-    rest = [start * (1 + run) if recipe.is_aligned else start + 1 + 2 * at + 3 * run for at in range(len(names))]
+    rest = [start + 1 + 2 * at + 3 * run for at in range(len(names))]
+    rest = [start * (1 + run)] * len(names) if recipe.is_aligned else rest
+    # The first is taken for the batch, which stays small.
     first = rest[:1] if recipe.is_aligned and start == SMALLEST_SIZES[0] else [2 - run]
     return dict(zip(names, [*first, *rest], strict=False))
 
@@ -67,7 +71,8 @@ def draw(port: Any, sizes: Mapping[str, int], recipe: Recipe, random: Any) -> An
     if np.issubdtype(dtype, np.integer):
         end = min(2, recipe.integer_end) if "type" in port.name.lower() else recipe.integer_end
         return np.array(random.integers(0, end, shape), dtype)
-    return np.array(random.uniform(0.1, 0.9, shape) if recipe.is_positive else random.normal(size=shape), dtype)
+    floats = random.uniform(0.1, 0.9, shape) if recipe.is_positive else random.normal(size=shape)
+    return np.array(floats, dtype)
 
 
 def drawn_feeds(ports: Sequence[Any]) -> Iterator[list[Values]]:

@@ -128,7 +128,9 @@ class CaseMaker:
         if key not in self.scalars:
             self.scalars[key] = name = self.names.new("number")
             self.inputs.append(Declaration(name, "int64" if is_int else "float64", []))
-            self.notices.append(f"the input {name} holds a Python number that differs between calls")
+            self.notices.append(
+                f"the input {name} holds a Python number that differs between calls"
+            )
         return f"{self.scalars[key]}.item()"
 
     def unify(self) -> list[str]:
@@ -161,7 +163,9 @@ def sort_into(programs: list[Program], call: Recording, check: Check) -> None:
 def pick(programs: Sequence[Program], number: int) -> Draft:
     """`number` counts from 1."""
     labels = [f"  {at}: {each.calls[0].label}" for at, each in enumerate(programs, 1)]
-    choice = "\n".join([f"the file runs {len(programs)} programs; --pick N takes another:", *labels])
+    choice = "\n".join(
+        [f"the file runs {len(programs)} programs; --pick N takes another:", *labels]
+    )
     if number > len(programs):
         raise CannotImportError("\n".join([f"--pick {number}: the programs are", *labels]))
     if problem := programs[number - 1].calls[0].problem:

@@ -8,6 +8,7 @@ from typing import Any
 
 import onnx
 import onnx.defs
+import onnx.helper
 import onnx.inliner
 import onnx.shape_inference
 
@@ -42,14 +43,28 @@ def load(path: Path) -> Any:
     return model
 
 
+def with_types(model: Any) -> Any:
+    """The inliner wants one for every value, initializers included."""
+    typed = onnx.shape_inference.infer_shapes(model)
+    for each in typed.graph.initializer:
+        info = onnx.helper.make_tensor_value_info(each.name, each.data_type, each.dims)
+        typed.graph.value_info.append(info)
+    return typed
+
+
 def decomposed(model: Any) -> Any:
     """With the bodies of its own functions, and of ONNX's that have no rule, in place of calls."""
     model = onnx.inliner.inline_local_functions(model) if model.functions else model
     lacking = {node.op_type for node in model.graph.node if not node.domain and not rule_for(node)}
-    if functions := [("", op) for op in sorted(lacking) if has_body(op)]:
-        typed = onnx.shape_inference.infer_shapes(model)
-        return onnx.inliner.inline_selected_functions(typed, functions, inline_schema_functions=True)
-    return model
+    functions = [("", op) for op in sorted(lacking) if has_body(op)]
+    if not functions:
+        return model
+    try:
+        return onnx.inliner.inline_selected_functions(
+            with_types(model), functions, inline_schema_functions=True
+        )
+    except RuntimeError:  # they are then named as lacking
+        return model
 
 
 def declare(graph: Graph, name: str, dims: Sequence[int | str]) -> Declaration:
@@ -66,7 +81,9 @@ def declarations(model: Any, graph: Graph, used: set[str]) -> dict[str, Declarat
     for port in free_inputs(model.graph):
         by_axis = zip(*(each.shape for each in graph.samples(port.name)), strict=True)
         dims = [
-            dim if isinstance(dim, int) else sizes.get((dim, own)) or sizes.setdefault((dim, own), names.new(dim))
+            dim
+            if isinstance(dim, int)
+            else sizes.get((dim, own)) or sizes.setdefault((dim, own), names.new(dim))
             for dim, own in zip(declared_dims(port), by_axis, strict=True)
         ]
         if graph.variable(port.name) in used:
@@ -88,7 +105,9 @@ def read(start: Mapping[str, Any], check: Check) -> Draft:
     outputs = [each.name for each in model.graph.output]
     program = graph.program(outputs)
     declared = declarations(model, graph, names_in(program))
-    constants = {name: from_numpy(graph.constants[name]) for name in declared.keys() & graph.constants}
+    constants = {
+        name: from_numpy(graph.constants[name]) for name in declared.keys() & graph.constants
+    }
     runs = [
         DraftRun(
             [constants.get(name) or from_numpy(values[name]) for name in declared],

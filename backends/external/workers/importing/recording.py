@@ -68,7 +68,7 @@ def same_data(one: torch.Tensor, other: torch.Tensor) -> bool:
     if (one.dtype, one.shape) != (other.dtype, other.shape):
         return False
     one, other = (each.detach().contiguous().flatten().view(torch.uint8) for each in (one, other))
-    return torch.equal(one, other)
+    return bool(torch.equal(one, other))
 
 
 def is_written(each: TracedInput) -> bool:
@@ -123,7 +123,10 @@ def finish(trace: Trace, label: str, model: Any, result: Any, axes: DynamicAxes)
         texts,
         [tensor.detach().clone() for _, tensor in returned],
         {each.name: each.tensor.detach().clone() for each in written},
-        {each.name: {**marked_axes(each.tensor), **axes.get(id(each.tensor), {})} for each in inputs},
+        {
+            each.name: {**marked_axes(each.tensor), **axes.get(id(each.tensor), {})}
+            for each in inputs
+        },
         trace.notices,
         trace.problem,
         live_outputs={text: tensor for text, tensor in returned if tensor.requires_grad},

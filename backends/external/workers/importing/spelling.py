@@ -83,7 +83,7 @@ class Speller:
             return f"[{self.values(value)}]"
         if isinstance(value, tuple):
             return f"({self.values(value)}{',' * (len(value) == 1)})"
-        if value in (int, float, bool) if isinstance(value, type) else False:
+        if any(value is kind for kind in (int, float, bool)):
             return str(value.__name__)
         raise UnspellableError(f"an argument is a {type(value).__name__}")
 

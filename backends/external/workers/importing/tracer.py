@@ -15,7 +15,15 @@ from torch.overrides import TorchFunctionMode
 from torch.utils._python_dispatch import _disable_current_modes
 
 from .aten_tracer import BRANCHES, tensors_in
-from .spelling import METHOD, Speller, UnspellableError, full_name, given_keywords, short_name, writes
+from .spelling import (
+    METHOD,
+    Speller,
+    UnspellableError,
+    full_name,
+    given_keywords,
+    short_name,
+    writes,
+)
 from .trace import Trace
 from .traced_numbers import plain, traced
 
