@@ -1,4 +1,5 @@
 // `backends`, `faults` and `setup`.
+#include "backends/external/own_python.h"
 #include "backends/faults/faults.h"
 #include "harness/cli/command.h"
 #include "harness/support/relay.h"
@@ -10,7 +11,25 @@ static bool begin_list(Invocation *invocation) {
     return !invocation->arguments.values[FLAG_JSON];
 }
 
-static void show_backend(FILE *out, const Backend *backend, const char *obstacle) {
+// Where a backend runs unless --python is given.
+typedef struct {
+    const char *obstacle; // NULL if it can run
+    const char *python;   // NULL if it needs none, or has none
+    bool is_own;          // that is the user's, and not the one from `setup`
+} Placement;
+
+static Placement place(Arena *arena, const Backend *backend) {
+    Target target = {backend, .arena = arena};
+    Diagnostic cause;
+    if (!target_available(&target, &cause))
+        return (Placement){arena_printf(arena, "%s", cause.message)};
+    const char *own = backend_option(&target.config, "python");
+    return own ? (Placement){.python = own, .is_own = true}
+               : (Placement){.python = backend->python ? backend->python(arena) : NULL};
+}
+
+static void show_backend(FILE *out, const Backend *backend, const Placement *placement) {
+    const char *obstacle = placement->obstacle;
     console_print(out, "%-14s", backend->name);
     console_styled(out, obstacle ? STYLE_NOTICE : STYLE_GOOD, "%-13s",
                    obstacle ? "unavailable" : "available");
@@ -20,6 +39,10 @@ static void show_backend(FILE *out, const Backend *backend, const char *obstacle
     console_print(out, ")\n");
     if (obstacle)
         console_block(out, obstacle);
+    if (placement->python)
+        console_print(out, "    runs in %s, with %s\n", placement->python,
+                      placement->is_own ? "the release that you installed"
+                                        : "the release from `edgewise setup`");
 }
 
 int command_backends(Invocation *invocation) {
@@ -28,18 +51,18 @@ int command_backends(Invocation *invocation) {
         const Backend *backend = backend_at(i);
         if (backend->suffix)
             continue;
-        Diagnostic cause;
-        const char *obstacle = target_available(&(Target){backend}, &cause) ? NULL : cause.message;
+        Placement placement = place(invocation->arena, backend);
         cJSON *entry = document_append(invocation->document);
         document_set_text(entry, "name", backend->name);
-        document_set_flag(entry, "available", !obstacle);
-        document_set_text(entry, "reason", obstacle);
-        document_set_text(entry, "python",
-                          backend->python ? backend->python(invocation->arena) : NULL);
+        document_set_flag(entry, "available", !placement.obstacle);
+        document_set_text(entry, "reason", placement.obstacle);
+        document_set_text(entry, "python", placement.python);
+        if (placement.python)
+            document_set_text(entry, "environment", placement.is_own ? "own" : "setup");
         document_set_text(entry, "summary", backend->summary);
         document_set_seconds(entry, "timeout", backend->timeout_seconds);
         if (for_people)
-            show_backend(invocation->out, backend, obstacle);
+            show_backend(invocation->out, backend, &placement);
     }
     for (int i = 0; for_people && i < backend_count(); i++)
         if (backend_at(i)->suffix)
@@ -67,11 +90,18 @@ int command_faults(Invocation *invocation) {
 static bool set_up(Invocation *invocation, const Backend *backend) {
     Diagnostic cause;
     fflush(invocation->out);
-    if ((backend->setup && !relay_errors_of(backend->setup, &cause)) ||
-        !target_available(&(Target){backend}, &cause))
+    if (backend->setup && !relay_errors_of(backend->setup, &cause))
         return diagnose(&invocation->trouble, "cannot set up %s: %s", backend->name, cause.message);
+    Placement placement = place(invocation->arena, backend);
+    if (placement.obstacle)
+        return diagnose(&invocation->trouble, "cannot set up %s: %s", backend->name,
+                        placement.obstacle);
     console_print(invocation->out, "%s is ready%s\n", backend->name,
                   backend->setup ? "" : "; it needs nothing installed");
+    if (placement.is_own)
+        console_print(invocation->out,
+                      "    %s has its own, which is used unless %s is set and empty\n",
+                      placement.python, OWN_PYTHON_VARIABLE);
     return true;
 }
 

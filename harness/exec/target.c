@@ -7,6 +7,7 @@
 #include "backends/cpu/cpu.h"
 #include "backends/cuda/cuda.h"
 #include "backends/external/outside.h"
+#include "backends/external/own_python.h"
 #include "backends/faults/faults.h"
 #include "backends/opencl/opencl.h"
 #include "backends/plugin/plugin.h"
@@ -125,7 +126,8 @@ static bool parse_target(Arena *arena, const char *spec, Target *target, Diagnos
     const Backend *backend = take_backend(&rest, &name, diagnostic);
     if (!backend)
         return false;
-    *target = (Target){backend, .label = spec, .timeout_seconds = backend->timeout_seconds};
+    *target = (Target){backend, .label = spec, .timeout_seconds = backend->timeout_seconds,
+                       .arena = arena};
     target->config.path = backend->suffix ? name : NULL;
     if (!parse_options(arena, rest, target, diagnostic))
         return diagnose_within(diagnostic, "backend %s", name);
@@ -172,17 +174,22 @@ static bool takes_option(const Backend *backend, const char *wanted) {
     return false;
 }
 
+static bool lacks_python(const Target *target) {
+    return takes_option(target->backend, "python") && !backend_option(&target->config, "python");
+}
+
+static void add_python(Arena *arena, BackendConfig *config, const char *python) {
+    BackendOption *options = ARENA_ARRAY(arena, BackendOption, config->option_count + 1);
+    for (int at = 0; at < config->option_count; at++)
+        options[at] = config->options[at];
+    options[config->option_count++] = (BackendOption){"python", python};
+    config->options = options;
+}
+
 void targets_use_python(Arena *arena, Targets *targets, const char *python) {
-    for (int i = 0; i < targets->count; i++) {
-        BackendConfig *config = &targets->items[i].config;
-        if (!takes_option(targets->items[i].backend, "python") || backend_option(config, "python"))
-            continue;
-        BackendOption *options = ARENA_ARRAY(arena, BackendOption, config->option_count + 1);
-        for (int at = 0; at < config->option_count; at++)
-            options[at] = config->options[at];
-        options[config->option_count++] = (BackendOption){"python", python};
-        config->options = options;
-    }
+    for (int i = 0; i < targets->count; i++)
+        if (lacks_python(&targets->items[i]))
+            add_python(arena, &targets->items[i].config, python);
 }
 
 bool target_answers_to(const Target *target, const char *label) {
@@ -242,8 +249,28 @@ bool targets_take_pytorch(const Targets *targets) {
     return true;
 }
 
-bool target_available(const Target *target, Diagnostic *diagnostic) {
+// NULL for a file of the user's, which may import anything.
+static const char *modules_of(const Backend *backend) {
+    if (backend == &TRITON_BACKEND || backend == &AOTI_TRITON_BACKEND)
+        return "triton, torch, numpy";
+    const Outside *outside = outside_find(backend);
+    return outside ? outside->environment->modules : NULL;
+}
+
+static bool prefer_own_python(Target *target, Diagnostic *diagnostic) {
+    const char *modules = modules_of(target->backend);
+    bool has_compiler = !modules;
+    if (modules && !own_python_check(modules, &has_compiler, diagnostic))
+        return false;
+    if (has_compiler)
+        add_python(target->arena, &target->config, own_python());
+    return true;
+}
+
+bool target_available(Target *target, Diagnostic *diagnostic) {
     const Backend *backend = target->backend;
+    if (own_python() && lacks_python(target) && !prefer_own_python(target, diagnostic))
+        return false;
     return !backend->available || backend->available(&target->config, diagnostic);
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     const char *label; // "NAME" or "NAME:key=value", options sorted
     double timeout_seconds;
     int pack_size; // as the user chose it; 0 leaves it to the backend
+    Arena *arena;  // holds its options
 } Target;
 
 typedef struct {
@@ -46,8 +47,9 @@ bool settings_check_backends(const Settings *settings, Diagnostic *diagnostic);
 bool targets_are_slow(const Targets *targets);
 bool targets_take_pytorch(const Targets *targets);
 
-// A quick look, without starting it. The diagnostic has the cause and the cure.
-bool target_available(const Target *target, Diagnostic *diagnostic);
+// A quick look, without starting it. A target with no option `python` gets the user's own, if that
+// has its compiler: see own_python.h. The diagnostic has the cause and the cure.
+bool target_available(Target *target, Diagnostic *diagnostic);
 Target target_without_fault(const Target *target);
 
 #endif
