@@ -36,6 +36,7 @@ int command_setup(Invocation *invocation);
 int command_report(Invocation *invocation);
 int command_merge(Invocation *invocation);
 int command_distill(Invocation *invocation);
+int command_bisect(Invocation *invocation);
 
 // These fail into `trouble`.
 // From -b, --inject, --timeout, --python and --pack; all are available. Without -b, the backend is

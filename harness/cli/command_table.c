@@ -75,6 +75,13 @@ const Command COMMANDS[] = {
      "Cuts the corpus that an engine grew in the campaign folder DIR down to fewer cases with\n"
      "the same coverage. With -o, writes those there, and leaves the corpus whole.",
      FLAGS(FLAG_BACKEND, FLAG_OUTPUT), 1, 1},
+    {"bisect", command_bisect, "CASE -b B [--from V] [--to V]",
+     "find the release that fixed or broke a case",
+     "Installs releases of the backend's compiler in throwaway environments, and names the latest\n"
+     "that fixed or broke the case. It exits 0 if there is one, and 1 if all pass or all fail.\n"
+     "With --git it judges one build, for `git bisect run`: 0 good, 1 bad, 125 cannot tell.",
+     FLAGS(TARGET_FLAGS, FLAG_FROM, FLAG_TO, FLAG_VERDICT, FLAG_SAYS, FLAG_GIT, FLAG_FIND_FIX), 1,
+     1},
 };
 
 const int COMMAND_COUNT = COUNT_OF(COMMANDS);
