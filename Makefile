@@ -1,6 +1,7 @@
 # make                   builds build/edgewise, and installs nothing
 # make install           installs it under PREFIX; `make uninstall` removes it
 # make dist              writes a tarball of the sources
+# make wheel             writes a wheel that may be passed on
 # make fuzz              a first campaign, then a planted bug
 # make test              unit and end-to-end tests
 # make test-sanitize     the same under AddressSanitizer and UndefinedBehaviorSanitizer
@@ -10,6 +11,7 @@
 # make test-devices      the backends that need a compiler or a driver
 # make test-kills        campaigns that are ended by SIGKILL
 # make test-install      installs from the tarball, and uses that as an ordinary user
+# make test-pip          installs by pip, and tests the command, the Python API and the pytest plug-in
 # make test-slurm        runs the cluster script on a Slurm of one node
 # make lint-workflows    checks the workflows for GitHub Actions
 # make bench             the rates of outside compilers, beside NNSmith's
@@ -52,7 +54,7 @@ TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
 # What `make test` runs: everything that needs no outside compiler.
 OWN_TESTS := $(wildcard tests/e2e/test_*.sh) $(filter-out $(BUILD)/tests/targets/%,$(TESTS))
 SCRIPTS := $(filter-out %.txt %.py,$(wildcard scripts/* .ci/run tests/*/*.sh docs/examples/*/*.sh \
-                                          .clusterfuzzlite/*.sh))
+                                          .clusterfuzzlite/*.sh harness/cli/python/relink))
 
 # Goals that install first build in a second make, on every core unless -j was given.
 PACKAGES := CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' scripts/packages

@@ -1,6 +1,6 @@
 # Installing and packaging: docs/install.md. The Makefile includes this.
 
-.PHONY: manuals install uninstall dist test-install
+.PHONY: manuals install uninstall dist wheel test-install test-pip
 
 PREFIX ?= /usr/local
 # The engines fuzz the included compiler, which needs libtcc.
@@ -49,7 +49,14 @@ uninstall:
 dist:
 	@scripts/write-tarball $(BUILD)/edgewise-$(VERSION).tar.gz
 
+wheel:
+	@EDGEWISE_DISTRIBUTE=yes python3 -m pip wheel --no-deps --wheel-dir $(BUILD) .
+
 test-install:
 	@$(PACKAGES) install build test engines python manuals
 	@$(MAKE) -s $(JOBS) all manuals
 	@EDGEWISE=$(BUILD)/edgewise TEST_TIMEOUT=3600 scripts/run-tests $(wildcard tests/install/test_*.sh)
+
+test-pip:
+	@$(PACKAGES) install make needed test python
+	@TEST_TIMEOUT=3600 scripts/run-tests tests/pip/test_pip.sh

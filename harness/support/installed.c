@@ -27,7 +27,7 @@ static const char *first_present(Arena *arena, const char *built, const char *in
         return installed;
     diagnose(diagnostic,
              "found neither %s nor %s; run `make engines`, and `make install` if this edgewise is "
-             "an installed one",
+             "an installed one; the one from pip has no engines",
              built, installed);
     return NULL;
 }

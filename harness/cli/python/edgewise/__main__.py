@@ -1,0 +1,3 @@
+from .program import become
+
+become("edgewise")
