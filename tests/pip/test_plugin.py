@@ -35,6 +35,7 @@ def write_case(name, statement):
 def folder(tmp_path, monkeypatch):
     """One case passes with the fault; the other fails, and a.known lists it."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     Path("pytest.ini").touch()
     write_case("cases/abs.json", "return x.abs()")
     shutil.copy(edgewise.corpus() / "founding/mask-read.json", "cases/mask.json")
@@ -129,16 +130,11 @@ def test_a_gate_that_stops_short_fails_every_test():
     assert outcomes(1, "cases", *LISTED)[0] == "failure failure"
 
 
-@pytest.mark.parametrize("workers", ["0", "2"])
-def test_a_run_without_cases_is_refused(workers):
+@pytest.mark.parametrize(("workers", "exit_code"), [("0", 2), ("2", 1)])
+def test_a_run_without_cases_is_refused(workers, exit_code):
     Path("tests").mkdir()
     Path("tests/test_other.py").write_text("def test_other(): pass")
-    assert (
-        "no cases"
-        in outcomes(pytest.ExitCode.USAGE_ERROR, "tests", "--edgewise-backend=cpu", "-n", workers)[
-            1
-        ]
-    )
+    assert "no cases" in outcomes(exit_code, "tests", "--edgewise-backend=cpu", "-n", workers)[1]
 
 
 @pytest.mark.parametrize("workers", ["0", "2"])

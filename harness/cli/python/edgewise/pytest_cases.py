@@ -89,9 +89,12 @@ class Cases:
         if isinstance(item, CaseTest):
             self.collected.append(item.path)
 
-    def pytest_collection_modifyitems(self, session: pytest.Session) -> None:
+    def pytest_collection_modifyitems(self) -> None:
         if not self.collected and not self.config.getoption("lf", False):
-            raise pytest.UsageError("--edgewise-backend: there are no cases (*.json, *.json.gz)")
+            # As a report, since the workers of xdist cannot raise a usage error.
+            cause = "there are no cases (*.json, *.json.gz)"
+            report = pytest.CollectReport("--edgewise-backend", "failed", cause, [])
+            self.config.hook.pytest_collectreport(report=report)
 
     def run_gate(self, test: CaseTest) -> Outcomes:
         def gate(operands: Sequence[Path]) -> Any:
