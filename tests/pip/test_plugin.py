@@ -92,6 +92,12 @@ def test_an_entry_whose_case_is_gone_is_an_error(workers):
     assert (words, "mask.json: gone" in text) == ("error", True)
 
 
+def test_a_folder_that_is_selected_whole_is_searched_for_what_is_gone():
+    Path("cases/mask.json").unlink()
+    write_case(".hidden/other.json", "return x")
+    assert "mask.json: gone" in outcomes(1, *LISTED)[1]
+
+
 def test_known_issues_need_a_case_that_passes():
     assert outcomes(0, "cases", *LISTED, "-k", "mask")[0] == "xfail"
     Path("cases/abs.json").unlink()

@@ -30,6 +30,7 @@ releases() {
         make_wheel onnxruntime $((++number)).0 "$kind"
     done
     write_case neg.json '[1, 2]' 'return x.neg()'
+    # shellcheck disable=SC2031 # it is for this test alone
     export PIP_NO_INDEX=1 PIP_FIND_LINKS=$PWD/wheels XDG_CACHE_HOME=$PWD/cache
 }
 

@@ -1,12 +1,12 @@
 // What a search of releases has come to, for people and in the JSON document.
 #include "harness/cli/bisect/bisect.h"
 
-// Those from `newest` to `oldest` that stand so, the oldest first.
+// Those from `newest` to `oldest` that stand so, the oldest first. There is room for all builds.
 static Lines names_of(const Bisection *bisection, int newest, int oldest, BuildStanding standing) {
-    Lines names = {0};
+    Lines names = {0, ARENA_ARRAY(bisection->arena, const char *, bisection->count)};
     for (int at = oldest; at >= newest; at--)
         if (bisection_standing(bisection, at) == standing)
-            ARENA_PUSH(bisection->arena, names.lines, names.count, bisection->builds[at].name);
+            names.lines[names.count++] = bisection->builds[at].name;
     return names;
 }
 
@@ -35,7 +35,7 @@ static int name_change(const Bisect *bisect, const char *package, Change change)
         console_print(out, "A release of %s after %s, and no later than %s, %s it.\n", package,
                       before, after, did);
     show_skipped(out, &candidates);
-    ARENA_PUSH(bisection->arena, candidates.lines, candidates.count, after);
+    candidates.lines[candidates.count++] = after;
     document_set_text(document, "answer", is_fix ? "fixed" : "broken");
     document_set_text(document, "before", before);
     document_set_text(document, "after", after);

@@ -64,8 +64,11 @@ static bool list_builds(Bisect *bisect, PipJob *job) {
         return diagnose(trouble, "cannot list the releases of %s: %s",
                         job->releases.outside->package, job->cause.message);
     Lines versions = {0};
-    for (char *rest = arena_printf(arena, "%s", job->listing), *word; (word = strsep(&rest, ","));)
-        ARENA_PUSH(arena, versions.lines, versions.count, word + strspn(word, " "));
+    char *rest = arena_printf(arena, "%s", job->listing);
+    do {
+        rest += strspn(rest, " ");
+        ARENA_PUSH(arena, versions.lines, versions.count, strsep(&rest, ","));
+    } while (rest);
     int newest = 0, oldest = versions.count - 1;
     if (!find_bound(bisect, &versions, FLAG_TO, &newest) ||
         !find_bound(bisect, &versions, FLAG_FROM, &oldest))

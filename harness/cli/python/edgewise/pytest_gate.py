@@ -1,7 +1,7 @@
 """One run of `edgewise gate`, cut into an outcome for each test. The gate alone decides."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypedDict
 
@@ -40,11 +40,14 @@ def cases_under(folder: Path) -> Iterator[str]:
         )
 
 
-def operands_for(selected: Sequence[Path], folders: Iterable[Path]) -> list[Path]:
+def operands_for(selected: Sequence[Path], named: Sequence[Path]) -> list[Path]:
     """Only in a folder that it is given does the gate notice a dead link, or a missing case."""
     wanted = {identity(path): path for path in selected}
+    parents = {parent for name in wanted for parent in Path(name).parents}
     whole = []
-    for folder in sorted(folders):
+    for folder in sorted(
+        {*named, *(each for each in parents if any(map(each.is_relative_to, named)))}
+    ):
         within = set(cases_under(folder))
         is_for_cases = within or not any(folder.rglob("*.py"))
         if is_for_cases and within <= wanted.keys():
@@ -72,37 +75,30 @@ def some_case_passes(gate: Gate, cases: Sequence[Path]) -> bool:
     )
 
 
+def joined(separator: str, *parts: str | None) -> str:
+    return separator.join(filter(None, parts))
+
+
 def describe(result: Result) -> str:
     if result.standing == "known" and result.known:
-        return " ".join(
-            filter(None, [f"known {result.verdict}:", result.known.reason, result.known.link])
-        )
-    return ": ".join(filter(None, [result.phase and f"in {result.phase}", result.message]))
+        return joined(" ", f"known {result.verdict}:", result.known.reason, result.known.link)
+    return joined(": ", result.phase and f"in {result.phase}", result.message)
 
 
 def judge(
-    gate: Gate, selected: Sequence[Path], deselected: Sequence[Path], folders: Iterable[Path]
+    gate: Gate, selected: Sequence[Path], deselected: Sequence[Path], named: Sequence[Path]
 ) -> Outcomes:
-    decision = decide(gate, operands_for(selected, folders))
+    decision = decide(gate, operands_for(selected, named))
     cases: dict[str, tuple[str, str]] = {
         identity(Path(result.case)): (str(result.standing), describe(result))
         for result in decision.results
     }
     tests, others = set(map(identity, selected)), []
     for failure in decision.failures:
-        name = (
-            identity(Path(failure.case))
-            if failure.case and Path(failure.case).is_absolute()
-            else None
-        )
-        if name in tests:
-            detail = cases.get(name, ("", ""))[1]
-            cases[name] = (
-                failure.standing,
-                f"{failure.standing}: {failure.message}\n{detail}".strip(),
-            )
+        headline = f"{failure.standing}: {failure.message}"
+        if failure.case and (name := identity(Path(failure.case))) in tests:
+            _, detail = cases.get(name, ("", ""))
+            cases[name] = failure.standing, joined("\n", headline, detail)
         elif failure.standing != "no-pass" or not some_case_passes(gate, deselected):
-            others.append(
-                ": ".join(filter(None, [failure.case, failure.standing, failure.message]))
-            )
+            others.append(joined(": ", failure.case, headline))
     return {"cases": cases, "others": others}
