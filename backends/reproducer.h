@@ -21,6 +21,9 @@ typedef struct {
     Wanted *inputs_after; // one per input, changed or not
 } WantedRun;
 
+// A file that the harness leaves in the folder beforehand if a result was wrong: which, and how.
+#define REPRODUCER_DIFFERENCE "difference.json"
+
 typedef struct {
     Arena *arena;
     const char *folder; // exists
@@ -33,12 +36,17 @@ typedef struct {
     Verdict verdict;     // just now; a pass if it did not fail
     const char *version; // a compiler's text, which must stay out of the script
     double timeout_seconds;
+    const char *message; // of the verdict, for `export`; NULL where only the script is kept
 
     // Set by the backend.
     const char *script;      // the file that the report quotes, such as "repro.py"
     const char *command;     // runs it from within the folder: "python repro.py"
     const char *interpreter; // one on this machine that has the packages
     Lines files;             // all that it has written, relative to the folder
+
+    // Set for `export`, which has the script of a failure tried.
+    const char *log; // what it printed; NULL unless it has failed as the case did
+    const char *python, *system, *processor;
 } Reproducer;
 
 // Writes the file, making the folders in `name`, and adds it to `files`.

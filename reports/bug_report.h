@@ -7,9 +7,11 @@
 
 typedef struct {
     const char *backend, *version;
-    const Case *subject; // with the right outputs stored
+    const Case *subject; // valid
     const Outcome *outcome;
     const char *script, *command;
+    const char *log; // of the script; NULL unless that has failed as the case did
+    const char *python, *system, *processor;
 } BugReport;
 
 const char *bug_report_markdown(Arena *arena, const BugReport *report);

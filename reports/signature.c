@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "oracles/survey.h"
+#include "reports/title.h"
 
 enum { LONGEST_NORMALIZED = 200, LONGEST_QUOTED_NAME = 40 };
 
@@ -195,11 +196,12 @@ Signature signature_make(Arena *arena, const char *backend, bool planted, const 
     const char *broad = describe_broadly(arena, outcome, traits);
     if (outcome->layer && strcmp(outcome->layer, LAYER_UNOPTIMIZED) != 0)
         broad = arena_printf(arena, "[%s] %s", outcome->layer, broad);
-    Signature signature = {.title = add_details(arena, broad, outcome, traits)};
+    const char *details = add_details(arena, broad, outcome, traits);
     // A message names its bug before any reduction has shown which settings that needs.
     if (*settings && traits && signature_needs_traits(outcome))
-        signature.title = arena_printf(arena, "%s, with %s", signature.title, settings);
-    signature.text = arena_printf(arena, "%s%s", start, signature.title);
+        details = arena_printf(arena, "%s, with %s", details, settings);
+    Signature signature = {.text = arena_printf(arena, "%s%s", start, details),
+                           .title = title_make(arena, outcome, traits, settings)};
     signature.id = signature_hash(arena, signature.text);
     signature.broad_id = signature_hash(arena, arena_printf(arena, "%s%s", start, broad));
     return signature;

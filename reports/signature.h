@@ -28,8 +28,8 @@ bool signature_needs_traits(const Outcome *outcome);
 
 typedef struct {
     const char *text;
-    const char *id; // ID_LENGTH hexadecimal digits that hash the text
-    const char *title;
+    const char *id;    // ID_LENGTH hexadecimal digits that hash the text
+    const char *title; // for people: see title.h
     // Hashes only the part of the text that says roughly where the bug is: the culprit, say,
     // without the symptom. It may be the id itself. NULL in a file of the first release, whose ids
     // were these.

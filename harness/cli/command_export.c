@@ -8,6 +8,8 @@
 #include "harness/exec/judge.h"
 #include "harness/exec/wanted.h"
 #include "harness/support/search.h"
+#include "harness/triage/essentials.h"
+#include "harness/triage/evidence.h"
 #include "harness/triage/localize.h"
 #include "reports/bug_report.h"
 #include "reports/escape.h"
@@ -64,6 +66,39 @@ static bool see_inlined(Invocation *invocation, Sandbox *sandbox, CheckedCase *c
     return true;
 }
 
+// A finding's record saves the search.
+static bool name_culprit(Invocation *invocation, Sandbox *sandbox, const Case *stored,
+                         const CheckedCase *plain, Outcome *outcome) {
+    Arena *arena = invocation->arena;
+    Finding finding;
+    if (!finding_read(arena, stored, &finding) || !finding.outcome.culprit ||
+        strcmp(finding.backend, sandbox->target->label) != 0 ||
+        !signature_same_symptom(arena, &finding.outcome, outcome))
+        return localize_culprit(sandbox, arena, plain, outcome, NULL, &invocation->trouble);
+    outcome->culprit = finding.outcome.culprit;
+    return true;
+}
+
+// Gives the case as the script has it, with only the runs and settings that its failure needs.
+static bool examine(Invocation *invocation, Sandbox *sandbox, CheckedCase *checked,
+                    Execution *execution) {
+    Arena *arena = invocation->arena;
+    const Case stored = checked->subject;
+    if (!see_outcome(invocation, sandbox, checked, execution) ||
+        (!sandbox->takes_aliases && case_has_aliases(&stored) &&
+         !see_inlined(invocation, sandbox, checked, execution)))
+        return false;
+    checked->subject.settings = target_own_settings(arena, sandbox->target, &stored.settings);
+    *checked = plain_checked(arena, checked);
+    if (execution->outcome.verdict == VERDICT_PASS)
+        return true;
+    const char *layer = execution->outcome.layer;
+    if (!essentials_keep(sandbox, arena, checked, execution, &invocation->trouble))
+        return false;
+    execution->outcome.layer = layer;
+    return name_culprit(invocation, sandbox, &stored, checked, &execution->outcome);
+}
+
 static bool write_text(Reproducer *reproducer, const char *name, const char *text,
                        Diagnostic *diagnostic) {
     return reproducer_write(reproducer, name, text, strlen(text), diagnostic);
@@ -83,8 +118,10 @@ static bool write_rest(Reproducer *reproducer, const Target *target, const Check
     if (!file_read(search_join(arena, reproducer->folder, reproducer->script), MAX_RUN_BYTES,
                    &script, diagnostic))
         return false;
-    BugReport report = {target->label,       reproducer->version,  &plain->subject,
-                        &execution->outcome, text_string(&script), reproducer->command};
+    BugReport report = {target->label,        reproducer->version,  &plain->subject,
+                        &execution->outcome,  text_string(&script), reproducer->command,
+                        reproducer->log,      reproducer->python,   reproducer->system,
+                        reproducer->processor};
     bool written =
         write_text(reproducer, REPORT, bug_report_markdown(arena, &report), diagnostic) &&
         write_text(reproducer, CASE_FILE, case_encode(arena, &plain->subject), diagnostic);
@@ -110,6 +147,10 @@ static void show(Invocation *invocation, const Target *target, const Reproducer 
         if (!strchr(reproducer->files.lines[i], '/'))
             console_print(out, "wrote %s\n", escape_line(arena, path));
     }
+    bool fails = reproducer->log != NULL;
+    if (outcome->verdict != VERDICT_PASS && !fails)
+        console_print(out, "The script was tried, and did not fail in that way.\n");
+    document_set_flag(document, "script_fails", fails);
     const char *script = search_join(arena, reproducer->folder, reproducer->script);
     console_print(
         out, "Run: %s %s\n", escape_shell(arena, reproducer->interpreter),
@@ -125,26 +166,30 @@ static bool export_checked(Invocation *invocation, Sandbox *sandbox, CheckedCase
     Diagnostic *trouble = &invocation->trouble;
     const Target *target = sandbox->target;
     Execution execution;
-    bool seen = see_outcome(invocation, sandbox, checked, &execution);
-    if (seen && !sandbox->takes_aliases && case_has_aliases(&checked->subject))
-        seen = see_inlined(invocation, sandbox, checked, &execution);
+    bool seen = examine(invocation, sandbox, checked, &execution);
     sandbox_stop(sandbox);
     if (!seen)
         return false;
-    checked->subject.settings = target_own_settings(arena, target, &checked->subject.settings);
-    CheckedCase plain = plain_checked(arena, checked);
+    const Outcome *outcome = &execution.outcome;
+    const Contrast *contrast = verdict_is_wrong_result(outcome->verdict)
+                                   ? evidence_contrast(arena, checked, &execution)
+                                   : NULL;
     Reproducer reproducer = {arena,
                              invocation->arguments.values[FLAG_OUTPUT],
-                             &plain.subject,
-                             wanted_runs(arena, &plain),
-                             execution.outcome.verdict,
+                             &checked->subject,
+                             wanted_runs(arena, checked),
+                             outcome->verdict,
                              .version = sandbox->version,
-                             .timeout_seconds = target->timeout_seconds};
+                             .timeout_seconds = target->timeout_seconds,
+                             .message = outcome->message ? outcome->message : ""};
+    if (contrast)
+        ARENA_PUSH(arena, reproducer.files.lines, reproducer.files.count, REPRODUCER_DIFFERENCE);
     if (!folder_make(reproducer.folder, trouble) ||
+        !evidence_leave_difference(arena, contrast, reproducer.folder, trouble) ||
         !target->backend->reproduce(&target->config, &reproducer, trouble) ||
-        !write_rest(&reproducer, target, &plain, &execution, trouble))
+        !write_rest(&reproducer, target, checked, &execution, trouble))
         return false;
-    show(invocation, target, &reproducer, &execution.outcome);
+    show(invocation, target, &reproducer, outcome);
     return true;
 }
 

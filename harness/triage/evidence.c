@@ -1,5 +1,6 @@
 #include "harness/triage/evidence.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -20,6 +21,35 @@ const Contrast *evidence_contrast(Arena *arena, const CheckedCase *checked,
             contrast = contrast_make(arena, &checked->subject, &checked->expectation, run,
                                      &execution->results[sent++]);
     return contrast;
+}
+
+bool evidence_leave_difference(Arena *arena, const Contrast *contrast, const char *folder,
+                               Diagnostic *diagnostic) {
+    const char *path = search_join(arena, folder, REPRODUCER_DIFFERENCE);
+    if (!contrast) // one may be left from an earlier export
+        return remove(path) == 0 || errno == ENOENT ||
+               diagnose(diagnostic, "%s: %s", path, strerror(errno));
+    cJSON *record = cJSON_CreateObject();
+    contrast_write(record, contrast);
+    const char *text = document_print(arena, record);
+    cJSON_Delete(record);
+    return file_replace(path, text, strlen(text), diagnostic);
+}
+
+static const char *afterwards(Arena *arena, const Case *subject, int input) {
+    return arena_printf(arena, "%s afterwards", program_input_name(&subject->program, input));
+}
+
+// Under the names of `plain`. The runs are the same, since all of a finding's are conclusive.
+static const Contrast *renamed(Arena *arena, const Contrast *contrast, const Case *subject,
+                               const Case *plain) {
+    if (!contrast)
+        return NULL;
+    Contrast *own = arena_copy(arena, contrast, sizeof *contrast);
+    for (int i = 0; i < plain->program.input_count; i++)
+        if (strcmp(contrast->tensor, afterwards(arena, subject, i)) == 0)
+            own->tensor = afterwards(arena, plain, i);
+    return own;
 }
 
 static const Contrast *see_contrast(Arena *arena, Sandbox *sandbox, const CheckedCase *checked) {
@@ -80,7 +110,8 @@ static const char *write_within(Arena *arena, Sandbox *sandbox, const Case *plai
 
 // As `export` would write it.
 static const char *write_script(Arena *arena, Sandbox *sandbox, const CheckedCase *checked,
-                                const Outcome *outcome) {
+                                const Finding *finding) {
+    const Outcome *outcome = &finding->outcome;
     Case plain = checked_case_conclusive_part(arena, checked);
     plain.program = program_renamed(arena, &plain.program);
     plain.settings = target_own_settings(arena, sandbox->target, &plain.settings);
@@ -88,8 +119,12 @@ static const char *write_script(Arena *arena, Sandbox *sandbox, const CheckedCas
     Diagnostic unused;
     if (!scratch_take(arena, &scratch, &unused))
         return NULL;
-    const char *path = write_within(arena, sandbox, &plain, outcome, scratch.path);
-    if (!path)
+    const Contrast *contrast = verdict_is_wrong_result(outcome->verdict)
+                                   ? renamed(arena, finding->contrast, &checked->subject, &plain)
+                                   : NULL;
+    bool ready = evidence_leave_difference(arena, contrast, scratch.path, &unused);
+    const char *path = ready ? write_within(arena, sandbox, &plain, outcome, scratch.path) : NULL;
+    if (ready && !path)
         path = write_apart(arena, sandbox, checked, &plain, outcome->verdict, scratch.path);
     Text script = {arena};
     bool written = path && file_read(path, LONGEST_SCRIPT, &script, &unused);
@@ -110,6 +145,6 @@ bool evidence_add(Arena *arena, Sandbox *sandbox, const Case *subject, Finding *
     if (!finding->contrast && verdict_is_wrong_result(verdict) && !process_interrupted())
         finding->contrast = see_contrast(arena, sandbox, &checked);
     if (!finding->script && sandbox->target->backend->reproduce && !process_interrupted())
-        finding->script = write_script(arena, sandbox, &checked, &finding->outcome);
+        finding->script = write_script(arena, sandbox, &checked, finding);
     return finding->contrast != before.contrast || finding->script != before.script;
 }

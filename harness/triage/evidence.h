@@ -10,6 +10,10 @@
 const Contrast *evidence_contrast(Arena *arena, const CheckedCase *checked,
                                   const Execution *execution);
 
+// Leaves it in the folder of a reproducer, whose script then asserts on that tensor.
+bool evidence_leave_difference(Arena *arena, const Contrast *contrast, const char *folder,
+                               Diagnostic *diagnostic);
+
 // Adds what the finding lacks, as far as it can be had. Returns whether it added anything.
 bool evidence_add(Arena *arena, Sandbox *sandbox, const Case *subject, Finding *finding);
 

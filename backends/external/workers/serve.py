@@ -12,7 +12,9 @@ from .frontends.host import Runner, Unit, host_of
 from .hooks import LISTENER
 from .loading import load_layers
 from .localize.culprit import Localization, localize
-from .reproducer.script import Script
+from .reproducer.difference import read_difference
+from .reproducer.script import NAME, Failure, Script
+from .reproducer.trial import trial
 from .runtime import crashes, zygote
 from .runtime.blame import describe
 from .runtime.protocol import VERSION, Case, Channel, Result, TargetError, read_case, read_wanted
@@ -161,11 +163,16 @@ class Session:
         wanted = [read_wanted(run, payload) for run in request["wanted"]]
         case = read_case(request["cases"][0], payload)
         target = self.target_for(case)
-        script = Script(self.sources, target, wanted, request["timeout"])
+        difference = read_difference(request["difference"], case)
+        failure = Failure(request["verdict"], difference, request["timeout"])
+        script = Script(self.sources, target, wanted, failure)
         host_of(target).write_script(target, case, script)
-        for name, contents in script.all_files().items():
+        files = {NAME: script.text(request["export"]).encode(), **script.files}
+        for name, contents in files.items():
             self.channel.send("file", contents, name=name)
-        self.channel.send("reproduced")
+        message = request["message"]
+        facts = trial(files, failure, message, target.crashes) if request["export"] else {}
+        self.channel.send("reproduced", b"", **facts)
 
     def answer(self, request: dict[str, Any], payload: bytes) -> None:
         LISTENER.phase, LISTENER.announced_slot = request["type"], None

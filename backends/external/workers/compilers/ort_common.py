@@ -65,6 +65,10 @@ def gist(text: str) -> str | None:
     return " ".join(line.split())
 
 
+def level_name(level: str) -> str:
+    return "ORT_DISABLE_ALL" if level == "disable" else f"ORT_ENABLE_{level.upper()}"
+
+
 def session_options(
     level: str,
     log_level: int = LOG_FATAL,
@@ -82,8 +86,7 @@ def session_options(
     if prepack == "0":
         options.add_session_config_entry("session.disable_prepacking", "1")
     options.log_severity_level = log_level
-    name = "ORT_DISABLE_ALL" if level == "disable" else f"ORT_ENABLE_{level.upper()}"
-    options.graph_optimization_level = getattr(ort.GraphOptimizationLevel, name)
+    options.graph_optimization_level = getattr(ort.GraphOptimizationLevel, level_name(level))
     return options
 
 

@@ -12,6 +12,7 @@ from ..frontends.host import host_of
 from ..frontends.tensors import release
 from ..hooks import phase
 from ..localize.culprit import Localization
+from ..reproducer.calls import Calls, Program
 from . import (
     aoti_batch,
     inductor_common,
@@ -21,7 +22,7 @@ from . import (
     target_inductor,
 )
 from .inductor_trials import target_like
-from .torch_settings import SWITCH, THREADS, with_threads
+from .torch_settings import SWITCH, THREADS, quote_settings, with_threads
 
 # Or the compiled program would take any input, whatever it was compiled for.
 os.environ["AOTI_RUNTIME_CHECK_INPUTS"] = "1"
@@ -79,3 +80,18 @@ def compile(exported: Any, freezing: str, threads: str, device: str) -> Any:
 
 def run(compiled: Any, inputs: list[Any]) -> Any:
     return compiled(*inputs)
+
+
+def quote(program: Program, freezing: str, threads: str, device: str) -> Calls:
+    settings = quote_settings(program, threads, freezing == "off")
+    if len(program.case.runs) > 1:
+        settings.append('os.environ["AOTI_RUNTIME_CHECK_INPUTS"] = "1"')
+    configs = ', inductor_configs={"freezing": True}' if freezing == "on" else ""
+    return Calls(
+        [
+            f"package = torch._inductor.aoti_compile_and_package(exported{configs})",
+            "compiled = torch._inductor.aoti_load_package(package)",
+        ],
+        [f"{program.results} = compiled({program.arguments})"],
+        settings=settings,
+    )

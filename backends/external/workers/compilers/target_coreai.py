@@ -17,11 +17,13 @@ from coreai.runtime import NDArray
 from coreai_torch import TorchConverter
 
 from ..frontends.tensors import release
+from ..frontends.torch_script import arrays_of
 from ..hooks import observe, phase
 from ..localize.culprit import Localization
 from ..localize.culprit_fx import isolate
+from ..reproducer.calls import Calls, Program, feeds_text
 from . import coreai_limits, coreai_rewrites
-from .coreai_limits import decompose
+from .coreai_limits import NARROWED, decompose
 from .coreai_rewrites import report_lowerings
 
 TAKES = "export"
@@ -81,10 +83,34 @@ async def infer(asset: Any, inputs: dict[str, Any]) -> dict[str, Any]:
 
 def run(compiled: Any, inputs: list[Any]) -> list[Any]:
     asset, names, outputs, _ = compiled
-    types = {"int64": "int32", "float64": "float32"}
-    narrow = [NDArray(each.astype(types.get(each.dtype.name, each.dtype))) for each in inputs]
+    narrow = [NDArray(each.astype(NARROWED.get(each.dtype.name, each.dtype))) for each in inputs]
     got = asyncio.run(infer(asset, dict(zip(names, narrow, strict=True))))
     return [
         got[name].astype("int64") if is_wide and got[name].dtype == "int32" else got[name]
         for name, is_wide in outputs
     ]
+
+
+QUOTED_RUN = """\
+async def run(inputs):  # on macOS, USE_LOCAL_COREAI=1 selects the runtime that Linux has
+    async with program.save_asset(pathlib.Path(tempfile.mkdtemp(), "m.aimodel")).executable() as m:
+        outputs = await m.load_function("main")(inputs)
+        return [outputs[name].numpy().copy() for name in exported.graph_signature.user_outputs]"""
+
+
+def quote(program: Program) -> Calls:
+    casts = [f'.astype("{NARROWED[x]}")' if x in NARROWED else "" for x in program.inputs.values()]
+    arrays = [f"NDArray({x}{cast})" for x, cast in zip(arrays_of(program), casts, strict=True)]
+    return Calls(
+        [
+            "exported = exported.run_decompositions(get_decomp_table())",
+            "program = TorchConverter().add_exported_program(exported).to_coreai()",
+        ],
+        [f"{program.unpacked} = asyncio.run(run({feeds_text(program.inputs, arrays)}))"],
+        [
+            "from coreai.runtime import NDArray",
+            "from coreai_torch import TorchConverter, get_decomp_table",
+        ],
+        definition=QUOTED_RUN,
+        narrowed={"int64": "int32"},
+    )

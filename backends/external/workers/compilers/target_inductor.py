@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from typing import Any
 
 import torch
@@ -9,8 +10,9 @@ import torch._inductor.config
 
 from ..frontends.tensors import release
 from ..localize.culprit import Localization
+from ..reproducer.calls import Calls, Program
 from . import inductor_batch, inductor_common, inductor_culprit, inductor_rewrites, inductor_warm_up
-from .torch_settings import GRAD, SWITCH, THREADS, with_threads, without_grad
+from .torch_settings import GRAD, SWITCH, THREADS, quote_settings, with_threads, without_grad
 
 TAKES = "dynamo"
 ALIASES = True
@@ -93,3 +95,22 @@ def compile(
 
 def run(compiled: Any, inputs: list[torch.Tensor]) -> Any:
     return compiled(*inputs)
+
+
+def quote(program: Program, backend: str, freezing: str, grad: str, **options: str) -> Calls:
+    arguments = [program.name, "fullgraph=True"]
+    if backend != "inductor":
+        arguments.append(f"backend={json.dumps(backend)}")
+    elif options["cpp_wrapper"] == "on":
+        arguments.append('options={"cpp_wrapper": True}')
+    if options["dynamic"] == "on":
+        arguments.append("dynamic=True")
+    has_grad = grad == "training" or (grad == "default" and freezing == "off")
+    settings = quote_settings(program, options["threads"], has_grad)
+    if freezing == "on":
+        settings.append("torch._inductor.config.freezing = True")
+    return Calls(
+        [f"compiled = torch.compile({', '.join(arguments)})"],
+        [f"{program.results} = compiled({program.arguments})"],
+        settings=settings,
+    )

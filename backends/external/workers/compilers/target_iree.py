@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 import signal
 from importlib.metadata import version as package_version
@@ -17,6 +18,7 @@ from ..frontends.onnx_halves import store_halves_as_bytes
 from ..hooks import keep, observed, phase
 from ..localize.culprit import Localization
 from ..localize.culprit_onnx import isolate
+from ..reproducer.calls import Calls, Program
 from . import iree_limits, iree_rewrites
 from .iree_rewrites import watch_passes
 
@@ -34,6 +36,7 @@ VARIED_OPTIONS = [
     ("driver", "local-task", 15, "large"),
 ]
 
+KEEP_DOUBLES = "--iree-input-demote-f64-to-f32=false"
 # The compiler is a process of its own.
 CRASHES = (r"(?m)^Error code: -\d+$",)
 
@@ -75,17 +78,9 @@ def culprit(localization: Localization) -> str | None:
     return isolate(localization)
 
 
-def compile(model: Any, level: str, data_tiling: str, driver: str, device: str) -> Any:
-    phase("import")
-    model = onnx.shape_inference.infer_shapes(model, data_prop=True)
-    store_halves_as_bytes(model.graph)  # the importer reads them in no other form
-    info = onnx_importer.ModelInfo(model)
-    module = info.create_module(context=Context()).operation
-    onnx_importer.NodeImporter.define_function(info.main_graph, module).import_all()
-    keep("module.mlir", module.get_asm)
-    phase("compile")
+def flags_for(level: str, data_tiling: str) -> list[str]:
     flags = [
-        "--iree-input-demote-f64-to-f32=false",
+        KEEP_DOUBLES,
         # Or it would not even check that no dynamic size broadcasts.
         "--iree-torch-use-strict-symbolic-shapes=false",
         "--iree-llvmcpu-target-cpu=host",
@@ -95,6 +90,19 @@ def compile(model: Any, level: str, data_tiling: str, driver: str, device: str) 
         flags += [f"--iree-opt-level={level}", "--iree-opt-strip-assertions=false"]
     if data_tiling == "on":
         flags.append("--iree-opt-data-tiling")
+    return flags
+
+
+def compile(model: Any, level: str, data_tiling: str, driver: str, device: str) -> Any:
+    phase("import")
+    model = onnx.shape_inference.infer_shapes(model, data_prop=True)
+    store_halves_as_bytes(model.graph)  # the importer reads them in no other form
+    info = onnx_importer.ModelInfo(model)
+    module = info.create_module(context=Context()).operation
+    onnx_importer.NodeImporter.define_function(info.main_graph, module).import_all()
+    keep("module.mlir", module.get_asm)
+    phase("compile")
+    flags = flags_for(level, data_tiling)
     with observed(watch_passes, flags):
         binary = iree.compiler.compile_str(
             module.get_asm(),
@@ -118,6 +126,46 @@ def run(compiled: Any, inputs: dict[str, Any]) -> list[Any]:
         each.view("uint8") if declared == onnx.TensorProto.UINT8 and each.dtype == "int8" else each
         for each, declared in zip(outputs, types, strict=True)
     ]
+
+
+def quoted_import(source: str) -> list[str]:
+    lines = []
+    if re.search(r"float16[^={}()]*(= )?\{(?!\n)", source):
+        tensors = "model.graph.initializer"
+        if re.search(r"= b?float16", source):
+            nodes = "a.t for node in model.graph.node for a in node.attribute if a.t.dims"
+            tensors = f"[*{tensors}, *({nodes})]"
+        lines = [
+            f"for t in {tensors}:  # the importer reads half floats only as bytes",
+            "    t.CopyFrom(onnx.numpy_helper.from_array(onnx.numpy_helper.to_array(t), t.name))",
+        ]
+    return [
+        *lines,
+        "info = onnx_importer.ModelInfo(onnx.shape_inference.infer_shapes(model, data_prop=True))",
+        "module = info.create_module(context=iree.compiler.ir.Context()).operation",
+        "onnx_importer.NodeImporter.define_function(info.main_graph, module).import_all()",
+    ]
+
+
+def quote(program: Program, level: str, data_tiling: str, driver: str, device: str) -> Calls:
+    has_doubles = bool(re.search(r"\bdouble\b|\bto = 11\b", program.case.source))
+    flags = [each for each in flags_for(level, data_tiling) if has_doubles or each != KEEP_DOUBLES]
+    backend, driver = ("llvm-cpu", driver) if device == "cpu" else (device, device)
+    options = f'input_type="onnx", target_backends=["{backend}"], extra_args={json.dumps(flags)}'
+    return Calls(
+        [
+            *quoted_import(program.case.source),
+            f"binary = iree.compiler.compile_str(module.get_asm(), {options})",
+            f'compiled = iree.runtime.load_vm_flatbuffer(binary, driver="{driver}")',
+        ],
+        [f"{program.results} = compiled.main({program.arguments})"],
+        [
+            "import iree.compiler",
+            "import iree.runtime",
+            "from iree.compiler.extras import onnx_importer",
+        ],
+        unwrap=lambda name, dtype: f"{name}.to_host()" + '.view("uint8")' * (dtype == "uint8"),
+    )
 
 
 LIMITS = iree_limits.limits(lambda model: compile(model, "O0", "off", "local-sync", "cpu"), run)

@@ -9,7 +9,9 @@ from ..frontends.onnx_operators import operators
 from ..hooks import fell_back
 from ..localize.culprit import Localization
 from ..localize.culprit_onnx import isolate
+from ..reproducer.calls import Calls, Program
 from . import ort_common, ort_limits, ort_providers, ort_rewrites
+from .ort_calls import quote_session
 from .ort_common import call, open_session, provider_for
 from .ort_optimizers import faulty_optimizer
 from .ort_providers import nodes_left
@@ -53,3 +55,8 @@ def compile(model: Any, provider: str, level: str, device: str, **tuning: Any) -
 
 def run(compiled: Any, inputs: dict[str, Any]) -> list[Any]:
     return call(compiled, inputs)
+
+
+def quote(program: Program, provider: str, device: str, **options: str) -> Calls:
+    arrays = list(program.inputs)
+    return quote_session(program, [], arrays, provider_for(provider, device), **options)

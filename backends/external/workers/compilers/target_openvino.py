@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 import sys
 from typing import Any
@@ -16,6 +17,7 @@ from ..frontends.onnx_nodes import nodes_of, operators_after  # noqa: E402
 from ..hooks import observe, observed, phase  # noqa: E402
 from ..localize.culprit import Localization  # noqa: E402
 from ..localize.culprit_onnx import isolate  # noqa: E402
+from ..reproducer.calls import Calls, Program  # noqa: E402
 from ..runtime.limits import Attempt, Limit  # noqa: E402
 from . import openvino_rewrites  # noqa: E402
 from .openvino_rewrites import report_nodes, watch_passes  # noqa: E402
@@ -151,3 +153,28 @@ def run(compiled: Any, inputs: dict[str, Any]) -> list[Any]:
         request.set_input_tensor(at, to_tensor(array))
     request.infer()
     return [from_tensor(each) for each in request.output_tensors]
+
+
+def quote(program: Program, threads: str, device: str) -> Calls:
+    config: dict[str, object] = {"INFERENCE_PRECISION_HINT": "f32"}
+    if device.upper() == "CPU" and (threads != "1" or program.is_large):
+        config["INFERENCE_NUM_THREADS"] = int(threads)
+    tensors = [
+        f'ov.Tensor({name}.view("float16"), {name}.shape, ov.Type.bf16)'
+        if dtype == "bfloat16"
+        else name
+        for name, dtype in program.inputs.items()
+    ]
+    arguments = f"{json.dumps(device.upper())}, {json.dumps(config)}"
+    # A call of the model would use one request for all runs.
+    infer = "compiled" if len(program.case.runs) == 1 else "compiled.create_infer_request().infer"
+    return Calls(
+        [
+            "core = ov.Core()",
+            "converted = core.read_model(model.SerializeToString())",
+            f"compiled = core.compile_model(converted, {arguments})",
+        ],
+        [f"{program.unpacked} = {infer}([{', '.join(tensors)}]).to_tuple()"],
+        ["import openvino as ov"],
+        unwrap=lambda name, dtype: name + ".view(ml_dtypes.bfloat16)" * (dtype == "bfloat16"),
+    )

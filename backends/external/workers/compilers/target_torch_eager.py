@@ -7,7 +7,8 @@ from typing import Any
 import torch
 
 from ..frontends.tensors import release
-from .torch_settings import GRAD, THREADS, with_threads, without_grad
+from ..reproducer.calls import Calls, Program
+from .torch_settings import GRAD, THREADS, quote_settings, with_threads, without_grad
 
 TAKES = "torch"
 ALIASES = True
@@ -31,3 +32,8 @@ def compile(
 
 def run(compiled: Any, inputs: list[torch.Tensor]) -> Any:
     return compiled(*inputs)
+
+
+def quote(program: Program, grad: str, threads: str, device: str) -> Calls:
+    run = [f"{program.results} = {program.name}({program.arguments})"]
+    return Calls([], run, settings=quote_settings(program, threads, grad != "no_grad"))

@@ -14,9 +14,11 @@ import torch
 from ..frontends.host_export import plan
 from ..frontends.host_onnx import feeds
 from ..frontends.tensors import release
+from ..frontends.torch_script import arrays_of
 from ..hooks import fell_back, keep, phase
 from ..localize.culprit import Localization
 from ..localize.culprit_fx import isolate
+from ..reproducer.calls import Calls, Program
 from ..runtime.protocol import TargetError
 from . import (
     ort_common,
@@ -26,6 +28,7 @@ from . import (
     torch_onnx_limits,
     torch_onnx_rewrites,
 )
+from .ort_calls import quote_session
 from .ort_common import call, open_session, provider_for
 from .ort_optimizers import faulty_optimizer
 from .ort_providers import nodes_left
@@ -106,3 +109,8 @@ def run(compiled: Any, inputs: list[Any]) -> list[Any]:
     """By position, since the exporter may rename inputs."""
     names = [each.name for each in compiled.get_inputs()]
     return call(compiled, dict(zip(names, inputs, strict=True)))
+
+
+def quote(program: Program, device: str, **options: str) -> Calls:
+    before = ["model = torch.onnx.export(exported, dynamo=True, verbose=False).model_proto"]
+    return quote_session(program, before, arrays_of(program), provider_for("", device), **options)

@@ -10,12 +10,14 @@ from tvm.relax.frontend.torch import from_exported_program
 
 from ..frontends.fx_nodes import calls_of, operator_names
 from ..frontends.tensors import release
+from ..frontends.torch_script import arrays_of
 from ..hooks import phase
 from ..localize.culprit import Localization
 from ..localize.culprit_fx import isolate
+from ..reproducer.calls import Calls, Program
 from ..runtime.limits import Attempt, Limit
 from . import tvm_common, tvm_limits, tvm_rewrites
-from .tvm_common import build, call
+from .tvm_common import build, call, quote_build
 
 TAKES = "export"
 ARRAYS = True
@@ -59,3 +61,7 @@ def compile(exported: Any, **options: str) -> Any:
 
 def run(compiled: Any, inputs: list[Any]) -> list[Any]:
     return call(compiled, inputs)
+
+
+def quote(program: Program, **options: str) -> Calls:
+    return quote_build(program, "torch", "from_exported_program", arrays_of(program), **options)

@@ -14,9 +14,10 @@ from ..frontends.onnx_operators import operators
 from ..hooks import phase
 from ..localize.culprit import Localization
 from ..localize.culprit_onnx import isolate
+from ..reproducer.calls import Calls, Program
 from ..runtime.limits import Attempt, Limit
 from . import tvm_common, tvm_limits, tvm_rewrites
-from .tvm_common import build, call
+from .tvm_common import build, call, quote_build
 
 TAKES = "onnx"
 OPTIONS = tvm_common.OPTIONS
@@ -64,3 +65,7 @@ def compile(model: Any, **options: str) -> Any:
 
 def run(compiled: Any, inputs: dict[str, Any]) -> list[Any]:
     return call(compiled, inputs.values())
+
+
+def quote(program: Program, **options: str) -> Calls:
+    return quote_build(program, "onnx", "from_onnx", program.inputs, **options)

@@ -10,7 +10,8 @@ import tvm
 from tvm import relax
 
 from ..hooks import keep, observed, phase
-from .tvm_pipelines import relax_pipeline
+from ..reproducer.calls import Calls, Program
+from .tvm_pipelines import quoted_passes, relax_pipeline
 from .tvm_rewrites import watch_passes
 
 OPTIONS = {
@@ -68,3 +69,38 @@ def call(compiled: Any, inputs: Iterable[Any]) -> list[Any]:
     returned = machine["main"](*[tvm.runtime.tensor(each, place) for each in inputs])
     outputs = [returned] if isinstance(returned, tvm.runtime.Tensor) else returned
     return [each.numpy() if isinstance(each, tvm.runtime.Tensor) else each for each in outputs]
+
+
+def quoted_target(cpu: str, device: str) -> str:
+    if device != "cpu":
+        return f"tvm.target.Target.from_device(tvm.{device}())"
+    if cpu == "host":
+        name = tvm.target.codegen.llvm_get_system_cpu()
+        return f'tvm.target.Target({{"kind": "llvm", "mcpu": "{name}"}})'
+    return 'tvm.target.Target("llvm")'
+
+
+def quote_build(
+    program: Program, frontend: str, importer: str, arrays: Iterable[str], **options: str
+) -> Calls:
+    """`importer` is the function of the module `frontend` that takes the program."""
+    device = options["device"]
+    imports = ["import tvm", "from tvm import relax"]
+    imports.append(f"from tvm.relax.frontend.{frontend} import {importer}")
+    target, pipeline, lines = quoted_target(options["cpu"], device), '"default_build"', []
+    passes = quoted_passes(options["pipeline"], options["layout"], device)
+    if len(passes) > 1 or device != "cpu":
+        lines = [f"target = {target}", f"passes = tvm.transform.Sequential([{', '.join(passes)}])"]
+        target, pipeline = "target", "passes"
+        imports += ["from tvm.relax import transform as T"] * (len(passes) > 1)
+        imports += ["from tvm.s_tir import dlight"] * ("dlight" in lines[1])
+    lines += [
+        f"mod = {importer}({program.name})",
+        f"executable = tvm.compile(mod, {target}, relax_pipeline={pipeline})",
+        f"vm = relax.VirtualMachine(executable, tvm.{device}())",
+    ]
+    place = "" if device == "cpu" else f", tvm.{device}()"
+    tensors = ", ".join(f"tvm.runtime.tensor({each}{place})" for each in arrays)
+    results = program.results if frontend == "onnx" else program.unpacked
+    run = [f'{results} = vm["main"]({tensors})']
+    return Calls(lines, run, imports, unwrap=lambda name, _: f"{name}.numpy()")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,10 +12,6 @@ from ..runtime.protocol import Array, TargetError
 
 def numpy_dtype(name: str) -> Any:
     return __import__("ml_dtypes").bfloat16 if name == "bfloat16" else np.dtype(name)
-
-
-def array(dtype: str, shape: Sequence[int], values: Sequence[Any]) -> Any:
-    return np.array(values, numpy_dtype(dtype)).reshape(shape)
 
 
 def to_numpy(dense: Array) -> Any:

@@ -21,6 +21,7 @@ from .torch_model import CASE_FILE, make_model, with_first_statement
 
 # Beyond its limit on recompiles, torch.compile would stop compiling.
 MOST_RECOMPILES = 10000
+USUAL_RECOMPILES = 8
 # Dynamo drops this statement as it traces, so only a program that runs eagerly executes it.
 EAGER_MARK = "if not torch.compiler.is_compiling(): note_eager_run()"
 
@@ -140,13 +141,17 @@ def run(target: Target, compiled: Compiled, inputs: Any, limits: Sequence[Limit]
     return outputs
 
 
-def watch_in_script(script: Script, target: Target, case: Case) -> Case:
-    """Returns the case to quote. A built-in target swallows nothing."""
+def watch_in_script(script: Script, target: Target, case: Case) -> tuple[Case, list[str]]:
+    """Returns the case to quote, and lines for after a run. Built-in targets swallow nothing."""
     if "torch.autograd.grad(" in case.source:
-        script.lines.append("torch._dynamo.config.trace_autograd_ops = True")
+        script.settings.append("torch._dynamo.config.trace_autograd_ops = True")
+    if len(case.runs) > USUAL_RECOMPILES:
+        script.settings.append(f"torch._dynamo.config.recompile_limit = {len(case.runs)}")
     if target.is_built_in:
-        return case
+        return case, []
     script.borrow("frontends.swallowed", "record_failures", "note_eager_run", "raise_swallowed")
-    script.lines += ["record_failures()", "note_eager_run = torch.compiler.disable(note_eager_run)"]
-    script.after_run.append("raise_swallowed()")
-    return with_first_statement(case, EAGER_MARK)
+    script.settings += [
+        "record_failures()",
+        "note_eager_run = torch.compiler.disable(note_eager_run)",
+    ]
+    return with_first_statement(case, EAGER_MARK), ["raise_swallowed()"]

@@ -9,7 +9,7 @@ import torch
 import torch._dynamo
 import torch.fx.experimental._config as shape_config
 
-from ..reproducer.script import Script, keywords
+from ..reproducer.script import Script
 from ..runtime.protocol import Case, Result
 from ..runtime.target import Target
 from . import dynamo_screening, dynamo_watch
@@ -17,13 +17,11 @@ from .dynamo_program import Program, dynamic_axes, marked_tensors
 from .host import Runner, Unit, whole
 from .torch_model import (
     EAGER_LAYER,
-    check_run,
-    define_model,
-    inputs_source,
     make_model,
     results_at,
     use_device,
 )
+from .torch_script import Runs, define_program, make_inputs, use_device_in_script
 from .tracing import tracing_limits
 from .training import for_training
 
@@ -89,13 +87,17 @@ def screen(target: Target, cases: Mapping[int, Case]) -> dict[int, Runner] | Non
 
 def write_script(target: Target, case: Case, script: Script) -> None:
     case = for_training(target, case)
-    define_model(script, target, dynamo_watch.watch_in_script(script, target, case))
-    script.lines.append(f"compiled = compile(Model(){keywords(target.options)})")
+    watched, after = dynamo_watch.watch_in_script(script, target, case)
+    use_device_in_script(script)
+    model = define_program(script, watched)
+    program = script.program(case, model)
+    calls = script.calls(program, model, f"[{program.arguments}]")
+    script.body += calls.compile
     for run in range(len(case.runs)):
-        script.lines.append(f"inputs = {inputs_source(case, run)}")
-        script.lines += [
-            f"torch._dynamo.maybe_mark_dynamic(inputs[{at}], {axis})"
-            for at, axes in enumerate(dynamic_axes(case))
-            for axis in axes
+        make_inputs(script, case, run)
+        script.body += [
+            f"torch._dynamo.maybe_mark_dynamic({name}, {axes if len(axes) > 1 else axes[0]})"
+            for name, axes in zip(program.inputs, dynamic_axes(case), strict=True)
+            if axes
         ]
-        check_run(script, case, run)
+        Runs(script, program, calls, model).write(run, after)

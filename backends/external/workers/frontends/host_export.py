@@ -12,7 +12,8 @@ import torch
 import torch._export.utils
 
 from ..hooks import LISTENER, efforts_at_hand
-from ..reproducer.script import Script, keywords, literal
+from ..reproducer.calls import tuple_text
+from ..reproducer.script import Script
 from ..runtime.blame import Blame
 from ..runtime.protocol import Case, Result, TargetError
 from ..runtime.target import Compiled, Target
@@ -22,15 +23,13 @@ from .export_plan import Export, Planner, automatic_dims, export, reasoning, sha
 from .host import Runner, Unit, split_outputs
 from .torch_model import (
     EAGER_LAYER,
-    check_run,
-    define_model,
-    inputs_source,
     make_model,
     results_at,
     tensors_at,
     tensors_of,
     use_device,
 )
+from .torch_script import Runs, arrays_of, define_program, make_inputs, use_device_in_script
 from .tracing import tracing_limits
 
 SOURCE = "torch"
@@ -174,35 +173,30 @@ def units_to_reproduce(target: Target, case: Case) -> list[Unit]:
         return [Unit(case, [run], Export(run, automatic_dims(case, run), copied)) for run in runs]
 
 
-def write_run(target: Target, unit: Unit, run: int, script: Script) -> None:
-    case = unit.case
-    if not target.setting("ARRAYS", False):
-        script.lines.append(f"inputs = {inputs_source(case, run)}")
-        check_run(script, case, run)
-        return
-    arrays = [f"array({literal(argument.array)})" for _, argument in case.arguments(run)]
-    script.lines += [f"inputs = [{', '.join(arrays)}]", "outputs = run(compiled, inputs)"]
-    places = [at for at, declared in enumerate(case.inputs) if not declared.constant]
-    unwritten = {at: f"inputs[{k}]" for k, at in enumerate(places) if at not in unit.detail.copied}
-    script.check_run(run, unwritten, unit.detail.copied)
+def export_lines(script: Script, unit: Unit, inputs: Sequence[str]) -> list[str]:
+    call = f"exported = torch.export.export(Model(), {tuple_text(inputs)}"
+    if not unit.detail.dims:
+        return [f"{call})"]
+    script.imports.add("from torch.export import Dim")
+    shapes = shapes_source([unit]).replace("'", '"')
+    return [f"{call}, dynamic_shapes={shapes})"]
 
 
 def write_script(target: Target, case: Case, script: Script) -> None:
     units = units_to_reproduce(target, case)
-    define_model(script, target, units[0].case, units[0].detail.copied)
-    script.define("from torch.export import Dim, export")
-    if target.setting("ARRAYS", False):
-        script.borrow("frontends.arrays", "array")
-    has_oblivious = any(unit.detail.oblivious for unit in units)
-    if has_oblivious:
-        script.define("import torch.fx.experimental._config as shape_config")
+    case, copied = units[0].case, units[0].detail.copied
+    use_device_in_script(script)
+    model = define_program(script, case, copied, needs_module=True)
+    program = script.program(case, "exported", copied)
+    inputs = arrays_of(program) if target.setting("ARRAYS", False) else program.inputs
+    calls = script.calls(program, "exported", f"[{', '.join(inputs)}]")
     for unit in units:
-        if has_oblivious:
-            script.lines.append(f"shape_config.backed_size_oblivious = {unit.detail.oblivious}")
-        script.lines += [
-            f"example = {inputs_source(unit.case, unit.detail.example)}",
-            f"exported = export(Model(), tuple(example), dynamic_shapes={shapes_source([unit])})",
-            f"compiled = compile(exported{keywords(target.options)})",
-        ]
+        if any(each.detail.oblivious for each in units):
+            setting = "torch.fx.experimental._config.backed_size_oblivious"
+            script.body.append(f"{setting} = {unit.detail.oblivious}")
+        make_inputs(script, case, unit.detail.example)
+        script.body += [*export_lines(script, unit, list(program.inputs)), *calls.compile, ""]
         for run in unit.runs:
-            write_run(target, unit, run, script)
+            if not run == unit.runs[0] == unit.detail.example:
+                make_inputs(script, case, run)
+            Runs(script, program, calls, model, copied).write(run)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,7 +12,10 @@ import onnx.numpy_helper
 import onnx.parser
 
 from ..hooks import keep
-from ..reproducer.script import Script, keywords, literal
+from ..reproducer.calls import feeds_text, returned_places
+from ..reproducer.literals import literal
+from ..reproducer.onnx_text import MODEL_FILE, model_lines
+from ..reproducer.script import Script
 from ..runtime.protocol import Case, Result, TargetError
 from ..runtime.target import Target
 from .arrays import from_numpy, to_numpy
@@ -115,29 +119,33 @@ def test_data(name: str, array: Any) -> bytes:
     return bytes(onnx.numpy_helper.from_array(array, name).SerializeToString())
 
 
+def write_files(model: Any, case: Case, returned: Sequence[int], script: Script) -> None:
+    script.files[MODEL_FILE] = model.SerializeToString()
+    for run in range(len(case.runs)):
+        folder = f"test_data_set_{run}"
+        for at, (name, array) in enumerate(feeds(case, run).items()):
+            script.files[f"{folder}/input_{at}.pb"] = test_data(name, array)
+        for at, (port, place) in enumerate(zip(model.graph.output, returned, strict=True)):
+            array = to_numpy(script.results(run)[place].array)
+            script.files[f"{folder}/output_{at}.pb"] = test_data(port.name, array)
+
+
 def write_script(target: Target, case: Case, script: Script) -> None:
     model = checked_model(case)
     names = [output.name for output in model.graph.output]
     written = [at for at, each in enumerate(case.inputs) if f"{each.name}_after" in names]
-    script.files["model.onnx"] = model.SerializeToString()
-    script.borrow("frontends.arrays", "array")
-    script.define("import onnx.parser")
-    script.lines.append(f"model = onnx.parser.parse_model('''\n{case.source}''')")
-    script.lines.append(f"compiled = compile(model{keywords(target.options)})")
+    returned = returned_places(case, written)
+    write_files(model, case, returned, script)
+    program = script.program(case, "model", written)
+    calls = script.calls(program, "model", feeds_text(program.inputs, program.inputs))
+    actual = {case.output_count + at: each.name for at, each in enumerate(case.inputs)}
+    actual |= zip(
+        returned, map(calls.unwrap, program.outputs, program.outputs.values()), strict=True
+    )
+    script.body += [functools.partial(model_lines, case.source), *calls.compile, ""]
     for run in range(len(case.runs)):
-        pairs = case.arguments(run)
-        items = [f"{each.name!r}: array({literal(argument.array)})" for each, argument in pairs]
-        script.lines += [f"inputs = {{{', '.join(items)}}}", "outputs = run(compiled, inputs)"]
-        unwritten = {
-            at: f"inputs[{each.name!r}]"
-            for at, each in enumerate(case.inputs)
-            if not each.constant and at not in written
-        }
-        script.check_run(run, unwritten, written)
-        wanted = script.wanted[run]
-        outputs = [each.array for each in (*wanted.outputs, *(wanted.inputs[at] for at in written))]
-        folder = f"test_data_set_{run}"
-        for at, (each, argument) in enumerate(pairs):
-            script.files[f"{folder}/input_{at}.pb"] = test_data(each.name, to_numpy(argument.array))
-        for at, (name, output) in enumerate(zip(names, outputs, strict=True)):
-            script.files[f"{folder}/output_{at}.pb"] = test_data(name, to_numpy(output))
+        script.assign({each.name: literal(x.array, "np") for each, x in case.arguments(run)})
+        script.body += calls.run
+        for at in script.checked(run, returned):
+            script.check(run, at, "np", actual[at], None)
+        script.body.append("")

@@ -7,21 +7,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..reproducer.script import Script, keywords
+from ..reproducer.script import Script
 from ..runtime.protocol import Case, Result
 from ..runtime.target import Target
 from . import dynamo_watch
 from .host import Runner, Unit, whole
 from .torch_model import (
     EAGER_LAYER,
-    check_run,
-    define_model,
-    inputs_source,
     make_model,
     results_at,
     tensors_at,
     use_device,
 )
+from .torch_script import Runs, define_program, make_inputs, use_device_in_script
 from .training import for_training
 
 SOURCE = "torch"
@@ -55,9 +53,15 @@ def build(target: Target, units: Sequence[Unit]) -> Runner:
 
 def write_script(target: Target, case: Case, script: Script) -> None:
     case = for_training(target, case)
-    define_model(script, target, dynamo_watch.watch_in_script(script, target, case))
-    example = inputs_source(case, 0)
-    script.lines.append(f"compiled = compile(Model(), {example}{keywords(target.options)})")
+    watched, after = dynamo_watch.watch_in_script(script, target, case)
+    use_device_in_script(script)
+    model = define_program(script, watched)
+    program = script.program(case, model)
+    inputs = f"[{program.arguments}]"
+    calls = script.calls(program, f"{model}, {inputs}", inputs)
+    if calls.compile:  # it may write to its example
+        make_inputs(script, case, 0)
+        script.body += [*calls.compile, ""]
     for run in range(len(case.runs)):
-        script.lines.append(f"inputs = {inputs_source(case, run)}")
-        check_run(script, case, run)
+        make_inputs(script, case, run)
+        Runs(script, program, calls, "" if target.is_built_in else model).write(run, after)

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..hooks import keep
-from ..reproducer.script import Script, keywords
+from ..reproducer.script import Script
 from ..runtime.protocol import Case, Result
 from ..runtime.target import Target
 from .host import Runner, Unit, whole
-from .torch_model import check_run, inputs_source, results_at, tensors_at
+from .torch_model import results_at, tensors_at
+from .torch_script import Runs, make_inputs
 
 SOURCE = "triton"
 LAYERS: dict[str, tuple[str, dict[str, str]]] = {}
@@ -36,9 +37,9 @@ def build(target: Target, units: Sequence[Unit]) -> Runner:
 
 
 def write_script(target: Target, case: Case, script: Script) -> None:
-    script.borrow("frontends.tensors", "tensor", "strided")
-    script.lines.append(f"source = '''\\\n{case.source}'''")
-    script.lines.append(f"compiled = compile(source{keywords(target.options)})")
+    program = script.program(case, "source")
+    calls = script.calls(program, "source", f"[{program.arguments}]")
+    script.body += [lambda _: [f"source = '''\\\n{case.source}'''"], *calls.compile, ""]
     for run in range(len(case.runs)):
-        script.lines.append(f"inputs = {inputs_source(case, run)}")
-        check_run(script, case, run)
+        make_inputs(script, case, run)
+        Runs(script, program, calls, "").write(run)

@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from ..reproducer.script import literal
+from ..reproducer.literals import values_of
 from ..runtime.protocol import Argument, Array, TargetError
 
 
@@ -54,8 +54,9 @@ def from_argument(argument: Argument) -> torch.Tensor:
 
 
 def argument_source(argument: Argument) -> str:
-    """Python that makes the same tensor."""
-    dense, layout = f"tensor({literal(argument.array)})", argument.layout
+    """Python that makes the same tensor. It may hold the names nan and inf."""
+    array, layout = argument.array, argument.layout
+    dense = f"tensor({array.dtype!r}, {list(array.shape)}, {values_of(array)})"
     if not layout:
         return dense
     return f"strided({dense}, {list(layout.strides)}, {layout.offset}, {layout.length})"

@@ -1,4 +1,4 @@
-"""Cases as one torch.nn.Module. It is written as source, which a reproducer can quote."""
+"""Cases as one torch.nn.Module. It is written as source."""
 
 from __future__ import annotations
 
@@ -10,7 +10,6 @@ from typing import Any
 
 import torch
 
-from ..reproducer.script import Script
 from ..runtime.protocol import Case, Input, Result
 from ..runtime.target import RefusalError, Target
 from .host import Unit, split_outputs
@@ -120,31 +119,3 @@ def results_at(
         Result(own, unit.case.inputs_after(unit.run_at(step), after))
         for unit, own in zip(units, returned, strict=True)
     ]
-
-
-def define_model(script: Script, target: Target, case: Case, copied: Sequence[int] = ()) -> None:
-    has_layout = any(argument.layout for argument in case.runs[0])
-    script.borrow("frontends.tensors", "tensor", *["strided"] * has_layout)
-    script.define(model_source([case], [copied]))
-    if torch.get_default_device().type != "cpu":
-        script.lines.append(f"torch.set_default_device({target.device!r})")
-
-
-def inputs_source(case: Case, run: int) -> str:
-    items = [
-        argument_source(argument) + ".requires_grad_()" * isinstance(declared, TrainedInput)
-        for declared, argument in case.arguments(run)
-    ]
-    aliases = case.aliases(run)
-    for at, base, is_view in aliases:
-        items[at] = f"shared{base}{'[...]' * is_view}"
-    for base in {base for _, base, _ in aliases}:
-        items[base] = f"(shared{base} := {items[base]})"
-    return f"[{', '.join(items)}]"
-
-
-def check_run(script: Script, case: Case, run: int) -> None:
-    """Runs `compiled` on `inputs`, and checks the outputs and what has become of the inputs."""
-    places = [at for at, declared in enumerate(case.inputs) if not declared.constant]
-    script.lines += ["outputs = run(compiled, inputs)", *script.after_run]
-    script.check_run(run, {at: f"inputs[{number}]" for number, at in enumerate(places)})

@@ -1,55 +1,66 @@
-"""A script that needs only the target's packages, and fails while the bug is there."""
+"""A script that needs only the target's packages, and fails while the bug is there.
+
+A host adds the program, the inputs and the calls. This adds the imports, and lays it out.
+"""
 
 from __future__ import annotations
 
 import ast
+import functools
 import math
-import struct
-from collections.abc import Mapping, Sequence
+import re
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
 from .. import PACKAGE
-from ..runtime.protocol import Array, Wanted, WantedRun
+from ..runtime.protocol import Case, Wanted, WantedRun
 from ..runtime.target import Target
+from .assertion import Assertion, Eager
+from .calls import LEAST_LARGE, Calls, Program, keywords, output_names, returned_places
+from .difference import Difference
 from .excerpt import excerpt
-from .specialize import specialize
+from .layout import LONG_STYLE, MOST_LINES, STYLES, Style, assignment_lines, wrapped
 
 NAME = "repro.py"
-FORMATS = {
-    "bool": "?",
-    "uint8": "B",
-    "int8": "b",
-    "int16": "h",
-    "int32": "i",
-    "int64": "q",
-    "float16": "e",
-    "float32": "f",
-    "float64": "d",
+PLAIN_IMPORTS = "asyncio copy ctypes faulthandler math os pathlib tempfile ml_dtypes onnx torch"
+# A script gets each of these if it uses the name.
+USUAL_IMPORTS = {
+    **{name: f"import {name}" for name in PLAIN_IMPORTS.split()},
+    "np": "import numpy as np",
+    "F": "import torch.nn.functional as F",
 }
 
-
-def values_of(array: Array) -> list[object]:
-    if array.dtype == "bfloat16":
-        halves = struct.iter_unpack("H", array.data)
-        return [struct.unpack("f", struct.pack("I", bits << 16))[0] for (bits,) in halves]
-    return [value for (value,) in struct.iter_unpack(FORMATS[array.dtype], array.data)]
+# Lines that are laid out in their own way.
+Block = Callable[[Style], Sequence[str]]
 
 
-def literal(array: Array) -> str:
-    """The arguments that `tensor` and `array` take. It may hold the names nan and inf."""
-    return f"{array.dtype!r}, {list(array.shape)}, {values_of(array)}"
+@dataclass(frozen=True)
+class Failure:
+    verdict: str  # "pass" if there is none
+    difference: Difference | None
+    timeout: float  # in seconds
 
 
-def wanted_literal(wanted: Wanted) -> str:
-    """The arguments that `check` takes."""
-    values = values_of(wanted.array)
-    for at, (low, high, nan) in enumerate(struct.iter_unpack("3d", wanted.bounds)):
-        if low < high or (low == high and nan):
-            values[at] = (low, high, math.nan) if nan else (low, high)
-    return f"{wanted.array.dtype!r}, {list(wanted.array.shape)}, {values}"
+def import_lines(statements: Iterable[str], style: Style) -> list[str]:
+    """Python's own first."""
+    ordered = sorted(statements, key=lambda each: (each.startswith("from"), each))
+    own = [each for each in ordered if each.split()[1] in sys.stdlib_module_names]
+    others = [each for each in ordered if each not in own]
+    return [*own, *[""] * bool(own and others and style.has_paragraphs), *others]
 
 
-def is_import(node: ast.stmt) -> bool:
-    return isinstance(node, (ast.Import, ast.ImportFrom))
+def copied_text(statements: Sequence[ast.stmt]) -> str:
+    """Imports and settings keep their order, since a setting may have to precede an import."""
+    kinds = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+    blocks: list[str] = []
+    for node in statements:
+        code = ast.unparse(ast.fix_missing_locations(node))
+        if isinstance(node, kinds):
+            code = f"\n\n{code}\n\n"
+        if code not in blocks or not isinstance(node, (ast.Import, ast.ImportFrom, *kinds)):
+            blocks.append(code)
+    return "\n".join(blocks).replace("\n\n\n\n\n", "\n\n\n").strip()
 
 
 class Script:
@@ -58,63 +69,92 @@ class Script:
         sources: Mapping[str, str],
         target: Target,
         wanted: Sequence[WantedRun],
-        timeout: float,
+        failure: Failure,
     ) -> None:
-        module = target.module.__name__
-        source, options = target.source, target.options
-        if target.is_built_in:
-            source, options = specialize(source, options)
-        # Hosts call `compile` with all of the target's options, and it takes only these.
-        self.all_keywords, self.keywords = keywords(target.options), keywords(options)
-        self.sources = {**sources, module: source}
-        self.wanted = wanted
-        self.statements = ast.parse("from math import inf, nan").body
-        self.statements += excerpt(self.sources, module, ("compile", "run"))
-        self.borrow("reproducer.script_check", "check")
-        self.lines: list[str] = []
-        self.after_run: list[str] = []  # lines for after each run of a PyTorch program
+        self.sources = {**sources, target.module.__name__: target.source}
+        self.target, self.wanted, self.failure = target, wanted, failure
+        self.is_quoted = target.is_built_in and bool(target.setting("quote", None))
+        self.copied: list[ast.stmt] = []
+        self.imports: set[str] = set()
+        self.settings: list[str] = []
+        self.definitions: list[str] = []
+        self.body: list[str | Block] = []  # an empty line ends a paragraph
         self.files: dict[str, bytes] = {}
-        if timeout:
-            self.define("import faulthandler")
-            self.lines.append(f"faulthandler.dump_traceback_later({timeout:g}, exit=True)")
+        if not self.is_quoted:
+            self.copied += excerpt(self.sources, target.module.__name__, ("compile", "run"))
+        if failure.verdict == "timeout":
+            self.settings += [f"faulthandler.dump_traceback_later({failure.timeout:g}, exit=True)"]
 
     def borrow(self, module: str, *names: str) -> None:
-        self.statements += excerpt(self.sources, f"{PACKAGE}.{module}", names)
+        self.copied += excerpt(self.sources, f"{PACKAGE}.{module}", names)
 
-    def define(self, source: str) -> None:
-        self.statements += ast.parse(source).body
+    def assign(self, values: Mapping[str, str]) -> None:
+        """None of them may name another."""
+        self.body.append(functools.partial(assignment_lines, values))
 
-    def check_run(self, run: int, inputs: Mapping[int, str], extra: Sequence[int] = ()) -> None:
-        """Checks `outputs`, which end with the `extra` inputs, and the inputs given as Python."""
-        wanted = self.wanted[run]
-        outputs = [*wanted.outputs, *(wanted.inputs[at] for at in extra)]
-        checks = {f"outputs[{at}]": each for at, each in enumerate(outputs)}
-        checks.update({text: wanted.inputs[at] for at, text in inputs.items()})
-        self.lines.append(f"assert len(outputs) == {len(outputs)}")
-        self.lines += [f"check({text}, {wanted_literal(each)})" for text, each in checks.items()]
+    def results(self, run: int) -> list[Wanted]:
+        return [*self.wanted[run].outputs, *self.wanted[run].inputs]
 
-    def text(self) -> str:
-        """Imports and settings keep their order, since a setting may have to precede an import."""
-        kinds = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-        blocks: list[str] = []
-        for node in self.statements:
-            code = ast.unparse(ast.fix_missing_locations(node))
-            if isinstance(node, kinds):
-                code = f"\n\n{code}\n\n"
-            if code not in blocks or not (is_import(node) or isinstance(node, kinds)):
-                blocks.append(code)
-        definitions = "\n".join(blocks).replace("\n\n\n\n\n", "\n\n\n")
-        lines = [line.replace(self.all_keywords, self.keywords) for line in self.lines]
-        ending = 'print("The results are right.")'
-        return "\n".join([definitions, *lines, ending, ""])
+    def program(self, case: Case, name: str, written: Sequence[int] = ()) -> Program:
+        """It returns the `written` inputs after its outputs."""
+        dtypes = [self.results(0)[at].array.dtype for at in returned_places(case, written)]
+        shapes = [each.array.shape for run in range(len(case.runs)) for each in self.results(run)]
+        return Program(
+            case,
+            name,
+            {declared.name: given.array.dtype for declared, given in case.arguments(0)},
+            dict(zip(output_names(len(dtypes)), dtypes, strict=True)),
+            max(map(math.prod, shapes), default=0) >= LEAST_LARGE,
+        )
 
-    def all_files(self) -> dict[str, bytes]:
-        return {NAME: self.text().encode(), **self.files}
+    def calls(self, program: Program, model: str, inputs: str) -> Calls:
+        """`model` and `inputs` are the arguments of a `compile` and a `run` that are copied."""
+        if self.is_quoted:
+            calls: Calls = self.target.module.quote(program, **self.target.options)
+            self.imports.update(calls.imports)
+            self.settings += calls.settings
+            self.definitions += [calls.definition] * bool(calls.definition)
+            return calls
+        run = [f"{program.results} = run(compiled, {inputs})"]
+        if len(program.outputs) == 1:
+            run.append("(actual,) = actual if isinstance(actual, (tuple, list)) else [actual]")
+        return Calls([f"compiled = compile({model}{keywords(self.target.options)})"], run)
 
+    def checked(self, run: int, changeable: Sequence[int]) -> Sequence[int]:
+        """The results that the script asserts on: the wrong one; or all, if it is to pass."""
+        difference, verdict = self.failure.difference, self.failure.verdict
+        if difference:
+            return [difference.result] if run == difference.run else []
+        if verdict == "pass" or verdict.startswith("wrong-"):
+            return changeable
+        return changeable[:1] if run == len(self.wanted) - 1 else []
 
-def keywords(options: Mapping[str, str]) -> str:
-    """Options as the end of a call's arguments."""
-    return "".join(
-        f", {key}={value!r}" if key.isidentifier() else f", **{{{key!r}: {value!r}}}"
-        for key, value in options.items()
-    )
+    def check(self, run: int, at: int, library: str, actual: str, eager: Eager | None) -> None:
+        failure, wanted = self.failure, self.results(run)[at]
+        is_whole = not failure.difference and failure.verdict not in ("error", "crash", "timeout")
+        self.body += Assertion(library, actual, wanted, eager, failure.difference, is_whole).lines()
+
+    def laid_out(self, style: Style) -> str:
+        def code(lines: Iterable[str]) -> list[str]:
+            return [part for line in lines for part in wrapped(line, style)]
+
+        body = [*self.settings, ""] if self.settings and style.has_paragraphs else [*self.settings]
+        for item in self.body:
+            if item or style.has_paragraphs:
+                body += code([item]) if isinstance(item, str) else item(style)
+        parts = [code(each.splitlines()) for each in self.definitions]
+        rest = ("\n" * (style.gap + 1)).join("\n".join(each).strip() for each in (*parts, body))
+        used = set(re.findall(r"(?<![\w.])(\w+)\.[A-Za-z_]", rest)) & USUAL_IMPORTS.keys()
+        copied = copied_text(self.copied)
+        wanted = {*self.imports, *(USUAL_IMPORTS[name] for name in used)}
+        imports = "\n".join(import_lines(wanted - {*copied.splitlines()}, style))
+        gap = "\n" * (1 + (style.gap if self.definitions or copied else min(style.gap, 1)))
+        return gap.join(filter(None, (copied, imports, rest))) + "\n"
+
+    def text(self, keeps_files: bool) -> str:
+        """Unless `files` are kept beside it, the script must stand alone."""
+        may_attach = keeps_files and self.failure.verdict != "pass"
+        styles = [each for each in STYLES if may_attach or not each.attaches_model]
+        texts = map(self.laid_out, () if self.copied else styles)
+        fitting = (text for text in texts if text.count("\n") <= MOST_LINES)
+        return next(fitting, None) or self.laid_out(LONG_STYLE)

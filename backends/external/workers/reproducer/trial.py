@@ -1,0 +1,81 @@
+"""Runs a script as its reader will, and describes the machine, for a bug report."""
+
+from __future__ import annotations
+
+import contextlib
+import platform
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from .script import NAME, Failure
+
+LINES_KEPT = 100  # at each end of a log
+LONGEST_LINE = 1000
+# edgewise's limit is for one phase, and a script goes through several.
+PHASES = 3
+
+
+def machine() -> dict[str, str]:
+    system = platform.system()
+    with contextlib.suppress(OSError):
+        system = platform.freedesktop_os_release()["PRETTY_NAME"]
+    cpuinfo = Path("/proc/cpuinfo").read_text(errors="replace")
+    name = re.search(r"^model name\s*: (.*)", cpuinfo, re.MULTILINE)
+    vectors = [each for each in ("avx2", "avx512f", "amx_tile", "sve") if f" {each} " in cpuinfo]
+    details = ", ".join([platform.machine(), *vectors])
+    return {
+        "python": platform.python_version(),
+        "system": system,
+        "processor": f"{name[1]} ({details})" if name else details,
+    }
+
+
+def tidy(log: str, folder: str) -> str:
+    """Without the user's folders, and the middle of a long log."""
+    log = re.sub(r"/[^\s\"'():]*/(?=(site|dist)-packages/)", "", log.replace(f"{folder}/", ""))
+    log = re.sub(rf"(?<![\w/.]){re.escape(str(Path.home()))}/", "~/", log)
+    lines = [line[:LONGEST_LINE] for line in log.replace("\0", " ").strip().splitlines()]
+    if len(lines) > 2 * LINES_KEPT:
+        lines[LINES_KEPT:-LINES_KEPT] = ["[...]"]
+    return "\n".join(lines)
+
+
+def run_script(files: Mapping[str, bytes], seconds: float) -> tuple[int | None, str]:
+    """Its exit status, or None if it had to be ended; and all that it printed."""
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as log:
+        for name in [name for name in files if "/" not in name]:
+            Path(folder, name).write_bytes(files[name])
+        # What a target keeps from being imported, such as telemetry, stays out.
+        for name in [name for name, module in sys.modules.items() if module is None]:
+            Path(folder, f"{name}.py").write_text("raise ImportError\n")
+        command = [sys.executable, "-X", "faulthandler", NAME]
+        status = None
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            status = subprocess.call(command, cwd=folder, stdout=log, stderr=log, timeout=seconds)
+        log.seek(0)
+        return status, tidy(log.read().decode(errors="replace"), folder)
+
+
+def shows(verdict: str, message: str, crashes: Sequence[str], status: int | None, log: str) -> bool:
+    """Whether a script has failed as its case did."""
+    if verdict == "timeout":
+        return status is None or "Timeout (" in log
+    if not status:
+        return False
+    if verdict == "crash":
+        return status < 0 or any(re.search(each, log) for each in crashes)
+    exception = re.match(r"\w+(?=:)", message) if verdict == "error" else None
+    return (exception[0] if exception else "" if verdict == "error" else "AssertionError") in log
+
+
+def trial(files: Mapping[str, bytes], failure: Failure, message: str, crashes: Sequence[str]) -> dict[str, str]:
+    """The fields of the reply `reproduced`. A script that is to pass is not run."""
+    if failure.verdict == "pass":
+        return machine()
+    status, log = run_script(files, PHASES * failure.timeout)
+    is_shown = shows(failure.verdict, message, crashes, status, log)
+    return machine() | ({"log": log or f"exit status {status}"} if is_shown else {})
