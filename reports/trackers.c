@@ -59,7 +59,7 @@ static const Section OPENVINO[] = {
     {"Operating System", PART_SYSTEM},
     {"Device used for inference", PART_PROCESSOR | PART_BACKEND},
     {"Framework", .answer = "ONNX"},
-    {"Model used", .answer = "The script below holds the model."},
+    {"Model used", .answer = "See the script below."},
     {"Issue description", STORY | PART_PROGRAM},
     {"Step-by-step reproduction", PART_SCRIPT},
     {"Relevant log output", PART_LOG},

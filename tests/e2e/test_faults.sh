@@ -41,13 +41,13 @@ test_a_common_bug_is_one_finding() {
 
 test_two_faults_at_once_are_two_findings() {
     ew 1 fuzz --seed 0 --inject full-slice-loses-step,dynamic-end-unclamped --cases 600 -j 1 --json
-    json '.findings | map(.title) | sort == ["[simplify] wrong-shape: getitem", "wrong-shape: getitem"]'
+    json '.findings | map(.title) | sort == ["[simplify] indexing returns the wrong shape", "indexing returns the wrong shape"]'
 }
 
 # Further on, the wrong size shows as wrong values and as crashes.
 test_the_consequences_of_a_bug_are_traced_to_it() {
     ew 1 fuzz --seed 0 --inject full-slice-loses-step --cases 1000 --no-steer -j 1 --json
-    json '.verdicts["wrong-value"] > 0 and (.findings | map(.title) == ["[simplify] wrong-shape: getitem"])'
+    json '.verdicts["wrong-value"] > 0 and (.findings | map(.title) == ["[simplify] indexing returns the wrong shape"])'
 }
 
 run_tests

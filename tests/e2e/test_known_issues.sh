@@ -91,7 +91,7 @@ test_a_listed_case_excuses_its_own_bug_in_fresh_cases() {
     both 0
     json '.fuzz.findings | map(.standing) == ["known"]'
     BUGS='Neg any add-one, Abs any add-one' both 1
-    json '.failures | map(.title) == ["wrong-value: abs"]'
+    json '.failures | map(.title) == ["abs returns wrong values"]'
 }
 
 test_a_bug_that_spreads_to_another_dtype_is_not_excused() {
@@ -107,7 +107,7 @@ test_another_bug_in_the_same_operator_is_not_excused() {
     list_finding 'Neg any add-one'
     BUGS='Neg float32 add-one, Neg int32 seven' both 1
     json '.failures | map([.title, .standing]) | sort ==
-        [["wrong-value: neg", "changed"], ["wrong-value: neg on int32", "new"]]'
+        [["neg returns wrong values", "changed"], ["neg returns wrong values on int32", "new"]]'
 }
 
 # Both give 1 for the reduced case, which negates 1.
@@ -154,7 +154,7 @@ test_a_known_error_excuses_no_wrong_result() {
 test_a_known_crash_excuses_none_in_another_operator() {
     list_finding 'Neg int32 crash'
     BUGS='Neg int32 crash, Abs int32 crash' both 1
-    json '.failures | map(.title) == ["crash in run: killed by SIGSEGV: abs"]'
+    json '.failures | map(.title) == ["abs crashes in run: killed by SIGSEGV"]'
 }
 
 run_toy_tests

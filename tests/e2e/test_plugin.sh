@@ -30,7 +30,7 @@ SOURCE
 test_the_example_is_fuzzed_and_its_bug_found() {
     build libmine.so "$root/docs/examples/mine.c"
     ew 1 fuzz --seed 0 -b ./libmine.so --ops abs,floor,round --dtypes float32 --cases 3000 --json
-    json '.verdicts.pass > 0 and (.findings | length == 1 and .[0].title == "wrong-value: round")'
+    json '.verdicts.pass > 0 and (.findings | length == 1 and .[0].title == "round returns wrong values")'
     json '.finding.version == "mine 0.1"' campaign/findings/*
     ew 0 gate "$root"/corpus/conformance/{abs,floor}.{plain,empty,dynamic}.json.gz -b libmine.so
     ew 1 gate "$root/corpus/conformance/cat.plain.json.gz" -b ./libmine.so

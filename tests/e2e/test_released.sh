@@ -110,7 +110,7 @@ test_what_is_pinned_in_an_old_folder_holds_in_a_new_one() {
 test_the_c_plugin_builds_with_its_header_and_its_bug_is_found() {
     cc -shared -fPIC -o libmine.so "$released/c-plugin/mine.c" -lm
     ew 1 fuzz -b ./libmine.so --ops abs,floor,round --dtypes float32 --seed 0 --cases 3000 -j 1 --json
-    json '.verdicts.pass > 0 and (.findings | map(.title) == ["wrong-value: round"])'
+    json '.verdicts.pass > 0 and (.findings | map(.title) == ["round returns wrong values"])'
 }
 
 run_tests

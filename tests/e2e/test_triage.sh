@@ -8,7 +8,7 @@ queue_is_empty() {
 
 test_a_common_bug_hides_no_rare_one() {
     BUGS='Neg float32 add-one, Abs int32 add-one Neg' toy_fuzz 1 --cases 600
-    titles "wrong-value: neg" "wrong-value: abs, neg on int32"
+    titles "neg returns wrong values" "abs and neg return wrong values on int32"
 }
 
 # Every case here fails before its abs can be seen.
@@ -22,7 +22,7 @@ test_what_is_left_of_a_repeat_is_run() {
         mv edited "$file"
     done
     BUGS='Neg any refuse, Abs any add-one' toy 1 triage night
-    titles "error in run: bad operand" "wrong-value: abs"
+    titles "error in run: bad operand" "abs returns wrong values"
 }
 
 test_no_reduce_only_queues_and_triage_works_it_off() {
@@ -38,7 +38,7 @@ test_no_reduce_only_queues_and_triage_works_it_off() {
     has err "only where you name it with -b"
     toy 1 triage night
     json '.pending == 0 and .cases == 0'
-    titles "wrong-value: neg" "error in run: bad operand"
+    titles "neg returns wrong values" "error in run: bad operand"
     queue_is_empty night
     toy 0 triage night
 }
@@ -70,7 +70,7 @@ test_a_queued_wrong_result_stays_while_its_case_does_not_run() {
         json ".pending == $queued"
     done
     BUGS='Neg any add-one' toy 1 triage night
-    titles "wrong-value: neg"
+    titles "neg returns wrong values"
 }
 
 test_a_failure_is_saved_before_it_is_confirmed() {

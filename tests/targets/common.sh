@@ -23,13 +23,19 @@ run_script() {
     rm -rf exported
     ew 0 export "$1" -b "$2" -o exported --json "${@:3}"
     lacks exported/repro.py edgewise
-    (cd / && "$(jq -r .python "$OLDPWD/out")" -I "$OLDPWD/exported/repro.py") >script.out 2>err || script_code=$?
+    (cd / && ORT_DISABLE_TELEMETRY=1 "$(jq -r .python "$OLDPWD/out")" -I "$OLDPWD/exported/repro.py") \
+        >script.out 2>err || script_code=$?
 }
 
 # Usage: script_exits CODE CASE BACKEND [FLAG]...
 script_exits() {
     run_script "${@:2}"
     [[ $script_code == "$1" ]] || fail "the script for $2 on $3 exited $script_code, not $1"
+}
+
+# After run_script.
+script_is_short() {
+    (($(wc -l <exported/repro.py) <= 30)) || fail "the script has $(wc -l <exported/repro.py) lines"
 }
 
 conformance=$root/corpus/conformance

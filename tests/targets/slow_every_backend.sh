@@ -73,7 +73,7 @@ test_the_bugs_of_onnxruntime_1_26() {
     has err AssertionError
     script_exits 1 "$live/torch-onnx.all-of-nothing.json" torch-onnx --python "$old"
     json '.verdict == "wrong-value"'
-    has err "expected [True], got [False]"
+    has err "AssertionError"
 }
 
 run_tests

@@ -1,5 +1,6 @@
 #!/bin/bash
-# The exported script of each recorded bug fails without edgewise, and for the same reason.
+# The exported script of each recorded bug fails without edgewise, and for the same reason. It has
+# 30 lines at most if the case has at most 2 statements before its return.
 source tests/targets/common.sh
 
 # Usage: needs_another_processor CASE; its own backend's entry then allows a pass.
@@ -12,7 +13,7 @@ needs_another_processor() {
 script_shows_the_verdict() {
     case $(jq -r .verdict out) in
     crash) ((script_code > 128)) || grep -q '^Error code: -' err ;; # of IREE's own child process
-    wrong-*) ((script_code == 1)) && grep -q '^AssertionError: expected ' err ;;
+    wrong-*) ((script_code == 1)) && grep -q '^AssertionError' err ;;
     error) ((script_code == 1)) && grep -qF -- "$(jq -r '.message | split(":")[0]' out)" err ;;
     pass) ((script_code == 0)) && needs_another_processor "$1" ;;
     *) false ;;
@@ -24,6 +25,7 @@ scripts_show_the_bugs() {
     local file misses=0
     for file in "$root/corpus/findings/$1".*.json; do
         run_script "$file" "$1"
+        (($(jq '.program | length' "$file") > 3)) || script_is_short
         script_shows_the_verdict "$file" && continue
         misses=$((misses + 1))
         echo "${file##*/}: the script exited $script_code after $(jq -c '[.verdict, .message]' out)"

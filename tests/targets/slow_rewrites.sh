@@ -13,7 +13,7 @@ test_openvino() {
     only_by product.json node MatMul
     is_gap pass RMSFusion
     script_exits 0 product.json openvino:threads=4
-    has exported/repro.py "threads='4'"
+    has exported/repro.py '"INFERENCE_NUM_THREADS": 4'
     lacks exported/repro.py PROFILE
 }
 

@@ -28,7 +28,7 @@ PYTHON
 test_pytorch_is_handed_the_aliases() {
     verdict_is "$aliased" inductor:backend=aot_eager pass
     script_exits 0 "$aliased" torch-eager
-    has exported/repro.py 'shared0[...]'
+    has exported/repro.py '= x0[...]'
 }
 
 test_a_worker_that_does_not_ask_for_aliases_is_not_blamed() {
@@ -44,7 +44,7 @@ test_one_that_asks_and_ignores_them_is_caught() {
     ew 0 reduce "$aliased" -b ./mine.py "${python[@]}" -o reduced.json
     json '(.inputs | length) == 2 and [.runs[].aliases] == [{"x1": "x0"}]' reduced.json
     script_exits 1 reduced.json ./mine.py "${python[@]}"
-    has err 'AssertionError: expected'
+    has err 'AssertionError: Tensor-likes are not close'
     has exported/report.md 'in run 1, x1 is x0'
 }
 

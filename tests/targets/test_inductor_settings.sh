@@ -14,6 +14,7 @@ test_a_script_shows_a_bug_that_needs_freezing() {
     script_exits 1 case.json inductor:freezing=on
     has err "weight's dtype should be float"
     lacks exported/repro.py threads
+    script_is_short
 }
 
 test_a_script_trains() {

@@ -43,7 +43,7 @@ test_an_export_serves_the_filled_run_and_the_empty_one() {
     write_plugin export <<<'def compile(exported): return faulty(exported.module())'
     is_caught inductor
     script_exits 1 "$empties" ./mine.py --python "$(python_of inductor)"
-    [[ $(grep -c '^exported = export(' exported/repro.py) == 1 ]] || fail "not one export"
+    [[ $(grep -c '^exported = ' exported/repro.py) == 1 ]] || fail "not one export"
     has err AssertionError
 }
 

@@ -55,8 +55,8 @@ test_a_bug_of_the_optimizer_is_found_named_and_exported() {
     jq '.inputs = ["x: int64[1]"]' case.json >bug.json
     verdict_is bug.json onnxruntime wrong-shape '"layer":"onnxruntime"'
     script_exits 1 bug.json onnxruntime
-    has err "expected ('int64', [0])"
-    has exported/report.md "# \`onnxruntime\`: wrong shape" "onnxruntime 1." "## Expected" "## Got"
+    has err "assert_equal(y0.shape, (0,))" AssertionError
+    has exported/report.md "the wrong shape" "onnxruntime 1." ExpandElimination Traceback
     "$(python_of onnxruntime)" -c 'import onnx
 onnx.checker.check_model("exported/model.onnx", full_check=True)
 assert onnx.load_tensor("exported/test_data_set_0/output_0.pb").dims == [0]'
@@ -152,7 +152,7 @@ test_a_bad_option_is_no_finding() {
 test_the_example_is_fuzzed_and_its_bug_found() {
     local mine=(-b "$root/docs/examples/mine.py" --python "$(python_of onnxruntime)")
     ew 1 fuzz "${mine[@]}" --ops add,mul,neg,round --dtypes float32 --cases 300 --seed 0 --json
-    json '.verdicts.pass > 100 and any(.findings[]; .title == "wrong-value: round")'
+    json '.verdicts.pass > 100 and any(.findings[]; .title == "round returns wrong values")'
     script_exits 1 "$(jq -r '.findings[0].case' out)" "${mine[@]:1}"
     has err AssertionError
 }

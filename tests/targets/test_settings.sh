@@ -39,7 +39,7 @@ toy_fuzz() {
 test_a_finding_keeps_just_the_settings_that_it_needs() {
     write_toy 'fast == "on" and level == "2"'
     toy_fuzz 1 -o campaign
-    json '[.findings[].title] == ["wrong-value: neg, with fast=on, level=2"]'
+    json '[.findings[].title] == ["neg returns wrong values, with fast=on, level=2"]'
     cp campaign/findings/*.json found.json
     json '.compiler_settings == {"toy.py": {fast: "on", level: "2"}}' found.json
     toy 1 replay found.json
@@ -56,7 +56,7 @@ test_a_finding_keeps_just_the_settings_that_it_needs() {
 test_a_bug_that_needs_no_setting_is_one_finding() {
     write_toy True
     toy_fuzz 1 -o campaign
-    json '[.findings[].title] == ["wrong-value: neg"]'
+    json '[.findings[].title] == ["neg returns wrong values"]'
     json 'has("compiler_settings") | not' campaign/findings/*.json
 }
 

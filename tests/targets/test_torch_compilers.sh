@@ -35,6 +35,7 @@ test_the_founding_bug_of_tvm() {
     verdict_is "$founding/mask-read.json" tvm error "Take op requires the input indices"
     script_exits 1 "$founding/mask-read.json" tvm
     has err "Take op requires the input indices"
+    script_is_short
 }
 
 test_the_culprit_is_an_aten_operator_unless_the_message_tells() {

@@ -15,7 +15,7 @@ test_only_what_changes_a_module_is_reported() {
 test_a_script_has_the_settings() {
     matrix_case rows.json 'return x.softmax(-1)'
     script_exits 0 rows.json tvm:pipeline=scheduled,layout=NHWC,cpu=host
-    has exported/repro.py "pipeline='scheduled', layout='NHWC', cpu='host'"
+    has exported/repro.py dlight.ApplyDefaultSchedule '"NHWC"' '"mcpu"'
     lacks exported/repro.py PassContext
 }
 

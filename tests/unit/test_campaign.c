@@ -132,41 +132,41 @@ static Night run_night(void **state, const char *bug_name, uint64_t cases, doubl
     return night;
 }
 
-static const char *both_titles(Arena *arena, const Night *night) {
+static const char *both_texts(Arena *arena, const Night *night) {
     assert_int_equal(night->finding_count, 2);
-    return arena_printf(arena, "%s; %s", night->findings[0].signature.title,
-                        night->findings[1].signature.title);
+    return arena_printf(arena, "%s; %s", night->findings[0].signature.text,
+                        night->findings[1].signature.text);
 }
 
 static void two_bugs_with_one_symptom_are_two_findings(void **state) {
     Night night = run_night(state, "two operators", 600, 60);
-    const char *titles = both_titles(*state, &night);
-    assert_contains(titles, "wrong-shape: cumsum");
-    assert_contains(titles, "wrong-shape: tril");
+    const char *texts = both_texts(*state, &night);
+    assert_contains(texts, "wrong-shape: cumsum");
+    assert_contains(texts, "wrong-shape: tril");
 }
 
 static void one_culprit_is_one_finding_for_each_symptom(void **state) {
     Night night = run_night(state, "one culprit", 600, 60);
-    const char *titles = both_titles(*state, &night);
-    assert_contains(titles, "fault in the scan: wrong-shape");
-    assert_contains(titles, "fault in the scan: error in compile: cannot flip");
+    const char *texts = both_texts(*state, &night);
+    assert_contains(texts, "fault in the scan: wrong-shape");
+    assert_contains(texts, "fault in the scan: error in compile: cannot flip");
     assert_true(night.findings[0].reduced && night.findings[1].reduced);
     Night next = run_night(state, "one culprit", 0, 60);
-    assert_string_equal(both_titles(*state, &next), titles);
+    assert_string_equal(both_texts(*state, &next), texts);
 }
 
 static void the_last_suspect_holds_when_an_inquiry_dies(void **state) {
     Night night = run_night(state, "two culprits", 600, 60);
-    const char *titles = both_titles(*state, &night);
-    assert_contains(titles, "fault in the scan");
-    assert_contains(titles, "wrong-shape: tril");
+    const char *texts = both_texts(*state, &night);
+    assert_contains(texts, "fault in the scan");
+    assert_contains(texts, "wrong-shape: tril");
 }
 
 static void messages_that_differ_in_their_numbers_are_one_finding(void **state) {
     Night night = run_night(state, "refuses", 100, 60);
     assert_int_equal(night.finding_count, 1);
-    assert_string_equal(night.findings[0].signature.title,
-                        "error in compile: no index on %t of [SHAPE]");
+    assert_contains(night.findings[0].signature.text,
+                    "error in compile: no index on %t of [SHAPE]");
     assert_true(night.findings[0].reduced && !night.findings[0].outcome.flaky);
     assert_int_equal(night.tally.checkpoint.hits[0].count, night.tally.verdicts[VERDICT_ERROR]);
 }
@@ -181,13 +181,13 @@ static void a_failure_that_never_repeats_is_kept_whole_and_flaky(void **state) {
 static void a_bug_that_spoils_its_process_is_not_reduced_to_an_innocent_case(void **state) {
     Night night = run_night(state, "spoils its process", 60, 60);
     assert_int_equal(night.finding_count, 1);
-    assert_string_equal(night.findings[0].signature.title, "wrong-shape: cumsum");
+    assert_contains(night.findings[0].signature.text, "wrong-shape: cumsum");
 }
 
 static void a_failure_that_differs_in_a_fresh_process_is_followed_there(void **state) {
     Night night = run_night(state, "reads stale memory", 60, 60);
     assert_int_equal(night.finding_count, 1);
-    assert_string_equal(night.findings[0].signature.title, "wrong-shape: cumsum");
+    assert_contains(night.findings[0].signature.text, "|wrong-shape: cumsum");
     assert_true(night.findings[0].reduced && !night.findings[0].outcome.flaky);
 }
 

@@ -4,34 +4,34 @@
 #include "reports/signature.h"
 #include "tests/support/testing.h"
 
-static const char *title_of(Arena *arena, Outcome outcome, OpId op, unsigned edges) {
+static const char *text_of(Arena *arena, Outcome outcome, OpId op, unsigned edges) {
     Traits traits = {.edges = edges};
     traits.ops[op] = true;
-    return signature_make(arena, "cpu", false, &outcome, &traits, "").title;
+    return signature_make(arena, "cpu", false, &outcome, &traits, "").text;
 }
 
 static void the_guilty_pass_is_a_part_of_the_signature(void **state) {
     Outcome outcome = {VERDICT_WRONG_VALUE, .message = "", .layer = "fuse"};
-    assert_string_equal(title_of(*state, outcome, OP_FLIP, 0), "[fuse] wrong-value: flip");
+    assert_string_equal(text_of(*state, outcome, OP_FLIP, 0), "2|cpu|[fuse] wrong-value: flip");
     outcome.layer = LAYER_UNOPTIMIZED;
-    assert_string_equal(title_of(*state, outcome, OP_FLIP, 0), "wrong-value: flip");
+    assert_string_equal(text_of(*state, outcome, OP_FLIP, 0), "2|cpu|wrong-value: flip");
 }
 
 static void a_wrong_result_is_the_same_whoever_notices_it(void **state) {
     Outcome outcome = {VERDICT_WRONG_VALUE, .phase = "run", .message = "never written"};
-    assert_string_equal(title_of(*state, outcome, OP_SUM, 0), "wrong-value: sum");
+    assert_string_equal(text_of(*state, outcome, OP_SUM, 0), "2|cpu|wrong-value: sum");
 }
 
 static void operators_do_not_split_a_bug_of_the_memory_planner(void **state) {
     Outcome wrong = {VERDICT_WRONG_SHAPE, .message = "", .layer = "memory"};
     Outcome crash = {VERDICT_CRASH, .phase = "run", .message = "SIGSEGV", .layer = "memory"};
-    const char *title = title_of(*state, wrong, OP_CAT, 0);
-    assert_string_equal(title, title_of(*state, wrong, OP_PAD, 0));
-    assert_string_equal(title_of(*state, crash, OP_CAT, 0), title_of(*state, crash, OP_PAD, 0));
-    assert_string_not_equal(title, title_of(*state, crash, OP_CAT, 0));
-    assert_string_not_equal(title, title_of(*state, wrong, OP_CAT, 1U << EDGE_BOOL));
+    const char *text = text_of(*state, wrong, OP_CAT, 0);
+    assert_string_equal(text, text_of(*state, wrong, OP_PAD, 0));
+    assert_string_equal(text_of(*state, crash, OP_CAT, 0), text_of(*state, crash, OP_PAD, 0));
+    assert_string_not_equal(text, text_of(*state, crash, OP_CAT, 0));
+    assert_string_not_equal(text, text_of(*state, wrong, OP_CAT, 1U << EDGE_BOOL));
     crash.phase = "memory";
-    assert_string_not_equal(title, title_of(*state, crash, OP_CAT, 0));
+    assert_string_not_equal(text, text_of(*state, crash, OP_CAT, 0));
 }
 
 static void a_culprit_alone_makes_no_two_failures_one(void **state) {
@@ -43,20 +43,20 @@ static void a_culprit_alone_makes_no_two_failures_one(void **state) {
         Signature one = signature_make(*state, "cpu", false, &outcomes[i], &(Traits){0}, "");
         // The id that the first release gave to all of them.
         assert_string_equal(one.broad_id, signature_hash(*state, "2|cpu|fault in Neg"));
-        assert_string_equal(one.title, title_of(*state, outcomes[i], OP_NEG, 0));
+        assert_string_equal(one.text, text_of(*state, outcomes[i], OP_NEG, 0));
         for (int other = 0; other < i; other++)
-            assert_string_not_equal(one.title, title_of(*state, outcomes[other], OP_NEG, 0));
+            assert_string_not_equal(one.text, text_of(*state, outcomes[other], OP_NEG, 0));
     }
 }
 
 static void a_hang_or_a_bare_crash_is_told_by_its_operators(void **state) {
     Outcome hang = {VERDICT_TIMEOUT, "run", "no answer"},
             crash = {VERDICT_CRASH, "compile", "killed by SIGSEGV"};
-    assert_string_equal(title_of(*state, hang, OP_NEG, 0), "timeout in run: neg");
-    assert_string_equal(title_of(*state, crash, OP_NEG, 0),
+    assert_string_equal(text_of(*state, hang, OP_NEG, 0), "timeout in run: neg");
+    assert_string_equal(text_of(*state, crash, OP_NEG, 0),
                         "crash in compile: killed by SIGSEGV: neg");
     crash.message = "killed by SIGSEGV in fuse";
-    assert_string_equal(title_of(*state, crash, OP_NEG, 0),
+    assert_string_equal(text_of(*state, crash, OP_NEG, 0),
                         "crash in compile: killed by SIGSEGV in fuse");
 }
 

@@ -221,7 +221,7 @@ static Companions replayed_pack_finding(void **state, Habits chosen) {
     Target target = target_with(chosen);
     Night night = run_night(state, target, "a", false);
     assert_int_equal(night.finding_count, 1);
-    assert_string_equal(night.finding.signature.title, "[pack] wrong-shape: cat");
+    assert_contains(night.finding.signature.text, "[pack] wrong-shape: cat");
     Companions companions;
     CheckedCase checked = {night.subject};
     Sandbox sandbox = {&target};
@@ -249,8 +249,7 @@ static void a_failure_that_needs_its_place_in_the_pack_keeps_it(void **state) {
 static void a_crash_that_no_case_shows_alone_is_kept_with_its_pack(void **state) {
     Night night = run_night(state, target_with((Habits){.crashes_from = 3}), "a", false);
     assert_int_equal(night.finding_count, 1);
-    assert_string_equal(night.finding.signature.title,
-                        "[pack] crash in compile: killed by SIGSEGV");
+    assert_contains(night.finding.signature.text, "[pack] crash in compile: killed by SIGSEGV");
     assert_true(night.tally.verdicts[VERDICT_CRASH] > 0);
     Companions companions;
     assert_true(companions_read(*state, &night.subject, &companions, &(Diagnostic){0}));
@@ -261,7 +260,7 @@ static void a_finding_names_its_layer_and_keeps_texts(void **state) {
     Habits chosen = {.crashes = OP_TRIL, .first_bad_layer = "front"};
     Night night = run_night(state, target_with(chosen), "a", false);
     assert_int_equal(night.finding_count, 1);
-    assert_string_equal(night.finding.signature.title, "[front] crash in trace: killed by SIGSEGV");
+    assert_contains(night.finding.signature.text, "[front] crash in trace: killed by SIGSEGV");
     assert_contains(night.subject.attachments[0].json, "\"module.txt\": \"the IR\"");
 }
 

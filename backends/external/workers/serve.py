@@ -13,8 +13,8 @@ from .hooks import LISTENER
 from .loading import load_layers
 from .localize.culprit import Localization, localize
 from .reproducer.difference import read_difference
-from .reproducer.script import NAME, Failure, Script
-from .reproducer.trial import trial
+from .reproducer.script import Failure, Script
+from .reproducer.trial import tried
 from .runtime import crashes, zygote
 from .runtime.blame import describe
 from .runtime.protocol import VERSION, Case, Channel, Result, TargetError, read_case, read_wanted
@@ -164,14 +164,16 @@ class Session:
         case = read_case(request["cases"][0], payload)
         target = self.target_for(case)
         difference = read_difference(request["difference"], case)
-        failure = Failure(request["verdict"], difference, request["timeout"])
-        script = Script(self.sources, target, wanted, failure)
-        host_of(target).write_script(target, case, script)
-        files = {NAME: script.text(request["export"]).encode(), **script.files}
+        failure = Failure(request["verdict"], request["message"], difference, request["timeout"])
+
+        def write(may_quote: bool) -> Script:
+            script = Script(self.sources, target, wanted, failure, may_quote)
+            host_of(target).write_script(target, case, script)
+            return script
+
+        files, facts = tried(write) if request["export"] else (write(True).all_files(False), {})
         for name, contents in files.items():
             self.channel.send("file", contents, name=name)
-        message = request["message"]
-        facts = trial(files, failure, message, target.crashes) if request["export"] else {}
         self.channel.send("reproduced", b"", **facts)
 
     def answer(self, request: dict[str, Any], payload: bytes) -> None:

@@ -1,6 +1,6 @@
 import unittest
 
-from edgewise_workers.frontends.torch_model import inputs_source, make_model, tensors_of
+from edgewise_workers.frontends.torch_model import make_model, tensors_of
 from edgewise_workers.frontends.training import for_training
 from edgewise_workers.loading import built_in
 from edgewise_workers.runtime.protocol import Alias, Argument, Case, Input
@@ -28,10 +28,6 @@ class Training(unittest.TestCase):
     def test_what_is_written_does_not_even_through_an_alias(self) -> None:
         self.assertEqual(trained(prepared("y[0] = 1; return x * c")), "xc")
         self.assertEqual(trained(prepared("y[0] = 1; return x * c", Alias(0, True))), "c")
-
-    def test_a_script_marks_the_same_inputs(self) -> None:
-        text = inputs_source(prepared("y[0] = 1; return x * c"), 0)
-        self.assertEqual(["requires_grad_()" in each for each in text.split("tensor")], [0, 1, 0])
 
     def test_what_eager_pytorch_cannot_train_runs_as_by_default(self) -> None:
         for result in ("x.igamma(y)", "x.exp().add_(1)", "(-x).unbind()[0].exp_()"):

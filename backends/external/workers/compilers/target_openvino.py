@@ -162,7 +162,7 @@ def quote(program: Program, threads: str, device: str) -> Calls:
     tensors = [
         f'ov.Tensor({name}.view("float16"), {name}.shape, ov.Type.bf16)'
         if dtype == "bfloat16"
-        else name
+        else f"ov.Tensor({name})"
         for name, dtype in program.inputs.items()
     ]
     arguments = f"{json.dumps(device.upper())}, {json.dumps(config)}"

@@ -92,7 +92,6 @@ def write_script(target: Target, case: Case, script: Script) -> None:
     model = define_program(script, watched)
     program = script.program(case, model)
     calls = script.calls(program, model, f"[{program.arguments}]")
-    script.body += calls.compile
     for run in range(len(case.runs)):
         make_inputs(script, case, run)
         script.body += [
@@ -100,4 +99,5 @@ def write_script(target: Target, case: Case, script: Script) -> None:
             for name, axes in zip(program.inputs, dynamic_axes(case), strict=True)
             if axes
         ]
+        script.body += ["", *calls.compile] if run == 0 else []
         Runs(script, program, calls, model).write(run, after)

@@ -142,10 +142,10 @@ def write_script(target: Target, case: Case, script: Script) -> None:
     actual |= zip(
         returned, map(calls.unwrap, program.outputs, program.outputs.values()), strict=True
     )
-    script.body += [functools.partial(model_lines, case.source), *calls.compile, ""]
+    script.body += [functools.partial(model_lines, case.source)]
     for run in range(len(case.runs)):
         script.assign({each.name: literal(x.array, "np") for each, x in case.arguments(run)})
-        script.body += calls.run
+        script.body += ["", *calls.compile, *calls.run] if run == 0 else calls.run
         for at in script.checked(run, returned):
             script.check(run, at, "np", actual[at], None)
         script.body.append("")

@@ -107,7 +107,10 @@ def define_program(
     if script.is_quoted and not needs_module and len(parameters) == len(case.inputs):
         script.definitions.append("\n    ".join([f"def f({', '.join(parameters)}):", *body]))
         return "f"
-    script.definitions.append(module_text(case, parameters, body))
+    text = module_text(case, parameters, body)
+    if takes_gradients(case) and not script.is_quoted:
+        text = text.replace("\n", "\n    takes_gradients = True\n\n", 1)
+    script.definitions.append(text)
     return "Model()"
 
 
@@ -217,5 +220,6 @@ class Runs:
             self.call_eagerly(run, eager, checked)
         script.body += [*self.calls.run, *after]
         for at in checked:
-            script.check(run, at, "torch", self.actual(at), eager and self.expected(eager, at))
+            expected = self.expected(eager, at) if eager else None
+            script.check(run, at, "torch", self.actual(at), expected)
         script.body.append("")

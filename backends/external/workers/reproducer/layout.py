@@ -20,6 +20,7 @@ class Style:
     has_paragraphs: bool = True
     columns: int = 1  # of the nodes of an ONNX model
     longest_data: int = sys.maxsize  # in lines; a tensor that needs more stays on one
+    fills_lines: bool = False  # or else a line rather ends where a bracket does
     joins_inputs: bool = False  # those of a run are then assigned in one statement
     attaches_model: bool = False  # an ONNX model is then read from a file beside the script
 
@@ -28,7 +29,7 @@ STYLES = (
     Style(),
     *(Style(1, spaced, columns) for columns in (1, 2, 3) for spaced in (True, False)),
     *(Style(0, False, columns) for columns in (1, 2, 3, 4)),
-    *(Style(gap, False, 3, joins_inputs=True) for gap in (1, 0)),
+    *(Style(gap, False, 3, fills_lines=True, joins_inputs=True) for gap in (1, 0)),
     Style(attaches_model=True),
     Style(1, False, attaches_model=True),
     *(Style(gap, False, 1 + 2 * (not gap), data) for data in (8, 1) for gap in (1, 0)),
@@ -73,7 +74,8 @@ def wrapped(line: str, style: Style) -> list[str]:
     if len(line) <= WIDTH:
         return [line]
     whole, margin = bracketed(line), " " * (len(line) - len(line.lstrip())) + INDENT
-    lines = filled(whole, [each for each in breaks(whole) if each[1]], margin)
+    places = [(at, 1 if style.fills_lines else depth) for at, depth in breaks(whole) if depth]
+    lines = filled(whole, places, margin)
     is_data = bool(re.search(r"\b(torch\.tensor|np\.array)\(", line))
     return [line] if is_data and len(lines) > style.longest_data else lines
 
@@ -82,4 +84,6 @@ def assignment_lines(values: Mapping[str, str], style: Style) -> list[str]:
     lines = [part for name, text in values.items() for part in wrapped(f"{name} = {text}", style)]
     if not style.joins_inputs or not values:
         return lines
-    return min(lines, wrapped(f"{', '.join(values)} = {', '.join(values.values())}", style), key=len)
+    return min(
+        lines, wrapped(f"{', '.join(values)} = {', '.join(values.values())}", style), key=len
+    )

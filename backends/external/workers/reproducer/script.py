@@ -38,6 +38,7 @@ Block = Callable[[Style], Sequence[str]]
 @dataclass(frozen=True)
 class Failure:
     verdict: str  # "pass" if there is none
+    message: str
     difference: Difference | None
     timeout: float  # in seconds
 
@@ -70,10 +71,11 @@ class Script:
         target: Target,
         wanted: Sequence[WantedRun],
         failure: Failure,
+        may_quote: bool = True,
     ) -> None:
         self.sources = {**sources, target.module.__name__: target.source}
         self.target, self.wanted, self.failure = target, wanted, failure
-        self.is_quoted = target.is_built_in and bool(target.setting("quote", None))
+        self.is_quoted = may_quote and target.is_built_in and bool(target.setting("quote", None))
         self.copied: list[ast.stmt] = []
         self.imports: set[str] = set()
         self.settings: list[str] = []
@@ -138,9 +140,9 @@ class Script:
         def code(lines: Iterable[str]) -> list[str]:
             return [part for line in lines for part in wrapped(line, style)]
 
-        body = [*self.settings, ""] if self.settings and style.has_paragraphs else [*self.settings]
-        for item in self.body:
-            if item or style.has_paragraphs:
+        body = list[str]()
+        for item in (*self.settings, "", *self.body):
+            if item or (style.has_paragraphs and body[-1:] != [""]):
                 body += code([item]) if isinstance(item, str) else item(style)
         parts = [code(each.splitlines()) for each in self.definitions]
         rest = ("\n" * (style.gap + 1)).join("\n".join(each).strip() for each in (*parts, body))
@@ -158,3 +160,6 @@ class Script:
         texts = map(self.laid_out, () if self.copied else styles)
         fitting = (text for text in texts if text.count("\n") <= MOST_LINES)
         return next(fitting, None) or self.laid_out(LONG_STYLE)
+
+    def all_files(self, keeps_files: bool) -> dict[str, bytes]:
+        return {NAME: self.text(keeps_files).encode(), **self.files}

@@ -8,10 +8,10 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from .script import NAME, Failure
+from .script import NAME, Failure, Script
 
 LINES_KEPT = 100  # at each end of a log
 LONGEST_LINE = 1000
@@ -60,22 +60,38 @@ def run_script(files: Mapping[str, bytes], seconds: float) -> tuple[int | None, 
         return status, tidy(log.read().decode(errors="replace"), folder)
 
 
-def shows(verdict: str, message: str, crashes: Sequence[str], status: int | None, log: str) -> bool:
+def shows(failure: Failure, crashes: Sequence[str], status: int | None, log: str) -> bool:
     """Whether a script has failed as its case did."""
-    if verdict == "timeout":
+    if failure.verdict == "timeout":
         return status is None or "Timeout (" in log
     if not status:
         return False
-    if verdict == "crash":
+    if failure.verdict == "crash":
         return status < 0 or any(re.search(each, log) for each in crashes)
-    exception = re.match(r"\w+(?=:)", message) if verdict == "error" else None
-    return (exception[0] if exception else "" if verdict == "error" else "AssertionError") in log
+    if failure.verdict != "error":
+        return "\nAssertionError" in log
+    exception = re.match(r"\w+(?=:)", failure.message)
+    return not exception or exception[0] in log
 
 
-def trial(files: Mapping[str, bytes], failure: Failure, message: str, crashes: Sequence[str]) -> dict[str, str]:
-    """The fields of the reply `reproduced`. A script that is to pass is not run."""
-    if failure.verdict == "pass":
-        return machine()
-    status, log = run_script(files, PHASES * failure.timeout)
-    is_shown = shows(failure.verdict, message, crashes, status, log)
-    return machine() | ({"log": log or f"exit status {status}"} if is_shown else {})
+def log_of(script: Script) -> str | None:
+    """None unless it shows the failure."""
+    status, log = run_script(script.all_files(True), PHASES * script.failure.timeout)
+    is_shown = shows(script.failure, script.target.crashes, status, log)
+    return (log or f"exit status {status}") if is_shown else None
+
+
+def tried(write: Callable[[bool], Script]) -> tuple[dict[str, bytes], dict[str, str]]:
+    """The files, and the fields of the reply. `write` takes the `may_quote` of a script.
+
+    A few bugs, such as those that corrupt memory, need the very calls that edgewise has made.
+    """
+    script = write(True)
+    if script.failure.verdict == "pass":
+        return script.all_files(True), machine()
+    log = log_of(script)
+    if not log and script.is_quoted:
+        exact = write(False)
+        log = log_of(exact)
+        script = exact if log else script
+    return script.all_files(True), machine() | ({"log": log} if log else {})
