@@ -152,5 +152,6 @@ include generators/motifs/motifs.mk
 -include backends/external/targets.mk
 -include harness/engines/engines.mk
 include tests/clusters/clusters.mk
+include tests/gpu/gpu.mk
 -include reports/report.mk
 -include $(wildcard $(patsubst %.c,$(BUILD)/%.d,$(filter %.c,$(C_FILES))))

@@ -16,9 +16,10 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from backends import BACKENDS, Backend
 from results import TABLE, Results, describe_machine
 from steps import ABSENT, FAILED, STOPPING, Runner, Step, ordered_cases
+
+from backends import BACKENDS, Backend
 
 CORPUS_SHARE = 0.6  # of the time that the first step has left
 Lane = tuple[Runner, list[Step]]

@@ -15,7 +15,7 @@ from .localize.culprit import Localization, localize
 from .reproducer.difference import read_difference
 from .reproducer.script import Failure, Script
 from .reproducer.trial import tried
-from .runtime import crashes, zygote
+from .runtime import crashes, gpu, zygote
 from .runtime.blame import describe
 from .runtime.protocol import VERSION, Case, Channel, Result, TargetError, read_case, read_wanted
 from .runtime.search_space import choices_of, rewrites_of
@@ -90,6 +90,8 @@ class Session:
             try:
                 units += [(slot, unit) for unit in host_of(target).plan(target, case, True)]
             except TargetError as error:
+                if gpu.fault():  # no further case could run
+                    raise
                 self.drop(slot, error)
         LISTENER.slot = None
         return units
@@ -222,6 +224,8 @@ def serve(descriptor: int, sources: Mapping[str, str], start: dict[str, Any]) ->
         except TargetError as error:
             if not session.is_pack or LISTENER.slot is not None:
                 session.tell_effort(LISTENER.slot or 0)
+            if gpu.fault():
+                channel.hold("retiring")
             channel.send_failure(error.verdict, str(error))
         except Exception as error:
             trace = traceback.format_exc()

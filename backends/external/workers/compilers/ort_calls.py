@@ -6,7 +6,7 @@ import json
 from collections.abc import Sequence
 
 from ..reproducer.calls import Calls, Program, feeds_text
-from .ort_common import CPU, level_name
+from .ort_common import CPU, CUDA, CUDA_OPTIONS, level_name
 
 
 def option_lines(
@@ -41,10 +41,12 @@ def quote_session(
     """`before` makes `model`, if the script has none yet."""
     tuning = option_lines(program.is_large, **options)
     arguments = ["model.SerializeToString()", *["options"] * bool(tuning)]
-    arguments.append(f"providers={json.dumps([provider])}")
+    chosen = f'("{CUDA}", {json.dumps(CUDA_OPTIONS)})' if provider == CUDA else json.dumps(provider)
+    arguments.append(f"providers=[{chosen}]")
     if provider != CPU:
         arguments.append("enable_fallback=0")
     lines = [*before, *["options = ort.SessionOptions()"] * bool(tuning), *tuning]
+    lines += ["ort.preload_dlls()"] * (provider == CUDA)
     lines.append(f"session = ort.InferenceSession({', '.join(arguments)})")
     imports = ["import onnxruntime as ort"]
     if "bfloat16" not in (*program.inputs.values(), *program.outputs.values()):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import functools
 import os
 import re
 from collections.abc import Sequence
@@ -31,7 +32,9 @@ VARIED_OPTIONS = (
     ("prepack", "0", 4, "constants"),
 )
 LOG_FATAL = 4
-CPU = "CPUExecutionProvider"
+CPU, CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
+# By default it multiplies float32 with 10 bits, and may convolve by Winograd's method or the FFT.
+CUDA_OPTIONS = {"use_tf32": "0", "cudnn_conv_algo_search": "DEFAULT"}
 
 
 def version() -> str:
@@ -41,6 +44,20 @@ def version() -> str:
 def provider_for(provider: str, device: str) -> str:
     name = provider or device.upper()
     return name if name.endswith("ExecutionProvider") else f"{name}ExecutionProvider"
+
+
+def providers_of(provider: str) -> list[Any]:
+    """The argument `providers` of a session."""
+    if provider != CUDA:
+        return [provider]
+    load_cuda_libraries()
+    return [(provider, CUDA_OPTIONS)]
+
+
+@functools.cache
+def load_cuda_libraries() -> None:
+    """Those of NVIDIA's wheels are not on the loader's path."""
+    ort.preload_dlls()
 
 
 def trivial_model(node: str = "Neg(x)") -> Any:
@@ -107,8 +124,9 @@ def open_session(
 ) -> Any:
     """`off` names optimizers to leave out."""
     options = session_options(level, log_level, **tuning)
+    providers = providers_of(provider)
     session = ort.InferenceSession(
-        model.SerializeToString(), options, [provider], enable_fallback=0, disabled_optimizers=off
+        model.SerializeToString(), options, providers, enable_fallback=0, disabled_optimizers=off
     )
     session.disable_fallback()  # older releases ignore the keyword
     check_provider(session, provider)

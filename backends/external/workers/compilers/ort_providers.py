@@ -7,7 +7,14 @@ from typing import Any
 import onnxruntime as ort
 
 from . import ort_rewrites
-from .ort_common import CPU, open_session, provider_for, session_options, trivial_model
+from .ort_common import (
+    CPU,
+    open_session,
+    provider_for,
+    providers_of,
+    session_options,
+    trivial_model,
+)
 
 LEFT_TO_THE_CPU = "fallback to CPU EP has been explicitly disabled"
 # A provider that takes none of these takes nothing that edgewise emits.
@@ -18,10 +25,10 @@ def nodes_left(model: Any, level: str, provider: str) -> str | None:
     """Says so if the provider does not take every node. ONNX Runtime itself says nothing."""
     if provider == CPU:
         return None
-    options = session_options(level)
+    options, providers = session_options(level), providers_of(provider)
     options.add_session_config_entry("session.disable_cpu_ep_fallback", "1")
     try:
-        ort.InferenceSession(model.SerializeToString(), options, [provider], enable_fallback=0)
+        ort.InferenceSession(model.SerializeToString(), options, providers, enable_fallback=0)
     except Exception as error:
         if LEFT_TO_THE_CPU not in str(error):
             raise

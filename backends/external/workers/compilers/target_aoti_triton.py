@@ -20,6 +20,9 @@ TAKES = "triton"
 OPTIONS = {"up-to": ("aoti", "export", "triton")}
 LAYERS = {"triton": {"up-to": "triton"}, "export": {"up-to": "export"}}
 CRASHES = triton_module.CRASHES
+# AOTInductor would launch each kernel on made-up buffers, whose indices lead anywhere. Its sample
+# inputs are no cure: a buffer that a kernel only reads is taken as the whole model leaves it.
+TUNE_IN_A_REAL_RUN = {"triton.autotune_at_compile_time": False}
 
 
 def gist(text: str) -> str | None:
@@ -50,7 +53,7 @@ def build(compiled: dict[str, Any], recorder: Recorder) -> Any:
     phase("compile")
     with tempfile.TemporaryDirectory() as folder:
         path = torch._inductor.aoti_compile_and_package(
-            exported, package_path=f"{folder}/model.pt2"
+            exported, package_path=f"{folder}/model.pt2", inductor_configs=dict(TUNE_IN_A_REAL_RUN)
         )
         phase("load")
         return torch._inductor.aoti_load_package(path)

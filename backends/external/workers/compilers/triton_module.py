@@ -15,8 +15,7 @@ import triton
 from .triton_interpreter import InterpretedMemory, NumpyLibdevice
 from .triton_memory import Memory
 
-# After the first of these, a GPU's context is spoilt.
-CRASHES = (r"StrayAccessError", r"illegal (memory access|address|instruction)|misaligned address")
+CRASHES = (r"StrayAccessError",)
 
 
 @functools.cache

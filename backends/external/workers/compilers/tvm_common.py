@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import re
+import shutil
 from collections.abc import Iterable
 from typing import Any
 
@@ -26,11 +28,15 @@ VARIED_OPTIONS = [
     ("layout", "NHWC", 20),
     ("cpu", "host", 40),
 ]
+# TVM compiles CUDA with --use_fast_math, and only its path through nvcc can do without.
+WITHOUT_FAST_MATH = {"TVM_CUDA_COMPILE_MODE": "nvcc", "TVM_CUDA_NVCC_NO_FAST_MATH": "1"}
 
 
 def start(device: str, **_: str) -> str | None:
     if device == "cuda" and not tvm.cuda().exist:
         return "device=cuda: TVM finds no CUDA device, or was built without CUDA"
+    if device == "cuda" and not shutil.which("nvcc"):
+        return "device=cuda: TVM needs nvcc on the PATH, to compile without --use_fast_math"
     return None
 
 
@@ -58,6 +64,8 @@ def build(module: Any, pipeline: str, layout: str, cpu: str, device: str) -> Any
     keep("module.relax.py", module.script)
     phase("compile")
     place, target = tvm.device(device), target_for(cpu, device)
+    if device == "cuda":
+        os.environ.update(WITHOUT_FAST_MATH)
     passes = relax_pipeline(pipeline, layout, target)
     with observed(watch_passes):
         executable = tvm.compile(module, target, relax_pipeline=passes)
@@ -103,4 +111,5 @@ def quote_build(
     tensors = ", ".join(f"tvm.runtime.tensor({each}{place})" for each in arrays)
     results = program.results if frontend == "onnx" else program.unpacked
     run = [f'{results} = vm["main"]({tensors})']
-    return Calls(lines, run, imports, unwrap=lambda name, _: f"{name}.numpy()")
+    settings = [f"os.environ.update({WITHOUT_FAST_MATH})"] * (device == "cuda")
+    return Calls(lines, run, imports, settings, unwrap=lambda name, _: f"{name}.numpy()")

@@ -11,9 +11,9 @@ from typing import Any
 import torch
 
 from ..runtime.protocol import Case, Input, Result
-from ..runtime.target import RefusalError, Target
 from .host import Unit, split_outputs
 from .tensors import argument_source, from_argument, strided, tensor, to_array
+from .torch_device import on_default_device
 
 CASE_FILE = "<case>"
 EAGER_LAYER: dict[str, tuple[str, dict[str, str]]] = {"pytorch": ("target_torch_eager", {})}
@@ -26,13 +26,6 @@ os.register_at_fork(after_in_child=lambda: torch.set_num_threads(torch.get_num_t
 
 class TrainedInput(Input):
     """It requires a gradient. As a constant, it is a parameter of the model."""
-
-
-def use_device(target: Target) -> None:
-    if target.device == "cuda" and not target.setting("ARRAYS", False):
-        if not torch.cuda.is_available():
-            raise RefusalError("device=cuda: PyTorch finds no CUDA device on this machine")
-        torch.set_default_device("cuda")
 
 
 def takes_gradients(case: Case) -> bool:
@@ -54,7 +47,8 @@ def model_source(cases: Sequence[Case], copied: Sequence[Sequence[int]] = ()) ->
     functions, buffers, parameters, steps, results = [], [], [], [], []
     for number, case in enumerate(cases):
         tag = f"_{number}" if len(cases) > 1 else ""
-        functions.append(case.source.replace("def program(", f"def program{tag}("))
+        source = on_default_device(case.source)
+        functions.append(source.replace("def program(", f"def program{tag}("))
         names = [f"{'self.' * each.constant}{each.name}{tag}" for each in case.inputs]
         for declared, name, argument in zip(case.inputs, names, case.runs[0], strict=True):
             if declared.constant:

@@ -15,6 +15,7 @@ from ..reproducer.literals import literal
 from ..reproducer.script import Script
 from ..runtime.protocol import Argument, Array, Case
 from .tensors import to_array
+from .torch_device import on_default_device
 from .torch_model import TrainedInput, make_model, takes_gradients, tensors_of
 
 GAP_VALUE = 127
@@ -76,7 +77,8 @@ def returned_items(case: Case, statement: str) -> list[str]:
 
 def body_lines(case: Case, copied: Sequence[int], wants_tuple: bool) -> list[str]:
     """As `model_source` has it, in one function."""
-    lines = [line.strip() for line in case.source.partition("):\n")[2].splitlines()]
+    body = on_default_device(case.source).partition("):\n")[2]
+    lines = [line.strip() for line in body.splitlines()]
     *statements, last = [line for line in lines if not line.startswith("#")]
     copies = [case.inputs[at].name for at in copied]
     items = [*returned_items(case, last), *copies]
@@ -112,11 +114,6 @@ def define_program(
         text = text.replace("\n", "\n    takes_gradients = True\n\n", 1)
     script.definitions.append(text)
     return "Model()"
-
-
-def use_device_in_script(script: Script) -> None:
-    if script.target.device == "cuda" and not script.target.setting("ARRAYS", False):
-        script.settings.append('torch.set_default_device("cuda")')
 
 
 @dataclass(frozen=True)

@@ -17,11 +17,12 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from ..runtime.blame import causes, describe
 from ..runtime.limits import Attempt, Limit
 from ..runtime.protocol import Case
-from .torch_model import make_model, tensors_of
+from .torch_model import make_model, takes_gradients, tensors_of
 
 DATA_DEPENDENT = "a size or a number that only data decides"
 DYNAMIC = "a dynamic size"
 RESHAPES_INPUT = "a change of an input's shape or strides"
+GRADIENT = "a gradient"
 
 # Each message, and the trait of a program that can cause it.
 TRACING_LIMITS = {
@@ -32,6 +33,7 @@ TRACING_LIMITS = {
     r"Constraints violated": DYNAMIC,
     r"received a metadata mutation.*currently banned": RESHAPES_INPUT,
     r"Getting an inplace view on a graph input is not supported": RESHAPES_INPUT,
+    r"Unsupported Tensor\.requires_grad_\(\) call": GRADIENT,  # in torch 2.11
 }
 INDEXING = ("aten.index", "aten.index_put", "aten.index_put_", "aten._index_put_impl_")
 
@@ -64,6 +66,7 @@ def traits_of(case: Case) -> set[str]:
     """As its runs show them in eager PyTorch."""
     is_dynamic = any(isinstance(dim, str) for each in case.inputs for dim in each.dims)
     traits = {DYNAMIC} if is_dynamic else set()
+    traits |= {GRADIENT} if takes_gradients(case) else set()
     for run in range(len(case.runs)):
         model, inputs = make_model([case]), tensors_of(case, run)
         with TraitFinder([*inputs, *model.buffers()]) as finder:

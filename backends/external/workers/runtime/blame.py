@@ -11,6 +11,8 @@ from pathlib import PurePath
 
 from .. import PACKAGE
 from ..hooks import phase
+from . import gpu
+from .crashes import NO_SYMBOL
 from .limits import Attempt, Limit, limit_met
 from .protocol import TargetError
 
@@ -79,12 +81,19 @@ class Blame:
     attempt: Attempt | None = None
 
     def __enter__(self) -> None:
+        if fault := gpu.fault():
+            raise TargetError("internal", f"the GPU stopped at {fault} before phase {self.name}")
         phase(self.name)
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
-        if not isinstance(error, Exception) or isinstance(error, TargetError):
+        if isinstance(error, TargetError):
             return
-        if is_our_mistake(error):
+        # A launch returns before its kernel has run, and any later call may be the one that fails.
+        if fault := gpu.fault():
+            headline = f"the GPU stopped at {fault} in a kernel {NO_SYMBOL}"
+            detail = f"\n{describe(error)[:LONGEST_DETAIL]}" if error else ""
+            raise TargetError("crash", headline + detail) from error
+        if not isinstance(error, Exception) or is_our_mistake(error):
             return
         raise self.judge(causes(error)) from error
 

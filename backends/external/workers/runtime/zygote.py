@@ -8,13 +8,15 @@ import signal
 from pathlib import Path
 from typing import NoReturn
 
+from . import gpu
+
 MAKE_ANOTHER = 77  # a worker's exit status, once it has told edgewise why it goes
 PR_SET_PDEATHSIG = 1
 
 
 def can_fork() -> bool:
-    """A library that has started threads, as CUDA does, would not survive a fork."""
-    return len(list(Path("/proc/self/task").iterdir())) == 1
+    """Neither CUDA nor a library that has started threads would survive a fork."""
+    return len(list(Path("/proc/self/task").iterdir())) == 1 and not gpu.has_started()
 
 
 def exit_to_be_replaced() -> NoReturn:
