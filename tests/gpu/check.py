@@ -69,12 +69,22 @@ def run_lane(lane: Lane, until: float, results: Results) -> None:
     take(campaign, runner.campaign, until, results)
 
 
+def weight_of(lanes: Sequence[Lane]) -> int:
+    return sum(runner.backend.weight for runner, _ in lanes)
+
+
+def deal(lanes: Sequence[Lane], count: int) -> list[list[Lane]]:
+    queues: list[list[Lane]] = [[] for _ in range(count)]
+    for lane in lanes:
+        min(queues, key=weight_of).append(lane)
+    return queues
+
+
 def run_in_turn(lanes: Sequence[Lane], until: float, results: Results) -> None:
     """Each gets its share of the time that the earlier ones have left."""
-    weights = [runner.backend.weight for runner, _ in lanes]
     for at, lane in enumerate(lanes):
         now = time.monotonic()
-        run_lane(lane, now + (until - now) * weights[at] / sum(weights[at:]), results)
+        run_lane(lane, now + (until - now) * weight_of([lane]) / weight_of(lanes[at:]), results)
 
 
 def make_lane(backend: Backend, jobs: int, details: Path, arguments: argparse.Namespace) -> Lane:
@@ -95,7 +105,7 @@ def check(arguments: argparse.Namespace, details: Path) -> Results:
     machine = describe_machine(lanes[0][0].edgewise, cores)
     results = Results(arguments.results, machine, steps, arguments.rehearsal)
     results.write()
-    queues = [lanes[at::cores] for at in range(min(cores, len(lanes)))]
+    queues = deal(lanes, min(cores, len(lanes)))
     with ThreadPoolExecutor(len(queues)) as pool:
         list(pool.map(lambda queue: run_in_turn(queue, until, results), queues))
     results.write()

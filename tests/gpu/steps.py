@@ -176,7 +176,9 @@ class Runner:
         step.notes += [f"Finding {x['id']}: {x['title']}" for x in answer.get("findings", ())]
         if answer.get("pending"):
             step.notes.append(f"Failures that wait for `edgewise triage`: {answer['pending']}")
-        if step.notes or (step.cases and answer["code"] != 0):
+        if step.cases and answer["code"] != 0 and not step.notes:
+            step.notes.append(f"edgewise exited {answer['code']}.")
+        if step.notes:
             step.status = FAILED
         elif "pass" not in step.verdicts or STOPPING.is_set():
             step.status = OUT_OF_TIME

@@ -6,6 +6,7 @@ import contextlib
 import functools
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
+from unittest import mock
 
 import numpy as np
 import torch
@@ -65,9 +66,20 @@ def confined_to(arguments: Sequence[Any]) -> Iterator[None]:
             delattr(interpreter.interpreter_builder, name)
 
 
+def index_by_item() -> Any:
+    """Triton 3.6 gives `int` an array of one element, which newer releases of NumPy refuse."""
+    patch_tensor = interpreter._patch_lang_tensor
+
+    def patch_further(tensor: Any, *more: Any) -> None:
+        patch_tensor(tensor, *more)
+        tensor.__index__ = lambda self: int(self.handle.data.item())
+
+    return mock.patch.object(interpreter, "_patch_lang_tensor", patch_further)
+
+
 def interpret(kernel: Any, blocks: int, arguments: Sequence[Any]) -> None:
     phase("run", again=True)  # the interpreter is slow, so each launch gets the whole limit
-    with confined_to(arguments), np.errstate(all="ignore"):
+    with confined_to(arguments), index_by_item(), np.errstate(all="ignore"):
         kernel[(blocks,)](*arguments)
 
 
