@@ -14,6 +14,7 @@
 # make test-pip          installs by pip, and tests the command, the Python API and the pytest plug-in
 # make test-slurm        runs the cluster script on a Slurm of one node
 # make lint-workflows    checks the workflows for GitHub Actions
+# make test-workflows    runs their shell steps
 # make bench             the rates of outside compilers, beside NNSmith's
 # make conformance       writes corpus/conformance/ anew, with outputs from PyTorch
 # make opinfo            runs PyTorch's own samples of our operators, or of OPS, on the reference

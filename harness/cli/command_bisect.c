@@ -2,8 +2,6 @@
 #include "harness/cli/bisect/bisect.h"
 
 // `git bisect run` stops at this, whereas it would take EXIT_TROUBLE for a bad commit.
-enum { GIT_ABORT = 128 };
-
 static bool check_flags(Invocation *invocation) {
     const char *const *values = invocation->arguments.values;
     Diagnostic *trouble = &invocation->trouble;
@@ -67,15 +65,8 @@ static int run_search(Invocation *invocation) {
 }
 
 int command_bisect(Invocation *invocation) {
-    if (!invocation->arguments.values[FLAG_GIT])
-        return run_search(invocation);
     // A bug of ours then ends in a signal, which stops git too.
-    process_default_signals();
-    int code = run_search(invocation);
-    if (code != EXIT_TROUBLE)
-        return code;
-    console_error(invocation->trouble.message);
-    document_set_text(invocation->document, "error", invocation->trouble.message);
-    invocation->trouble.message[0] = '\0';
-    return GIT_ABORT;
+    if (invocation->arguments.values[FLAG_GIT])
+        process_default_signals();
+    return run_search(invocation);
 }

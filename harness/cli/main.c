@@ -8,6 +8,8 @@
 #include "harness/cli/command_table.h"
 #include "harness/support/version.h"
 
+enum { EXIT_GIT_ABORT = 128 };
+
 static const char EXIT_CODES[] =
     "Exit code: 0 no divergence, 1 a divergence or a failed gate, 2 could not do the job.\n";
 
@@ -132,6 +134,9 @@ int main(int argc, char **argv) {
         console_print(stderr, "edgewise: cannot write standard output: %s\n", strerror(errno));
         code = EXIT_TROUBLE;
     }
+    // `git bisect run` would take our usual code for a bad commit.
+    if (code == EXIT_TROUBLE && arguments_mention(&words, FLAG_GIT))
+        code = EXIT_GIT_ABORT;
     cJSON_Delete(invocation.document);
     arena_free(&arena);
     return code;

@@ -3,10 +3,7 @@ import unittest
 import torch
 from edgewise_workers.frontends import host_dynamo
 from edgewise_workers.frontends.tensors import (
-    argument_source,
     from_argument,
-    strided,
-    tensor,
     to_array,
 )
 from edgewise_workers.frontends.torch_model import make_model
@@ -17,10 +14,9 @@ from samples import floats, own_target, torch_case
 class Tensors(unittest.TestCase):
     def test_a_layout_has_poisoned_gaps(self) -> None:
         argument = Argument(floats(1, 2), Layout([2], 1, 4))
-        written = eval(argument_source(argument), {"strided": strided, "tensor": tensor})
-        for made in (from_argument(argument), written):
-            self.assertEqual((to_array(made), made.stride()), (floats(1, 2), (2,)))
-            self.assertGreater(made.as_strided([1], [1], 2).item(), 1e38)
+        made = from_argument(argument)
+        self.assertEqual((to_array(made), made.stride()), (floats(1, 2), (2,)))
+        self.assertGreater(made.as_strided([1], [1], 2).item(), 1e38)
 
     def test_an_invalid_bool_is_not_tidied(self) -> None:
         bools = torch.tensor([2, 9, 0, 9], dtype=torch.uint8).view(torch.bool)[::2]

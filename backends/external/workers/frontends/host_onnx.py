@@ -30,9 +30,21 @@ def start(target: Target) -> None:
     pass
 
 
+def parsed_model(case: Case) -> Any:
+    """The text leaves out the data of a large model's constants."""
+    model = onnx.parser.parse_model(case.source)
+    for each in model.graph.initializer:
+        if each.external_data:
+            place = [declared.name for declared in case.inputs].index(each.name)
+            each.ClearField("external_data")
+            each.ClearField("data_location")
+            each.raw_data = case.runs[0][place].array.data
+    return model
+
+
 def checked_model(case: Case) -> Any:
     """What the checker refuses is a fault of edgewise, and never reaches the target."""
-    model = onnx.parser.parse_model(case.source)
+    model = parsed_model(case)
     onnx.checker.check_model(model, full_check=True)
     return model
 
@@ -44,7 +56,7 @@ def checks_itself(target: Target) -> bool:
 
 def plan(target: Target, case: Case, packed: bool) -> list[Unit]:
     keep("model.onnxtxt", lambda: case.source)
-    model = onnx.parser.parse_model(case.source) if checks_itself(target) else checked_model(case)
+    model = parsed_model(case) if checks_itself(target) else checked_model(case)
     report_operators(model)
     return [Unit(case, range(len(case.runs)), model)]
 

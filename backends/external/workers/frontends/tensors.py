@@ -8,7 +8,6 @@ from typing import Any
 
 import torch
 
-from ..reproducer.literals import values_of
 from ..runtime.protocol import Argument, Array, TargetError
 
 
@@ -16,10 +15,6 @@ def release() -> str:
     """Such as "torch 2.14.1", without the suffix that names a build's accelerator."""
     number, _, build = str(torch.__version__).partition("+")
     return f"torch {number}+{build}" if build.startswith("git") else f"torch {number}"
-
-
-def tensor(dtype: str, shape: Sequence[int], values: Sequence[Any]) -> torch.Tensor:
-    return torch.tensor(values, dtype=getattr(torch, dtype)).reshape(shape).clone()
 
 
 def strided(dense: torch.Tensor, strides: Sequence[int], offset: int, length: int) -> torch.Tensor:
@@ -51,12 +46,3 @@ def from_argument(argument: Argument) -> torch.Tensor:
     ctypes.memmove(dense.data_ptr(), array.data, len(array.data))
     dense = dense.to(torch.get_default_device())
     return strided(dense, layout.strides, layout.offset, layout.length) if layout else dense
-
-
-def argument_source(argument: Argument) -> str:
-    """Python that makes the same tensor. It may hold the names nan and inf."""
-    array, layout = argument.array, argument.layout
-    dense = f"tensor({array.dtype!r}, {list(array.shape)}, {values_of(array)})"
-    if not layout:
-        return dense
-    return f"strided({dense}, {list(layout.strides)}, {layout.offset}, {layout.length})"

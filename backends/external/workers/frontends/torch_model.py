@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -13,7 +12,7 @@ import torch
 from ..runtime.protocol import Case, Input, Result
 from ..runtime.target import RefusalError, Target
 from .host import Unit, split_outputs
-from .tensors import argument_source, from_argument, strided, tensor, to_array
+from .tensors import from_argument, to_array
 
 CASE_FILE = "<case>"
 EAGER_LAYER: dict[str, tuple[str, dict[str, str]]] = {"pytorch": ("target_torch_eager", {})}
@@ -56,10 +55,11 @@ def model_source(cases: Sequence[Case], copied: Sequence[Sequence[int]] = ()) ->
         tag = f"_{number}" if len(cases) > 1 else ""
         functions.append(case.source.replace("def program(", f"def program{tag}("))
         names = [f"{'self.' * each.constant}{each.name}{tag}" for each in case.inputs]
-        for declared, name, argument in zip(case.inputs, names, case.runs[0], strict=True):
+        for at, (declared, name) in enumerate(zip(case.inputs, names, strict=True)):
             if declared.constant:
                 kind = "Parameter" if isinstance(declared, TrainedInput) else "Buffer"
-                buffers.append(f"{name} = torch.nn.{kind}({argument_source(argument)})")
+                value = f"from_argument(cases[{number}].runs[0][{at}])"
+                buffers.append(f"{name} = torch.nn.{kind}({value})")
             else:
                 parameters.append(name)
         copies = [names[at] for at in copied[number]] if copied else []
@@ -87,8 +87,8 @@ def make_model(
     names: Mapping[str, Any] | None = None,
 ) -> Any:
     """`names` are further globals of the programs."""
-    scope: dict[str, Any] = {"__name__": "case", "nan": math.nan, "inf": math.inf}
-    scope.update(names or {}, tensor=tensor, strided=strided)
+    scope: dict[str, Any] = {"__name__": "case"}
+    scope.update(names or {}, from_argument=from_argument, cases=cases)
     exec(compile(model_source(cases, copied), CASE_FILE, "exec"), scope)
     return scope["Model"]()
 

@@ -43,7 +43,7 @@ def node_lines(nodes: Sequence[str], columns: int) -> list[str]:
 
 def model_lines(source: str, style: Style) -> list[str]:
     """A statement that makes `model`."""
-    if style.attaches_model:
+    if style.attaches_model or '"location"' in source:  # the latter has its weights elsewhere
         return [f'model = onnx.load(pathlib.Path(__file__).with_name("{MODEL_FILE}"))  # attached']
     header, signature, *rest = source.strip().splitlines()
     opening = rest.index("{")
