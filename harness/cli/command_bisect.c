@@ -1,7 +1,6 @@
 // `bisect`: from flags to one of its two searches.
 #include "harness/cli/bisect/bisect.h"
 
-// `git bisect run` stops at this, whereas it would take EXIT_TROUBLE for a bad commit.
 static bool check_flags(Invocation *invocation) {
     const char *const *values = invocation->arguments.values;
     Diagnostic *trouble = &invocation->trouble;

@@ -80,11 +80,11 @@ test_a_misuse_is_no_verdict_on_a_commit() {
         '-b cpu --verdict timeout --says x' '-b cpu --verdict crash --from 1' \
         '-b cpu --verdict crash --timeout x' '-b onnxruntime --verdict crash'; do
         # shellcheck disable=SC2086 # several words
-        ew 128 bisect --git --misspelt
-    ew 128 bisect --git cases/neg.json $flags --json
+        ew 128 bisect --git cases/neg.json $flags --json
         json '.error | length > 0'
     done
     jq '.runs[0].outputs = [{dtype: "float32", shape: [3], data: [0, 0, 0]}]' cases/neg.json >stale.json
+    ew 128 bisect --git --misspelt
     ew 128 bisect --git stale.json -b cpu --verdict wrong-value
     has err "would fail on every build"
 }

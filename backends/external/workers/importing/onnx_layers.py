@@ -131,7 +131,13 @@ def normalized_shape(node: Node) -> str:
 
 def layer_norm(node: Node) -> list[str]:
     weights = f"{node[1]}, {node[2]}"
-    return [f"F.layer_norm({node[0]}, {normalized_shape(node)}, {weights}, {epsilon(node)})"]
+    axes = [*range(node.axis(-1), node.rank())]
+    variance = f"{node[0]}.float().var({axes}, correction=0, keepdim=True)"
+    return [
+        f"F.layer_norm({node[0]}, {normalized_shape(node)}, {weights}, {epsilon(node)})",
+        f"{node[0]}.float().mean({axes}, True)",
+        f"({variance} + {node.get('epsilon', 1e-5)}).rsqrt()",
+    ]
 
 
 def rms_norm(node: Node) -> list[str]:
