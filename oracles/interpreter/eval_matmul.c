@@ -5,6 +5,7 @@
 
 // From this many terms on, a product is too slow for arithmetic that notices an exact result.
 static const double MANY_TERMS = 1 << 20;
+enum { BLOCK_ELEMENTS = 1 << 17 };
 
 static Element dot(Machine *machine, const View *row, const View *column) {
     Pointwise multiply = {machine, OP_MUL, row->dtype, .is_term = true};
@@ -64,25 +65,18 @@ static bool takes_fast_dots(const Machine *machine, const View *result, int64_t 
                                  result->dtype != DTYPE_FLOAT64 && !machine->regrouping);
 }
 
-static View *matrix_product(Machine *machine, const View *a, const View *b) {
+static void multiply_into(Machine *machine, View *result, const View *a, const View *b, bool fast) {
     int a_inner = a->shape.rank - 1, b_inner = b->shape.rank - 2;
-    if (a->shape.dims[a_inner] != b->shape.dims[b_inner])
-        machine_reject(machine, "shapes %s and %s cannot be multiplied",
-                       shape_text(machine->arena, &a->shape),
-                       shape_text(machine->arena, &b->shape));
-    Shape rows = a->shape, columns = b->shape;
-    rows.dims[a_inner] = columns.dims[b_inner] = 1;
-    Shape shape = shape_broadcast(machine, &rows, &columns);
-    View *result = view_fresh(machine, a->dtype, &shape, NULL), row, column;
-    View row_starts = matmul_starts(machine, a, a_inner, &shape, &row);
-    View column_starts = matmul_starts(machine, b, b_inner, &shape, &column);
+    const Shape *shape = &result->shape;
+    View row, column;
+    View row_starts = matmul_starts(machine, a, a_inner, shape, &row);
+    View column_starts = matmul_starts(machine, b, b_inner, shape, &column);
     int64_t length = a->shape.dims[a_inner];
-    bool fast = takes_fast_dots(machine, result, length);
     if (fast)
         arena_reset(machine->scratch);
-    Vectors left = fast ? read_vectors(machine, a, a_inner, &shape) : (Vectors){0};
-    Vectors right = fast ? read_vectors(machine, b, b_inner, &shape) : (Vectors){0};
-    FOR_EACH_INDEX (index, &shape) {
+    Vectors left = fast ? read_vectors(machine, a, a_inner, shape) : (Vectors){0};
+    Vectors right = fast ? read_vectors(machine, b, b_inner, shape) : (Vectors){0};
+    FOR_EACH_INDEX (index, shape) {
         int64_t i = view_at(&left.numbers, index), k = view_at(&right.numbers, index);
         if (fast && dot_suits(left.kinds[i], right.kinds[k])) {
             Real sum =
@@ -94,6 +88,41 @@ static View *matrix_product(Machine *machine, const View *a, const View *b) {
         column.offset = view_at(&column_starts, index);
         view_set(machine, result, index, dot(machine, &row, &column));
     }
+}
+
+// Halves the larger operand until both are small, since read_vectors takes ten times their room.
+static void multiply_in_blocks(Machine *machine, View *result, const View *a, const View *b) {
+    bool splits_rows = view_count(a) > view_count(b);
+    const View *larger = splits_rows ? a : b;
+    int from_end = splits_rows ? 2 : 1;
+    int64_t size = larger->shape.dims[larger->shape.rank - from_end];
+    if (view_count(larger) <= BLOCK_ELEMENTS || size == 1) {
+        multiply_into(machine, result, a, b, true);
+        return;
+    }
+    for (int half = 0; half < 2; half++) {
+        View part = *larger, block = *result;
+        int64_t start = half * (size / 2), count = half ? size - start : size / 2;
+        view_narrow(&part, part.shape.rank - from_end, start, count, 1);
+        view_narrow(&block, block.shape.rank - from_end, start, count, 1);
+        multiply_in_blocks(machine, &block, splits_rows ? &part : a, splits_rows ? b : &part);
+    }
+}
+
+static View *matrix_product(Machine *machine, const View *a, const View *b) {
+    int a_inner = a->shape.rank - 1, b_inner = b->shape.rank - 2;
+    if (a->shape.dims[a_inner] != b->shape.dims[b_inner])
+        machine_reject(machine, "shapes %s and %s cannot be multiplied",
+                       shape_text(machine->arena, &a->shape),
+                       shape_text(machine->arena, &b->shape));
+    Shape rows = a->shape, columns = b->shape;
+    rows.dims[a_inner] = columns.dims[b_inner] = 1;
+    Shape shape = shape_broadcast(machine, &rows, &columns);
+    View *result = view_fresh(machine, a->dtype, &shape, NULL);
+    if (takes_fast_dots(machine, result, a->shape.dims[a_inner]))
+        multiply_in_blocks(machine, result, a, b);
+    else
+        multiply_into(machine, result, a, b, false);
     return result;
 }
 

@@ -65,11 +65,11 @@ class Graph:
         if len({each.shape for each in samples}) > 1:
             raise UnsupportedError(f"the length of {name!r} differs between runs")
         for at, values in enumerate(zip(*(e.ravel().tolist() for e in samples), strict=True)):
-            text = (
-                number_text(values[0])
-                if len(set(map(repr, values))) == 1
-                else self.size_like(values, near)
-            )
+            is_fixed = len(set(map(repr, values))) == 1
+            # With one run, only a constant is known to be the same at other sizes.
+            may_vary = not is_fixed or (len(values) == 1 < values[0] and name not in self.constants)
+            text = self.size_like(values, near) if may_vary and type(values[0]) is int else None
+            text = text or number_text(values[0]) * is_fixed
             element = self.variable(name) + f"[{at}]" * (samples[0].ndim > 0)
             texts.append(f"{element}.item()" if name in self.from_data or not text else text)
         return texts

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import itertools
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -19,17 +19,11 @@ from .draft import CannotImportError
 
 Values = dict[str, Any]
 RUNS = 2
-# Tried in turn, until the model runs. Convolutions and poolings may need large images.
-SMALLEST_SIZES = (2, 8, 32, 224)
+HINT = "put your own in test_data_set_0/input_0.pb and so on, beside the model"
+# These are tried in turn, until the model runs.
+IMAGE_SIDES = (8, 32, 112)
 INTEGER_ENDS = (100, 10, 4, 2, 1)
-
-
-@dataclass(frozen=True)
-class Recipe:
-    smallest_size: int
-    is_aligned: bool  # all dynamic sizes but the first are one multiple of the smallest
-    integer_end: int
-    is_positive: bool  # floats lie between 0 and 1, where `Log` and `Acos` give no NaN
+LARGEST_FIXED_SIZE = 512
 
 
 def free_inputs(graph: Any) -> list[Any]:
@@ -50,42 +44,57 @@ def declared_dims(port: Any) -> list[int | str]:
     ]
 
 
-def sizes_for(ports: Sequence[Any], recipe: Recipe, run: int) -> dict[str, int]:
-    """They differ between runs, and unless aligned from each other, so that each can be told."""
-    names = dict.fromkeys(d for port in ports for d in declared_dims(port) if isinstance(d, str))
-    start = recipe.smallest_size
-    rest = [start + 1 + 2 * at + 3 * run for at in range(len(names))]
-    rest = [start * (1 + run)] * len(names) if recipe.is_aligned else rest
-    # The first is taken for the batch, which stays small.
-    first = rest[:1] if recipe.is_aligned and start == SMALLEST_SIZES[0] else [2 - run]
-    return dict(zip(names, [*first, *rest], strict=False))
+def sizes_in_constants(graph: Any) -> list[int]:
+    tensors = [*graph.initializer, *(each.t for node in graph.node for each in node.attribute)]
+    lists = [e for e in tensors if e.data_type == onnx.TensorProto.INT64 and np.prod(e.dims) <= 8]
+    counts = Counter(n for each in lists for n in onnx.numpy_helper.to_array(each).ravel().tolist())
+    return [size for size, _ in counts.most_common() if 0 < size <= LARGEST_FIXED_SIZE][:10]
 
 
-def draw(port: Any, sizes: Mapping[str, int], recipe: Recipe, random: Any) -> Any:
-    shape = [sizes[dim] if isinstance(dim, str) else dim for dim in declared_dims(port)]
+def size_choices(count: int, graph: Any) -> Iterator[list[list[int]]]:
+    """For each run, `count` dynamic sizes. The first is taken for the batch, and stays small."""
+    runs = range(RUNS if count else 1)
+    # Sizes that differ between runs and from each other can be told apart later.
+    yield [[2 - run, *(3 + 2 * at + 3 * run for at in range(count))] for run in runs]
+    yield [[2 + 2 * run] * count for run in runs]
+    for side in IMAGE_SIDES:
+        yield [[2 - run, *[side * (1 + run)] * count] for run in runs]
+    # An exporter may call a size dynamic, and yet have left its example's in a constant.
+    for batch, size in itertools.product(sizes_in_constants(graph), repeat=2):
+        yield [[batch, *[size] * count]]
+
+
+def draw(port: Any, shape: Sequence[int], integer_end: int, is_positive: bool, random: Any) -> Any:
     dtype = onnx.helper.tensor_dtype_to_np_dtype(port.type.tensor_type.elem_type)
     if "mask" in port.name.lower() or dtype == np.bool_:
         is_kept = np.array(random.random(shape) < 0.75)
         is_kept[(..., slice(1)) if shape else ...] = True  # no row is masked whole
         return is_kept.astype(dtype)
     if np.issubdtype(dtype, np.integer):
-        end = min(2, recipe.integer_end) if "type" in port.name.lower() else recipe.integer_end
+        end = min(2, integer_end) if "type" in port.name.lower() else integer_end
         return np.array(random.integers(0, end, shape), dtype)
-    floats = random.uniform(0.1, 0.9, shape) if recipe.is_positive else random.normal(size=shape)
+    floats = random.uniform(0.1, 0.9, shape) if is_positive else random.normal(size=shape)
     return np.array(floats, dtype)
 
 
-def drawn_feeds(ports: Sequence[Any]) -> Iterator[list[Values]]:
-    is_dynamic = any(isinstance(dim, str) for port in ports for dim in declared_dims(port))
+def draw_feed(ports: Sequence[Any], sizes: Mapping[str, int], *how: Any) -> Values:
+    shapes = [[sizes[d] if isinstance(d, str) else d for d in declared_dims(e)] for e in ports]
+    return {port.name: draw(port, shape, *how) for port, shape in zip(ports, shapes, strict=True)}
+
+
+def drawn_feeds(graph: Any) -> Iterator[list[Values]]:
+    ports = free_inputs(graph)
+    names = dict.fromkeys(d for port in ports for d in declared_dims(port) if isinstance(d, str))
     seen = set()
-    for choice in itertools.product(SMALLEST_SIZES, (False, True), INTEGER_ENDS, (False, True)):
-        recipe, random = Recipe(*choice), np.random.default_rng(0)
-        runs = [sizes_for(ports, recipe, run) for run in range(RUNS if is_dynamic else 1)]
-        feeds = [{each.name: draw(each, sizes, recipe, random) for each in ports} for sizes in runs]
-        key = hash(tuple(each.tobytes() for feed in feeds for each in feed.values()))
-        if key not in seen:
-            seen.add(key)
-            yield feeds
+    for runs in size_choices(len(names), graph):
+        # Floats between 0 and 1 give no NaN in `Log` or `Acos`.
+        for end, is_positive in itertools.product(INTEGER_ENDS, (False, True)):
+            how = end, is_positive, np.random.default_rng(0)
+            feeds = [draw_feed(ports, dict(zip(names, own, strict=False)), *how) for own in runs]
+            key = hash(tuple((e.shape, e.tobytes()) for feed in feeds for e in feed.values()))
+            if key not in seen:
+                seen.add(key)
+                yield feeds
 
 
 def stored_feeds(path: Path, ports: Sequence[Any]) -> list[Values]:
@@ -126,21 +135,20 @@ def sample(model: Any, path: Path) -> list[Values]:
     """For each run, every value of the graph but its initializers."""
     ports, session = free_inputs(model.graph), open_with_all_values(model)
     stored = stored_feeds(path, ports)
-    first_error, with_nan = None, None
-    for feeds in [stored] if stored else drawn_feeds(ports):
+    errors: Counter[str] = Counter()
+    with_nan = None
+    for feeds in [stored] if stored else drawn_feeds(model.graph):
         try:
             runs = evaluate(session, feeds)
         except Exception as error:
-            first_error = first_error or error
+            errors[str(error)] += 1
             continue
         if not has_nan(runs):
             return runs
         if with_nan:
-            return with_nan
+            break
         with_nan = runs
     if with_nan:
         return with_nan
-    raise CannotImportError(
-        f"ONNX Runtime fails on {'its stored inputs' if stored else 'every input that was tried'}; "
-        f"test_data_set_0/input_0.pb and so on, beside the model, supply them: {first_error}"
-    )
+    tried = "its stored inputs" if stored else f"all inputs that were tried ({HINT})"
+    raise CannotImportError(f"ONNX Runtime fails on {tried}: {errors.most_common(1)[0][0]}")
