@@ -36,22 +36,13 @@ static bool mutate(Arena *arena, Random *random, const GeneratorOptions *options
     return true;
 }
 
-static bool is_narrowed(const GeneratorOptions *options) {
-    bool skips = options->profile != PROFILE_ALL || options->required_count > 0;
-    for (int op = 0; op < op_count(); op++)
-        skips |= options->skip_op[op];
-    for (int dtype = 0; dtype < DTYPE_COUNT; dtype++)
-        skips |= options->skip_dtype[dtype];
-    return skips;
-}
-
 bool generate_or_derive(Arena *arena, const GeneratorOptions *options, uint64_t seed,
                         uint64_t index, Generated *generated, Diagnostic *diagnostic) {
     if (!options->parent)
         return generate_case(arena, options, seed, index, generated, diagnostic);
     Random random = random_seeded(seed, index);
     // Only the mutator obeys the narrowing flags.
-    bool may_vary = !is_narrowed(options);
+    bool may_vary = !generator_options_are_narrowed(options);
     if (options->keeps_program || (may_vary && random_percent(&random, ONLY_INPUTS_PERCENT)))
         return vary_inputs(arena, &random, options->parent, options->runs, generated, diagnostic);
     for (int tries = 0; tries < TRIES; tries++) {

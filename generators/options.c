@@ -160,6 +160,20 @@ bool generator_options_parse(const GeneratorFlags *flags, GeneratorOptions *opti
            (!flags->profile || parse_profile(flags->profile, options, diagnostic));
 }
 
+int generator_options_skipped_ops(const GeneratorOptions *options) {
+    int skipped = 0;
+    for (int op = 0; op < op_count(); op++)
+        skipped += options->skip_op[op];
+    return skipped;
+}
+
+bool generator_options_are_narrowed(const GeneratorOptions *options) {
+    bool skips = options->profile != PROFILE_ALL || options->required_count > 0;
+    for (int dtype = 0; dtype < DTYPE_COUNT; dtype++)
+        skips |= options->skip_dtype[dtype];
+    return skips || generator_options_skipped_ops(options) > 0;
+}
+
 bool generator_options_require(const GeneratorOptions *options, OpId op) {
     for (int i = 0; i < options->required_count; i++)
         if (options->required[i] == op)

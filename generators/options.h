@@ -53,6 +53,10 @@ typedef struct {
 bool generator_options_parse(const GeneratorFlags *flags, GeneratorOptions *options,
                              Diagnostic *diagnostic);
 
+int generator_options_skipped_ops(const GeneratorOptions *options);
+// Whether any flag rules out some cases.
+bool generator_options_are_narrowed(const GeneratorOptions *options);
+
 bool generator_options_require(const GeneratorOptions *options, OpId op);
 // Whether the program has what --require-op asks for.
 bool generator_options_are_met(const GeneratorOptions *options, const Program *program);

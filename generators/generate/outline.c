@@ -50,18 +50,11 @@ static double motif_share(const GeneratorOptions *options) {
     return has_other_aim && !options->own_motifs ? MOTIF_SHARE / 2 : MOTIF_SHARE;
 }
 
-static int count_skipped(const GeneratorOptions *options) {
-    int skipped = 0;
-    for (int op = 0; op < op_count(); op++)
-        skipped += options->skip_op[op];
-    return skipped;
-}
-
 // One that the options rule out is left out; where motifs have been asked for, another is sought.
 static void add_to_chain(Outline *outline, Random *random, const GeneratorOptions *options,
                          double place) {
     bool insists = options->own_motifs || profile_is_of_motifs(options->profile);
-    bool is_narrowed = count_skipped(options) > 0;
+    bool is_narrowed = generator_options_skipped_ops(options) > 0;
     for (int left = insists ? MOST_SOUGHT : 1; left > 0; left--) {
         Insertion wanted = {motif_at(options, place), .tries = 2};
         if (!is_narrowed || motif_is_admitted(options, random, &wanted)) {
@@ -87,7 +80,7 @@ static void seek_motif_with_required(Outline *outline, Random *random,
 static bool draws_large(Random *random, const GeneratorOptions *options) {
     // With few operators, cases are so cheap that the large ones would take most of the time.
     return options->large || (options->full_mix && random_percent(random, LARGE_PERCENT) &&
-                              count_skipped(options) < op_count() / 2);
+                              generator_options_skipped_ops(options) < op_count() / 2);
 }
 
 Outline outline_draw(Random *random, const GeneratorOptions *options, uint64_t seed,

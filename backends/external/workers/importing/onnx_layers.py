@@ -165,12 +165,14 @@ def interpolation(node: Node) -> str:
     mode, is_old = node.get("mode", "nearest"), node.graph.opset < 11
     placing = "asymmetric" if is_old else node.get("coordinate_transformation_mode", "half_pixel")
     rounding = "floor" if is_old else node.get("nearest_mode", "round_prefer_floor")
-    is_centered = placing in ("half_pixel", "pytorch_half_pixel")
+    extents = list(zip(node.sample().shape[2:], node.result().shape[2:], strict=True))
+    has_point = any(new == 1 < old for old, new in extents)
+    is_centered = placing == "half_pixel" or (placing == "pytorch_half_pixel" and not has_point)
     if mode == "nearest":
         is_floor = (placing, rounding) == ("asymmetric", "floor")
-        node.require(
-            is_floor or (is_centered and "round" in rounding), f"{placing} with {rounding}"
-        )
+        has_no_ties = "round" in rounding and all(new % old == 0 for old, new in extents)
+        is_exact = is_centered and (has_no_ties or rounding == "round_prefer_ceil")
+        node.require(is_floor or is_exact, f"{placing} with {rounding}")
         return "mode='nearest'" if is_floor else "mode='nearest-exact'"
     node.require(is_centered or placing == "align_corners", f"{mode} with {placing}")
     is_usual = node.get("cubic_coeff_a", -0.75) == -0.75 and not node.get("exclude_outside")
