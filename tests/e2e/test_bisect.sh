@@ -84,6 +84,7 @@ test_a_misuse_is_no_verdict_on_a_commit() {
         json '.error | length > 0'
     done
     jq '.runs[0].outputs = [{dtype: "float32", shape: [3], data: [0, 0, 0]}]' cases/neg.json >stale.json
+    ew 128 bisect --git --misspelt
     ew 128 bisect --git stale.json -b cpu --verdict wrong-value
     has err "would fail on every build"
 }
