@@ -181,7 +181,7 @@ def depth_to_space(node: Node) -> str:
 def space_to_depth(node: Node) -> str:
     block = node.get("blocksize")
     regrouped = f".unflatten(1, (-1, {block * block})).transpose(1, 2).flatten(1, 2)"
-    return f"F.pixel_unshuffle({node[0]}, {block}){regrouped}"
+    return f"F.pixel_unshuffle({node[0]}, {block}){regrouped * (node.get('mode', 'DCR') == 'DCR')}"
 
 
 def triangle(node: Node) -> str:
