@@ -329,7 +329,28 @@ static bool is_plain(const View *view) {
     return true;
 }
 
+// Its numbers are exact in every evaluation, so their copies need no samples.
+static void put_constant(Machine *machine, View *result, const View *source) {
+    size_t width = dtype_size(source->dtype);
+    FOR_EACH_INDEX (index, &source->shape) {
+        int64_t from = view_at(source, index), to = view_at(result, index);
+        Element element = view_load(machine, source, from);
+        if (isnan(element.real.value)) {
+            view_put(machine, result, to, element);
+            continue;
+        }
+        if (result->storage->marks)
+            result->storage->marks[to] = 0;
+        memcpy(address_of(result, to), address_of(source, from), width);
+    }
+}
+
 void view_put_all(Machine *machine, View *result, const View *source) {
+    if (machine->sampling && source->storage->constant && result->dtype == source->dtype &&
+        dtype_is_float(source->dtype)) {
+        put_constant(machine, result, source);
+        return;
+    }
     // Every evaluation of the second oracle must store the same elements, exact or not.
     if (!machine->sampling && result->dtype == source->dtype &&
         shape_equal(&result->shape, &source->shape) && !result->storage->marks &&
