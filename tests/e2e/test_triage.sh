@@ -22,7 +22,7 @@ test_what_is_left_of_a_repeat_is_run() {
         mv edited "$file"
     done
     BUGS='Neg any refuse, Abs any add-one' toy 1 triage night
-    titles "error in run: bad operand" "abs returns wrong values"
+    titles "neg fails in run: bad operand" "abs returns wrong values"
 }
 
 test_no_reduce_only_queues_and_triage_works_it_off() {
@@ -38,7 +38,7 @@ test_no_reduce_only_queues_and_triage_works_it_off() {
     has err "only where you name it with -b"
     toy 1 triage night
     json '.pending == 0 and .cases == 0'
-    titles "neg returns wrong values" "error in run: bad operand"
+    titles "neg returns wrong values" "abs fails in run on int32: bad operand"
     queue_is_empty night
     toy 0 triage night
 }

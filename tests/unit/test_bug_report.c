@@ -5,6 +5,7 @@
 #include "oracles/survey.h"
 #include "reports/bug_report.h"
 #include "reports/title.h"
+#include "tests/support/cases.h"
 #include "tests/support/testing.h"
 
 static void a_title_has_the_operator_the_symptom_and_what_the_bug_needs(void **state) {

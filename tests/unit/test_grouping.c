@@ -52,12 +52,12 @@ static void a_culprit_alone_makes_no_two_failures_one(void **state) {
 static void a_hang_or_a_bare_crash_is_told_by_its_operators(void **state) {
     Outcome hang = {VERDICT_TIMEOUT, "run", "no answer"},
             crash = {VERDICT_CRASH, "compile", "killed by SIGSEGV"};
-    assert_string_equal(text_of(*state, hang, OP_NEG, 0), "timeout in run: neg");
+    assert_string_equal(text_of(*state, hang, OP_NEG, 0), "2|cpu|timeout in run: neg");
     assert_string_equal(text_of(*state, crash, OP_NEG, 0),
-                        "crash in compile: killed by SIGSEGV: neg");
+                        "2|cpu|crash in compile: killed by SIGSEGV: neg");
     crash.message = "killed by SIGSEGV in fuse";
     assert_string_equal(text_of(*state, crash, OP_NEG, 0),
-                        "crash in compile: killed by SIGSEGV in fuse");
+                        "2|cpu|crash in compile: killed by SIGSEGV in fuse");
 }
 
 int main(void) {

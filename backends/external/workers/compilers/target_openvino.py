@@ -165,6 +165,8 @@ def quote(program: Program, threads: str, device: str) -> Calls:
         else f"ov.Tensor({name})"
         for name, dtype in program.inputs.items()
     ]
+    if len(tensors) > 2 and "bfloat16" not in program.inputs.values():
+        tensors = [f"*map(ov.Tensor, ({program.arguments}))"]
     arguments = f"{json.dumps(device.upper())}, {json.dumps(config)}"
     # A call of the model would use one request for all runs.
     infer = "compiled" if len(program.case.runs) == 1 else "compiled.create_infer_request().infer"
