@@ -154,7 +154,7 @@ test_a_known_error_excuses_no_wrong_result() {
 test_a_known_crash_excuses_none_in_another_operator() {
     list_finding 'Neg int32 crash'
     BUGS='Neg int32 crash, Abs int32 crash' both 1
-    json '.failures | map(.title) == ["abs crashes in run: killed by SIGSEGV"]'
+    json '.failures | map(.title) == ["abs crashes in run on int32: killed by SIGSEGV"]'
 }
 
 run_toy_tests
