@@ -162,7 +162,7 @@ test_a_finding_that_the_campaign_folder_has_already() {
     ew 1 fuzz --seed 0 --inject mask-as-index --profile masks --cases 40 -j 1 -o nightly
     local flags=(cases/good.json --inject mask-as-index --fuzz 1h --cases 1 --profile static --ops neg)
     ew 0 gate "${flags[@]}" --seed 1 -j 1
-    refused 1 "error in import" "${flags[@]}" --seed 1 -j 1 -o nightly
+    refused 1 "fails in import" "${flags[@]}" --seed 1 -j 1 -o nightly
     truncate -s 9 nightly/findings/*.json
     refused 2 nightly/findings "${flags[@]}" --seed 1 -j 1 -o nightly
 }
