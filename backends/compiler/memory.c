@@ -13,8 +13,11 @@ typedef struct {
     int found;
 } Planner;
 
+// A buffer of bools holds nothing else: PyTorch, in copying one, turns every other byte into 1.
 static bool fits(const Planner *planner, int home) {
     const DType *dtypes = planner->loops->buffers;
+    if (dtypes[home] == DTYPE_BOOL && dtypes[planner->wanted] != DTYPE_BOOL)
+        return false;
     return planner->uses[home].count == planner->uses[planner->wanted].count &&
            dtype_size(dtypes[home]) == dtype_size(dtypes[planner->wanted]);
 }

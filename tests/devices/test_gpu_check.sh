@@ -71,6 +71,12 @@ test_part_of_the_corpus_passes_only_with_the_founding_cases() {
     has few/results.md "| corpus | OUT OF TIME | 7 of "
 }
 
+test_a_backend_that_is_stopped_as_it_starts_is_out_of_time() {
+    install_with 'jq -n "{error: \"backend cuda-emu cannot start: interrupted\"}"; exit 2'
+    check 1 --rehearsal --only cuda
+    json 'all(.steps[]; .status == "OUT OF TIME")'
+}
+
 test_a_step_with_no_time_is_no_pass() {
     install_with ''
     check 1 --rehearsal --only cuda --seconds 0

@@ -8,6 +8,7 @@ from __future__ import annotations
 import argparse
 import os
 import signal
+import subprocess
 import sys
 import tempfile
 import time
@@ -119,9 +120,10 @@ def main() -> None:
         signal.signal(number, lambda *_: STOPPING.set())
     if arguments.rehearsal:
         os.environ["CUDA_VISIBLE_DEVICES"] = ""
-    with tempfile.TemporaryDirectory(prefix="gpu-check-", ignore_cleanup_errors=True) as scratch:
-        os.environ["XDG_CACHE_HOME"] = scratch
-        results = check(arguments, Path(scratch, "details"))
+    os.environ["XDG_CACHE_HOME"] = scratch = tempfile.mkdtemp(prefix="gpu-check-")
+    results = check(arguments, Path(scratch, "details"))
+    # Not waited for: the compilers' caches are large, and the budget is spent.
+    subprocess.Popen(["rm", "-rf", scratch], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     print(f"{'Passed' if results.passed else 'Not passed'}: see {arguments.results / TABLE}")
     sys.exit(0 if results.passed else 1)
 

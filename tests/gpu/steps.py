@@ -85,10 +85,14 @@ def read_answer(path: Path, code: int) -> dict[str, Any]:
         return {"error": f"edgewise ended with status {code}, and gave no answer", "code": code}
 
 
+def was_stopped(answer: dict[str, Any]) -> bool:
+    pattern = r"(backend \S+ cannot start: )?interrupted(\n.*)?"
+    return bool(re.fullmatch(pattern, answer.get("error", ""), re.DOTALL))
+
+
 def troubles_of(answer: dict[str, Any]) -> list[str]:
     unread = [each["message"] for each in answer.get("errors", ())]
-    error = answer.get("error", "interrupted")
-    return unread if error == "interrupted" else [*unread, error]
+    return [*unread, answer["error"]] if "error" in answer and not was_stopped(answer) else unread
 
 
 def verdict_of(result: dict[str, Any]) -> str:
@@ -151,7 +155,7 @@ class Runner:
             step.status = PASSED if step.cases == step.of else IN_PART
         for shard, answer in zip(shards, answers, strict=True):
             left = [case for case in shard if case not in ended]
-            if left and answer.get("error") == "interrupted":
+            if left and was_stopped(answer):
                 step.notes.append(f"It was stopped during {self.short_name(left[0])}.")
 
     def bool_buffer(self, step: Step, until: float) -> None:

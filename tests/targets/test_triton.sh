@@ -25,4 +25,13 @@ test_aoti_triton_as_far_as_export() {
     ew 0 gate "$founding/mask-read.json" "$conformance/abs.write.json.gz" -b aoti-triton:up-to=export
 }
 
+# The exported graph copies its buffers, and a copy of bools keeps only 0 and 1.
+test_aoti_triton_keeps_other_bytes_out_of_bool_buffers() {
+    jq -n '{edgewise: 1, inputs: ["m: bool[3]", "x: int8[3]"], layouts: {m: {steps: [2]}},
+        program: ["a = (m & (x > 0)).cumsum(0).flip(0) > 1", "b = a.cumsum(0).to(torch.int8) * x",
+                  "return b.cumsum(0, dtype=torch.int8)"],
+        runs: [{inputs: {m: {shape: [3], data: [true, false, true]}, x: {shape: [3], data: [5, 6, 7]}}}]}' >a.json
+    ew 0 gate a.json -b aoti-triton:up-to=export,disable=fuse
+}
+
 run_tests

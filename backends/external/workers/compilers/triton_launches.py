@@ -8,7 +8,7 @@ from typing import Any
 import torch
 
 from .triton_interpreter import interpret
-from .triton_memory import CANARY_BYTES, Memory, bytes_of
+from .triton_memory import CANARY_BYTES, POISON, Memory, bytes_of
 
 
 class Recorder(Memory):
@@ -63,7 +63,11 @@ class Recorder(Memory):
             if (tensor.dtype, tensor.shape) != (buffer.dtype, buffer.shape):
                 raise ValueError("the model returned a buffer of another dtype or size")
             size = len(bytes_of(buffer)) - CANARY_BYTES
-            bytes_of(buffer)[:size] = bytes_of(tensor)[:size]
+            old, new = bytes_of(buffer)[:size], bytes_of(tensor)[:size]
+            if buffer.dtype == torch.bool and number < len(self.given):
+                # A copy of bools turns the poison in the gaps of a strided input into 1.
+                new = torch.where((old == POISON) & (new == 1), old, new)
+            old.copy_(new)
 
 
 class Launches(torch.nn.Module):
