@@ -92,9 +92,9 @@ def make_lane(backend: Backend, jobs: int, details: Path, arguments: argparse.Na
     prefix, label = arguments.prefix.resolve(), backend.label(arguments.rehearsal)
     corpus, folder = prefix / "share/edgewise/corpus", details / backend.name
     folder.mkdir(parents=True)
-    steps = [Step(label, "bool-buffer", of=1), Step(label, "corpus", of=len(ordered_cases(corpus)))]
-    runner = Runner(prefix / "bin/edgewise", corpus, backend, label, jobs, folder)
-    return runner, [*steps, Step(label, "campaign")]
+    sizes = {"bool-buffer": 1, "corpus": len(ordered_cases(corpus)), "campaign": None}
+    steps = [Step(label.partition(":nvrtc=")[0], name, of=size) for name, size in sizes.items()]
+    return Runner(prefix / "bin/edgewise", corpus, backend, label, jobs, folder), steps
 
 
 def check(arguments: argparse.Namespace, details: Path) -> Results:

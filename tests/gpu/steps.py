@@ -178,13 +178,11 @@ class Runner:
         step.verdicts = {name: count for name, count in answer.get("verdicts", {}).items() if count}
         step.notes = troubles_of(answer)
         step.notes += [f"Finding {x['id']}: {x['title']}" for x in answer.get("findings", ())]
-        if answer.get("pending"):
-            step.notes.append(f"Failures that wait for `edgewise triage`: {answer['pending']}")
-        if step.cases and answer["code"] != 0 and not step.notes:
-            step.notes.append(f"edgewise exited {answer['code']}.")
-        if step.notes:
+        if step.notes or step.verdicts.keys() - HARMLESS:
             step.status = FAILED
-        elif "pass" not in step.verdicts or STOPPING.is_set():
-            step.status = OUT_OF_TIME
-        else:
+        elif answer["code"] == 0 and "pass" in step.verdicts and not STOPPING.is_set():
             step.status = PASSED
+        else:  # no case has passed yet, or one that was cut off may be a hang
+            step.status = OUT_OF_TIME
+        if answer.get("pending"):
+            step.notes.append(f"Cases that wait for `edgewise triage`: {answer['pending']}")

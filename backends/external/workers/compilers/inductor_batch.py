@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import ctypes
+import inspect
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -40,6 +41,11 @@ class Library(codecache.CppCodeCache):
     cache: dict[str, Any] = {}  # noqa: RUF012
     cpp_compile_command_flags = codecache.CppPythonBindingsCodeCache.cpp_compile_command_flags
     _get_uncompiled_header = codecache.CppPythonBindingsCodeCache._get_uncompiled_header
+
+
+# An older release always builds for the processor's vectors, and has no such parameter.
+LOAD_PARAMETERS = inspect.signature(Library.load_async).parameters
+VECTORIZED = {"needs_vec_isa": True} if "needs_vec_isa" in LOAD_PARAMETERS else {}
 
 
 @dataclass
@@ -114,7 +120,7 @@ class Batch:
         while kernels := [each for each in kernels if each.owners - refused]:
             texts = [kernel.text(number) for number, kernel in enumerate(kernels)]
             try:
-                library = Library.load(HEAD + "".join(texts), needs_vec_isa=True)
+                library = Library.load(HEAD + "".join(texts), **VECTORIZED)
             except exc.CppCompileError as error:
                 refused.update(*(each.owners for each in blamed(error.output, kernels)))
                 continue

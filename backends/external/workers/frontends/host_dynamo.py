@@ -16,11 +16,7 @@ from . import dynamo_screening, dynamo_watch
 from .dynamo_program import Program, dynamic_axes, marked_tensors
 from .host import Runner, Unit, whole
 from .torch_device import use_device, use_device_in_script
-from .torch_model import (
-    EAGER_LAYER,
-    make_model,
-    results_at,
-)
+from .torch_model import EAGER_LAYER, make_model, results_at
 from .torch_script import Runs, define_program, make_inputs
 from .tracing import tracing_limits
 from .training import for_training

@@ -22,13 +22,7 @@ from .arrays import from_numpy, to_numpy
 from .export_plan import Export, Planner, automatic_dims, export, reasoning, shapes_source
 from .host import Runner, Unit, split_outputs
 from .torch_device import use_device, use_device_in_script
-from .torch_model import (
-    EAGER_LAYER,
-    make_model,
-    results_at,
-    tensors_at,
-    tensors_of,
-)
+from .torch_model import EAGER_LAYER, make_model, results_at, tensors_at, tensors_of
 from .torch_script import Runs, arrays_of, define_program, make_inputs
 from .tracing import tracing_limits
 

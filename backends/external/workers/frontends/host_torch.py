@@ -13,12 +13,7 @@ from ..runtime.target import Target
 from . import dynamo_watch
 from .host import Runner, Unit, whole
 from .torch_device import use_device, use_device_in_script
-from .torch_model import (
-    EAGER_LAYER,
-    make_model,
-    results_at,
-    tensors_at,
-)
+from .torch_model import EAGER_LAYER, make_model, results_at, tensors_at
 from .torch_script import Runs, define_program, make_inputs
 from .training import for_training
 
