@@ -127,8 +127,13 @@ class Node:
         value = self.attributes.get(name, default)
         return value.decode() if isinstance(value, bytes) else value
 
+    def dim(self, default: int) -> int:
+        """Its axis as it is written, since an optimizer may match only -1."""
+        return int(self.get("axis", default))
+
     def axis(self, default: int) -> int:
-        return int(self.get("axis", default) % max(self.rank(), 1))
+        """The same, counted from the front."""
+        return self.dim(default) % max(self.rank(), 1)
 
     def fixed(self, name: str, place: int, default: Any = None) -> Any:
         """A list of numbers that the program needs as literals."""

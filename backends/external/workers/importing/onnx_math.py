@@ -38,7 +38,7 @@ def in_own_dtype(node: Node, text: str) -> str:
 
 def reduced_axes(node: Node) -> list[int]:
     axes = node.fixed("axes", 1) or ([] if node.get("noop_with_empty_axes") else range(node.rank()))
-    return sorted(axis % node.rank() for axis in axes)
+    return list(axes)
 
 
 def reduce(node: Node) -> str:
@@ -52,12 +52,13 @@ def reduce(node: Node) -> str:
 
 def reduce_product(node: Node) -> str:
     keeps = bool(node.get("keepdims", 1))
-    steps = [f".prod({axis}, {keeps})" for axis in reversed(reduced_axes(node))]
+    axes = [axis % node.rank() for axis in reduced_axes(node)]
+    steps = [f".prod({axis}, {keeps})" for axis in sorted(axes, reverse=True)]
     return in_own_dtype(node, f"{node[0]}{''.join(steps)}")
 
 
 def arg_extreme(node: Node) -> str:
-    axis, method = node.axis(0), node.op.lower()
+    axis, method = node.dim(0), node.op.lower()
     call = f"{method}({axis}, {bool(node.get('keepdims', 1))})"
     if node.get("select_last_index"):
         return f"{node[0]}.shape[{axis}] - 1 - {node[0]}.flip({axis}).{call}"
@@ -76,14 +77,14 @@ def cumulative_sum(node: Node) -> str:
 
 def top_k(node: Node) -> str:
     [count] = node.numbers("k", 1)
-    return f"{node[0]}.topk({count}, {node.axis(-1)}, {bool(node.get('largest', 1))})"
+    return f"{node[0]}.topk({count}, {node.dim(-1)}, {bool(node.get('largest', 1))})"
 
 
 def softmax(node: Node) -> str:
     """Before opset 13, all axes from `axis` on count as one."""
     method = "softmax" if node.op == "Softmax" else "log_softmax"
-    axis = node.axis(-1 if node.graph.opset >= 13 else 1)
-    if node.graph.opset >= 13 or axis == node.rank() - 1:
+    axis = node.dim(-1 if node.graph.opset >= 13 else 1)
+    if node.graph.opset >= 13 or node.axis(1) == node.rank() - 1:
         return f"{node[0]}.{method}({axis})"
     return f"{node[0]}.flatten({axis}).{method}(-1).reshape({node[0]}.shape)"
 

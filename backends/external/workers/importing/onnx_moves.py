@@ -40,12 +40,13 @@ def squeeze(node: Node) -> str:
 
 
 def unsqueeze(node: Node) -> str:
-    axes = sorted(axis % node.result().ndim for axis in node.fixed("axes", 1))
+    axes = node.fixed("axes", 1)
+    axes = axes if len(axes) == 1 else sorted(axis % node.result().ndim for axis in axes)
     return f"{node[0]}{''.join(f'.unsqueeze({axis})' for axis in axes)}"
 
 
 def split(node: Node) -> list[str]:
-    axis, count = node.axis(0), len(node.proto.output)
+    axis, count = node.dim(0), len(node.proto.output)
     piece = f"({node[0]}.shape[{axis}] + {count - 1}) // {count}"
     given = node.numbers("split", 1)
     pieces = node.let(f"{node[0]}.split({listed(given) if given else piece}, {axis})")
@@ -84,7 +85,7 @@ def positions(node: Node, axis: int) -> str:
 def gather(node: Node) -> str:
     axis = node.axis(0)
     if node.rank(1) == 0 and node.proto.input[1] in node.graph.constants:
-        return f"{node[0]}.select({axis}, {node.numbers('indices', 1)[0]})"
+        return f"{node[0]}.select({node.dim(0)}, {node.numbers('indices', 1)[0]})"
     return f"{node[0]}[{':, ' * axis}{node[1]}]"
 
 
@@ -200,11 +201,11 @@ RULES: dict[str, Rule] = {
     "Squeeze": squeeze,
     "Unsqueeze": unsqueeze,
     "Transpose": lambda n: f"{n[0]}.permute({n.get('perm', [*reversed(range(n.rank()))])})",
-    "Concat": lambda n: f"torch.cat({listed(n.operands())}, {n.axis(0)})",
+    "Concat": lambda n: f"torch.cat({listed(n.operands())}, {n.dim(0)})",
     "Split": split,
     "Slice": slice_of,
     "Gather": gather,
-    "GatherElements": lambda n: f"{n[0]}.gather({n.axis(0)}, {positions(n, n.axis(0))})",
+    "GatherElements": lambda n: f"{n[0]}.gather({n.dim(0)}, {positions(n, n.axis(0))})",
     "GatherND": gather_nd,
     "ScatterND": scatter_nd,
     "Scatter": scatter_elements,
