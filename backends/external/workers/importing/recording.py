@@ -75,11 +75,14 @@ def is_written(each: TracedInput) -> bool:
     return version_of(each.tensor) != each.version or not same_data(each.tensor, each.before)
 
 
-def run_traced(trace: Trace, call: Callable[[], Any]) -> Any:
-    def name_weights(module: torch.nn.Module, _: Any) -> None:
-        trace.wish_for(dict([*module.named_parameters(), *module.named_buffers()]))
+def name_weights(trace: Trace, owner: Any) -> None:
+    if isinstance(owner, torch.nn.Module):
+        trace.wish_for(dict([*owner.named_parameters(), *owner.named_buffers()]))
 
-    with register_module_forward_pre_hook(name_weights), AtenTracer(trace), Tracer(trace):
+
+def run_traced(trace: Trace, call: Callable[[], Any]) -> Any:
+    naming = register_module_forward_pre_hook(lambda module, _: name_weights(trace, module))
+    with naming, AtenTracer(trace), Tracer(trace):
         return call()
 
 
@@ -143,6 +146,7 @@ def record(
     """Calls the model, and returns its result too. What the model raises goes through."""
     (args, kwargs), trace = call, Trace(check)
     trace.wish_for(getattr(model, "__globals__", {}))
+    name_weights(trace, getattr(model, "__self__", args[0] if args else None))
     for name, leaf in leaves(named_arguments(model, args, kwargs)):
         if isinstance(leaf, torch.Tensor) and not trace.knows(leaf):
             trace.add_input(leaf, name, not isinstance(leaf, torch.nn.Parameter))
