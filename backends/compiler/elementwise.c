@@ -13,6 +13,11 @@ DType elementwise_operand_dtype(const Node *map, int k) {
     return scales && k == 1 && map->args[k]->rank <= 0 ? promote_half(map->compute) : map->compute;
 }
 
+bool elementwise_keeps_wide_operand(const Node *map) {
+    return map->arg_count > 1 && elementwise_operand_dtype(map, 1) != map->compute &&
+           map->args[1]->dtype != map->compute;
+}
+
 // PyTorch takes the scalar exponents 0.5 and -0.5 for square roots, which differ from powers at
 // -inf and -0.0; and 2 for a product, which pow may round differently.
 static Term *scalar_power(const Shapes *shapes, const Node *map, Term *base, Term *exponent) {

@@ -177,6 +177,12 @@ Node *graph_index(Graph *graph, Node *x, Node *const *indices, const int *axes, 
 // The NODE_INDEX_PUT that replaces, or adds to, what `index` reads.
 Node *graph_index_put(Graph *graph, Node *index, Node *values, bool accumulate);
 
+// What the program leaves of an input, in its final shape; NULL if nothing changed.
+static inline const Node *graph_input_after(const Graph *graph, int input) {
+    const InputEffect *effect = &graph->effects[input];
+    return effect->reshaped ? effect->reshaped : effect->contents;
+}
+
 // A flag for each node, set for the outputs and for what the program leaves of its inputs.
 bool *graph_mark_results(const Graph *graph);
 

@@ -16,14 +16,14 @@ struct Probe {
     Probe *next; // for the next run, once that has been asked about
 };
 
-static Probe *open_for(const Graph *graph, const Run *run) {
+Probe *probe_open_run(const Graph *graph, const Run *run) {
     Probe *probe = ARENA_NEW(graph->arena, Probe);
     *probe = (Probe){graph, {graph->arena}, {&probe->terms, run}};
     return probe;
 }
 
 Probe *probe_open(const Graph *graph) {
-    return open_for(graph, graph->subject->runs);
+    return probe_open_run(graph, graph->subject->runs);
 }
 
 static int64_t run_for(Probe *probe, Term *wanted) {
@@ -48,12 +48,19 @@ static int64_t run_for(Probe *probe, Term *wanted) {
     return machine_integer(&probe->machine, wanted);
 }
 
+const Shapes *probe_shapes(Probe *probe) {
+    shapes_infer(&probe->shapes, probe->graph);
+    return &probe->shapes;
+}
+
+int64_t probe_term(Probe *probe, Term *term) {
+    return term_is_constant(term) ? term->integer : run_for(probe, term);
+}
+
 int64_t probe_integer(Probe *probe, const Node *scalar) {
     if (scalar->kind == NODE_LITERAL)
         return scalar->integer;
-    shapes_infer(&probe->shapes, probe->graph);
-    Term *term = shapes_scalar(&probe->shapes, scalar);
-    return term_is_constant(term) ? term->integer : run_for(probe, term);
+    return probe_term(probe, shapes_scalar(probe_shapes(probe), scalar));
 }
 
 bool probe_every_run(Probe *probe, const Node *scalar, int64_t *value) {
@@ -61,7 +68,7 @@ bool probe_every_run(Probe *probe, const Node *scalar, int64_t *value) {
     *value = probe_integer(probe, scalar);
     for (int run = 1; run < subject->run_count; run++) {
         if (!probe->next)
-            probe->next = open_for(probe->graph, &subject->runs[run]);
+            probe->next = probe_open_run(probe->graph, &subject->runs[run]);
         probe = probe->next;
         if (probe_integer(probe, scalar) != *value)
             return false;

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "backends/compiler/import.h"
-#include "backends/external/onnx/facts.h"
+#include "backends/external/facts/facts.h"
 #include "backends/external/onnx/model.h"
 #include "corpus/case/aliases.h"
 #include "generators/generate.h"
