@@ -6,7 +6,8 @@
 #include "harness/cli/command.h"
 #include "harness/exec/judge.h"
 
-static const char *const FORMS[] = {"torch", "onnx", "ir", "c", "opencl", "cuda", "triton"};
+static const char *const FORMS[] = {"torch", "onnx",   "stablehlo", "ir",
+                                    "c",     "opencl", "cuda",      "triton"};
 
 // The backend lends its options; it need not be able to run here.
 static bool choose_compiler(Invocation *invocation, Target *target) {

@@ -20,7 +20,7 @@ static const char *model_over(Arena *arena, const char *dtype, const char *resul
         "{`inputs`: {`x`: {`shape`: [1, 2, %d], `data`: [%s]}}}]}",
         dtype, result, n, second);
     Case subject = test_case(arena, json);
-    OnnxModel model = onnx_model(arena, &subject);
+    Emitted model = onnx_model(arena, &subject);
     if (model.unsupported)
         test_fail("%s: %s", result, model.unsupported);
     return model.text;
