@@ -12,7 +12,9 @@ from .frontends.host import Runner, Unit, host_of
 from .hooks import LISTENER
 from .loading import load_layers
 from .localize.culprit import Localization, localize
-from .reproducer.script import Script
+from .reproducer.difference import read_difference
+from .reproducer.script import Failure, Script
+from .reproducer.trial import tried
 from .runtime import crashes, zygote
 from .runtime.blame import describe
 from .runtime.protocol import VERSION, Case, Channel, Result, TargetError, read_case, read_wanted
@@ -161,11 +163,18 @@ class Session:
         wanted = [read_wanted(run, payload) for run in request["wanted"]]
         case = read_case(request["cases"][0], payload)
         target = self.target_for(case)
-        script = Script(self.sources, target, wanted, request["timeout"])
-        host_of(target).write_script(target, case, script)
-        for name, contents in script.all_files().items():
+        difference = read_difference(request["difference"], case)
+        failure = Failure(request["verdict"], request["message"], difference, request["timeout"])
+
+        def write(may_quote: bool) -> Script:
+            script = Script(self.sources, target, wanted, failure, may_quote)
+            host_of(target).write_script(target, case, script)
+            return script
+
+        files, facts = tried(write) if request["export"] else (write(True).all_files(False), {})
+        for name, contents in files.items():
             self.channel.send("file", contents, name=name)
-        self.channel.send("reproduced")
+        self.channel.send("reproduced", b"", **facts)
 
     def answer(self, request: dict[str, Any], payload: bytes) -> None:
         LISTENER.phase, LISTENER.announced_slot = request["type"], None

@@ -1,8 +1,7 @@
-"""Cases as one torch.nn.Module. It is written as source, which a reproducer can quote."""
+"""Cases as one torch.nn.Module. It is written as source."""
 
 from __future__ import annotations
 
-import math
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -10,11 +9,10 @@ from typing import Any
 
 import torch
 
-from ..reproducer.script import Script
 from ..runtime.protocol import Case, Input, Result
 from ..runtime.target import RefusalError, Target
 from .host import Unit, split_outputs
-from .tensors import argument_source, from_argument, strided, tensor, to_array
+from .tensors import from_argument, to_array
 
 CASE_FILE = "<case>"
 EAGER_LAYER: dict[str, tuple[str, dict[str, str]]] = {"pytorch": ("target_torch_eager", {})}
@@ -57,10 +55,11 @@ def model_source(cases: Sequence[Case], copied: Sequence[Sequence[int]] = ()) ->
         tag = f"_{number}" if len(cases) > 1 else ""
         functions.append(case.source.replace("def program(", f"def program{tag}("))
         names = [f"{'self.' * each.constant}{each.name}{tag}" for each in case.inputs]
-        for declared, name, argument in zip(case.inputs, names, case.runs[0], strict=True):
+        for at, (declared, name) in enumerate(zip(case.inputs, names, strict=True)):
             if declared.constant:
                 kind = "Parameter" if isinstance(declared, TrainedInput) else "Buffer"
-                buffers.append(f"{name} = torch.nn.{kind}({argument_source(argument)})")
+                value = f"from_argument(cases[{number}].runs[0][{at}])"
+                buffers.append(f"{name} = torch.nn.{kind}({value})")
             else:
                 parameters.append(name)
         copies = [names[at] for at in copied[number]] if copied else []
@@ -88,8 +87,8 @@ def make_model(
     names: Mapping[str, Any] | None = None,
 ) -> Any:
     """`names` are further globals of the programs."""
-    scope: dict[str, Any] = {"__name__": "case", "nan": math.nan, "inf": math.inf}
-    scope.update(names or {}, tensor=tensor, strided=strided)
+    scope: dict[str, Any] = {"__name__": "case"}
+    scope.update(names or {}, from_argument=from_argument, cases=cases)
     exec(compile(model_source(cases, copied), CASE_FILE, "exec"), scope)
     return scope["Model"]()
 
@@ -120,31 +119,3 @@ def results_at(
         Result(own, unit.case.inputs_after(unit.run_at(step), after))
         for unit, own in zip(units, returned, strict=True)
     ]
-
-
-def define_model(script: Script, target: Target, case: Case, copied: Sequence[int] = ()) -> None:
-    has_layout = any(argument.layout for argument in case.runs[0])
-    script.borrow("frontends.tensors", "tensor", *["strided"] * has_layout)
-    script.define(model_source([case], [copied]))
-    if torch.get_default_device().type != "cpu":
-        script.lines.append(f"torch.set_default_device({target.device!r})")
-
-
-def inputs_source(case: Case, run: int) -> str:
-    items = [
-        argument_source(argument) + ".requires_grad_()" * isinstance(declared, TrainedInput)
-        for declared, argument in case.arguments(run)
-    ]
-    aliases = case.aliases(run)
-    for at, base, is_view in aliases:
-        items[at] = f"shared{base}{'[...]' * is_view}"
-    for base in {base for _, base, _ in aliases}:
-        items[base] = f"(shared{base} := {items[base]})"
-    return f"[{', '.join(items)}]"
-
-
-def check_run(script: Script, case: Case, run: int) -> None:
-    """Runs `compiled` on `inputs`, and checks the outputs and what has become of the inputs."""
-    places = [at for at, declared in enumerate(case.inputs) if not declared.constant]
-    script.lines += ["outputs = run(compiled, inputs)", *script.after_run]
-    script.check_run(run, {at: f"inputs[{number}]" for number, at in enumerate(places)})

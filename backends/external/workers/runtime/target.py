@@ -15,7 +15,7 @@ from .blame import Blame
 from .limits import Attempt, Limit
 from .protocol import TargetError
 
-HOSTS = ("torch", "dynamo", "export", "onnx")
+HOSTS = ("torch", "dynamo", "export", "onnx", "stablehlo")
 # The options that a host has for all its targets, and their values that a campaign tries.
 HOST_OPTIONS: Mapping[str, Mapping[str, Sequence[str]]] = {
     "export": {
