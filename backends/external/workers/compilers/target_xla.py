@@ -8,6 +8,7 @@ import jaxlib.version
 
 from ..hooks import observed
 from ..localize.culprit import Localization
+from ..reproducer.calls import Calls, Program
 from . import xla_passes
 from .xla_calls import execute, flags_for, load
 from .xla_culprit import find_culprit
@@ -48,3 +49,22 @@ def compile(module: str, threads: str, **options: str) -> Any:
 
 def run(compiled: Any, inputs: list[Any]) -> list[Any]:
     return execute(compiled, inputs)
+
+
+def quote(program: Program, threads: str, **options: str) -> Calls:
+    flags = list(flags_for(**options).items())
+    settings = [f'os.environ["PJRT_NPROC"] = "{threads}"  # threads'] * program.is_large
+    if {"int64", "float64"} & {*program.inputs.values(), *program.outputs.values()}:
+        settings.append('jax.config.update("jax_enable_x64", True)')
+    setup = ["options = xla_client.CompileOptions()", f"options.env_option_overrides = {flags}"]
+    given = "options" if flags else "xla_client.CompileOptions()"
+    results = f"compiled.execute(jax.device_put([{program.arguments}], cpu))"
+    return Calls(
+        [
+            *(setup if flags else []),
+            f"compiled = cpu.client.compile_and_load({program.name}, [cpu], {given})",
+        ],
+        [f"{program.unpacked} = map(np.asarray, {results})"],
+        ["import jax", "from jaxlib import xla_client"],
+        [*settings, 'cpu = jax.devices("cpu")[0]'],
+    )

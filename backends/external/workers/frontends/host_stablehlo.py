@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Sequence
 from typing import Any
 
 from ..hooks import keep
+from ..reproducer.calls import returned_places
+from ..reproducer.layout import Style
+from ..reproducer.literals import literal
+from ..reproducer.script import Script
 from ..runtime.protocol import Case, Result
 from ..runtime.target import Target
 from .arrays import from_numpy, to_numpy
@@ -57,3 +62,30 @@ def build_alone(target: Target, unit: Unit) -> Runner:
 def build(target: Target, units: Sequence[Unit]) -> Runner:
     runners = [build_alone(target, unit) for unit in units]
     return lambda step: [result for runner in runners for result in runner(step)]
+
+
+def module_lines(text: str, file: str, style: Style) -> list[str]:
+    """A statement that makes `module`."""
+    if style.attaches_model:
+        return [f'module = pathlib.Path(__file__).with_name("{file}").read_text()  # attached']
+    return f'module = """\n{text.rstrip()}"""'.splitlines()
+
+
+def write_script(target: Target, case: Case, script: Script) -> None:
+    written = [int(at) for at in re.findall(r"\bx(\d+)", case.source.partition("\n")[0])]
+    returned = returned_places(case, written)
+    program = script.program(case, "module", written)
+    calls = script.calls(program, "module", f"[{program.arguments}]")
+    actual = {case.output_count + at: each.name for at, each in enumerate(case.inputs)}
+    actual |= zip(returned, program.outputs, strict=True)
+    units = units_of(case)
+    for number, unit in enumerate(units, 1):
+        file = f"module_{number}.mlir" if len(units) > 1 else "module.mlir"
+        script.files[file] = unit.detail.encode()
+        script.body += [functools.partial(module_lines, unit.detail, file), *calls.compile, ""]
+        for run in unit.runs:
+            script.assign({each.name: literal(x.array, "np") for each, x in case.arguments(run)})
+            script.body += calls.run
+            for at in script.checked(run, returned):
+                script.check(run, at, "np", actual[at], None)
+            script.body.append("")

@@ -1,0 +1,13 @@
+"""The reference interpreter of the StableHLO specification, as a user's own compiler."""
+
+from edgewise_workers.frontends.stablehlo_modules import interpreted
+
+TAKES = "stablehlo"
+
+
+def compile(module):
+    return module
+
+
+def run(compiled, inputs):
+    return interpreted(compiled, inputs)
