@@ -1,6 +1,6 @@
 """The reference interpreter of the StableHLO specification, as a user's own compiler."""
 
-from edgewise_workers.frontends.stablehlo_modules import interpreted
+from edgewise_workers.localize.stablehlo_interpreter import interpreted
 
 TAKES = "stablehlo"
 

@@ -28,7 +28,7 @@ static const char *plain_module(Arena *arena, const char *dtype, const char *res
 
 static void a_module_has_only_what_its_results_need(void **state) {
     assert_string_equal(
-        plain_module(*state, "float32", "x + 1e20, x.mul_(1e20).shape[2] * x"),
+        plain_module(*state, "float32", "x + 1e20, x.mul_(1e20).shape[2] + x"),
         "// runs: 1, 2; also returns: x0\n"
         "func.func @main(%x0: tensor<1x2x2xf32>) -> "
         "(tensor<1x2x2xf32>, tensor<1x2x2xf32>, tensor<1x2x2xf32>) {\n"
@@ -36,7 +36,7 @@ static void a_module_has_only_what_its_results_need(void **state) {
         "  %1 = stablehlo.add %x0, %0 : tensor<1x2x2xf32>\n"
         "  %2 = stablehlo.multiply %x0, %0 : tensor<1x2x2xf32>\n"
         "  %3 = stablehlo.constant dense<2.0> : tensor<1x2x2xf32>\n"
-        "  %4 = stablehlo.multiply %2, %3 : tensor<1x2x2xf32>\n"
+        "  %4 = stablehlo.add %2, %3 : tensor<1x2x2xf32>\n"
         "  return %1, %4, %2 : tensor<1x2x2xf32>, tensor<1x2x2xf32>, tensor<1x2x2xf32>\n"
         "}\n");
 }
@@ -111,6 +111,20 @@ static void a_workaround_comes_with_the_run_that_needs_it(void **state) {
     }
 }
 
+static void a_barrier_stands_only_where_an_identity_would_show(void **state) {
+    static const char *const PARTED[] = {
+        "x + 1 + 0.001",   "(2 - x).mT - 0.3",     "x * 3 * 0.1",
+        "x * 3 / 7",       "x.half() + 1 + 2",     "((x + 1) * 1) + 0.001",
+        "x / (x - 2) / x", "(x * 30).exp().log()", "x.exp() * (-x).exp()"};
+    static const char *const JOINED[] = {
+        "x + 1 + 2",     "x * 3 * 0.5",           "x * 0.1 + 0.3",        "x / x / x",
+        "x.exp().log()", "(x + 0.1).sin() + 0.1", "x.long() + 100 + 1000"};
+    for (int i = 0; i < COUNT_OF(PARTED); i++)
+        assert_contains(plain_module(*state, "float32", PARTED[i]), "optimization_barrier");
+    for (int i = 0; i < COUNT_OF(JOINED); i++)
+        assert_lacks(plain_module(*state, "float32", JOINED[i]), "optimization_barrier");
+}
+
 // A value that has other sizes than its node aborts.
 static void every_generated_case_is_emitted(void **state) {
     int emitted = 0;
@@ -135,6 +149,7 @@ int main(void) {
         ARENA_TEST(a_size_that_data_decides_is_that_of_the_run),
         ARENA_TEST(a_position_that_data_decides_is_left_to_run_time),
         ARENA_TEST(a_workaround_comes_with_the_run_that_needs_it),
+        ARENA_TEST(a_barrier_stands_only_where_an_identity_would_show),
         ARENA_TEST(every_generated_case_is_emitted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

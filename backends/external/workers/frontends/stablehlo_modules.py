@@ -6,20 +6,8 @@ import functools
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 from jax.interpreters.mlir import make_ir_context
-from jaxlib.mlir import ir, passmanager
-from jaxlib.mlir.dialects import stablehlo
-
-from .arrays import numpy_dtype
-
-DTYPES = {
-    "i1": "bool",
-    "ui8": "uint8",
-    **{f"i{bits}": f"int{bits}" for bits in (8, 16, 32, 64)},
-    **{f"f{bits}": f"float{bits}" for bits in (16, 32, 64)},
-    "bf16": "bfloat16",
-}
+from jaxlib.mlir import ir
 
 context = functools.cache(make_ir_context)
 
@@ -42,40 +30,17 @@ def operations(module: Any) -> list[Any]:
     return [each.operation for each in main_of(module).entry_block.operations][:-1]
 
 
+def set_results(module: Any, results: Sequence[Any]) -> None:
+    main = main_of(module)
+    [*main.entry_block.operations][-1].erase()
+    ir.Operation.create("func.return", operands=results, ip=ir.InsertionPoint(main.entry_block))
+    signature = ir.FunctionType.get(main.type.inputs, [each.type for each in results])
+    main.attributes["function_type"] = ir.TypeAttr.get(signature)
+
+
 def up_to(text: str, last: int) -> str:
     """The module that returns the results of that operation instead."""
     module = parsed(text)
-    main, results = main_of(module), list(operations(module)[last].results)
     with context(), ir.Location.unknown():
-        [*main.entry_block.operations][-1].erase()
-        ir.Operation.create("func.return", operands=results, ip=ir.InsertionPoint(main.entry_block))
-        signature = ir.FunctionType.get(main.type.inputs, [each.type for each in results])
-        main.attributes["function_type"] = ir.TypeAttr.get(signature)
+        set_results(module, list(operations(module)[last].results))
     return str(module)
-
-
-def attribute_of(array: Any, of_type: Any) -> Any:
-    elements = f'"0x{array.tobytes().hex()}"'
-    if array.dtype == bool:
-        elements = str(array.tolist()).lower()
-    return ir.Attribute.parse(f"dense<{elements if array.size else ''}> : {of_type}", context())
-
-
-def array_of(attribute: Any) -> Any:
-    dtype = numpy_dtype(DTYPES[str(attribute.type.element_type)])
-    return np.array(list(attribute)).astype(dtype).reshape(attribute.type.shape)
-
-
-@functools.cache
-def chlo_expander() -> Any:
-    stablehlo.register_stablehlo_passes()
-    pipeline = "builtin.module(func.func(chlo-legalize-to-stablehlo))"
-    return passmanager.PassManager.parse(pipeline, context())
-
-
-def interpreted(text: str, inputs: Sequence[Any]) -> list[Any]:
-    """By the specification's reference interpreter, which knows no CHLO."""
-    module = parsed(text)
-    chlo_expander().run(module.operation)
-    arguments = list(map(attribute_of, inputs, main_of(module).type.inputs))
-    return [array_of(each) for each in stablehlo.eval_module(module, arguments)]

@@ -12,8 +12,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..frontends.host_stablehlo import feeds, units_of
-from ..frontends.stablehlo_modules import interpreted, operations, parsed, up_to
+from ..frontends.stablehlo_modules import operations, parsed, up_to
 from .culprit import Localization
+from .stablehlo_interpreter import interpreted
 from .symptoms import Symptom, culprit_name, explains, symptom_of
 
 Results = Callable[[list[Any]], list[Any]]
