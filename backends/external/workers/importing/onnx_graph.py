@@ -65,11 +65,11 @@ class Graph:
         if len({each.shape for each in samples}) > 1:
             raise UnsupportedError(f"the length of {name!r} differs between runs")
         for at, values in enumerate(zip(*(e.ravel().tolist() for e in samples), strict=True)):
-            text = (
-                number_text(values[0])
-                if len(set(map(repr, values))) == 1
-                else self.size_like(values, near)
-            )
+            is_fixed = len(set(map(repr, values))) == 1
+            # With one run, only a constant is known to be the same at other sizes.
+            may_vary = not is_fixed or (len(values) == 1 < values[0] and name not in self.constants)
+            text = self.size_like(values, near) if may_vary and type(values[0]) is int else None
+            text = text or number_text(values[0]) * is_fixed
             element = self.variable(name) + f"[{at}]" * (samples[0].ndim > 0)
             texts.append(f"{element}.item()" if name in self.from_data or not text else text)
         return texts
@@ -127,8 +127,13 @@ class Node:
         value = self.attributes.get(name, default)
         return value.decode() if isinstance(value, bytes) else value
 
+    def dim(self, default: int) -> int:
+        """Its axis as it is written, since an optimizer may match only -1."""
+        return int(self.get("axis", default))
+
     def axis(self, default: int) -> int:
-        return int(self.get("axis", default) % max(self.rank(), 1))
+        """The same, counted from the front."""
+        return self.dim(default) % max(self.rank(), 1)
 
     def fixed(self, name: str, place: int, default: Any = None) -> Any:
         """A list of numbers that the program needs as literals."""
