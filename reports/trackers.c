@@ -66,7 +66,7 @@ static const Section OPENVINO[] = {
     {0},
 };
 
-// Core AI has no template.
+// Core AI and XLA have no template.
 static const Section GENERAL[] = {
     {"Description", STORY | PART_PROGRAM},
     {"To reproduce", PART_SCRIPT},

@@ -23,7 +23,7 @@ targets-ready:
 	@$(MAKE) -s $(JOBS) all $(TARGET_TESTS)
 
 test-targets: targets-ready
-	@$(BUILD)/edgewise setup torch-eager inductor onnxruntime tvm triton
+	@$(BUILD)/edgewise setup torch-eager inductor onnxruntime tvm triton xla
 	@$(RUN_TARGET_TESTS) $(TARGET_TESTS)
 
 test-targets-all: targets-ready

@@ -58,6 +58,14 @@ test_openvino() {
     culprit_is "$conformance/select.empty.json.gz" openvino '"Gather (empty)"'
 }
 
+test_xla() {
+    local findings=$root/corpus/findings
+    works xla
+    ew 0 gate --corpus -b xla --known "$findings/xla.known"
+    culprit_is "$findings/xla.large-maximum-loses-nan.json" xla '"the pass dot-library-rewriter"'
+    culprit_is "$findings/xla.log1p-of-doubles.json" xla '"stablehlo.log_plus_one"'
+}
+
 # Both are fixed in the pinned release, so this also tries an environment of the user's own.
 test_the_bugs_of_onnxruntime_1_26() {
     local pinned old=$PWD/old/bin/python

@@ -53,4 +53,16 @@ test_coreai() {
     is_gap lowering exp.default
 }
 
+test_xla() {
+    matrix_case lone.json 'return x + y'
+    matrix_case swish.json 'return x * x.sigmoid()'
+    local tuned=xla:emitters=off,excess_precision=off,level=0,threads=4,vector_width=512
+    reach_of "$tuned" lone.json swish.json
+    only_by swish.json pass logistic-expander
+    is_gap pass scatter_expander
+    script_exits 0 swish.json "$tuned"
+    has exported/repro.py xla_cpu_use_fusion_emitters
+    lacks exported/repro.py xla_dump
+}
+
 run_tests

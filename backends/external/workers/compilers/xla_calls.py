@@ -14,7 +14,9 @@ from jaxlib import xla_client
 jax.config.update("jax_enable_x64", True)
 
 
-def flags_for(level: str, emitters: str, vector_width: str, excess_precision: str) -> dict[str, Any]:
+def flags_for(
+    level: str, emitters: str, vector_width: str, excess_precision: str
+) -> dict[str, Any]:
     """Only those that are not XLA's defaults."""
     flags: dict[str, Any] = {}
     if level != "3":

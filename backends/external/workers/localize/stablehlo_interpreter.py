@@ -44,7 +44,9 @@ def readable(value: Any) -> Any:
 
 
 def attribute_of(array: Any, of_type: Any) -> Any:
-    elements = str(array.tolist()).lower() if array.dtype == bool else f'"0x{array.tobytes().hex()}"'
+    elements = (
+        str(array.tolist()).lower() if array.dtype == bool else f'"0x{array.tobytes().hex()}"'
+    )
     return ir.Attribute.parse(f"dense<{elements if array.size else ''}> : {of_type}")
 
 
