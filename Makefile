@@ -15,6 +15,7 @@
 # make test-slurm        runs the cluster script on a Slurm of one node
 # make lint-workflows    checks the workflows for GitHub Actions
 # make test-workflows    runs their shell steps
+# make gpu-check         runs the GPU backends within ten minutes; `make gpu-kit` builds what it needs
 # make bench             the rates of outside compilers, beside NNSmith's
 # make conformance       writes corpus/conformance/ anew, with outputs from PyTorch
 # make opinfo            runs PyTorch's own samples of our operators, or of OPS, on the reference

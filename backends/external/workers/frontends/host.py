@@ -31,7 +31,7 @@ Runner = Callable[[int], Sequence[Result]]
 
 
 class Host(Protocol):
-    SOURCE: str  # the form in which edgewise sends it a program: "torch" or "onnx"
+    SOURCE: str  # the form in which edgewise sends it a program: see sources.c
     # What stands before the target: for each, a built-in target and its options.
     LAYERS: Mapping[str, tuple[str, Mapping[str, str]]]
 
