@@ -54,9 +54,9 @@ const Command COMMANDS[] = {
      ".pt2 file can run code too: import only what you trust.",
      FLAGS(FLAG_OUTPUT, FLAG_PICK, FLAG_TIMEOUT, FLAG_PYTHON), 1, 1},
     {"show", command_show, "CASE [--as FORM] [-b B]", "print a program, or what it compiles to",
-     "Prints the program; a PyTorch function or an ONNX model; or what the included compiler "
-     "makes\n"
-     "of it, with the options of -b (such as cpu:disable=fuse) and the fault of --inject.",
+     "Prints the program; a PyTorch function, an ONNX model or StableHLO modules; or what the\n"
+     "included compiler makes of it, with the options of -b (such as cpu:disable=fuse) and the\n"
+     "fault of --inject.",
      FLAGS(FLAG_AS, FLAG_BACKEND, FLAG_INJECT), 1, 1},
     {"backends", command_backends, "", "list the backends",
      "Lists the backends, whether each can run here, and if not, what to do.", NO_OWN_FLAGS},
