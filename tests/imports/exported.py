@@ -10,7 +10,7 @@ class Scorer(torch.nn.Module):
 
     def forward(self, batch):
         rows = batch["rows"]
-        return self.dense(rows[batch["keep"]]).softmax(-1) / rows.shape[0]
+        return self.dense(rows[batch["keep"]]).softmax(-1) * rows.shape[0] ** -0.5
 
 
 def example(count):

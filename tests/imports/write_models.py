@@ -46,6 +46,17 @@ MODELS = {
             y = GroupNormalization<num_groups = 2>(x, scale, bias)
             states = LSTM<hidden_size = 2>(x, w, r)
         }""",
+    "sizes": """<ir_version: 8, opset_import: ["" : 14]>
+        g (float[rows, columns] x) => (float[?] flat, float[?, ?] ones) <float zero = {0.0}>
+        {
+            sizes = Shape(x)
+            count = ReduceProd(sizes)
+            flat = Reshape(x, count)
+            positive = Greater(x, zero)
+            places = NonZero(positive)
+            found = Shape(places)
+            ones = ConstantOfShape(found)
+        }""",
     "determinant": """<ir_version: 8, opset_import: ["" : 14]>
         g (float[2, 2] x) => (float y) { y = Det(x) }""",
 }

@@ -39,6 +39,13 @@ test_each_program_of_a_script_can_be_picked() {
     [[ ! -e complex.json ]]
 }
 
+test_nothing_that_a_call_computes_is_folded_or_lost() {
+    ew 0 import "$imports/stateful.py" -o case.json
+    json '.inputs == ["x: float32[n, 2]", "weight: float32[2, 2]"]' case.json
+    json '[.runs[1].outputs[].dtype] == ["float32", "float16", "float32"]' case.json
+    has case.json '0.5 * x.shape[0]' ', cos"'
+}
+
 test_an_export_and_its_file_keep_their_dynamic_size() {
     ew 0 import "$imports/exported.py" -o script.json
     json '.inputs[:2] == ["batch_keep: bool[count]", "batch_rows: float32[count, 3]"]
@@ -46,18 +53,20 @@ test_an_export_and_its_file_keep_their_dynamic_size() {
     json '[.runs[].inputs.batch_keep.shape[0]] == [4, 6]' script.json
     ew 0 import scorer.pt2 -o file.json
     json '(.inputs[0] | test("\\[s[0-9]+")) and (.constants | length) == 2' file.json
+    has file.json '.shape[0]) ** (-0.5)'
     checks_something script.json file.json
 }
 
 test_onnx_models_import_or_name_what_is_lacking() {
     local name
     "$(python_of onnxruntime)" "$imports/write_models.py"
-    for name in attention convolutions functions; do
+    for name in attention convolutions functions sizes; do
         ew 0 import $name.onnx -o $name.json
         checks_something $name.json
     done
     json '.inputs[0] == "ids: int64[batch, length]" and (.program | join(" ") | test("item") | not)' \
         attention.json
+    has sizes.json '(x.shape[0] * x.shape[1])' 'x > zero'
     ew 0 gate attention.json convolutions.json functions.json -b onnxruntime
     ew 2 import determinant.onnx -o none.json
     has err 'lacks the operator Det'

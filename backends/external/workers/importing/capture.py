@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 import sys
 from collections import Counter
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any
 
 import torch
@@ -23,7 +24,7 @@ from .script_mode import ScriptMode
 from .settings import add_compile_settings, add_settings
 from .trace import users_line
 
-MOST_CALLS = 32  # of one model; a benchmark's loop needs no more
+MOST_CALLS = 32  # of one model with the same sizes; a benchmark's loop needs no more
 # PyTorch's own uses of torch.compile, such as that of torch.cond, are not the script's.
 WRAPPERS = ("torch.nn.modules.module", "torch.compiler")
 
@@ -62,11 +63,11 @@ class Capture:
         self.programs: list[Program] = []
         self.with_gradients: list[Program] = []
         self.awaiting_backward: list[Recording] = []
-        self.counts: Counter[int] = Counter()
+        self.counts: Counter[tuple[Any, ...]] = Counter()
         self.is_busy = False  # within a recording, or within one of PyTorch's exporters
         self.is_recording = False
         self.mode = ScriptMode(self.before_backward)
-        self.exported: Any = None  # the model of the latest export
+        self.exports: list[tuple[Any, Any]] = []  # each exported program, with its model
         self.packages: dict[str, tuple[Any, Mapping[str, Any]]] = {}
 
     def call(
@@ -77,8 +78,11 @@ class Capture:
         axes: DynamicAxes,
         amend: Callable[[Recording], None],
     ) -> Any:
-        self.counts[id(model)] += not self.is_busy
-        if self.is_busy or self.counts[id(model)] > MOST_CALLS:
+        if self.is_busy:
+            return model(*call[0], **call[1])
+        kind = id(model), *((e.shape, e.dtype) for _, e in leaves(call) if type(e) is torch.Tensor)
+        self.counts[kind] += 1
+        if self.counts[kind] > MOST_CALLS:
             return model(*call[0], **call[1])
         self.is_busy = self.is_recording = True
         try:
@@ -104,6 +108,10 @@ class Capture:
             return real(model, **keywords)
         if model is None:
             return functools.partial(self.compile, real, **keywords)
+        if isinstance(model, type) and issubclass(model, torch.nn.Module):
+            kind: Any = model
+            kind.forward = self.compile(real, kind.forward, **keywords)
+            return kind
         label = label_of(model, "torch.compile")
 
         def compiled(*args: Any, **kwargs: Any) -> Any:
@@ -124,7 +132,6 @@ class Capture:
     def rehearse(self, how: str, model: Any, args: Any, kwargs: Any, axes: DynamicAxes) -> None:
         """Records a call that the script only describes."""
         if not self.is_busy:
-            self.exported = model
             self.call(label_of(model, how), model, (args, kwargs), axes, undo_writes)
 
     def run_exporter(self, real: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
@@ -132,7 +139,7 @@ class Capture:
             return real(*args, **kwargs)
         self.is_busy = True
         try:
-            with _pop_mode_temporarily():
+            with nullcontext() if self.mode.has_moved else _pop_mode_temporarily():
                 return real(*args, **kwargs)
         finally:
             self.is_busy = False
@@ -144,6 +151,7 @@ class Capture:
         is_scripts = not self.is_busy
         exported = self.run_exporter(real, mod, args, kwargs, **keywords)
         if is_scripts and isinstance(exported, torch.export.ExportedProgram):
+            self.exports.append((exported, mod))
             exported.module = functools.partial(self.module_of, exported.module, mod)
         return exported
 
@@ -172,13 +180,17 @@ class Capture:
                     model, given, kwargs, keywords.get("dynamic_shapes")
                 ),
             }
-            self.rehearse("torch.onnx.export", model, given, kwargs, axes)
+            # The older exporter evaluates a model, whichever mode it is in.
+            evaluates = keywords.get("dynamo") is False and "training" not in keywords
+            in_mode = copy.deepcopy(model).eval() if evaluates else model
+            self.rehearse("torch.onnx.export", in_mode, given, kwargs, axes)
         return self.run_exporter(real, model, args, *rest, **keywords)
 
     def package(self, real: Any, exported: Any, *_: Any, **keywords: Any) -> str:
         """aoti_compile_and_package. Nothing is compiled, and no file is written."""
         path = str(keywords.get("package_path") or f"model{len(self.packages)}.pt2")
-        model = self.exported or exported.module()
+        models = [model for each, model in self.exports if each is exported]
+        model = models[0] if models else exported.module()
         self.packages[path] = model, keywords.get("inductor_configs") or {}
         return path
 
@@ -201,4 +213,4 @@ class Capture:
             (torch._inductor, "aoti_load_package", self.load_package),
         ):
             setattr(module, name, functools.partial(stand_in, getattr(module, name)))
-        torch.cuda.synchronize = lambda device=None: None
+        self.mode.install()

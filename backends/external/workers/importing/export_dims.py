@@ -39,8 +39,9 @@ def from_dynamic_shapes(model: Any, args: Any, kwargs: Any, spec: Any) -> Dynami
     """`spec` is the argument `dynamic_shapes` of torch.export."""
     if hasattr(spec, "dynamic_shapes"):  # a ShapesCollection, or AdditionalInputs
         spec = spec.dynamic_shapes(model, args, kwargs)
-    by_position = isinstance(spec, Sequence) and len(spec) == len(args) + len(kwargs)
-    values = [*args, *kwargs.values()] if by_position else named_arguments(model, args, kwargs)
+    named = named_arguments(model, args, kwargs)
+    is_flat = isinstance(spec, Sequence) and len(spec) != len(named)
+    values = [*args, *kwargs.values()] if is_flat else named
     return dict(marks(values, spec))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -13,8 +14,13 @@ import onnx.numpy_helper
 from .draft import DTYPES, CannotImportError, Names, names_in, number_text
 from .onnx_samples import Values, free_inputs
 
-# Operators whose results depend on no input's data.
+# Operators that read only the sizes of their input.
 SIZE_OPS = ("Shape", "Size")
+# Operators whose sizes come from the data of their inputs, from this one on.
+SIZED_BY_INPUTS = {
+    **dict.fromkeys(("NonZero", "Unique", "Range", "ConstantOfShape"), 0),
+    **dict.fromkeys(("Compress", "Reshape", "Slice", "Expand", "Tile", "TopK", "Split"), 1),
+}
 
 
 class UnsupportedError(Exception):
@@ -27,7 +33,8 @@ class Graph:
         self.runs = runs
         self.constants = {e.name: onnx.numpy_helper.to_array(e) for e in model.graph.initializer}
         self.inputs = [each.name for each in free_inputs(model.graph)]
-        self.from_data = set(self.inputs)
+        self.from_data = set(self.inputs)  # the values that depend on an input's data
+        self.sized_by_data: set[str] = set()  # those whose sizes do
         self.names = Names()
         self.variables = {name: self.names.new(name) for name in self.inputs}
         self.statements: list[tuple[list[str], str]] = []
@@ -48,13 +55,15 @@ class Graph:
         return name
 
     def size_like(self, sizes: Sequence[int], near: Sequence[str]) -> str | None:
-        """A size, of an input or of one of `near`, that has these values in the runs."""
+        """A size of an input or of one of `near`, or a product of two, that has these values."""
+        known: dict[tuple[int, ...], str] = {}
         for name in (*near, *self.inputs):
             by_axis = zip(*(each.shape for each in self.samples(name)), strict=True)
             for axis, own in enumerate(by_axis):
-                if list(own) == list(sizes):
-                    return f"{self.variable(name)}.shape[{axis}]"
-        return None
+                known.setdefault(own, f"{self.variable(name)}.shape[{axis}]")
+        pairs = itertools.combinations(known.items(), 2) if len(sizes) > 1 else ()
+        products = {tuple(np.multiply(a, b).tolist()): f"({x} * {y})" for (a, x), (b, y) in pairs}
+        return {**products, **known}.get(tuple(sizes))
 
     def numbers(self, name: str, near: Sequence[str]) -> list[str]:
         """The elements of a small tensor, as Python numbers.
@@ -184,6 +193,17 @@ def statements_for(
     return [([target], text) for target, text in zip(targets, texts, strict=False)]
 
 
+def note_dependence(graph: Graph, proto: Any, is_unknown: bool) -> None:
+    inputs, outputs = list(proto.input), {*proto.output} - {""}
+    sizing = inputs[SIZED_BY_INPUTS.get(proto.op_type, len(inputs)) :]
+    has_data_sizes = graph.sized_by_data & {*inputs} or graph.from_data & {*sizing}
+    reads_only_sizes = proto.op_type in SIZE_OPS
+    if has_data_sizes and not reads_only_sizes:
+        graph.sized_by_data |= outputs
+    if has_data_sizes or (not reads_only_sizes and (is_unknown or graph.from_data & {*inputs})):
+        graph.from_data |= outputs
+
+
 def add_node(graph: Graph, proto: Any, rule: Rule | None) -> None:
     node, outputs = Node(graph, proto), list(proto.output)
     while not outputs[-1]:
@@ -191,8 +211,7 @@ def add_node(graph: Graph, proto: Any, rule: Rule | None) -> None:
     if proto.op_type == "Constant":
         graph.constants[outputs[0]] = node.result()
         return
-    if proto.op_type not in SIZE_OPS and (rule is None or graph.from_data & {*proto.input}):
-        graph.from_data |= {*outputs}
+    note_dependence(graph, proto, rule is None)
     targets = [graph.variables.setdefault(name, graph.names.new(node.wish())) for name in outputs]
     try:
         graph.statements += statements_for(node, rule, targets)

@@ -54,11 +54,11 @@ def sizes_in_constants(graph: Any) -> list[int]:
 def size_choices(count: int, graph: Any) -> Iterator[list[list[int]]]:
     """For each run, `count` dynamic sizes. The first is taken for the batch, and stays small."""
     runs = range(RUNS if count else 1)
-    # Sizes that differ between runs and from each other can be told apart later.
-    yield [[2 - run, *(3 + 2 * at + 3 * run for at in range(count))] for run in runs]
+    # Each size grows by a step of its own, so that no size, product or ratio looks like another.
+    yield [[2 + run, *(3 + 2 * at + (4 + 2 * at) * run for at in range(count))] for run in runs]
     yield [[2 + 2 * run] * count for run in runs]
     for side in IMAGE_SIDES:
-        yield [[2 - run, *[side * (1 + run)] * count] for run in runs]
+        yield [[1 + 2 * run, *[side * (1 + run)] * count] for run in runs]
     # An exporter may call a size dynamic, and yet have left its example's in a constant.
     for batch, size in itertools.product(sizes_in_constants(graph), repeat=2):
         yield [[batch, *[size] * count]]

@@ -26,6 +26,14 @@ def signature(call: Recording) -> list[Any]:
     return [(e.name, e.before.dtype, arrangement_of(e.before_layout)) for e in call.inputs]
 
 
+def is_other_model(call: Recording, first: Recording) -> bool:
+    pairs = list(zip(call.inputs, first.inputs, strict=True))
+    if call.is_static and any(a.before.shape != b.before.shape for a, b in pairs):
+        return True
+    weights = [(a.before, b.before) for a, b in pairs if not a.is_argument]
+    return call.owner != first.owner and not all(same_data(*pair) for pair in weights)
+
+
 def is_repeat(call: Recording, other: Recording) -> bool:
     pairs = zip(call.inputs, other.inputs, strict=True)
     return text_of(call) == text_of(other) and all(same_data(a.before, b.before) for a, b in pairs)
@@ -44,7 +52,7 @@ class Program:
         first = self.calls[0]
         if call.problem or first.problem:
             return call.problem == first.problem
-        if signature(call) != signature(first):
+        if signature(call) != signature(first) or is_other_model(call, first):
             return False
         if all(text_of(call) == text_of(each) for each in self.calls):
             return True

@@ -18,7 +18,7 @@ from .draft import CannotImportError, Check, Draft
 from .programs import pick
 from .traced_numbers import FUNCTIONS, Scope, call, traced
 
-FOLLOW = "__follow_numbers__"
+FOLLOW, LEFT = "__follow_call__", "__follow_left_operand__"
 FOLLOWED = {"len", *(name.removeprefix("math.") for name in FUNCTIONS.values())}
 NOTHING = "the script never calls what torch.compile gave it, nor torch.export"
 MOVED = "the script asks for an accelerator; its tensors were kept on the CPU"
@@ -28,8 +28,8 @@ class OutOfTimeError(BaseException):
     """No Exception, or the script might catch it."""
 
 
-def followed(node: ast.expr) -> ast.expr:
-    return ast.Call(ast.Name(FOLLOW, ast.Load()), [node], [])
+def followed(node: ast.expr, hook: str) -> ast.expr:
+    return ast.Call(ast.Name(hook, ast.Load()), [node], [])
 
 
 class FollowNumbers(ast.NodeTransformer):
@@ -37,8 +37,7 @@ class FollowNumbers(ast.NodeTransformer):
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         self.generic_visit(node)
-        if isinstance(node.left, ast.Constant) and isinstance(node.left.value, float):
-            node.left = followed(node.left)
+        node.left = followed(node.left, LEFT)
         return node
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
@@ -46,15 +45,16 @@ class FollowNumbers(ast.NodeTransformer):
         name = getattr(node.func, "id", None) or getattr(node.func, "attr", None)
         is_plain = isinstance(node.func, ast.Name) or ast.unparse(node.func).startswith("math.")
         if name in FOLLOWED and is_plain and not node.keywords:
-            node.func = followed(node.func)
+            node.func = followed(node.func, FOLLOW)
         return node
 
 
-def following(function: Any) -> Any:
-    """Or a float literal, which then takes up the history of its right operand."""
-    if isinstance(function, float):
-        return traced(function, "", Scope(is_open=False))
+def left_operand(value: Any) -> Any:
+    """Unlike a plain float, this one takes up the history of its right operand."""
+    return traced(value, "", Scope(is_open=False)) if type(value) is float else value
 
+
+def following(function: Any) -> Any:
     def follow(*args: Any) -> Any:
         if len(args) == 1 and isinstance(args[0], torch.Tensor):
             if function is len and args[0].dim():
@@ -72,6 +72,7 @@ def run_script(path: Path, capture: Capture) -> None:
     module = sys.modules["__main__"] = types.ModuleType("__main__")
     module.__file__ = str(path)
     vars(module)[FOLLOW] = lambda each: following(each) if capture.is_recording else each
+    vars(module)[LEFT] = lambda each: left_operand(each) if capture.is_recording else each
     sys.argv = [str(path)]
     sys.path.insert(0, str(path.parent))
     torch.manual_seed(0)  # so that a script without a seed gives the same case each time

@@ -3,24 +3,38 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import inspect
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
+from unittest import mock
 
 import torch
 from torch.nn.modules.module import register_module_forward_pre_hook
 from torch.utils._pytree import tree_flatten_with_path
 
-from .aten_tracer import AtenTracer
+from ..frontends.tensors import to_array
+from .aten_tracer import BRANCHES, AtenTracer
 from .draft import Check, names_in
-from .trace import Trace, TracedInput, version_of
-from .traced_numbers import is_traced, text_of
+from .trace import Trace, TracedInput, marked_axes, version_of
+from .traced_numbers import call, is_traced, text_of
 from .tracer import Tracer
 
 # By the id of a tensor, its dynamic axes, each with its name or "".
 DynamicAxes = Mapping[int, Mapping[int, str]]
-MARKS = ("dynamic", "weak_dynamic", "unbacked", "strict_unbacked")
+# An exported graph computes its sizes with these.
+SYMBOLIC: dict[str, Any] = {
+    name: functools.partial(call, function)
+    for name, function in (
+        ("sym_float", float),
+        ("sym_int", int),
+        ("sym_max", max),
+        ("sym_min", min),
+        ("_sym_sqrt", math.sqrt),
+    )
+}
 
 
 @dataclass
@@ -35,6 +49,7 @@ class Recording:
     dynamic: dict[str, dict[int, str]]  # by input
     notices: list[str]
     problem: str
+    is_static: bool = False  # other sizes make another program, as with dynamic=False
     settings: dict[str, dict[str, str]] = field(default_factory=dict)
     live_outputs: dict[str, torch.Tensor] = field(default_factory=dict)  # that need gradients
 
@@ -44,7 +59,8 @@ def leaves(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:
     for path, leaf in tree_flatten_with_path(value)[0]:
         own = "_".join([name, *map(str, path)])
         if dataclasses.is_dataclass(leaf) and not isinstance(leaf, type):
-            yield from leaves(vars(leaf), own)
+            names = [each.name for each in dataclasses.fields(leaf)]
+            yield from leaves({each: getattr(leaf, each, None) for each in names}, own)
         else:
             yield own, leaf
 
@@ -59,16 +75,10 @@ def named_arguments(model: Any, args: Sequence[Any], kwargs: Mapping[str, Any]) 
         return {"x": args, **kwargs}
 
 
-def marked_axes(tensor: torch.Tensor) -> dict[int, str]:
-    marks = [getattr(tensor, f"_dynamo_{kind}_indices", ()) for kind in MARKS]
-    return {axis % tensor.dim(): "" for axes in marks for axis in axes}
-
-
 def same_data(one: torch.Tensor, other: torch.Tensor) -> bool:
     if (one.dtype, one.shape) != (other.dtype, other.shape):
         return False
-    one, other = (each.detach().contiguous().flatten().view(torch.uint8) for each in (one, other))
-    return bool(torch.equal(one, other))
+    return to_array(one.detach()).data == to_array(other.detach()).data
 
 
 def is_written(each: TracedInput) -> bool:
@@ -80,10 +90,15 @@ def name_weights(trace: Trace, owner: Any) -> None:
         trace.wish_for(dict([*owner.named_parameters(), *owner.named_buffers()]))
 
 
-def run_traced(trace: Trace, call: Callable[[], Any]) -> Any:
+def run_traced(trace: Trace, run: Callable[[], Any]) -> Any:
     naming = register_module_forward_pre_hook(lambda module, _: name_weights(trace, module))
-    with naming, AtenTracer(trace), Tracer(trace):
-        return call()
+    with (
+        naming,
+        mock.patch.multiple(torch, create=True, **SYMBOLIC),
+        AtenTracer(trace),
+        Tracer(trace),
+    ):
+        return run()
 
 
 def returned_by(trace: Trace, result: Any) -> list[tuple[str, torch.Tensor]]:
@@ -96,6 +111,22 @@ def returned_by(trace: Trace, result: Any) -> list[tuple[str, torch.Tensor]]:
             text = f"torch.tensor({text_of(leaf)}, dtype={dtype})"
             returned.append((text, torch.tensor(leaf, dtype=dtype)))
     return returned
+
+
+def left_behind(trace: Trace, model: Any, arguments: Any, result: Any) -> list[torch.Tensor]:
+    """What a call has computed and stored, as in a cache. A compiled graph returns that too."""
+    owners = [getattr(model, "__self__", model), *(leaf for _, leaf in leaves(arguments))]
+    owners += [part for e in owners if isinstance(e, torch.nn.Module) for part in e.modules()]
+    stored = [arguments, *(getattr(each, "__dict__", {}) for each in owners)]
+    tensors = {
+        id(e): e for _, e in leaves(stored) if isinstance(e, torch.Tensor) and trace.knows(e)
+    }
+    returned = {id(leaf) for _, leaf in leaves(result)}
+    return [
+        e
+        for at, e in tensors.items()
+        if at not in returned and trace.name_of(e) not in trace.inputs
+    ]
 
 
 def note_shared_memory(trace: Trace, written: Sequence[TracedInput]) -> None:
@@ -118,6 +149,9 @@ def finish(trace: Trace, label: str, model: Any, result: Any, axes: DynamicAxes)
     texts = [text for text, _ in returned]
     used = names_in([*trace.lines, *texts])
     inputs = [each for each in trace.inputs.values() if each.name in used]
+    others = [line for line in trace.lines if line.partition(" = ")[0] not in trace.items]
+    if trace.items - names_in([*others, *texts]):  # an item has gone where it cannot be followed
+        trace.notices.append(BRANCHES)
     return Recording(
         label,
         model,
@@ -140,11 +174,11 @@ def record(
     check: Check,
     label: str,
     model: Any,
-    call: tuple[Sequence[Any], Mapping[str, Any]],
+    arguments: tuple[Sequence[Any], Mapping[str, Any]],
     axes: DynamicAxes,
 ) -> tuple[Recording, Any]:
     """Calls the model, and returns its result too. What the model raises goes through."""
-    (args, kwargs), trace = call, Trace(check)
+    (args, kwargs), trace = arguments, Trace(check)
     trace.wish_for(getattr(model, "__globals__", {}))
     name_weights(trace, getattr(model, "__self__", args[0] if args else None))
     for name, leaf in leaves(named_arguments(model, args, kwargs)):
@@ -152,7 +186,8 @@ def record(
             trace.add_input(leaf, name, not isinstance(leaf, torch.nn.Parameter))
     try:
         result = run_traced(trace, lambda: model(*args, **kwargs))
-        return finish(trace, label, model, result, axes), result
+        results = result, left_behind(trace, model, arguments, result)
+        return finish(trace, label, model, results, axes), result
     finally:
         trace.scope.is_open = False
 

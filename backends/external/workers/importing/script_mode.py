@@ -25,10 +25,25 @@ class ScriptMode(TorchFunctionMode):
         self.has_moved = False  # whether the script has asked for an accelerator
 
     def on_cpu(self, value: Any) -> Any:
-        if not isinstance(value, (str, torch.device)) or not ACCELERATOR.fullmatch(str(value)):
+        is_named = isinstance(value, (str, torch.device)) and ACCELERATOR.fullmatch(str(value))
+        if not is_named and type(value) is not int:
             return value
         self.has_moved = True
         return "cpu"
+
+    def install(self) -> None:
+        """For what names a device without a call of the mode."""
+        start_autocast = torch.autocast.__init__
+
+        def on_cpu(
+            autocast: Any, device_type: str, dtype: Any = None, *rest: Any, **named: Any
+        ) -> None:
+            usual = torch.float16 if self.on_cpu(device_type) != device_type else None
+            start_autocast(autocast, self.on_cpu(device_type), dtype or usual, *rest, **named)
+
+        torch.autocast.__init__ = on_cpu
+        torch.cuda.synchronize = lambda device=None: None
+        torch.cuda.get_device_name = lambda device=None: "CPU"
 
     def __torch_function__(self, func: Any, kinds: Any, args: Any = (), kwargs: Any = None) -> Any:
         kwargs = dict(kwargs or {})

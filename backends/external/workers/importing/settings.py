@@ -41,6 +41,7 @@ def add_compile_settings(call: Recording, keywords: Mapping[str, Any]) -> None:
     by_mode = {} if mode == "default" else {f"mode={mode}": True}
     add_settings(call, "inductor", {**by_mode, **(keywords.get("options") or {})})
     own = call.settings["inductor"]
+    call.is_static = keywords.get("dynamic") is False
     if keywords.get("dynamic"):
         own["dynamic"] = "on"
     if not torch.is_grad_enabled():

@@ -22,6 +22,9 @@ SYMBOLS = {
 }
 PLACEMENT = ("device", "layout", "pin_memory", "non_blocking", "requires_grad")
 
+# This indexes PyTorch's functions, once, and must do so before any of them is replaced.
+torch.overrides.resolve_name(torch.add)
+
 
 class UnspellableError(Exception):
     """The language has no literal for an argument."""

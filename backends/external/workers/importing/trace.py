@@ -13,6 +13,7 @@ import torch
 from .draft import DTYPES, RESERVED, Check, Names, names_in
 from .traced_numbers import Scope
 
+MARKS = ("dynamic", "weak_dynamic", "unbacked", "strict_unbacked")
 TORCH_FOLDER = str(Path(torch.__file__).parent)
 
 
@@ -45,6 +46,11 @@ def obstacle(tensor: torch.Tensor) -> str:
 
 def memory_of(tensor: torch.Tensor) -> tuple[Any, ...]:
     return tensor.data_ptr(), tensor.dtype, tensor.shape, tensor.stride()
+
+
+def marked_axes(tensor: torch.Tensor) -> dict[int, str]:
+    marks = [getattr(tensor, f"_dynamo_{kind}_indices", ()) for kind in MARKS]
+    return {axis % tensor.dim(): "" for axes in marks for axis in axes}
 
 
 def users_line() -> str:
@@ -97,7 +103,8 @@ class Trace:
             return self.by_id[id(tensor)][1]
         # Autograd, and `Parameter`, wrap a tensor in a new object without any operator.
         twin = None if obstacle(tensor) else self.by_memory.get(memory_of(tensor))
-        return twin or self.add_input(tensor, self.wishes.get(id(tensor), "weight"), False)
+        wish = self.wishes.get(id(tensor), "weight")
+        return twin or self.add_input(tensor, wish, bool(marked_axes(tensor)))
 
     def is_weight(self, tensor: torch.Tensor) -> bool:
         found = self.inputs.get(self.name_of(tensor))

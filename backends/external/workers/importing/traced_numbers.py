@@ -22,13 +22,13 @@ SYMBOLS = {
     "floordiv": "//",
     "mod": "%",
     "pow": "**",
+    "lshift": "<<",
+    "rshift": ">>",
 }
+MATH = "sqrt pow log log2 log10 exp sin cos tanh fabs ceil floor trunc"
 FUNCTIONS: dict[Any, str] = {
     **{each: each.__name__ for each in (int, float, min, max, abs, round)},
-    **{
-        getattr(math, name): f"math.{name}"
-        for name in ("sqrt", "log", "log2", "exp", "ceil", "floor", "trunc")
-    },
+    **{getattr(math, name): f"math.{name}" for name in MATH.split()},
 }
 
 
@@ -110,4 +110,8 @@ def binary_method(name: str, is_reflected: bool) -> Callable[[Any, Any], Any]:
 for name in SYMBOLS:
     setattr(Traced, f"__{name}__", binary_method(name, False))
     setattr(Traced, f"__r{name}__", binary_method(name, True))
+for each in (abs, round, math.ceil, math.floor, math.trunc):
+    setattr(
+        Traced, f"__{each.__name__}__", lambda *operands, function=each: call(function, *operands)
+    )
 Traced.__neg__ = lambda self: apply(operator.neg, "-{}", self)  # type: ignore[operator]

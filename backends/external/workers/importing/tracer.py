@@ -6,6 +6,7 @@ Any other is followed into its Python source, or else down to ATen.
 
 from __future__ import annotations
 
+import re
 import types
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -13,6 +14,7 @@ from typing import Any
 import torch
 from torch.overrides import TorchFunctionMode
 from torch.utils._python_dispatch import _disable_current_modes
+from torch.utils._pytree import tree_leaves
 
 from .aten_tracer import BRANCHES, tensors_in
 from .spelling import (
@@ -25,7 +27,7 @@ from .spelling import (
     writes,
 )
 from .trace import Trace
-from .traced_numbers import plain, traced
+from .traced_numbers import is_traced, plain, traced
 
 SIZE_READS = ("shape", "size", "sym_size", "numel", "nelement", "sym_numel")
 ITEM_READS = ("item", "_local_scalar_dense", "tolist")
@@ -54,10 +56,17 @@ def run_unseen(function: Callable[..., Any], args: Sequence[Any], kwargs: dict[s
         return run(function, args, kwargs)
 
 
-def is_transformed(args: Any) -> bool:
-    """Autocast and torch.func change what a call does, which shows only in ATen."""
-    is_wrapped = torch._C._functorch.is_functorch_wrapped_tensor
-    return torch.is_autocast_enabled("cpu") or any(map(is_wrapped, tensors_in(args)))
+def is_transformed(short: str, args: Any) -> bool:
+    """Autocast and torch.func change what a call does, which shows only in ATen.
+
+    Autocast leaves alone the calls that read or take a size, which ATen would get as a literal.
+    """
+    if any(map(torch._C._functorch.is_functorch_wrapped_tensor, tensors_in(args))):
+        return True
+    has_sizes = short in (*SIZE_READS, *ITEM_READS, "__getitem__") or any(
+        map(is_traced, tree_leaves(args))
+    )
+    return torch.is_autocast_enabled("cpu") and not has_sizes
 
 
 class Tracer(TorchFunctionMode):
@@ -76,7 +85,7 @@ class Tracer(TorchFunctionMode):
             return run_unseen(func, args, kwargs)
         if isinstance(func, torch._ops.HigherOrderOperator):
             return self.follow_control_flow(func, args, kwargs)
-        if is_transformed((args, kwargs)):
+        if is_transformed(short, (args, kwargs)):
             return run(func, args, kwargs)
         with _disable_current_modes():
             result = self.record(func, name, args, kwargs)
@@ -111,6 +120,12 @@ class Tracer(TorchFunctionMode):
             if name == f"{METHOD}requires_grad.__set__":
                 self.trace.lines.append(f"{self.trace.name_of(args[0])}.requires_grad_({args[1]})")
                 return run(func, args, kwargs)
+            if name == f"{METHOD}data.__set__" and args[0].shape == args[1].shape:
+                self.trace.lines.append(
+                    "{}.detach().copy_({})".format(*map(self.trace.name_of, args))
+                )
+                args[0].detach().copy_(args[1].detach())
+                return None
         try:
             return self.record_call(func, name, args, kwargs)
         except UnspellableError:
@@ -121,8 +136,12 @@ class Tracer(TorchFunctionMode):
         out = keywords.pop("out", None)
         text = self.speller.call(name, args, keywords)
         is_writer = writes(name, keywords)
-        if self.trace.objection(text if is_writer else f"__ = {text}"):
+        if isinstance(out, (tuple, list)) or self.trace.objection(
+            text if is_writer else f"__ = {text}"
+        ):
             return NotImplemented
+        if is_writer and name.startswith(METHOD) and self.is_cut() and args[0].requires_grad:
+            text = re.sub(r"^\w+(?=[.[])", r"\g<0>.detach()", text)
         is_filled = isinstance(out, torch.Tensor) and out.numel() > 0
         target = self.trace.name_of(out) if is_filled else None
         result = run(func, args, kwargs)
@@ -146,12 +165,15 @@ class Tracer(TorchFunctionMode):
             return None
         return self.speller.call(name, args, {**keywords, "dtype": result.dtype})
 
+    def is_cut(self) -> bool:
+        """Whether the model has turned gradients off, for which a case has `detach`."""
+        return self.had_gradients and not torch.is_grad_enabled()
+
     def name_result(self, wish: str, result: torch.Tensor, text: str, operands: Any) -> Any:
         tensors = tensors_in(operands)
         if result.requires_grad and not tensors:
             text += ".requires_grad_()"
-        is_cut = self.had_gradients and not torch.is_grad_enabled()
-        if is_cut and any(each.requires_grad for each in tensors):
+        if self.is_cut() and any(each.requires_grad for each in tensors):
             text = f"({text}).detach()"
         # A call that returns its operand stays in the program only if its result has a name.
         if self.trace.knows(result) and result is not operands[1].get("out"):
