@@ -258,7 +258,7 @@ static bool is_kill(const Outcome *outcome) {
                                         "MemoryError",
                                         "std::bad_alloc",
                                         "Cannot allocate memory",
-"CUDA error: out of memory",
+                                        "CUDA error: out of memory",
                                         "Killed signal terminated"};
     if (outcome->verdict != VERDICT_CRASH && outcome->verdict != VERDICT_ERROR &&
         outcome->verdict != VERDICT_INTERNAL)
