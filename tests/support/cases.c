@@ -24,6 +24,17 @@ Case test_case_load(Arena *arena, const char *path) {
     return subject;
 }
 
+Case test_case_of_two_runs(Arena *arena, const char *dtype, const char *result, int n,
+                           const char *second) {
+    const char *json = arena_printf(
+        arena,
+        "{`edgewise`: 1, `inputs`: [`x: %s[1, 2, n]`], `program`: [`return %s`], `runs`: ["
+        "{`inputs`: {`x`: {`shape`: [1, 2, 2], `data`: [1, 2, 3, 4]}}},"
+        "{`inputs`: {`x`: {`shape`: [1, 2, %d], `data`: [%s]}}}]}",
+        dtype, result, n, second);
+    return test_case(arena, json);
+}
+
 Lines test_case_paths(Arena *arena, const char *folder) {
     glob_t found;
     const char *pattern = arena_printf(arena, "%s/{,*/,*/*/}*.json{,.gz}", folder);

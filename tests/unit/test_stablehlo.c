@@ -6,16 +6,9 @@
 #include "tests/support/cases.h"
 #include "tests/support/testing.h"
 
-// x has the shape [1, 2, n], and each of the two runs gives it the elements listed for it.
 static const char *modules_over(Arena *arena, const char *dtype, const char *result, int n,
                                 const char *second) {
-    const char *json = arena_printf(
-        arena,
-        "{`edgewise`: 1, `inputs`: [`x: %s[1, 2, n]`], `program`: [`return %s`], `runs`: ["
-        "{`inputs`: {`x`: {`shape`: [1, 2, 2], `data`: [1, 2, 3, 4]}}},"
-        "{`inputs`: {`x`: {`shape`: [1, 2, %d], `data`: [%s]}}}]}",
-        dtype, result, n, second);
-    Case subject = test_case(arena, json);
+    Case subject = test_case_of_two_runs(arena, dtype, result, n, second);
     Emitted modules = stablehlo_modules(arena, &subject);
     if (modules.unsupported)
         test_fail("%s: %s", result, modules.unsupported);
