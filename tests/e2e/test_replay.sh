@@ -80,6 +80,15 @@ test_inconclusive_passes_replay_but_not_the_gate() {
     has reports/gate.xml 'failures="1" errors="0"' '<failure type="inconclusive"'
 }
 
+test_a_masked_position_must_be_inside_only_where_the_mask_holds() {
+    local pick='return torch.ops.aten._unsafe_masked_index(x[None], x != 9, [None, x], 7)'
+    write_case hidden.json '[2, 9, 0]' "$pick"
+    write_case negative.json '[2, -1, 0]' "$pick"
+    write_case past.json '[2, 3, 0]' "$pick"
+    ew 0 replay hidden.json negative.json past.json --json
+    json '[.results[].verdict] == ["pass", "inconclusive", "inconclusive"]'
+}
+
 test_a_folder_without_cases_is_trouble() {
     mkdir empty
     ew 2 replay empty
