@@ -1,4 +1,4 @@
-"""A cache, a float variable times a size, autocast for a GPU, and a new size after a warm-up."""
+"""A cache, a float times a size, `**`, autocast for a GPU, and a new size after a warm-up."""
 
 import torch
 
@@ -11,7 +11,7 @@ class Cached(torch.nn.Module):
     def forward(self, x):
         self.latest = x.cos()
         with torch.autocast("cuda"):
-            return x * (self.scale * x.shape[0]), x.round() @ self.weight
+            return x * (self.scale * x.shape[0]), x.round() ** 2 @ self.weight
 
 
 compiled, warm = torch.compile(Cached()), torch.randn(3, 2)

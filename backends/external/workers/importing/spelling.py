@@ -51,7 +51,8 @@ def writes(name: str, keywords: Mapping[str, Any]) -> bool:
 def given_keywords(function: Any, keywords: Mapping[str, Any]) -> dict[str, Any]:
     """A function that is written in Python passes on every default."""
     is_python = isinstance(function, types.FunctionType)
-    parameters = inspect.signature(function).parameters if is_python else {}
+    # What it wraps may be written in C, as with `**`, and then has no signature.
+    parameters = inspect.signature(function).parameters if is_python and keywords else {}
     defaults = {key: each.default for key, each in parameters.items()}
 
     def is_default(key: str, value: Any) -> bool:
