@@ -1,25 +1,28 @@
 // `triage`: a campaign that only works off its folder's queue.
 #include <string.h>
 
+#include "backends/external/outside.h"
 #include "harness/cli/campaign_flags.h"
 #include "harness/cli/campaign_summary.h"
 #include "reports/escape.h"
 
+// Apart from the interpreter, an outside compiler's options only choose among its own settings.
+static bool is_plain_option(const Backend *backend, const char *key) {
+    if (outside_find(backend))
+        return strcmp(key, "python") != 0;
+    return strcmp(key, "device") == 0 || strcmp(key, "disable") == 0;
+}
+
 // A queued file is data. It may choose among our backends and their plain settings, but not name an
 // interpreter, a compiler or a library.
 static bool check_is_harmless(Arena *arena, const char *label, Diagnostic *diagnostic) {
-    static const char *const PLAIN[] = {"backend", "device",   "disable",
-                                        "level",   "pipeline", "provider"};
     Targets targets;
     if (!targets_parse(arena, &(Lines){1, &label}, NULL, 0, &targets, diagnostic))
         return false;
     const Target *target = &targets.items[0];
     bool harmless = !target->backend->suffix;
-    for (int i = 0; harmless && i < target->config.option_count; i++) {
-        harmless = false;
-        for (int at = 0; at < COUNT_OF(PLAIN); at++)
-            harmless |= strcmp(target->config.options[i].key, PLAIN[at]) == 0;
-    }
+    for (int i = 0; i < target->config.option_count; i++)
+        harmless &= is_plain_option(target->backend, target->config.options[i].key);
     return harmless ||
            diagnose(diagnostic,
                     "the queue has failures on %s, which runs only where you name it with -b",
