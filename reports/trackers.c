@@ -17,7 +17,7 @@ static const Section TORCH_COMPILE[] = {
     {0},
 };
 
-// bug-report.yml
+// bug-report.yml, which ExecuTorch's matches
 static const Section TORCH[] = {
     {"Describe the bug", STORY | PART_SCRIPT | PART_LOG},
     {"Versions", ENVIRONMENT},
@@ -66,7 +66,7 @@ static const Section OPENVINO[] = {
     {0},
 };
 
-// Core AI and XLA have no template.
+// For a project whose template we do not follow, or that has none.
 static const Section GENERAL[] = {
     {"Description", STORY | PART_PROGRAM},
     {"To reproduce", PART_SCRIPT},
@@ -77,11 +77,17 @@ static const Section GENERAL[] = {
 
 static const Tracker TRACKERS[] = {
     {"inductor", "", TORCH_COMPILE}, // the layer is the tag
-    {"aoti", "", TORCH_COMPILE},       {"aoti-triton", "", TORCH_COMPILE},
-    {"torch-eager", "", TORCH},        {"torch-onnx", "[ONNX] ", TORCH},
-    {"onnxruntime", "", ONNXRUNTIME},  {"tvm", "[Bug] ", TVM},
-    {"tvm-onnx", "[Bug] ", TVM},       {"iree", "", IREE},
-    {"openvino", "[Bug]: ", OPENVINO}, {NULL, "", GENERAL},
+    {"aoti", "", TORCH_COMPILE},
+    {"aoti-triton", "", TORCH_COMPILE},
+    {"torch-eager", "", TORCH},
+    {"torch-onnx", "[ONNX] ", TORCH},
+    {"onnxruntime", "", ONNXRUNTIME},
+    {"tvm", "[Bug] ", TVM},
+    {"tvm-onnx", "[Bug] ", TVM},
+    {"iree", "", IREE},
+    {"openvino", "[Bug]: ", OPENVINO},
+    {"executorch", "", TORCH},
+    {NULL, "", GENERAL},
 };
 
 const Tracker *tracker_for(const char *label) {

@@ -24,6 +24,28 @@ test_coreai() {
     judged_by coreai
 }
 
+test_executorch() {
+    expect unsupported 'x: float32[N]' 'return x.lgamma()'
+    not_excused executorch "SpecViolationError: Operator torch._ops.aten.add.Tensor is not in Core ATen opset"
+    not_excused executorch.emit "RuntimeError: Missing out variants: {'aten::lgamma'}"
+    expect unsupported 'x: int64[N]' 'return torch.ones(x[0].item())'
+    not_excused executorch.emit "RuntimeError: Cannot evaluate a finite upper bound" 'return x.nonzero()'
+    expect unsupported 'x: float32[N]' 'return x.sort().values'
+    not_excused executorch.run "RuntimeError: [op_add.cpp:1] Unhandled dtype Half for add.out"
+    not_excused executorch.run "RuntimeError: Expect input tensor to be 3-D or 4-D, but got, 5."
+    judged_by executorch
+}
+
+test_litert() {
+    expect unsupported 'x: float32[N]' 'return x.lgamma()'
+    not_excused litert "RuntimeError: Lowering not found: aten.add.Tensor"
+    expect unsupported 'x: float32[N]' 'return x.nonzero()'
+    not_excused litert "ConcretizationTypeError: Abstract tracer value encountered"
+    expect unsupported 'x: float32[N]' 'return x[x > 0]'
+    not_excused litert "NonConcreteBooleanIndexError: Array boolean indices must be concrete" 'return x[x.long()]'
+    judged_by litert
+}
+
 test_torch_onnx() {
     local masked="NotImplementedError: Boolean index_put"
     expect unsupported 'x: float32[N]' 'return x.masked_select(x > 0)'

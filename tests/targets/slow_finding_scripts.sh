@@ -36,8 +36,10 @@ scripts_show_the_bugs() {
 
 test_aoti() { scripts_show_the_bugs aoti; }
 test_coreai() { scripts_show_the_bugs coreai; }
+test_executorch() { scripts_show_the_bugs executorch; }
 test_inductor() { scripts_show_the_bugs inductor; }
 test_iree() { scripts_show_the_bugs iree; }
+test_litert() { scripts_show_the_bugs litert; }
 test_onnxruntime() { scripts_show_the_bugs onnxruntime; }
 test_openvino() { scripts_show_the_bugs openvino; }
 test_torch_onnx() { scripts_show_the_bugs torch-onnx; }

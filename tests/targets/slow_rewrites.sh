@@ -53,6 +53,25 @@ test_coreai() {
     is_gap lowering exp.default
 }
 
+test_executorch() {
+    matrix_case lone.json 'return x + y'
+    matrix_case product.json 'return x @ y'
+    reach_of executorch lone.json product.json
+    only_by product.json kernel aten::mm.out
+    is_gap kernel aten::exp.out
+    matrix_case sigmoid.json 'return x.sigmoid()'
+    reach_of executorch:delegate=xnnpack lone.json sigmoid.json
+    only_by sigmoid.json xnnpack sigmoid.default
+}
+
+test_litert() {
+    matrix_case lone.json 'return x + y'
+    matrix_case fused.json 'return (x + y).relu()'
+    reach_of litert lone.json fused.json
+    only_by fused.json activation RELU
+    is_gap operator EXP
+}
+
 test_xla() {
     matrix_case lone.json 'return x + y'
     matrix_case swish.json 'return x * x.sigmoid()'

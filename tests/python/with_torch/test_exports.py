@@ -53,6 +53,22 @@ class Plans(unittest.TestCase):
         for way, text in ways.items():
             self.assertEqual(shapes_source(plan(case, export_dims=way)), f"[{{0: {text}}}]")
 
+    def test_fixed_sizes_get_an_export_for_each_set(self) -> None:
+        units = plan(torch_case("return -x0", "n", *SIZES, [3, 4]), export_dims="fixed")
+        self.assertEqual(runs_of(units), [[0], [1, 4], [2], [3]])
+        self.assertEqual(shapes_source(units), "None")
+
+    def test_a_campaign_leaves_a_default_of_the_target_alone(self) -> None:
+        target = own_target("export", HOST_DEFAULTS={"export_dims": "fixed"})
+        self.assertNotIn("export_dims", [each["key"] for each in choices_of(target)])
+        varied = target.with_settings({"export_dims": "auto"})
+        self.assertEqual(varied.host_options["export_dims"], "fixed")
+
+    def test_a_target_that_plans_memory_gets_the_most_that_a_size_is(self) -> None:
+        target = own_target("export", NEEDS_BOUNDS=True).with_settings({"export_dims": "auto"})
+        [unit] = host_export.plan(target, torch_case("return -x0", "n", [1, 2], [1, 2, 3]), False)
+        self.assertEqual([span.upper for span in unit.detail.program.range_constraints.values()], [3])
+
     def test_a_pack_has_a_module_for_each_kind_of_export_and_counts_its_units(self) -> None:
         cases = [
             torch_case("return x0.squeeze()", "n", *SIZES[1:]),

@@ -51,6 +51,13 @@ PLACES: dict[str, tuple[str, Callable[..., int]]] = {
         lambda _, it: size_in_export(it),
     ),
     "coreai.run": ("coreai.runtime:NDArray", len),
+    "executorch": ("executorch.exir:to_edge_transform_and_lower", lambda it, **_: size_in_export(it)),
+    "executorch.emit": (
+        "executorch.exir:EdgeProgramManager.to_executorch",
+        lambda it, *_: len(next(iter(it.exported_program().graph.nodes)).meta["val"]),
+    ),
+    "executorch.run": ("executorch.runtime:Method.execute", lambda _, it: len(it[0])),
+    "litert": ("litert_torch:convert", lambda _, it, **__: len(it[0])),
     "iree": ("iree.compiler:compile_str", lambda text, **_: size_in_text(text)),
     "iree.run": ("iree.runtime.function:FunctionInvoker.__call__", lambda _, *it: len(it[0])),
     "openvino": ("openvino:Core.read_model", lambda _, it: size_in_onnx(it)),

@@ -26,7 +26,7 @@ AUTO, DYNAMIC = "Dim.AUTO", "Dim.DYNAMIC"
 # One may fail for the run that it is made at. After that, the program is the likelier cause.
 MOST_VAIN_TRIES = 2
 
-# For each dynamic size, the least and the most that it is; or AUTO or DYNAMIC.
+# For each dynamic size, the least and the most that it is; or the Python of a hint, such as AUTO.
 Dims = Mapping[str, "tuple[int, int] | str"]
 
 
@@ -95,32 +95,41 @@ def export(units: Sequence[Unit]) -> Any:
         return torch.export.export(model, inputs, dynamic_shapes=shapes)
 
 
-def automatic_dims(case: Case, example: int) -> Dims:
-    return {name: AUTO for name, size in sizes_of(case, example).items() if size >= 2}
-
-
 @dataclass
 class Planner:
     case: Case
     copied: Sequence[int]
     options: Mapping[str, str]  # of the host
+    needs_bounds: bool  # whether the target plans its memory from the most that a size can be
     vain_tries: int = 0  # of size-oblivious exports
+
+    def hint(self, kind: str, name: str) -> str:
+        most = max(sizes_of(self.case, run)[name] for run in range(len(self.case.runs)))
+        return f"{kind}(max={most})" if self.needs_bounds else kind
+
+    def automatic_dims(self, example: int) -> Dims:
+        sizes = {} if self.options["export_dims"] == "fixed" else sizes_of(self.case, example)
+        return {name: self.hint(AUTO, name) for name, size in sizes.items() if size >= 2}
 
     def declared_dims(self, example: int, runs: Sequence[int]) -> Dims:
         """A size that is the same in all runs has no range, and may well get fixed."""
-        dims = dict(automatic_dims(self.case, example))
+        dims = dict(self.automatic_dims(example))
         for name in dims:
             sizes = [sizes_of(self.case, run)[name] for run in runs]
             span = min(sizes), max(sizes)
             if span[0] < span[1]:
-                ways: Dims = {"ranges": span, "auto": AUTO, "dynamic": DYNAMIC}
+                ways: Dims = {
+                    "ranges": span,
+                    "auto": self.hint(AUTO, name),
+                    "dynamic": self.hint(DYNAMIC, name),
+                }
                 dims[name] = ways[self.options["export_dims"]]
         return dims
 
     def exported(self, example: int, runs: Sequence[int], oblivious: bool) -> Export:
         """As the options ask where the program lets that be, and otherwise with automatic sizes."""
         declared = Export(example, self.declared_dims(example, runs), self.copied, oblivious)
-        automatic = replace(declared, dims=automatic_dims(self.case, example))
+        automatic = replace(declared, dims=self.automatic_dims(example))
         if declared != automatic:
             with contextlib.suppress(TargetError):
                 return replace(declared, program=export([Unit(self.case, runs, declared)]))
@@ -172,7 +181,8 @@ class Planner:
 
     def next_unit(self, left: Sequence[int]) -> Unit:
         is_wanted = self.options["export_sizes"] == "oblivious" and has_oblivious_sizes()
-        if not is_wanted or self.vain_tries >= MOST_VAIN_TRIES:
+        is_vain = self.options["export_dims"] == "fixed" or self.vain_tries >= MOST_VAIN_TRIES
+        if not is_wanted or is_vain:
             return self.ordinary(self.peers(left[0], left))
         example = min(left, key=lambda run: len(small_sizes(self.case, run)))
         candidates, peers = self.candidates(example, left), self.peers(example, left)

@@ -23,6 +23,11 @@ def calls_of(program: Any, operator: str) -> list[Any]:
     return [node for node in calls_in(program) if node.target.__name__.partition(".")[0] in names]
 
 
+def sizes_from_data(program: Any) -> list[Any]:
+    """The symbols of the sizes and numbers that only a tensor's values decide."""
+    return [each for node in calls_in(program) for each in node.meta.get("unbacked_bindings", ())]
+
+
 def dtypes_at(node: Any) -> set[str]:
     """Of the tensors that it takes and gives."""
     values = torch.utils._pytree.tree_leaves(

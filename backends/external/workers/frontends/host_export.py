@@ -12,14 +12,14 @@ import torch
 import torch._export.utils
 
 from ..hooks import LISTENER, efforts_at_hand
-from ..reproducer.calls import tuple_text
+from ..reproducer.calls import Calls, Program, tuple_text
 from ..reproducer.script import Script
 from ..runtime.blame import Blame
 from ..runtime.protocol import Case, Result, TargetError
 from ..runtime.target import Compiled, Target
 from . import export_screening
 from .arrays import from_numpy, to_numpy
-from .export_plan import Export, Planner, automatic_dims, export, reasoning, shapes_source
+from .export_plan import Export, Planner, export, reasoning, shapes_source
 from .host import Runner, Unit, split_outputs
 from .torch_device import use_device, use_device_in_script
 from .torch_model import EAGER_LAYER, make_model, results_at, tensors_at, tensors_of
@@ -77,11 +77,15 @@ def written_inputs(case: Case) -> list[int]:
     ]
 
 
-def plan(target: Target, case: Case, packed: bool) -> list[Unit]:
+def planner_for(target: Target, case: Case) -> Planner:
     takes_arrays = target.setting("ARRAYS", False)
     case = as_dense_as_can_be(case) if takes_arrays else case
     copied = written_inputs(case) if takes_arrays else []
-    return Planner(case, copied, target.host_options).units()
+    return Planner(case, copied, target.host_options, target.setting("NEEDS_BOUNDS", False))
+
+
+def plan(target: Target, case: Case, packed: bool) -> list[Unit]:
+    return planner_for(target, case).units()
 
 
 def run_on_arrays(
@@ -159,16 +163,18 @@ def screen(target: Target, cases: Mapping[int, Case]) -> dict[int, Runner] | Non
 
 def units_to_reproduce(target: Target, case: Case) -> list[Unit]:
     """Where the export itself fails, the script has to make that same call."""
+    planner = planner_for(target, case)
     try:
-        return plan(target, case, False)
+        return planner.units()
     except TargetError:
-        copied = written_inputs(case) if target.setting("ARRAYS", False) else []
-        runs = range(len(case.runs))
-        return [Unit(case, [run], Export(run, automatic_dims(case, run), copied)) for run in runs]
+        return [
+            Unit(planner.case, [run], Export(run, planner.automatic_dims(run), planner.copied))
+            for run in range(len(case.runs))
+        ]
 
 
-def export_lines(script: Script, unit: Unit, inputs: Sequence[str]) -> list[str]:
-    call = f"exported = torch.export.export(Model(), {tuple_text(inputs)}"
+def export_lines(script: Script, unit: Unit, program: Program, calls: Calls) -> list[str]:
+    call = f"{calls.exporter}(Model(), {tuple_text(list(program.inputs))}"
     if not unit.detail.dims:
         return [f"{call})"]
     script.imports.add("from torch.export import Dim")
@@ -189,7 +195,7 @@ def write_script(target: Target, case: Case, script: Script) -> None:
             setting = "torch.fx.experimental._config.backed_size_oblivious"
             script.body.append(f"{setting} = {unit.detail.oblivious}")
         make_inputs(script, case, unit.detail.example)
-        script.body += [*export_lines(script, unit, list(program.inputs)), *calls.compile, ""]
+        script.body += [*export_lines(script, unit, program, calls), *calls.compile, ""]
         for run in unit.runs:
             if not run == unit.runs[0] == unit.detail.example:
                 make_inputs(script, case, run)

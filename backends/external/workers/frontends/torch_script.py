@@ -47,10 +47,15 @@ def make_inputs(script: Script, case: Case, run: int) -> None:
     script.body += aliases
 
 
+def dense_text(program: Program, name: str) -> str:
+    """An input without its layout."""
+    pairs = (pair for run in range(len(program.case.runs)) for pair in program.case.arguments(run))
+    return name + ".contiguous()" * any(x.layout for each, x in pairs if each.name == name)
+
+
 def array_text(program: Program, name: str, dtype: str) -> str:
     """An input as a NumPy array."""
-    pairs = (pair for run in range(len(program.case.runs)) for pair in program.case.arguments(run))
-    dense = name + ".contiguous()" * any(x.layout for each, x in pairs if each.name == name)
+    dense = dense_text(program, name)
     if dtype == "bfloat16":
         return f"{dense}.view(torch.int16).numpy().view(ml_dtypes.bfloat16)"
     return f"{dense}.numpy()"
@@ -161,7 +166,7 @@ class Runs:
             return self.input_name(at)
         name, dtype = list(self.program.outputs.items())[self.returned.index(at)]
         text = self.calls.unwrap(name, dtype)
-        if not self.script.target.setting("ARRAYS", False):
+        if self.calls.gives_tensors or not self.script.target.setting("ARRAYS", False):
             return text
         if dtype == "bfloat16":
             return f'torch.tensor({text}.astype("float32")).bfloat16()'

@@ -6,6 +6,7 @@ alone, each is compiled with all that precedes it.
 
 from __future__ import annotations
 
+import functools
 import operator
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -85,8 +86,9 @@ def try_part(
     target: Target, part: Part, runs: Sequence[Values], dynamic: bool, oblivious: bool
 ) -> Symptom | None:
     """It is exported at the first run. None also where PyTorch refuses the part."""
+    export = functools.partial(part.export, runs, dynamic, target.setting("NEEDS_BOUNDS", False))
     try:
-        program = part.export(runs[0], dynamic)
+        program = export()
         contract = Contract(program, oblivious)
         runs = [runs[0], *(run for run in runs[1:] if contract.admits(part.inputs_in(run)))]
         wanted = [each for run in runs for each in arrays_in(part(*part.inputs_in(run)))]
@@ -96,7 +98,7 @@ def try_part(
     settle = np.zeros_like if "empty" in str(part.steps[-1].target) else np.asarray
 
     def execute() -> list[Any]:
-        compiled = target.compile(program, remake=lambda: part.export(runs[0], dynamic))
+        compiled = target.compile(program, remake=export)
         given = [arrays_in(part.inputs_in(run)) for run in runs]
         return [settle(each) for inputs in given for each in target.run(compiled, inputs)]
 

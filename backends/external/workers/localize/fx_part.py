@@ -94,11 +94,16 @@ class Part(torch.nn.Module):
     def inputs_in(self, run: Values) -> tuple[torch.Tensor, ...]:
         return tuple(dense(run[node]) for node in self.inputs)
 
-    def export(self, run: Values, dynamic: bool) -> Any:
-        """With `dynamic`, sizes stay dynamic where they were, and where PyTorch lets them."""
+    def export(self, runs: Sequence[Values], dynamic: bool, bounded: bool) -> Any:
+        """At the first run. With `dynamic`, dynamic sizes stay so where PyTorch lets them."""
+
+        def hint(node: Node, axis: int) -> Any:
+            auto = torch.export.Dim.AUTO
+            return auto(max=max(run[node].shape[axis] for run in runs)) if bounded else auto
+
         shapes = tuple(
-            {at: torch.export.Dim.AUTO for at in dynamic_axes(node) if run[node].shape[at] >= 2}
+            {at: hint(node, at) for at in dynamic_axes(node) if runs[0][node].shape[at] >= 2}
             for node in self.inputs
         )
         declared = (shapes,) if dynamic and any(shapes) else None
-        return torch.export.export(self, self.inputs_in(run), dynamic_shapes=declared)
+        return torch.export.export(self, self.inputs_in(runs[0]), dynamic_shapes=declared)

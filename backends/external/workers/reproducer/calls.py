@@ -73,4 +73,7 @@ class Calls:
     definition: str = ""
     # From an output's variable and dtype to a tensor; or to an array, if the target takes those.
     unwrap: Callable[[str, str], str] = lambda name, _: name
+    # For a compiler that exports a module itself: the call that takes the place of the export.
+    exporter: str = "exported = torch.export.export"
+    gives_tensors: bool = False  # even though the target takes arrays
     narrowed: Mapping[str, str] = field(default_factory=dict)  # integer dtypes that it returns so

@@ -19,7 +19,7 @@ HOSTS = ("torch", "dynamo", "export", "onnx", "stablehlo")
 # The options that a host has for all its targets, and their values that a campaign tries.
 HOST_OPTIONS: Mapping[str, Mapping[str, Sequence[str]]] = {
     "export": {
-        "export_dims": ("ranges", "auto", "dynamic"),
+        "export_dims": ("ranges", "auto", "dynamic", "fixed"),
         "export_sizes": ("oblivious", "guarded"),
     }
 }
@@ -87,8 +87,9 @@ class Target:
         self.crashes = checked_patterns("CRASHES", self.setting("CRASHES", ()))
         self.limits: Sequence[Limit] = self.setting("LIMITS", ()) if self.is_built_in else ()
         self.gist = self.setting("gist", None)
-        self.given = dict(options)
-        self.choose(options)
+        # These count as given, so that neither a campaign nor a case varies them.
+        self.given = {**self.setting("HOST_DEFAULTS", {}), **options}
+        self.choose(self.given)
         self.variants: dict[tuple[tuple[str, str], ...], Target] = {}
 
     def setting(self, name: str, default: Any) -> Any:

@@ -1,0 +1,75 @@
+"""What ExecuTorch's lowering and runtime say that they lack."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+import torch
+from executorch.runtime import Runtime
+
+from ..frontends.fx_nodes import calls_in, calls_of, dtypes_at, sizes_from_data
+from ..runtime.limits import Attempt, Limit
+
+# The runtime's names.
+DTYPES = {
+    **{"Bool": "bool", "Byte": "uint8", "Char": "int8", "Short": "int16", "Int": "int32"},
+    **{"Long": "int64", "Half": "float16", "BFloat16": "bfloat16", "Float": "float32"},
+    "Double": "float64",
+}
+
+
+def decomposed(attempt: Attempt) -> Any:
+    return attempt.model().run_decompositions()
+
+
+def is_not_core(match: re.Match[str], attempt: Attempt) -> bool:
+    targets = [node.target for node in calls_in(decomposed(attempt))]
+    return any(str(each) == match[1] and torch.Tag.core not in each.tags for each in targets)
+
+
+def has_operators(match: re.Match[str], attempt: Attempt) -> bool:
+    program, names = decomposed(attempt), re.findall(r"::(\w+)", match[1])
+    return bool(names) and all(calls_of(program, name) for name in names)
+
+
+def lacks_kernel(match: re.Match[str], attempt: Attempt) -> bool:
+    is_listed = match[1] in Runtime.get().operator_registry.operator_names
+    return not is_listed and has_operators(match, attempt)
+
+
+def has_type(match: re.Match[str], attempt: Attempt) -> bool:
+    """Kernels are not always named as operators are, so any operator on that type will do."""
+    return any(DTYPES[match[1]] in dtypes_at(node) for node in calls_in(decomposed(attempt)))
+
+
+def has_unbounded_size(_: re.Match[str], attempt: Attempt) -> bool:
+    program = decomposed(attempt)
+    spans = [program.range_constraints[each] for each in sizes_from_data(program)]
+    return any(span.upper > 2**31 for span in spans)
+
+
+def convolves_volumes(_: re.Match[str], attempt: Attempt) -> bool:
+    return any(x.meta["val"].dim() == 5 for x in calls_of(decomposed(attempt), "convolution"))
+
+
+LIMITS = (
+    Limit(
+        r"SpecViolationError: \s*Operator torch\._ops\.(\S+) is not in Core ATen opset",
+        ("import",),
+        is_not_core,
+    ),
+    Limit(r"RuntimeError: Missing out variants: (.+)", ("compile",), has_operators),
+    Limit(
+        r"RuntimeError: Cannot evaluate (?:a finite|the shape) upper bound",
+        ("compile",),
+        has_unbounded_size,
+    ),
+    Limit(r"RuntimeError: \S+ kernel '(\S+)' not found", ("load",), lacks_kernel),
+    Limit(r"RuntimeError: .*\bUnhandled dtype (\w+) for ", ("run",), has_type),
+    Limit(
+        r"RuntimeError: .*\bExpect input tensor to be 3-D or 4-D, but got, 5",
+        ("run",),
+        convolves_volumes,
+    ),
+)

@@ -1,0 +1,45 @@
+"""What LiteRT's converter says that it lacks."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+import torch
+from litert_torch import fx_infra
+from litert_torch.backend import lowerings
+
+from ..frontends.fx_nodes import calls_in, calls_of, sizes_from_data
+from ..runtime.limits import Attempt, Limit
+
+
+def decompose(exported: Any) -> Any:
+    """Into the operators that the converter looks for lowerings of."""
+    for table in (fx_infra.decomp.pre_convert_decomp(), fx_infra.decomp.pre_lower_decomp()):
+        exported = exported.run_decompositions(table)
+    return exported
+
+
+def lacks_lowering(match: re.Match[str], attempt: Attempt) -> bool:
+    targets = [node.target for node in calls_in(decompose(attempt.model()))]
+    return any(str(each) == match[1] and not lowerings.lookup(each) for each in targets)
+
+
+def reads_data(_: re.Match[str], attempt: Attempt) -> bool:
+    return bool(sizes_from_data(decompose(attempt.model())))
+
+
+def indexes_by_mask(_: re.Match[str], attempt: Attempt) -> bool:
+    program = decompose(attempt.model())
+    return any(
+        index and index.meta["val"].dtype == torch.bool
+        for node in (*calls_of(program, "index"), *calls_of(program, "index_put"))
+        for index in node.args[1]
+    )
+
+
+LIMITS = (
+    Limit(r"RuntimeError: Lowering not found: (.+)", ("convert",), lacks_lowering),
+    Limit(r"ConcretizationTypeError: Abstract tracer value", ("convert",), reads_data),
+    Limit(r"NonConcreteBooleanIndexError: ", ("convert",), indexes_by_mask),
+)
