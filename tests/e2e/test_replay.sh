@@ -89,6 +89,20 @@ test_a_masked_position_must_be_inside_only_where_the_mask_holds() {
     json '[.results[].verdict] == ["pass", "inconclusive", "inconclusive"]'
 }
 
+# Usage: half_variance FILE RESULT; the right one is 1/3.
+half_variance() {
+    jq -n --argjson result "$2" '{edgewise: 1, inputs: ["x: float16[3]"], program: ["return x.var()"],
+        runs: [{inputs: {x: {shape: [3], data: [1, 1, 0]}},
+            outputs: [{dtype: "float16", shape: [], data: [$result]}]}]}' >"$1"
+}
+
+test_a_composite_in_a_half_type_may_be_off_by_its_last_digit() {
+    half_variance near.json 0.33349609375
+    half_variance far.json 0.334716796875
+    ew 1 replay near.json far.json --json
+    json '[.results[].verdict] == ["pass", "wrong-value"]'
+}
+
 test_a_folder_without_cases_is_trouble() {
     mkdir empty
     ew 2 replay empty
