@@ -69,6 +69,10 @@ class Plans(unittest.TestCase):
         [unit] = host_export.plan(target, torch_case("return -x0", "n", [1, 2], [1, 2, 3]), False)
         self.assertEqual([span.upper for span in unit.detail.program.range_constraints.values()], [3])
 
+    def test_running_statistics_count_as_written(self) -> None:
+        program = "return torch.nn.functional.batch_norm(torch.eye(2), x0, x0 + 1, training=True)"
+        self.assertEqual(host_export.written_inputs(torch_case(program, 2, [3, 4])), [0])
+
     def test_a_pack_has_a_module_for_each_kind_of_export_and_counts_its_units(self) -> None:
         cases = [
             torch_case("return x0.squeeze()", "n", *SIZES[1:]),

@@ -53,6 +53,11 @@ def convolves_volumes(_: re.Match[str], attempt: Attempt) -> bool:
     return any(x.meta["val"].dim() == 5 for x in calls_of(decomposed(attempt), "convolution"))
 
 
+def pads_negatively(_: re.Match[str], attempt: Attempt) -> bool:
+    pads = calls_of(decomposed(attempt), "constant_pad_nd")
+    return any(isinstance(width, int) and width < 0 for node in pads for width in node.args[1])
+
+
 LIMITS = (
     Limit(
         r"SpecViolationError: \s*Operator torch\._ops\.(\S+) is not in Core ATen opset",
@@ -67,6 +72,7 @@ LIMITS = (
     ),
     Limit(r"RuntimeError: \S+ kernel '(\S+)' not found", ("load",), lacks_kernel),
     Limit(r"RuntimeError: .*\bUnhandled dtype (\w+) for ", ("run",), has_type),
+    Limit(r"RuntimeError: .*\bPadding values must be non-negative", ("run",), pads_negatively),
     Limit(
         r"RuntimeError: .*\bExpect input tensor to be 3-D or 4-D, but got, 5",
         ("run",),

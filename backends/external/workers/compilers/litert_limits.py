@@ -38,7 +38,15 @@ def indexes_by_mask(_: re.Match[str], attempt: Attempt) -> bool:
     )
 
 
+def has_operators(match: re.Match[str], attempt: Attempt) -> bool:
+    """They have TensorFlow's names, such as BitwiseAnd. One that is named otherwise is an error."""
+    names = [re.sub(r"\B([A-Z])", r"_\1", each).lower() for each in match[1].split(", ")]
+    program = decompose(attempt.model())
+    return all(calls_of(program, name) for name in names)
+
+
 LIMITS = (
+    Limit(r"(?s)ValueError: Failed to export .*?TF Select ops: ([^\n]+)", ("convert",), has_operators),
     Limit(r"RuntimeError: Lowering not found: (.+)", ("convert",), lacks_lowering),
     Limit(r"ConcretizationTypeError: Abstract tracer value", ("convert",), reads_data),
     Limit(r"NonConcreteBooleanIndexError: ", ("convert",), indexes_by_mask),

@@ -45,6 +45,8 @@ list_rewrites = litert_rewrites.list_rewrites
 
 def gist(text: str) -> str | None:
     """The converter's or the interpreter's first complaint, without its place and its types."""
+    if match := re.search(r"TF Select ops: (.+)", text):
+        return f"the runtime lacks {match[1]}"
     if match := re.search(r"\berror: (?:loc\(.*?\): |\".*?\"\)+: )?(.+)", text):
         return re.sub(r"(?<=marked illegal):.*|tensor<[^>]*>", "", match[1])
     return re.sub(r"\.?Node number \d+", "; node", text) if "Node number" in text else None

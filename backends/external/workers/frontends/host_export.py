@@ -21,6 +21,7 @@ from . import export_screening
 from .arrays import from_numpy, to_numpy
 from .export_plan import Export, Planner, export, reasoning, shapes_source
 from .host import Runner, Unit, split_outputs
+from .tensors import state_of
 from .torch_device import use_device, use_device_in_script
 from .torch_model import EAGER_LAYER, make_model, results_at, tensors_at, tensors_of
 from .torch_script import Runs, arrays_of, define_program, make_inputs
@@ -67,14 +68,15 @@ def as_dense_as_can_be(case: Case) -> Case:
 
 
 def written_inputs(case: Case) -> list[int]:
-    inputs = tensors_of(case, 0)
-    versions = [each._version for each in inputs]
-    with Blame("export"):
-        make_model([case])(*inputs)
+    written: set[int] = set()
+    for run in range(len(case.runs)):
+        inputs = tensors_of(case, run)
+        before = [state_of(each) for each in inputs]
+        with Blame("export"):
+            make_model([case])(*inputs)
+        written |= {at for at, each in enumerate(inputs) if state_of(each) != before[at]}
     places = [at for at, declared in enumerate(case.inputs) if not declared.constant]
-    return [
-        at for at, each, old in zip(places, inputs, versions, strict=True) if each._version != old
-    ]
+    return [places[at] for at in sorted(written)]
 
 
 def planner_for(target: Target, case: Case) -> Planner:

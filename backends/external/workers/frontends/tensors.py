@@ -38,6 +38,11 @@ def to_array(value: Any) -> Array:
     return Array(str(value.dtype).removeprefix("torch."), tuple(value.shape), data)
 
 
+def state_of(tensor: torch.Tensor) -> tuple[int, Array]:
+    """It changes with any write. The version alone misses a norm's running statistics."""
+    return tensor._version, to_array(tensor.detach())
+
+
 def from_argument(argument: Argument) -> torch.Tensor:
     array, layout = argument.array, argument.layout
     dense = torch.empty(array.shape, dtype=getattr(torch, array.dtype), device="cpu")

@@ -14,7 +14,7 @@ from ..reproducer.calls import Calls, Program, returned_places, tuple_text
 from ..reproducer.literals import literal
 from ..reproducer.script import Script
 from ..runtime.protocol import Argument, Array, Case
-from .tensors import to_array
+from .tensors import state_of, to_array
 from .torch_device import on_default_device
 from .torch_model import TrainedInput, make_model, takes_gradients, tensors_of
 
@@ -131,7 +131,7 @@ class EagerRun:
 def run_eagerly(case: Case, run: int, copied: Sequence[int]) -> EagerRun:
     names, tensors = [each.name for each, _ in case.arguments(run)], tensors_of(case, run)
     inputs = dict(zip(names, tensors, strict=True))
-    before = {name: (each._version, each.requires_grad) for name, each in inputs.items()}
+    before = {name: (state_of(each), each.requires_grad) for name, each in inputs.items()}
     outputs = make_model([case], [copied])(*tensors)
     return EagerRun(
         [to_array(each.detach()) for each in outputs],
@@ -139,7 +139,7 @@ def run_eagerly(case: Case, run: int, copied: Sequence[int]) -> EagerRun:
         {
             name
             for name, each in inputs.items()
-            if before[name] != (each._version, each.requires_grad)
+            if before[name] != (state_of(each), each.requires_grad)
         },
     )
 
