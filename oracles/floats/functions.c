@@ -131,6 +131,16 @@ static Real with_error(const Function *function, DType dtype, Range x, Real y) {
     return y;
 }
 
+// A term of a tiny exponential may be flushed. XNNPACK adds a correction to a power of two, and
+// oneDNN builds half of the result and doubles it.
+static Real with_flushed_term(DType dtype, Real y) {
+    double normal = DTYPES[dtype_is_half(dtype) ? DTYPE_FLOAT32 : dtype].smallest_normal;
+    y.low = y.low < 2 * normal ? 0 : y.low - normal;
+    if (y.high >= normal)
+        y.high += normal;
+    return y;
+}
+
 Real real_function(OpId op, DType dtype, Real x) {
     const Function *function = &FUNCTIONS[op];
     if (function->is_periodic && !real_is_nan(x) && (x.low != 0 || x.high != 0))
@@ -155,11 +165,7 @@ Real real_function(OpId op, DType dtype, Real x) {
         return real_rounded(dtype, y);
     y.slack = slack_through(x, y);
     y = with_error(function, dtype, inside, y);
-    // oneDNN builds half of the result and doubles it, and that half may be flushed.
-    DType computed = dtype_is_half(dtype) ? DTYPE_FLOAT32 : dtype;
-    if (op == OP_EXP && y.low < 2 * DTYPES[computed].smallest_normal)
-        y.low = 0;
-    return y;
+    return op == OP_EXP || op == OP_EXP2 ? with_flushed_term(dtype, y) : y;
 }
 
 Real real_copysign(Real x, Real sign) {

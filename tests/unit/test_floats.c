@@ -147,6 +147,14 @@ static void one_element_wrong_by_a_thousandth_fails(void **state) {
     }
 }
 
+static void a_tiny_exponential_may_lose_a_subnormal_term(void **state) {
+    Vectors data = {{-85.1875, -70}};
+    Probe probe = probe_of(*state, DTYPE_FLOAT32, "a.exp()", data);
+    assert_true(accepts(&probe, 0, 0x1p-123));
+    assert_false(accepts(&probe, 0, 0x1.8p-124));
+    assert_false(accepts(&probe, 1, exp(-70) * 1.001));
+}
+
 static void every_function_catches_an_error_of_a_thousandth(void **state) {
     Random random = random_seeded(6, 0);
     for (OpId op = 0; op < (OpId)PRIMITIVE_COUNT; op++) {
@@ -315,6 +323,7 @@ int main(void) {
         ARENA_TEST(any_order_of_summation_passes),
         ARENA_TEST(fused_multiply_add_passes),
         ARENA_TEST(float32_intermediates_pass_for_half_types),
+        ARENA_TEST(a_tiny_exponential_may_lose_a_subnormal_term),
         ARENA_TEST(one_element_wrong_by_a_thousandth_fails),
         ARENA_TEST(every_function_catches_an_error_of_a_thousandth),
         ARENA_TEST(a_function_of_an_interval_covers_all_the_points_in_it),
