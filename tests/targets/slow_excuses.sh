@@ -43,6 +43,8 @@ test_litert() {
     not_excused litert "ConcretizationTypeError: Abstract tracer value encountered"
     expect unsupported 'x: float32[N]' 'return x[x > 0]'
     not_excused litert "NonConcreteBooleanIndexError: Array boolean indices must be concrete" 'return x[x.long()]'
+    expect unsupported 'x: int8[N]' 'return x.clamp(max=0)'
+    not_excused litert "ValueError: error: failed to legalize operation 'tfl.add' that is illegal : (tensor<2xi8>) -> tensor<2xi8>"
     judged_by litert
 }
 

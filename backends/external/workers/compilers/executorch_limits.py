@@ -29,8 +29,10 @@ def is_not_core(match: re.Match[str], attempt: Attempt) -> bool:
 
 
 def has_operators(match: re.Match[str], attempt: Attempt) -> bool:
+    """ExecuTorch turns a view into its copying twin."""
     program, names = decomposed(attempt), re.findall(r"::(\w+)", match[1])
-    return bool(names) and all(calls_of(program, name) for name in names)
+    calls = [calls_of(program, x) or calls_of(program, x.removesuffix("_copy")) for x in names]
+    return bool(calls) and all(calls)
 
 
 def lacks_kernel(match: re.Match[str], attempt: Attempt) -> bool:

@@ -9,8 +9,14 @@ import torch
 from litert_torch import fx_infra
 from litert_torch.backend import lowerings
 
-from ..frontends.fx_nodes import calls_in, calls_of, sizes_from_data
+from ..frontends.fx_nodes import calls_in, calls_of, dtypes_at, sizes_from_data
 from ..runtime.limits import Attempt, Limit
+
+# The types that only some builtin operators take, by MLIR's names.
+RARER_TYPES = {
+    **{"i8": "int8", "ui8": "uint8", "i16": "int16", "i64": "int64"},
+    **{"f16": "float16", "bf16": "bfloat16", "f64": "float64"},
+}
 
 
 def decompose(exported: Any) -> Any:
@@ -45,7 +51,18 @@ def has_operators(match: re.Match[str], attempt: Attempt) -> bool:
     return all(calls_of(program, name) for name in names)
 
 
+def has_rarer_type(match: re.Match[str], attempt: Attempt) -> bool:
+    """A type that only the lowering has brought in is the converter's own fault."""
+    named = {RARER_TYPES.get(each) for each in re.findall(r"((?:ui|bf|i|f)\d+)>", match[1])}
+    return any(named & dtypes_at(node) for node in calls_in(decompose(attempt.model())))
+
+
 LIMITS = (
+    Limit(
+        r"ValueError: .*failed to legalize operation 'tfl\.\w+' .* : (\(.*\) -> .*)",
+        ("convert",),
+        has_rarer_type,
+    ),
     Limit(r"(?s)ValueError: Failed to export .*?TF Select ops: ([^\n]+)", ("convert",), has_operators),
     Limit(r"RuntimeError: Lowering not found: (.+)", ("convert",), lacks_lowering),
     Limit(r"ConcretizationTypeError: Abstract tracer value", ("convert",), reads_data),
