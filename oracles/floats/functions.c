@@ -26,6 +26,7 @@ typedef struct {
         double (*times)(double x);
     } more_ulps;      // a relative error that depends on the argument
     double absolute;  // a further error, in ULP of the number 1
+    double exact_at;  // here, as at 0, a result of 0, 1/2 or 1 has no error
     bool is_periodic; // a kernel may take whole periods from the argument in its own precision
     // Between these points the function is monotonic, or else convex. The values at the turning
     // points alternate between two numbers.
@@ -134,10 +135,10 @@ static Real with_error(const Function *function, DType dtype, Range x, Real y) {
 // A term of a tiny exponential may be flushed. XNNPACK adds a correction to a power of two, and
 // oneDNN builds half of the result and doubles it.
 static Real with_flushed_term(DType dtype, Real y) {
-    double normal = DTYPES[dtype_is_half(dtype) ? DTYPE_FLOAT32 : dtype].smallest_normal;
-    y.low = y.low < 2 * normal ? 0 : y.low - normal;
-    if (y.high >= normal)
-        y.high += normal;
+    double term = 2 * DTYPES[dtype_is_half(dtype) ? DTYPE_FLOAT32 : dtype].smallest_normal;
+    y.low = fmax(y.low - term, 0);
+    if (y.high >= term / 2)
+        y.high += term;
     return y;
 }
 
@@ -160,8 +161,9 @@ Real real_function(OpId op, DType dtype, Real x) {
         return real_computed_nan();
     y.nan |= x.nan || x.low < inside.low || x.high > inside.high;
     // A kernel with an absolute error subtracts, as in exp(x) - 1, and so loses a zero's sign.
-    y.loose_sign = x.loose_sign || function->absolute > 0 || function->is_periodic;
-    if (is_point && x.low == 0 && 2 * y.low == floor(2 * y.low))
+    y.loose_sign = x.loose_sign || (function->absolute > 0 && function->exact_at == 0) ||
+                   function->is_periodic;
+    if (is_point && (x.low == 0 || x.low == function->exact_at) && 2 * y.low == floor(2 * y.low))
         return real_rounded(dtype, y);
     y.slack = slack_through(x, y);
     y = with_error(function, dtype, inside, y);

@@ -151,8 +151,20 @@ static void a_tiny_exponential_may_lose_a_subnormal_term(void **state) {
     Vectors data = {{-85.1875, -70}};
     Probe probe = probe_of(*state, DTYPE_FLOAT32, "a.exp()", data);
     assert_true(accepts(&probe, 0, 0x1p-123));
-    assert_false(accepts(&probe, 0, 0x1.8p-124));
+    assert_false(accepts(&probe, 0, 0x1.4p-124));
     assert_false(accepts(&probe, 1, exp(-70) * 1.001));
+}
+
+// The values are XNNPACK's.
+static void a_logarithm_near_one_and_a_cosine_near_zero_have_absolute_errors(void **state) {
+    Vectors data = {{0.875, 1, 0.0003}};
+    Probe logarithm = probe_of(*state, DTYPE_FLOAT32, "a.log()", data);
+    assert_true(accepts(&logarithm, 0, -0.13353132));
+    assert_false(accepts(&logarithm, 0, -0.13353));
+    assert_false(accepts(&logarithm, 1, 1e-7));
+    Probe cosine = probe_of(*state, DTYPE_FLOAT32, "a.cos()", data);
+    assert_true(accepts(&cosine, 2, 1.0000001));
+    assert_false(accepts(&cosine, 2, 1.00001));
 }
 
 static void every_function_catches_an_error_of_a_thousandth(void **state) {
@@ -323,6 +335,7 @@ int main(void) {
         ARENA_TEST(any_order_of_summation_passes),
         ARENA_TEST(fused_multiply_add_passes),
         ARENA_TEST(float32_intermediates_pass_for_half_types),
+        ARENA_TEST(a_logarithm_near_one_and_a_cosine_near_zero_have_absolute_errors),
         ARENA_TEST(a_tiny_exponential_may_lose_a_subnormal_term),
         ARENA_TEST(one_element_wrong_by_a_thousandth_fails),
         ARENA_TEST(every_function_catches_an_error_of_a_thousandth),

@@ -48,7 +48,7 @@ def has_type(match: re.Match[str], attempt: Attempt) -> bool:
 def has_unbounded_size(_: re.Match[str], attempt: Attempt) -> bool:
     program = decomposed(attempt)
     spans = [program.range_constraints[each] for each in sizes_from_data(program)]
-    return any(span.upper > 2**31 for span in spans)
+    return any(max(-span.lower, span.upper) > 2**31 for span in spans)
 
 
 def convolves_volumes(_: re.Match[str], attempt: Attempt) -> bool:

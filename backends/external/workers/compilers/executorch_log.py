@@ -29,7 +29,7 @@ def explained_by_log() -> Iterator[None]:
         raise
 
 
-def gist(text: str) -> str | None:
-    """The first complaint, and the file that makes it."""
+def first_complaint(text: str) -> str | None:
+    """With the file that makes it."""
     match = re.match(r"\[(\w+\.\w+):\d+\] (.*)", text)
     return f"{match[2].strip()} (in {match[1]})" if match else None

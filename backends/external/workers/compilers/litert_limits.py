@@ -32,7 +32,7 @@ def lacks_lowering(match: re.Match[str], attempt: Attempt) -> bool:
 
 
 def reads_data(_: re.Match[str], attempt: Attempt) -> bool:
-    return bool(sizes_from_data(decompose(attempt.model())))
+    return bool(sizes_from_data(attempt.model()) or sizes_from_data(decompose(attempt.model())))
 
 
 def indexes_by_mask(_: re.Match[str], attempt: Attempt) -> bool:

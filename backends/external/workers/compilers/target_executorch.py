@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from importlib.metadata import version as package_version
 from typing import Any
 
@@ -19,8 +20,8 @@ from ..localize.culprit import Localization
 from ..localize.culprit_fx import isolate
 from ..reproducer.calls import Calls, Program
 from ..runtime.protocol import Argument
-from . import executorch_limits, executorch_log, executorch_rewrites
-from .executorch_log import explained_by_log
+from . import executorch_limits, executorch_rewrites
+from .executorch_log import explained_by_log, first_complaint
 from .executorch_rewrites import report_kernels
 
 TAKES = "export"
@@ -31,7 +32,6 @@ VARIED_OPTIONS = (("delegate", "xnnpack", 40), ("reinplace", "on", 15))
 LIMITS = executorch_limits.LIMITS
 
 
-gist = executorch_log.gist
 list_rewrites = executorch_rewrites.list_rewrites
 
 
@@ -40,6 +40,14 @@ def start(**_: str) -> None:
     portable_lib._unsafe_reset_threadpool(1)
     for delegate in OPTIONS["delegate"]:
         lower(torch.export.export(torch.nn.ReLU(), (torch.ones(2),)), delegate).to_executorch()
+
+
+def gist(text: str) -> str | None:
+    """A guard's expression differs with every slice, but what needs the guard does not."""
+    if text.startswith("Could not guard on data-dependent expression"):
+        cause = re.search(r"Caused by: .*?([\w.]+):\d+ in (\w+)", text)
+        return f"Could not guard on data (in {cause[1]}: {cause[2]})" if cause else None
+    return first_complaint(text)
 
 
 def version() -> str:
