@@ -139,6 +139,7 @@ static Real with_flushed_term(DType dtype, Real y) {
     y.low = fmax(y.low - term, 0);
     if (y.high >= term / 2)
         y.high += term;
+    y.slack = fmax(y.slack, ABSOLUTE_SLACK * term);
     return y;
 }
 

@@ -67,7 +67,8 @@ class Plans(unittest.TestCase):
     def test_a_target_that_plans_memory_gets_the_most_that_a_size_is(self) -> None:
         target = own_target("export", NEEDS_BOUNDS=True).with_settings({"export_dims": "auto"})
         [unit] = host_export.plan(target, torch_case("return -x0", "n", [1, 2], [1, 2, 3]), False)
-        self.assertEqual([span.upper for span in unit.detail.program.range_constraints.values()], [3])
+        [span] = unit.detail.program.range_constraints.values()
+        self.assertEqual(span.upper, 3)
 
     def test_running_statistics_count_as_written(self) -> None:
         program = "return torch.nn.functional.batch_norm(torch.eye(2), x0, x0 + 1, training=True)"

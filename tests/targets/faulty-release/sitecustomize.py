@@ -51,7 +51,10 @@ PLACES: dict[str, tuple[str, Callable[..., int]]] = {
         lambda _, it: size_in_export(it),
     ),
     "coreai.run": ("coreai.runtime:NDArray", len),
-    "executorch": ("executorch.exir:to_edge_transform_and_lower", lambda it, **_: size_in_export(it)),
+    "executorch": (
+        "executorch.exir:to_edge_transform_and_lower",
+        lambda it, **_: size_in_export(it),
+    ),
     "executorch.emit": (
         "executorch.exir:EdgeProgramManager.to_executorch",
         lambda it, *_: len(next(iter(it.exported_program().graph.nodes)).meta["val"]),

@@ -63,7 +63,9 @@ LIMITS = (
         ("convert",),
         has_rarer_type,
     ),
-    Limit(r"(?s)ValueError: Failed to export .*?TF Select ops: ([^\n]+)", ("convert",), has_operators),
+    Limit(
+        r"(?s)ValueError: Failed to export .*?TF Select ops: ([^\n]+)", ("convert",), has_operators
+    ),
     Limit(r"RuntimeError: Lowering not found: (.+)", ("convert",), lacks_lowering),
     Limit(r"ConcretizationTypeError: Abstract tracer value", ("convert",), reads_data),
     Limit(r"NonConcreteBooleanIndexError: ", ("convert",), indexes_by_mask),
