@@ -32,6 +32,27 @@ test_coreai() {
     verdict_is wide.json coreai unsupported "64-bit"
 }
 
+test_executorch() {
+    local findings=$root/corpus/findings
+    works executorch
+    known_bugs_stand executorch
+    culprit_is "$findings/executorch.remainder-of-negative.json" executorch '"aten.remainder (integer)"'
+    # The view needs the layout, so the program is exported for channels-last, and must get that.
+    jq -n '{edgewise: 1, inputs: ["x: float32[1, 2, 1, 3]"],
+        layouts: {x: {order: [0, 2, 3, 1], steps: [1, 1, 1, 1], offset: 0}},
+        program: ["return x.permute(0, 2, 3, 1).view(-1) + 1"],
+        runs: [{inputs: {x: {shape: [1, 2, 1, 3], data: [1, 2, 3, 4, 5, 6]}}}]}' >channels.json
+    verdict_is channels.json executorch:delegate=xnnpack pass
+}
+
+test_litert() {
+    local findings=$root/corpus/findings
+    works litert
+    known_bugs_stand litert
+    culprit_is "$findings/litert.reciprocal-root-of-zero.json" litert '"aten.rsqrt"'
+    ew 0 gate "${sample[0]}" -b litert:export_dims=ranges,kernels=reference
+}
+
 test_torch_onnx() {
     works torch-onnx
     known_bugs_stand torch-onnx

@@ -45,6 +45,7 @@ test_litert() {
     not_excused litert "NonConcreteBooleanIndexError: Array boolean indices must be concrete" 'return x[x.long()]'
     expect unsupported 'x: int8[N]' 'return x.clamp(max=0)'
     not_excused litert "ValueError: error: failed to legalize operation 'tfl.add' that is illegal : (tensor<2xi8>) -> tensor<2xi8>"
+    not_excused litert "ValueError: error: failed to legalize operation 'tfl.add' that is illegal : (tensor<1x1x1x1x2xi8>) -> tensor<2xi8>" 'return x.char()'
     judged_by litert
 }
 

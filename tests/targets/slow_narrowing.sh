@@ -1,5 +1,5 @@
 #!/bin/bash
-# `openvino` and `coreai` compute 64-bit types in 32 bits. That excuses what it explains, and no more.
+# Some backends compute 64-bit types in 32 bits. That excuses what it explains, and no more.
 source tests/targets/common.sh
 
 findings=$root/corpus/findings
@@ -44,6 +44,12 @@ test_coreai() {
     still_fails coreai "$findings/coreai.roll-by-data.json" wrong-value
     still_fails coreai "$findings/coreai.reshape-to-zero.json" error
     is_excused coreai
+}
+
+test_litert() {
+    still_fails litert "$findings/litert.reciprocal-root-of-zero.json" wrong-value
+    still_fails litert "$findings/litert.floor-division-of-floats.json" error
+    is_excused litert
 }
 
 run_tests

@@ -8,9 +8,8 @@ from typing import Any
 from coreai_torch import get_decomp_table
 
 from ..frontends.fx_nodes import calls_in, calls_of, dtypes_at, operator_names
+from ..frontends.narrowing import NARROWED
 from ..runtime.limits import Attempt, Limit
-
-NARROWED = {"int64": "int32", "float64": "float32"}
 
 
 def decompose(exported: Any) -> Any:

@@ -41,8 +41,14 @@ def lacks_kernel(match: re.Match[str], attempt: Attempt) -> bool:
 
 
 def has_type(match: re.Match[str], attempt: Attempt) -> bool:
-    """Kernels are not always named as operators are, so any operator on that type will do."""
-    return any(DTYPES[match[1]] in dtypes_at(node) for node in calls_in(decomposed(attempt)))
+    nodes = calls_of(decomposed(attempt), match[2])
+    return any(DTYPES[match[1]] in dtypes_at(node) for node in nodes)
+
+
+def has_other_order(_: re.Match[str], attempt: Attempt) -> bool:
+    examples = attempt.given.example_inputs[0]
+    orders = [each.dim_order() for each in examples if not each.is_contiguous()]
+    return any(order not in (tuple(sorted(order)), (0, 2, 3, 1)) for order in orders)
 
 
 def has_unbounded_size(_: re.Match[str], attempt: Attempt) -> bool:
@@ -73,7 +79,8 @@ LIMITS = (
         has_unbounded_size,
     ),
     Limit(r"RuntimeError: \S+ kernel '(\S+)' not found", ("load",), lacks_kernel),
-    Limit(r"RuntimeError: .*\bUnhandled dtype (\w+) for ", ("run",), has_type),
+    Limit(r"RuntimeError: .*\bUnhandled dtype (\w+) for (\w+)", ("run",), has_type),
+    Limit(r"RuntimeError: .* should be contiguous or channels-last", ("run",), has_other_order),
     Limit(r"RuntimeError: .*\bPadding values must be non-negative", ("run",), pads_negatively),
     Limit(
         r"RuntimeError: .*\bExpect input tensor to be 3-D or 4-D, but got, 5",

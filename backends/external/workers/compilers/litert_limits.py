@@ -13,10 +13,9 @@ from ..frontends.fx_nodes import calls_in, calls_of, dtypes_at, sizes_from_data
 from ..runtime.limits import Attempt, Limit
 
 # The types that only some builtin operators take, by MLIR's names.
-RARER_TYPES = {
-    **{"i8": "int8", "ui8": "uint8", "i16": "int16", "i64": "int64"},
-    **{"f16": "float16", "bf16": "bfloat16", "f64": "float64"},
-}
+RARER_TYPES = {"i8": "int8", "ui8": "uint8", "i16": "int16", "f16": "float16", "bf16": "bfloat16"}
+# Above this, an operator may refuse the rank instead, and in the same words.
+MOST_PLAIN_RANK = 4
 
 
 def decompose(exported: Any) -> Any:
@@ -53,7 +52,10 @@ def has_operators(match: re.Match[str], attempt: Attempt) -> bool:
 
 def has_rarer_type(match: re.Match[str], attempt: Attempt) -> bool:
     """A type that only the lowering has brought in is the converter's own fault."""
-    named = {RARER_TYPES.get(each) for each in re.findall(r"((?:ui|bf|i|f)\d+)>", match[1])}
+    tensors = [each.split("x") for each in re.findall(r"tensor<([^>]*)>", match[1])]
+    if any(len(sizes) > MOST_PLAIN_RANK for *sizes, _ in tensors):
+        return False
+    named = {RARER_TYPES.get(kind) for *_, kind in tensors}
     return any(named & dtypes_at(node) for node in calls_in(decompose(attempt.model())))
 
 

@@ -16,14 +16,14 @@ import torch
 from coreai.runtime import NDArray
 from coreai_torch import TorchConverter
 
+from ..frontends.narrowing import narrowed, narrowed_arrays_of
 from ..frontends.tensors import release
-from ..frontends.torch_script import arrays_of
 from ..hooks import observe, phase
 from ..localize.culprit import Localization
 from ..localize.culprit_fx import isolate
 from ..reproducer.calls import Calls, Program, feeds_text
 from . import coreai_limits, coreai_rewrites
-from .coreai_limits import NARROWED, decompose
+from .coreai_limits import decompose
 from .coreai_rewrites import report_lowerings
 
 TAKES = "export"
@@ -83,7 +83,7 @@ async def infer(asset: Any, inputs: dict[str, Any]) -> dict[str, Any]:
 
 def run(compiled: Any, inputs: list[Any]) -> list[Any]:
     asset, names, outputs, _ = compiled
-    narrow = [NDArray(each.astype(NARROWED.get(each.dtype.name, each.dtype))) for each in inputs]
+    narrow = [NDArray(each) for each in narrowed(inputs)]
     got = asyncio.run(infer(asset, dict(zip(names, narrow, strict=True))))
     return [
         got[name].astype("int64") if is_wide and got[name].dtype == "int32" else got[name]
@@ -99,8 +99,7 @@ async def run(inputs):  # on macOS, USE_LOCAL_COREAI=1 selects the runtime that 
 
 
 def quote(program: Program) -> Calls:
-    casts = [f'.astype("{NARROWED[x]}")' if x in NARROWED else "" for x in program.inputs.values()]
-    arrays = [f"NDArray({x}{cast})" for x, cast in zip(arrays_of(program), casts, strict=True)]
+    arrays = [f"NDArray({each})" for each in narrowed_arrays_of(program)]
     return Calls(
         [
             "exported = exported.run_decompositions(get_decomp_table())",

@@ -14,7 +14,7 @@ from executorch.runtime import Runtime
 
 from ..frontends.arrays import from_numpy, to_numpy
 from ..frontends.tensors import from_argument, release, to_array
-from ..frontends.torch_script import dense_text
+from ..frontends.torch_script import has_layout
 from ..hooks import keep, observe, phase
 from ..localize.culprit import Localization
 from ..localize.culprit_fx import isolate
@@ -74,13 +74,23 @@ def compile(exported: Any, delegate: str, reinplace: str) -> Any:
     phase("load")
     with explained_by_log():
         loaded = Runtime.get().load_program(data)
-        return loaded, loaded.load_method("forward")  # a method does not keep its program's data
+        method = loaded.load_method("forward")
+    return method, exported.example_inputs[0], loaded  # a method does not keep its program's data
+
+
+def tensor_like(array: Any, example: torch.Tensor) -> torch.Tensor:
+    """A program takes each input in the order of axes that it was exported with."""
+    tensor = from_argument(Argument(from_numpy(array), None))
+    if example.is_contiguous():
+        return tensor
+    return torch.empty_permuted(tensor.shape, example.dim_order(), dtype=tensor.dtype).copy_(tensor)
 
 
 def run(compiled: Any, inputs: list[Any]) -> list[Any]:
-    tensors = [from_argument(Argument(from_numpy(each), None)) for each in inputs]
+    method, examples, _ = compiled
+    tensors = list(map(tensor_like, inputs, examples))
     with explained_by_log():
-        outputs = compiled[1].execute(tensors)
+        outputs = method.execute(tensors)
     return [to_numpy(to_array(each)) for each in outputs]
 
 
@@ -93,7 +103,7 @@ def quote(program: Program, delegate: str, reinplace: str) -> Calls:
     if reinplace == "on":
         config = "ExecutorchBackendConfig(run_reinplace_pass=True)"
         names = f"ExecutorchBackendConfig, {names}"
-    inputs = ", ".join(dense_text(program, name) for name in program.inputs)
+    inputs = ", ".join(x + ".clone()" * has_layout(program, x) for x in program.inputs)
     return Calls(
         [
             f"edge = to_edge_transform_and_lower(exported{partitioner})",

@@ -16,8 +16,8 @@ import tqdm
 from ai_edge_litert.interpreter import Interpreter, OpResolverType
 
 from ..frontends.arrays import numpy_dtype
+from ..frontends.narrowing import narrowed, narrowed_arrays_of
 from ..frontends.tensors import release
-from ..frontends.torch_script import arrays_of
 from ..hooks import observe, phase
 from ..localize.culprit import Localization
 from ..localize.culprit_fx import isolate
@@ -35,9 +35,6 @@ RESOLVERS = {"builtin": "BUILTIN_WITHOUT_DEFAULT_DELEGATES", "reference": "BUILT
 OPTIONS = {"kernels": ("xnnpack", *RESOLVERS)}
 VARIED_OPTIONS = (("kernels", "builtin", 25), ("kernels", "reference", 5))
 LIMITS = litert_limits.LIMITS
-NARROWED = {"int64": "int32", "float64": "float32"}
-# The converter changes these on purpose. A float64 stays narrow, so that it is judged as such.
-RETURNED_AS = {"int64": "int32", "bfloat16": "float32"}
 
 
 list_rewrites = litert_rewrites.list_rewrites
@@ -71,6 +68,7 @@ def dynamic_shapes(module: Any) -> list[dict[int, Any]] | None:
 def compile(exported: Any, kernels: str) -> Any:
     phase("convert")
     module = exported.module()
+    module.training = False  # it has no mode, and refuses eval(); but the converter would warn
     dtypes = [str(node.meta["val"].dtype) for node in module.graph.output_node().args[0]]
     model = litert_torch.convert(
         module, exported.example_inputs[0], dynamic_shapes=dynamic_shapes(module)
@@ -86,18 +84,19 @@ def compile(exported: Any, kernels: str) -> Any:
 
 
 def run(compiled: Any, inputs: list[Any]) -> list[Any]:
+    """Undoes the converter's own changes of type. A float64 stays narrow, to be judged as such."""
     model, dtypes = compiled
-    got = model(*[each.astype(NARROWED.get(each.dtype.name, each.dtype)) for each in inputs])
-    outputs = got if isinstance(got, tuple) else (got,)
+    changed = {"int64": "int32"}
+    if any(each.dtype.name == "bfloat16" for each in inputs):
+        changed["bfloat16"] = "float32"
+    got = model(*narrowed(inputs))
     return [
-        each.astype(numpy_dtype(dtype)) if RETURNED_AS.get(dtype) == each.dtype.name else each
-        for each, dtype in zip(outputs, dtypes, strict=True)
+        each.astype(numpy_dtype(dtype)) if changed.get(dtype) == each.dtype.name else each
+        for each, dtype in zip(got if isinstance(got, tuple) else (got,), dtypes, strict=True)
     ]
 
 
 def quote(program: Program, kernels: str) -> Calls:
-    casts = [f'.astype("{NARROWED[x]}")' if x in NARROWED else "" for x in program.inputs.values()]
-    arrays = [x + cast for x, cast in zip(arrays_of(program), casts, strict=True)]
     lines, imports = [], ["import litert_torch"]
     if kernels in RESOLVERS:
         resolver = f"experimental_op_resolver_type=OpResolverType.{RESOLVERS[kernels]}"
@@ -106,6 +105,6 @@ def quote(program: Program, kernels: str) -> Calls:
             "model.set_interpreter_builder(lambda: interpreter)",
         ]
         imports.append("from ai_edge_litert.interpreter import Interpreter, OpResolverType")
-    run = f"{program.results} = model({', '.join(arrays)})"
+    run = f"{program.results} = model({', '.join(narrowed_arrays_of(program))})"
     exporter = "model = litert_torch.convert"
     return Calls(lines, [run], imports, exporter=exporter, narrowed={"int64": "int32"})

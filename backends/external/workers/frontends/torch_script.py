@@ -47,15 +47,14 @@ def make_inputs(script: Script, case: Case, run: int) -> None:
     script.body += aliases
 
 
-def dense_text(program: Program, name: str) -> str:
-    """An input without its layout."""
+def has_layout(program: Program, name: str) -> bool:
     pairs = (pair for run in range(len(program.case.runs)) for pair in program.case.arguments(run))
-    return name + ".contiguous()" * any(x.layout for each, x in pairs if each.name == name)
+    return any(x.layout for each, x in pairs if each.name == name)
 
 
 def array_text(program: Program, name: str, dtype: str) -> str:
     """An input as a NumPy array."""
-    dense = dense_text(program, name)
+    dense = name + ".contiguous()" * has_layout(program, name)
     if dtype == "bfloat16":
         return f"{dense}.view(torch.int16).numpy().view(ml_dtypes.bfloat16)"
     return f"{dense}.numpy()"
