@@ -28,6 +28,7 @@ test_executorch() {
     expect unsupported 'x: float32[N]' 'return x.lgamma()'
     not_excused executorch "SpecViolationError: Operator torch._ops.aten.add.Tensor is not in Core ATen opset"
     not_excused executorch.emit "RuntimeError: Missing out variants: {'aten::lgamma'}"
+    expect unsupported 'x: int8[N, 1]' 'a, b = torch.where(x)' 'a.bitwise_left_shift_(2)' 'return a, b'
     expect unsupported 'x: int64[N]' 'return torch.ones(x[0].item())'
     not_excused executorch.emit "RuntimeError: Cannot evaluate a finite upper bound" 'return x.nonzero()'
     expect unsupported 'x: float32[N]' 'return x.sort().values'

@@ -20,7 +20,8 @@ DTYPES = {
 
 
 def decomposed(attempt: Attempt) -> Any:
-    return attempt.model().run_decompositions()
+    """In two steps, as ExecuTorch does it. One step fails on some programs that write."""
+    return attempt.model().run_decompositions({}).run_decompositions()
 
 
 def is_not_core(match: re.Match[str], attempt: Attempt) -> bool:
