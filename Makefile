@@ -20,7 +20,7 @@
 # make conformance       writes corpus/conformance/ anew, with outputs from PyTorch
 # make opinfo            runs PyTorch's own samples of our operators, or of OPS, on the reference
 # make operator-list     writes the list of operators in docs/language.md anew
-# make findings          writes the table in docs/findings.md anew
+# make findings          replays the findings, and writes the tables in docs/findings.md anew
 # make lint              formatting, clang-tidy, warnings as errors, includes, shell and Python
 # make format            formats the C
 # From `make fuzz` on, they install the system packages that they miss.

@@ -46,9 +46,12 @@ test_coreai() {
     is_excused coreai
 }
 
+# Few of its operators convert in float64 at all, so only an unused one stands beside the bug.
 test_litert() {
-    still_fails litert "$findings/litert.reciprocal-root-of-zero.json" wrong-value
-    still_fails litert "$findings/litert.floor-division-of-floats.json" error
+    beside "$findings/litert.reciprocal-root-of-zero.json" float64 '[0.1]' ''
+    verdict_is wide.json litert wrong-value
+    beside "$findings/litert.reciprocal-root-of-zero.json" int64 '[1099511627776]' ', -wide'
+    verdict_is wide.json litert wrong-value
     is_excused litert
 }
 
