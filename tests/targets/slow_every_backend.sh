@@ -50,7 +50,9 @@ test_litert() {
     works litert
     known_bugs_stand litert
     culprit_is "$findings/litert.reciprocal-root-of-zero.json" litert '"aten.rsqrt"'
-    ew 0 gate "${sample[0]}" -b litert:export_dims=ranges,kernels=reference
+    ew 0 gate "${sample[0]}" -b litert:kernels=reference
+    # JAX gets MLIR's mark for a dynamic size as if it were a size.
+    verdict_is "${sample[0]}" litert:export_dims=ranges error 9223372036854775808
 }
 
 test_torch_onnx() {
