@@ -43,15 +43,12 @@ const Expr *look_through_name(const Parser *parser, const Expr *expr) {
     return named ? parser->bindings[expr->variable].value : expr;
 }
 
+static bool is_bound_to_constant(const void *parser, int variable) {
+    return ((const Parser *)parser)->bindings[variable].constant;
+}
+
 bool is_constant(const Parser *parser, const Expr *expr) {
-    if (expr->kind == EXPR_VARIABLE)
-        return parser->bindings[expr->variable].constant;
-    if (expr->kind == EXPR_CALL && OPS[expr->op].forms & FORM_CONSTANT)
-        return true;
-    for (int i = 0; i < expr->count; i++)
-        if (expr->children[i] && !is_constant(parser, expr->children[i]))
-            return false;
-    return expr->type != TYPE_TENSOR;
+    return expr_is_constant(expr, is_bound_to_constant, parser);
 }
 
 const Expr *make_call(Parser *parser, const char *place, OpId op, Spelling spelling, bool in_place,

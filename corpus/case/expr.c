@@ -196,6 +196,17 @@ static bool literal_equal(const Expr *a, const Expr *b) {
     }
 }
 
+bool expr_is_constant(const Expr *expr, VariableTest *is_constant, const void *context) {
+    if (expr->kind == EXPR_VARIABLE)
+        return is_constant(context, expr->variable);
+    if (expr->kind == EXPR_CALL && OPS[expr->op].forms & FORM_CONSTANT)
+        return true;
+    for (int i = 0; i < expr->count; i++)
+        if (expr->children[i] && !expr_is_constant(expr->children[i], is_constant, context))
+            return false;
+    return expr->type != TYPE_TENSOR;
+}
+
 bool expr_equal(const Expr *a, const Expr *b) {
     if (!a || !b)
         return a == b;

@@ -82,6 +82,10 @@ const Expr *expr_of_schema(Arena *arena, const Expr *call, const struct Schema *
 #define ARGUMENTS(...) ((const Expr *[MAX_PARAMS]){__VA_ARGS__})
 
 bool expr_equal(const Expr *a, const Expr *b);
+
+// Whether the value is the same in every run, given which variables are.
+typedef bool VariableTest(const void *context, int variable);
+bool expr_is_constant(const Expr *expr, VariableTest *is_constant, const void *context);
 // Whether it is a call of that composite.
 bool expr_calls(const Expr *expr, const char *name);
 // Whether a call that writes is anywhere inside.

@@ -167,9 +167,27 @@ static VariableSet values_read(const Expr *expr) {
     return read;
 }
 
+static bool is_constant_variable(const void *progress, int variable) {
+    return ((const Progress *)progress)->constants & variable_bit(variable);
+}
+
+// A mutation may have put a computed number in the place of a named axis or flag.
+static bool has_constants_where_needed(const Progress *progress, const Expr *expr) {
+    for (int i = 0; expr && i < expr->count; i++) {
+        const Expr *child = expr->children[i];
+        ParamKind kind = expr->kind == EXPR_CALL ? OPS[expr->op].params[i].kind : PARAM_DATA;
+        bool is_needed = kind == PARAM_CONSTANT || kind == PARAM_DIMS || kind == PARAM_FLAG;
+        if (child && !(is_needed ? expr_is_constant(child, is_constant_variable, progress)
+                                 : has_constants_where_needed(progress, child)))
+            return false;
+    }
+    return true;
+}
+
 static Operand *add_statement(Builder *builder, Statement statement) {
     Progress *progress = &builder->progress;
-    builder_require(builder, progress->statement_count < MAX_GENERATED_STATEMENTS);
+    builder_require(builder, progress->statement_count < MAX_GENERATED_STATEMENTS &&
+                                 has_constants_where_needed(progress, statement.value));
     Operand *result = evaluate(builder, statement);
     builder->statements[progress->statement_count++] = statement;
     progress->pending &= ~values_read(statement.value);
@@ -205,6 +223,9 @@ const Operand *builder_define(Builder *builder, const Expr *value) {
     if (expr_is_call(value, OP_VIEW_DTYPE) ||
         (value->type == TYPE_TENSOR && !builder->in_motif && has_doubts(builder, result)))
         builder_require(builder, builder_can_read(builder, result));
+    if (value->type != TYPE_TENSOR &&
+        expr_is_constant(value, is_constant_variable, &builder->progress))
+        builder->progress.constants |= variable_bit(variable);
     return bind_variable(builder, variable, result, value->type);
 }
 

@@ -35,10 +35,11 @@ typedef struct {
     int variable_count, input_count, statement_count, dynamic_count;
     VariableSet tensors; // those that can be read
     VariableSet inputs;
-    VariableSet pending; // nothing depends on their present values yet
-    VariableSet leaves;  // made by builder_leaf
-    VariableSet spare;   // may stay unused, as an item of an unpacking does
-    int64_t least_room;  // for results, where a motif needs more than the swarm gives
+    VariableSet pending;   // nothing depends on their present values yet
+    VariableSet leaves;    // made by builder_leaf
+    VariableSet spare;     // may stay unused, as an item of an unpacking does
+    VariableSet constants; // numbers and lists that may be an axis or a flag
+    int64_t least_room;    // for results, where a motif needs more than the swarm gives
     bool has_near_miss;
     const char *origin; // names the motifs, or is NULL
     unsigned profiles;  // bit 1 << Profile: the case has what that profile asks for

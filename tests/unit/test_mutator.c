@@ -157,6 +157,24 @@ static void mutants_keep_gradients_tuples_and_writes_to_lists(void **state) {
     assert_in_range(whole, DRAWS / 3, DRAWS);
 }
 
+static void a_named_axis_stays_a_constant(void **state) {
+    Case parent = test_case(
+        *state, "{`edgewise`: 1, `inputs`: [`x: float32[n, 1, 1]`], `program`: [`d, e = 0, 2`, "
+                "`y = x.amax(d, True).amin(e)`, `return y`], `runs`: ["
+                "{`inputs`: {`x`: {`shape`: [2, 1, 1], `data`: [1, 2]}}}]}");
+    Random random = random_seeded(8, 0);
+    int made = 0;
+    for (int i = 0; i < 5 * DRAWS; i++) {
+        Generated mutant;
+        if (!mutate_case(*state, &random, &(Lineage){&parent, &parent, &EVERYTHING}, MUTATION_BOUND,
+                         &mutant))
+            continue;
+        reread(*state, &mutant.subject);
+        made++;
+    }
+    assert_in_range(made, DRAWS, 5 * DRAWS);
+}
+
 static void mutants_keep_to_the_options_though_their_parents_do_not(void **state) {
     Arena *arena = *state;
     GeneratorOptions options = test_options(
@@ -184,6 +202,7 @@ int main(void) {
         ARENA_TEST(every_stored_case_can_be_a_parent_and_a_donor),
         ARENA_TEST(each_mutation_changes_its_own_part_and_keeps_the_rest),
         ARENA_TEST(mutants_keep_gradients_tuples_and_writes_to_lists),
+        ARENA_TEST(a_named_axis_stays_a_constant),
         ARENA_TEST(mutants_keep_to_the_options_though_their_parents_do_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
