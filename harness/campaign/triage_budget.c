@@ -11,6 +11,9 @@ static const double TRIAGE_SHARE = 0.3;
 // A slow backend's first few hundred cases teach steering what to avoid, and so have more of the
 // time.
 static const double EARLY_SHARE = 0.22, EARLY_SECONDS = 900;
+// After those early seconds, triage takes what it needs to keep the queue's work below this, and
+// below its share of the time that is left. So a long campaign ends with its findings reduced.
+static const double LONGEST_BACKLOG_SECONDS = 600;
 // Of triage's time, while wrong results wait too. An error is quick to name, and may hide other
 // bugs.
 static const double LOUD_SHARE = 0.2;
@@ -40,6 +43,21 @@ static double share_of(const Plan *plan, double seconds) {
     return EARLY_SHARE * early + TRIAGE_SHARE * (seconds - early);
 }
 
+double triage_budget_excess(double backlog, double passed, double left) {
+    return passed < EARLY_SECONDS
+               ? 0
+               : fmax(backlog - fmin(LONGEST_BACKLOG_SECONDS, TRIAGE_SHARE * left), 0);
+}
+
+// The seconds by which this worker is behind, if what is queued takes as long as its jobs so far.
+static double excess(const TriageBudget *budget) {
+    const Campaign *campaign = budget->triager->campaign;
+    int waiting = budget->names.count - budget->taken + (*budget->unfinished != '\0');
+    double each = budget->job_seconds / fmax(budget->finished_jobs, 1), now = process_clock();
+    return triage_budget_excess(waiting * each / campaign->plan->jobs, now - campaign->started,
+                                campaign->deadline - now);
+}
+
 // The seconds that triage may still take, of those so far.
 static double credit(const TriageBudget *budget) {
     const Campaign *campaign = budget->triager->campaign;
@@ -57,9 +75,10 @@ static bool is_due(const TriageBudget *budget, const char *name, bool is_drainin
     const Campaign *campaign = budget->triager->campaign;
     // Polishing a finding leaves half of the share to the failures that are yet to come.
     double spent = time_log_triage_seconds(&budget->triager->stats->time);
+    bool is_urgent = is_draining || excess(budget) > 0;
     if (queue_name_is_finding(name))
-        return process_clock() < campaign->deadline && (is_draining || credit(budget) > spent);
-    return is_draining || queue_name_is_quick(name) || plan_excuses_failures(campaign->plan) ||
+        return process_clock() < campaign->deadline && (is_urgent || credit(budget) > spent);
+    return is_urgent || queue_name_is_quick(name) || plan_excuses_failures(campaign->plan) ||
            campaign->shared->queued > LONG_QUEUE || credit(budget) > 0;
 }
 
@@ -98,6 +117,8 @@ static bool take(TriageBudget *budget, const char *name, double deadline, Diagno
     double seconds = process_clock() - started;
     if (!queue_name_is_finding(name))
         budget->longest_job = fmax(budget->longest_job, seconds);
+    budget->job_seconds += seconds;
+    budget->finished_jobs += is_ours && !is_left && !queue_name_is_quick(name);
     budget->spent.on_wrong_results += queue_name_is_wrong_result(name) ? seconds : 0;
     budget->spent.on_loud_failures += queue_name_is_loud(name) ? seconds : 0;
     return done;
@@ -142,8 +163,8 @@ static bool work(TriageBudget *budget, bool is_draining, Diagnostic *diagnostic)
         const char *name = next_name(budget, is_draining);
         if (!name)
             break;
-        double deadline =
-            process_clock() + fmax(is_draining ? INFINITY : credit(budget), SHORTEST_TURN_SECONDS);
+        double turn = is_draining ? INFINITY : fmax(credit(budget), excess(budget));
+        double deadline = process_clock() + fmax(turn, SHORTEST_TURN_SECONDS);
         if (!take(budget, name,
                   queue_name_is_finding(name) ? fmin(deadline, campaign->deadline) : deadline,
                   diagnostic))

@@ -14,7 +14,8 @@ typedef struct {
 // Start with `TriageBudget budget = {triager}`.
 typedef struct {
     const Triager *triager;
-    double longest_job; // in seconds
+    double longest_job, job_seconds;
+    int finished_jobs; // but for those that take no time
     TriageSeconds spent;
 
     Arena lasting, listing, job;
@@ -31,6 +32,9 @@ void triage_budget_free(TriageBudget *budget);
 // Of the queue's names, in their order: puts a crash or an error before the wrong results, if those
 // have had more than their share.
 void triage_budget_bring_forward(const TriageSeconds *spent, const char **names, int count);
+
+// The seconds of a worker's `backlog` that it must work off now, whatever triage's share.
+double triage_budget_excess(double backlog, double passed, double left);
 
 // These two fail if the campaign cannot go on.
 // Between rounds of cases: triages as much as is due.

@@ -103,11 +103,21 @@ static void wrong_results_do_not_keep_crashes_and_errors_waiting_for_ever(void *
     assert_string_equal(order_after(*state, (TriageSeconds){90, 10}, "0a"), "0a 1b 2c 3d 9e");
 }
 
+static void a_long_campaign_works_off_its_queue_before_it_ends(void **state) {
+    (void)state;
+    assert_int_equal(triage_budget_excess(5000, 600, 100), 0);
+    assert_int_equal(triage_budget_excess(500, 3600, INFINITY), 0);
+    assert_int_equal(triage_budget_excess(700, 3600, INFINITY), 100);
+    assert_int_equal(triage_budget_excess(500, 3600, 1000), 200);
+    assert_int_equal(triage_budget_excess(20, 3600, 0), 20);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(a_hurried_finding_has_the_id_that_its_whole_reduction_gives),
         ARENA_TEST(without_a_culprit_it_is_reduced_to_the_end),
         ARENA_TEST(wrong_results_do_not_keep_crashes_and_errors_waiting_for_ever),
+        ARENA_TEST(a_long_campaign_works_off_its_queue_before_it_ends),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
