@@ -20,6 +20,16 @@ refuses() {
     has err "$1"
 }
 
+# Usage: stray_reports FOLDER; prints each report whose finding is not both silent and not found.
+stray_reports() {
+    local report name
+    for report in "$1"/reports/*; do
+        name=$(basename "$report" .md)
+        awk -F '\t' -v name="${name#*.}" '$1 == name && $2 == "silent" && $5 == "not-found" { found = 1 }
+            END { exit !found }' "$1/${name%%.*}.labels.tsv" || echo "$name"
+    done
+}
+
 test_every_kept_finding_has_a_valid_label() {
     exits 0 "$check"
 }
@@ -60,6 +70,16 @@ test_a_duplicate_names_a_finding_that_counts() {
     refuses "toy.c is no finding" 'b|crash|no|-|-|-|Same bug as c.'
     refuses "a duplicate itself" 'b|crash|no|-|-|-|Same bug as b.'
     refuses "a duplicate is marked as" 'b|crash|no|-|-|-|Same bug as a'
+}
+
+test_every_report_is_of_a_silent_finding_that_was_not_found() {
+    exits 0 stray_reports "$root/corpus/findings"
+    [[ ! -s out ]] || fail "these findings should have no report:"
+    label "$good" 'c|silent|no|-|not-found|-|-' 'd|crash|no|-|not-found|-|-'
+    mkdir reports
+    touch reports/{toy.{b,c,d,e},other.c}.md
+    exits 0 stray_reports .
+    [[ $(xargs <out) == "other.c toy.b toy.d toy.e" ]] || fail "the wrong reports were named:"
 }
 
 run_tests
