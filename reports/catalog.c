@@ -86,6 +86,16 @@ Entry *catalog_rename(Arena *arena, Catalog *catalog, Entry *entry, const Outcom
     return catalog_add(arena, catalog, &renamed);
 }
 
+Entry *catalog_replace(Arena *arena, Catalog *catalog, Entry *entry, const Case *subject,
+                       const Finding *finding) {
+    Entry replaced = take_out(catalog, entry);
+    const Finding former = replaced.finding;
+    replaced.subject = *subject;
+    replaced.finding = *finding;
+    take_ids(arena, &replaced, &former);
+    return catalog_add(arena, catalog, &replaced);
+}
+
 int64_t entry_hits(const Entry *entry, const Counts *hits) {
     int64_t total = 0;
     for (int i = 0; i < hits->count; i++)

@@ -32,6 +32,9 @@ Entry *catalog_add(Arena *arena, Catalog *catalog, const Entry *entry);
 // Gives the entry the outcome and the signature that its case has now. Its id becomes an alias.
 Entry *catalog_rename(Arena *arena, Catalog *catalog, Entry *entry, const Outcome *outcome,
                       const Signature *signature);
+// Gives the entry another case and record. It keeps its ids, and joins the entries that share one.
+Entry *catalog_replace(Arena *arena, Catalog *catalog, Entry *entry, const Case *subject,
+                       const Finding *finding);
 
 // Under all of its ids.
 int64_t entry_hits(const Entry *entry, const Counts *hits);

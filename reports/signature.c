@@ -183,6 +183,49 @@ static const char *add_details(Arena *arena, const char *text, const Outcome *ou
                : text;
 }
 
+// A culprit is an operator, such as "Max or Min (empty)", or a part of the compiler, such as "the
+// optimizer X".
+static bool blames_operator(const Outcome *outcome) {
+    return strncmp(outcome->culprit, "the ", strlen("the ")) != 0;
+}
+
+// With the first of the mirror images `names` for each of them.
+static const char *with_first_name(Arena *arena, const char *symptom, const char *names) {
+    const char *choices = arena_printf(arena, " or %s or ", names);
+    Text text = {arena};
+    for (size_t length = 0; *symptom; symptom += length) {
+        for (length = 1; is_word_character(*symptom) && is_word_character(symptom[length]);)
+            length++;
+        if (strstr(choices, arena_printf(arena, " or %.*s or ", (int)length, symptom)))
+            text_add_bytes(&text, names, strcspn(names, " "));
+        else
+            text_add_bytes(&text, symptom, length);
+    }
+    return text_string(&text);
+}
+
+// For a message with a culprit. The operator's edge is that of whichever case came first, since
+// such a finding is named before it is reduced. And what a faulty rewrite has left behind fails at
+// run time in the words of whichever kernel meets it.
+static const char *describe_blamed_message(Arena *arena, const Outcome *outcome) {
+    const char *culprit = outcome->culprit, *symptom = signature_symptom(arena, outcome);
+    if (blames_operator(outcome)) {
+        const char *edge = strstr(culprit, " (");
+        culprit = edge ? arena_string(arena, culprit, (size_t)(edge - culprit)) : culprit;
+        symptom = strstr(culprit, " or ") ? with_first_name(arena, symptom, culprit) : symptom;
+    } else if (outcome->verdict == VERDICT_ERROR && outcome->phase &&
+               strcmp(outcome->phase, "run") == 0) {
+        symptom = "error in run";
+    }
+    return arena_printf(arena, "fault in %s: %s", culprit, symptom);
+}
+
+static const char *with_layer(Arena *arena, const Outcome *outcome, const char *text) {
+    return outcome->layer && strcmp(outcome->layer, LAYER_UNOPTIMIZED) != 0
+               ? arena_printf(arena, "[%s] %s", outcome->layer, text)
+               : text;
+}
+
 const char *signature_hash(Arena *arena, const char *text) {
     uint64_t hash = text_hash(text, strlen(text));
     return arena_printf(arena, "%0*llx", ID_LENGTH,
@@ -193,16 +236,18 @@ Signature signature_make(Arena *arena, const char *backend, bool planted, const 
                          const Traits *traits, const char *settings) {
     const char *start =
         arena_printf(arena, "%d|%s|%s", SIGNATURE_VERSION, backend, planted ? "planted|" : "");
-    const char *broad = describe_broadly(arena, outcome, traits);
-    if (outcome->layer && strcmp(outcome->layer, LAYER_UNOPTIMIZED) != 0)
-        broad = arena_printf(arena, "[%s] %s", outcome->layer, broad);
+    const char *broad = with_layer(arena, outcome, describe_broadly(arena, outcome, traits));
     const char *details = add_details(arena, broad, outcome, traits);
     // A message names its bug before any reduction has shown which settings that needs.
     if (*settings && traits && signature_needs_traits(outcome))
         details = arena_printf(arena, "%s, with %s", details, settings);
+    const char *narrow = details;
+    if (outcome->culprit && !signature_needs_traits(outcome))
+        details = with_layer(arena, outcome, describe_blamed_message(arena, outcome));
     Signature signature = {.text = arena_printf(arena, "%s%s", start, details),
                            .title = title_make(arena, outcome, traits, settings)};
     signature.id = signature_hash(arena, signature.text);
     signature.broad_id = signature_hash(arena, arena_printf(arena, "%s%s", start, broad));
+    signature.narrow_id = signature_hash(arena, arena_printf(arena, "%s%s", start, narrow));
     return signature;
 }

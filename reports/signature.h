@@ -34,6 +34,9 @@ typedef struct {
     // without the symptom. It may be the id itself. NULL in a file of the first release, whose ids
     // were these.
     const char *broad_id;
+    // Hashes the whole culprit and the whole symptom, as ids did before release 0.6.0. It is mostly
+    // the id itself, and is not stored.
+    const char *narrow_id;
 } Signature;
 
 // ID_LENGTH hexadecimal digits.

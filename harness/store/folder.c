@@ -79,11 +79,9 @@ Entry *folder_take_in(Folder *folder, const char *id, Moment now) {
     Diagnostic cause;
     if (!folder_load_finding(&folder->arena, folder, id, &loaded.subject, &loaded.finding, &cause))
         return NULL;
-    if (entry) {
-        entry->subject = loaded.subject;
-        entry->finding = loaded.finding;
-        return entry;
-    }
+    if (entry)
+        return catalog_replace(&folder->arena, &folder->catalog, entry, &loaded.subject,
+                               &loaded.finding);
     loaded.track = track_for(folder, &loaded.finding, now);
     return catalog_add(&folder->arena, &folder->catalog, &loaded);
 }

@@ -7,6 +7,7 @@
 #include "harness/store/folder.h"
 #include "harness/store/folder_layout.h"
 #include "harness/support/search.h"
+#include "reports/identity.h"
 
 enum { MOST_SUPERSEDED = 3 };
 
@@ -80,6 +81,8 @@ bool folder_save_finding(Arena *arena, const Folder *folder, const Case *subject
     if (entry) {
         named.signature.id = entry->finding.signature.id;
         named.aliases = entry->finding.aliases;
+        for (int i = 0; i < finding->aliases.count; i++)
+            identity_add_key(arena, &named, finding->aliases.lines[i]);
     }
     return write_finding(arena, folder, subject, &named, diagnostic);
 }

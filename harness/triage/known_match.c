@@ -148,6 +148,8 @@ static bool is_about_backend(const Matching *matching, const KnownEntry *entry) 
 static const KnownEntry *find_by_id(const Matching *matching, bool by_broad_id) {
     const KnownText *text = &matching->matcher->known->text;
     const Finding *finding = matching->finding;
+    const char *narrow_id =
+        finding_signature(matching->arena, finding, matching->subject).narrow_id;
     for (int at = 0; at < text->count; at++) {
         const KnownEntry *entry = text->lines[at].entry;
         if (!is_about_backend(matching, entry))
@@ -155,7 +157,8 @@ static const KnownEntry *find_by_id(const Matching *matching, bool by_broad_id) 
         if (by_broad_id ? entry->finding && identity_has_broad_id(finding, entry->finding) &&
                               known_accepts_symptom(entry, &finding->outcome) && !entry->pin.got &&
                               !entry->pin.fails
-            : entry->finding ? identity_has_key(finding, entry->finding)
+            : entry->finding ? identity_has_key(finding, entry->finding) ||
+                                   strcmp(narrow_id, entry->finding) == 0
                              : names_missing_file(matching, entry))
             return entry;
     }

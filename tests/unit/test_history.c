@@ -144,6 +144,31 @@ static void a_rename_that_was_cut_short_leaves_one_finding(void **state) {
     assert_string_equal(ids.lines[0], "ffffffffffff.json");
 }
 
+// As when a finding that was announced early turns out, once reduced, to be another.
+static void a_finding_that_gains_the_id_of_another_joins_it(void **state) {
+    Arena *arena = *state;
+    Folder folder;
+    Diagnostic diagnostic;
+    Case subject = adding(arena, 1);
+    Finding other = finding_named(ID), early = finding_named("ffffffffffff");
+    Lines files;
+    assert_ok(folder_open(&folder, test_path(state, "night"), &diagnostic) &&
+                  folder_save_finding(arena, &folder, &subject, &other, &diagnostic) &&
+                  folder_save_finding(arena, &folder, &subject, &early, &diagnostic),
+              &diagnostic);
+    assert_true(folder_take_in(&folder, ID, 1) && folder_take_in(&folder, early.signature.id, 1));
+    assert_int_equal(folder.catalog.count, 2);
+    early.aliases = (Lines){1, (const char *[]){ID}};
+    assert_ok(folder_save_finding(arena, &folder, &subject, &early, &diagnostic), &diagnostic);
+    assert_non_null(folder_take_in(&folder, early.signature.id, 2));
+    assert_int_equal(folder.catalog.count, 1);
+    assert_ok(folder_save(&folder, NULL, &diagnostic) &&
+                  folder_list(arena, &folder, "findings", &files, &diagnostic),
+              &diagnostic);
+    folder_close(&folder);
+    assert_int_equal(files.count, 1);
+}
+
 static void a_contrast_marks_what_is_wrong_far_into_a_tensor(void **state) {
     Arena *arena = *state;
     Case subject =
@@ -207,6 +232,7 @@ int main(void) {
         ARENA_TEST(a_track_has_a_bound_and_keeps_its_first_and_its_latest),
         ARENA_TEST(only_a_few_superseded_cases_are_kept),
         ARENA_TEST(a_rename_that_was_cut_short_leaves_one_finding),
+        ARENA_TEST(a_finding_that_gains_the_id_of_another_joins_it),
         ARENA_TEST(a_contrast_marks_what_is_wrong_far_into_a_tensor),
         ARENA_TEST(every_stored_case_is_drawn_with_its_shapes),
     };
