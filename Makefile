@@ -17,6 +17,7 @@
 # make test-workflows    runs their shell steps
 # make gpu-check         runs the GPU backends within ten minutes; `make gpu-kit` builds what it needs
 # make bench             the rates of outside compilers, beside NNSmith's
+# make hindsight         fuzzes old releases, beside NNSmith, and counts what has been fixed since
 # make conformance       writes corpus/conformance/ anew, with outputs from PyTorch
 # make opinfo            runs PyTorch's own samples of our operators, or of OPS, on the reference
 # make operator-list     writes the list of operators in docs/language.md anew

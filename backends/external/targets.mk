@@ -1,6 +1,6 @@
 # The goals that need an outside compiler. The Makefile includes this.
 
-.PHONY: targets-ready test-targets test-targets-all bench conformance opinfo findings
+.PHONY: targets-ready test-targets test-targets-all bench hindsight conformance opinfo findings
 
 WORKERS := backends/external/workers
 WORKER_FILES := $(sort $(shell find $(WORKERS) -name '*.py' -o -name '*.txt'))
@@ -33,6 +33,10 @@ test-targets-all: targets-ready
 bench: targets-ready
 	@$(BUILD)/edgewise setup onnxruntime inductor >&2
 	@scripts/bench-targets $(BUILD)/edgewise
+
+MINUTES ?= 20
+hindsight: targets-ready
+	@scripts/hindsight $(BUILD)/edgewise $(BUILD)/hindsight $(MINUTES) $(BACKENDS)
 
 # The stored cases are replaced only once all the new ones are there.
 conformance: targets-ready

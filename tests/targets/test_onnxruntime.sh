@@ -227,7 +227,8 @@ test_a_narrow_id_of_an_earlier_release_is_still_known() {
     jq '.program = ["return x0.all()"] | .runs[0] |= {inputs}' \
         "$root/corpus/findings/onnxruntime.any-of-nothing.json" >all.json
     printf '%s\n' 'edgewise-known 1' 'onnxruntime error finding:acd92ffb687f' >known
-    "$edgewise" fuzz -b onnxruntime --inputs-of all.json --cases 1 -j 1 --known known >out 2>err || true
+    "$edgewise" fuzz -b onnxruntime --inputs-of all.json --cases 4 --seed 1 -j 1 --known known \
+        >out 2>err || true
     has out '1 listed in known, 0 not'
     [[ ! -e campaign/findings/acd92ffb687f.json ]]
 }
