@@ -84,6 +84,7 @@ test_iree() {
     local left="CompilerToolError: error: failed to legalize operation 'torch.operator'"
     local mismatch="RuntimeError: Error invoking function: mismatched size for broadcast"
     expect unsupported 'x: float32[N]' 'return x.view(torch.int32)'
+    expect unsupported 'x: float32[N]' 'return x.cumprod(0)'
     not_excused iree "$left <{name = \"onnx.BitCast\"}>"
     not_excused iree "$left <{name = \"onnx.Add\"}>"
     # It has a conversion of Cast, which fails for this type.

@@ -15,9 +15,12 @@ from ..runtime.limits import Attempt, Limit
 # IREE says the same of an operator that it has no conversion for, and of one whose conversion
 # fails. The first kind is listed here, with its plainest use, which must fail too.
 UNCONVERTED = {
-    "BitCast": '<ir_version: 13, opset_import: ["" : 26]> g (float[2] x) => (int32[2] y) '
-    "{y = BitCast<to = 6>(x)}",
+    "AffineGrid": "(float[1, 2, 3] x) => (float[1, 2, 2, 2] y) <int64[4] size = {1, 1, 2, 2}> "
+    "{y = AffineGrid(x, size)}",
+    "BitCast": "(float[2] x) => (int32[2] y) {y = BitCast<to = 6>(x)}",
+    "CumProd": "(float[2] x) => (float[2] y) <int64 axis = {0}> {y = CumProd(x, axis)}",
 }
+MODEL_START = '<ir_version: 13, opset_import: ["" : 26]> g '
 LEFT_AS_IT_IS = r"failed to legalize operation 'torch\.operator'[^\n]*name = \"onnx\.(\w+)\""
 FIRST_COMPLAINT = r"(?s)CompilerToolError: (?:(?!error: ).)*error: "
 # What a module's own checks say of a size.
@@ -39,7 +42,7 @@ def limits(compile: Callable[[Any], Any], run: Callable[[Any, Any], Any]) -> lis
     def has_no_conversion(match: re.Match[str], attempt: Attempt) -> bool:
         if match[1] not in UNCONVERTED or not nodes_of(attempt.model(), match[1]):
             return False
-        plainest = onnx.parser.parse_model(UNCONVERTED[match[1]])
+        plainest = onnx.parser.parse_model(MODEL_START + UNCONVERTED[match[1]])
         return bool(
             re.match(FIRST_COMPLAINT + LEFT_AS_IT_IS, failure_of(lambda: compile(plainest)))
         )
