@@ -37,6 +37,10 @@ LAYERS = {"eager": {"backend": "eager"}, "aot_eager": {"backend": "aot_eager"}}
 PACK = 16
 BATCH = inductor_batch.batch_for
 WARM_UP = inductor_warm_up.warm_up
+# From release 2.10 on, fullgraph=True implies these. Without them, every size from data is refused.
+CAPTURES = ("capture_scalar_outputs", "capture_dynamic_output_shape_ops") * (
+    torch.__version__ < "2.10.0.dev0"
+)
 
 
 gist = inductor_common.gist
@@ -47,6 +51,8 @@ def start(backend: str, **_: str) -> str | None:
     known = torch._dynamo.list_backends(exclude_tags=())
     if backend not in known:
         return f"torch.compile has no backend '{backend}'; it has {', '.join(known)}"
+    for name in CAPTURES:
+        setattr(torch._dynamo.config, name, True)
     if backend != "inductor":
         return None
     obstacle = inductor_common.start()
@@ -107,6 +113,7 @@ def quote(program: Program, backend: str, freezing: str, grad: str, **options: s
         arguments.append("dynamic=True")
     has_grad = grad == "training" or (grad == "default" and freezing == "off")
     settings = quote_settings(program, options["threads"], has_grad)
+    settings += [f"torch._dynamo.config.{name} = True" for name in CAPTURES]
     if freezing == "on":
         settings.append("torch._inductor.config.freezing = True")
     return Calls(
