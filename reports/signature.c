@@ -206,9 +206,13 @@ static const char *with_first_name(Arena *arena, const char *symptom, const char
 
 // For a message with a culprit. The operator's edge is that of whichever case came first, since
 // such a finding is named before it is reduced. And what a faulty rewrite has left behind fails at
-// run time in the words of whichever kernel meets it.
-static const char *describe_blamed_message(Arena *arena, const Outcome *outcome) {
+// run time in the words of whichever kernel meets it. `needed` are the settings that a reduction
+// has left: they turn on the pass that fails, at whichever operator.
+static const char *describe_blamed_message(Arena *arena, const Outcome *outcome,
+                                           const char *needed) {
     const char *culprit = outcome->culprit, *symptom = signature_symptom(arena, outcome);
+    if (blames_operator(outcome) && *needed)
+        return arena_printf(arena, "%s, with %s", symptom, needed);
     if (blames_operator(outcome)) {
         const char *edge = strstr(culprit, " (");
         culprit = edge ? arena_string(arena, culprit, (size_t)(edge - culprit)) : culprit;
@@ -243,7 +247,8 @@ Signature signature_make(Arena *arena, const char *backend, bool planted, const 
         details = arena_printf(arena, "%s, with %s", details, settings);
     const char *narrow = details;
     if (outcome->culprit && !signature_needs_traits(outcome))
-        details = with_layer(arena, outcome, describe_blamed_message(arena, outcome));
+        details = with_layer(arena, outcome,
+                             describe_blamed_message(arena, outcome, traits ? settings : ""));
     Signature signature = {.text = arena_printf(arena, "%s%s", start, details),
                            .title = title_make(arena, outcome, traits, settings)};
     signature.id = signature_hash(arena, signature.text);

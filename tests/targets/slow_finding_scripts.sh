@@ -44,6 +44,7 @@ test_onnxruntime() { scripts_show_the_bugs onnxruntime; }
 test_openvino() { scripts_show_the_bugs openvino; }
 test_torch_onnx() { scripts_show_the_bugs torch-onnx; }
 test_tvm() { scripts_show_the_bugs tvm; }
+test_tvm_onnx() { scripts_show_the_bugs tvm-onnx; }
 test_xla() { scripts_show_the_bugs xla; }
 
 run_tests

@@ -72,6 +72,16 @@ static void the_kernel_that_meets_a_faulty_rewrite_does_not_name_it(void **state
                             error_text(*state, "compile", "no node", "the optimizer A"));
 }
 
+static void an_error_that_needs_a_setting_is_not_told_by_its_operator(void **state) {
+    const Outcome one = {VERDICT_ERROR, "compile", "no layout", .culprit = "Max"},
+                  other = {VERDICT_ERROR, "compile", "no layout", .culprit = "Gemm"};
+    assert_string_equal(signature_make(*state, "cpu", false, &one, &(Traits){0}, "nhwc=on").id,
+                        signature_make(*state, "cpu", false, &other, &(Traits){0}, "nhwc=on").id);
+    // Before the reduction, nothing says that the setting is needed.
+    assert_string_not_equal(signature_make(*state, "cpu", false, &one, NULL, "nhwc=on").id,
+                            signature_make(*state, "cpu", false, &other, NULL, "nhwc=on").id);
+}
+
 static void a_hang_or_a_bare_crash_is_told_by_its_operators(void **state) {
     Outcome hang = {VERDICT_TIMEOUT, "run", "no answer"},
             crash = {VERDICT_CRASH, "compile", "killed by SIGSEGV"};
@@ -91,6 +101,7 @@ int main(void) {
         ARENA_TEST(a_culprit_alone_makes_no_two_failures_one),
         ARENA_TEST(edges_and_mirror_images_do_not_split_an_error),
         ARENA_TEST(the_kernel_that_meets_a_faulty_rewrite_does_not_name_it),
+        ARENA_TEST(an_error_that_needs_a_setting_is_not_told_by_its_operator),
         ARENA_TEST(a_hang_or_a_bare_crash_is_told_by_its_operators),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -19,19 +19,19 @@ DTYPES = {
 }
 
 
-def decomposed(attempt: Attempt) -> Any:
+def decompose(exported: Any) -> Any:
     """In two steps, as ExecuTorch does it. One step fails on some programs that write."""
-    return attempt.model().run_decompositions({}).run_decompositions()
+    return exported.run_decompositions({}).run_decompositions()
 
 
 def is_not_core(match: re.Match[str], attempt: Attempt) -> bool:
-    targets = [node.target for node in calls_in(decomposed(attempt))]
+    targets = [node.target for node in calls_in(decompose(attempt.model()))]
     return any(str(each) == match[1] and torch.Tag.core not in each.tags for each in targets)
 
 
 def has_operators(match: re.Match[str], attempt: Attempt) -> bool:
     """ExecuTorch turns a view into its copying twin."""
-    program, names = decomposed(attempt), re.findall(r"::(\w+)", match[1])
+    program, names = decompose(attempt.model()), re.findall(r"::(\w+)", match[1])
     calls = [calls_of(program, x) or calls_of(program, x.removesuffix("_copy")) for x in names]
     return bool(calls) and all(calls)
 
@@ -42,7 +42,7 @@ def lacks_kernel(match: re.Match[str], attempt: Attempt) -> bool:
 
 
 def has_type(match: re.Match[str], attempt: Attempt) -> bool:
-    nodes = calls_of(decomposed(attempt), match[2])
+    nodes = calls_of(decompose(attempt.model()), match[2])
     return any(DTYPES[match[1]] in dtypes_at(node) for node in nodes)
 
 
@@ -53,17 +53,19 @@ def has_other_order(_: re.Match[str], attempt: Attempt) -> bool:
 
 
 def has_unbounded_size(_: re.Match[str], attempt: Attempt) -> bool:
-    program = decomposed(attempt)
+    program = decompose(attempt.model())
     spans = [program.range_constraints[each] for each in sizes_from_data(program)]
     return any(max(-span.lower, span.upper) > 2**31 for span in spans)
 
 
 def convolves_volumes(_: re.Match[str], attempt: Attempt) -> bool:
-    return any(x.meta["val"].dim() == 5 for x in calls_of(decomposed(attempt), "convolution"))
+    return any(
+        x.meta["val"].dim() == 5 for x in calls_of(decompose(attempt.model()), "convolution")
+    )
 
 
 def pads_negatively(_: re.Match[str], attempt: Attempt) -> bool:
-    pads = calls_of(decomposed(attempt), "constant_pad_nd")
+    pads = calls_of(decompose(attempt.model()), "constant_pad_nd")
     return any(isinstance(width, int) and width < 0 for node in pads for width in node.args[1])
 
 

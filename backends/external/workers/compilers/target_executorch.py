@@ -55,7 +55,7 @@ def version() -> str:
 
 
 def culprit(localization: Localization) -> str | None:
-    return isolate(localization, lambda exported: exported.run_decompositions())
+    return isolate(localization, executorch_limits.decompose)
 
 
 def lower(exported: Any, delegate: str) -> Any:

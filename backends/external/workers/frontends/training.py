@@ -9,6 +9,7 @@ import torch
 
 from ..runtime.protocol import Case
 from ..runtime.target import Target
+from .tensors import state_of
 from .torch_model import TrainedInput, make_model, takes_gradients, tensors_of
 
 
@@ -27,10 +28,10 @@ def unwritten_floats(case: Case) -> set[int]:
     model = make_model([case])
     for run in range(len(case.runs)):
         inputs = tensors_of(case, run)
-        versions = [each._version for each in inputs]
+        states = [state_of(each) for each in inputs]
         model(*inputs)
-        triples = zip(passed, inputs, versions, strict=True)
-        places -= {at for at, each, old in triples if each._version != old}
+        triples = zip(passed, inputs, states, strict=True)
+        places -= {at for at, each, old in triples if state_of(each) != old}
     return places
 
 
