@@ -89,18 +89,29 @@ test_a_masked_position_must_be_inside_only_where_the_mask_holds() {
     json '[.results[].verdict] == ["pass", "inconclusive", "inconclusive"]'
 }
 
-# Usage: half_variance FILE RESULT; the right one is 1/3.
-half_variance() {
-    jq -n --argjson result "$2" '{edgewise: 1, inputs: ["x: float16[3]"], program: ["return x.var()"],
-        runs: [{inputs: {x: {shape: [3], data: [1, 1, 0]}},
-            outputs: [{dtype: "float16", shape: [], data: [$result]}]}]}' >"$1"
+# Usage: in_half FILE CALL INPUT RESULT; the result is the first element of the call's.
+in_half() {
+    jq -n --arg call "$2" --argjson x "$3" --argjson result "$4" '($x | length) as $n |
+        {edgewise: 1, inputs: ["x: float16[\($n)]"], program: ["return \($call).flatten()[0]"],
+         runs: [{inputs: {x: {shape: [$n], data: $x}},
+                 outputs: [{dtype: "float16", shape: [], data: [$result]}]}]}' >"$1"
 }
 
 test_a_composite_in_a_half_type_may_be_off_by_its_last_digit() {
-    half_variance near.json 0.33349609375
-    half_variance far.json 0.334716796875
+    in_half near.json 'x.var()' '[1, 1, 0]' 0.33349609375
+    in_half far.json 'x.var()' '[1, 1, 0]' 0.334716796875
     ew 1 replay near.json far.json --json
     json '[.results[].verdict] == ["pass", "wrong-value"]'
+}
+
+# The first of each pair is what the steps give in float16. The right values are -0.25193 and -0.0455.
+test_a_composite_may_take_its_steps_in_a_half_type() {
+    in_half 1.json 'x.log_softmax(0)' '[2.25, 1]' -0.25244140625
+    in_half 2.json 'x.log_softmax(0)' '[2.25, 1]' -0.25390625
+    in_half 3.json 'F.gelu(x)' '[-2]' -0.0458984375
+    in_half 4.json 'F.gelu(x)' '[-2]' -0.0478515625
+    ew 1 replay [1-4].json --json
+    json '[.results[].verdict] == ["pass", "wrong-value", "pass", "wrong-value"]'
 }
 
 test_a_folder_without_cases_is_trouble() {

@@ -62,6 +62,7 @@ test_torch_onnx() {
 
 test_tvm_onnx() {
     works tvm-onnx
+    known_bugs_stand tvm-onnx
 }
 
 test_iree() {

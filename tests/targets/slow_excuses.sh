@@ -41,6 +41,7 @@ test_litert() {
     expect unsupported 'x: float32[N]' 'return x.lgamma()'
     not_excused litert "RuntimeError: Lowering not found: aten.add.Tensor"
     expect unsupported 'x: float32[N]' 'return x.nonzero()'
+    expect unsupported 'x: float32[N]' 'return torch.ones(x.isfinite().sum().item()) @ x'
     not_excused litert "ConcretizationTypeError: Abstract tracer value encountered"
     expect unsupported 'x: float32[N]' 'return x[x > 0]'
     not_excused litert "NonConcreteBooleanIndexError: Array boolean indices must be concrete" 'return x[x.long()]'

@@ -30,6 +30,6 @@ def explained_by_log() -> Iterator[None]:
 
 
 def first_complaint(text: str) -> str | None:
-    """With the file that makes it."""
-    match = re.match(r"\[(\w+\.\w+):\d+\] (.*)", text)
+    """With the file that makes it. A reduction logs its dtype even where it succeeds."""
+    match = re.match(r"(?:\[reduce_util[^\n]*dtype is \d+\n)*\[(\w+\.\w+):\d+\] (.*)", text)
     return f"{match[2].strip()} (in {match[1]})" if match else None

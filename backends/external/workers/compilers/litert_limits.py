@@ -31,7 +31,9 @@ def lacks_lowering(match: re.Match[str], attempt: Attempt) -> bool:
 
 
 def reads_data(_: re.Match[str], attempt: Attempt) -> bool:
-    return bool(sizes_from_data(attempt.model()) or sizes_from_data(decompose(attempt.model())))
+    """A number from data leaves no symbol where it has been equated with a known size."""
+    programs = attempt.model(), decompose(attempt.model())
+    return any(sizes_from_data(each) or calls_of(each, "_local_scalar_dense") for each in programs)
 
 
 def indexes_by_mask(_: re.Match[str], attempt: Attempt) -> bool:

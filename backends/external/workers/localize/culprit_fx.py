@@ -158,21 +158,20 @@ class Search:
 
 
 def suspects(searches: Sequence[Search]) -> Iterator[Suspect]:
-    """A slight difference counts once no node explains the failure: later ones may magnify it."""
+    """Later nodes may magnify a slight difference, or raise an error on a wrong result. Either
+    counts only once no node shows the failure itself."""
     for method in (Search.alone, Search.in_context):
-        slight = []
+        indirect = []
         for search in searches:
-            for node in search.nodes():
-                found = method(search, node)
-                if found and explains(found.symptom, search.localization):
+            verdict = search.localization.verdict
+            for found in filter(None, (method(search, node) for node in search.nodes())):
+                if not explains(found.symptom, search.localization):
+                    indirect += [found] * (found.symptom.is_slight and verdict == "wrong-value")
+                elif verdict == "error" and found.symptom.kind != "error":
+                    indirect.append(found)
+                else:
                     yield found
-                elif (
-                    found
-                    and found.symptom.is_slight
-                    and search.localization.verdict == "wrong-value"
-                ):
-                    slight.append(found)
-        yield from slight
+        yield from indirect
 
 
 def isolate(localization: Localization, decompose: Callable[[Any], Any]) -> str | None:
