@@ -189,8 +189,10 @@ static bool blames_operator(const Outcome *outcome) {
     return strncmp(outcome->culprit, "the ", strlen("the ")) != 0;
 }
 
-// With the first of the mirror images `names` for each of them.
-static const char *with_first_name(Arena *arena, const char *symptom, const char *names) {
+// With the first of the culprit's mirror images for each of them.
+static const char *with_first_name(Arena *arena, const char *symptom, const char *culprit) {
+    const char *edge = strstr(culprit, " (");
+    const char *names = edge ? arena_string(arena, culprit, (size_t)(edge - culprit)) : culprit;
     const char *choices = arena_printf(arena, " or %s or ", names);
     Text text = {arena};
     for (size_t length = 0; *symptom; symptom += length) {
@@ -204,24 +206,16 @@ static const char *with_first_name(Arena *arena, const char *symptom, const char
     return text_string(&text);
 }
 
-// For a message with a culprit. The operator's edge is that of whichever case came first, since
-// such a finding is named before it is reduced. And what a faulty rewrite has left behind fails at
-// run time in the words of whichever kernel meets it. `needed` are the settings that a reduction
-// has left: they turn on the pass that fails, at whichever operator.
-static const char *describe_blamed_message(Arena *arena, const Outcome *outcome,
-                                           const char *needed) {
+// For a message with a culprit. Many operators share the code that raises, so an operator does not
+// count. And what a faulty rewrite has left behind fails at run time in the words of whichever
+// kernel meets it.
+static const char *describe_blamed_message(Arena *arena, const Outcome *outcome) {
     const char *culprit = outcome->culprit, *symptom = signature_symptom(arena, outcome);
-    if (blames_operator(outcome) && *needed)
-        return arena_printf(arena, "%s, with %s", symptom, needed);
-    if (blames_operator(outcome)) {
-        const char *edge = strstr(culprit, " (");
-        culprit = edge ? arena_string(arena, culprit, (size_t)(edge - culprit)) : culprit;
-        symptom = strstr(culprit, " or ") ? with_first_name(arena, symptom, culprit) : symptom;
-    } else if (outcome->verdict == VERDICT_ERROR && outcome->phase &&
-               strcmp(outcome->phase, "run") == 0) {
-        symptom = "error in run";
-    }
-    return arena_printf(arena, "fault in %s: %s", culprit, symptom);
+    if (blames_operator(outcome))
+        return with_first_name(arena, symptom, culprit);
+    bool is_of_kernel =
+        outcome->verdict == VERDICT_ERROR && outcome->phase && strcmp(outcome->phase, "run") == 0;
+    return arena_printf(arena, "fault in %s: %s", culprit, is_of_kernel ? "error in run" : symptom);
 }
 
 static const char *with_layer(Arena *arena, const Outcome *outcome, const char *text) {
@@ -247,8 +241,7 @@ Signature signature_make(Arena *arena, const char *backend, bool planted, const 
         details = arena_printf(arena, "%s, with %s", details, settings);
     const char *narrow = details;
     if (outcome->culprit && !signature_needs_traits(outcome))
-        details = with_layer(arena, outcome,
-                             describe_blamed_message(arena, outcome, traits ? settings : ""));
+        details = with_layer(arena, outcome, describe_blamed_message(arena, outcome));
     Signature signature = {.text = arena_printf(arena, "%s%s", start, details),
                            .title = title_make(arena, outcome, traits, settings)};
     signature.id = signature_hash(arena, signature.text);

@@ -54,13 +54,14 @@ static const char *error_text(Arena *arena, const char *phase, const char *messa
     return text_of(arena, (Outcome){VERDICT_ERROR, phase, message, .culprit = culprit}, OP_NEG, 0);
 }
 
-static void edges_and_mirror_images_do_not_split_an_error(void **state) {
-    static const char TEXT[] = "2|cpu|fault in Max or Min: error in run: Max: no Minimum of Max";
+static void operators_and_their_mirror_images_do_not_split_an_error(void **state) {
+    static const char TEXT[] = "2|cpu|error in run: Max: no Minimum of Max";
     assert_string_equal(error_text(*state, "run", "Min: no Minimum of Max", "Max or Min"), TEXT);
     assert_string_equal(error_text(*state, "run", "Max: no Minimum of Min", "Max or Min (bool)"),
                         TEXT);
-    assert_string_not_equal(error_text(*state, "run", "Max: no Minimum of Max", "Sum"), TEXT);
-    assert_string_not_equal(error_text(*state, "run", "Max: too large", "Max or Min"), TEXT);
+    assert_string_equal(error_text(*state, "run", "Max: no Minimum of Max", "Sum (empty)"), TEXT);
+    assert_string_equal(error_text(*state, "run", "Max: no Minimum of Max", NULL), TEXT);
+    assert_string_not_equal(error_text(*state, "run", "Min: no Minimum of Max", "Sum"), TEXT);
 }
 
 static void the_kernel_that_meets_a_faulty_rewrite_does_not_name_it(void **state) {
@@ -70,16 +71,6 @@ static void the_kernel_that_meets_a_faulty_rewrite_does_not_name_it(void **state
                             error_text(*state, "run", "Gather: bad shape", "the optimizer B"));
     assert_string_not_equal(error_text(*state, "compile", "bad type", "the optimizer A"),
                             error_text(*state, "compile", "no node", "the optimizer A"));
-}
-
-static void an_error_that_needs_a_setting_is_not_told_by_its_operator(void **state) {
-    const Outcome one = {VERDICT_ERROR, "compile", "no layout", .culprit = "Max"},
-                  other = {VERDICT_ERROR, "compile", "no layout", .culprit = "Gemm"};
-    assert_string_equal(signature_make(*state, "cpu", false, &one, &(Traits){0}, "nhwc=on").id,
-                        signature_make(*state, "cpu", false, &other, &(Traits){0}, "nhwc=on").id);
-    // Before the reduction, nothing says that the setting is needed.
-    assert_string_not_equal(signature_make(*state, "cpu", false, &one, NULL, "nhwc=on").id,
-                            signature_make(*state, "cpu", false, &other, NULL, "nhwc=on").id);
 }
 
 static void a_hang_or_a_bare_crash_is_told_by_its_operators(void **state) {
@@ -99,9 +90,8 @@ int main(void) {
         ARENA_TEST(a_wrong_result_is_the_same_whoever_notices_it),
         ARENA_TEST(operators_do_not_split_a_bug_of_the_memory_planner),
         ARENA_TEST(a_culprit_alone_makes_no_two_failures_one),
-        ARENA_TEST(edges_and_mirror_images_do_not_split_an_error),
+        ARENA_TEST(operators_and_their_mirror_images_do_not_split_an_error),
         ARENA_TEST(the_kernel_that_meets_a_faulty_rewrite_does_not_name_it),
-        ARENA_TEST(an_error_that_needs_a_setting_is_not_told_by_its_operator),
         ARENA_TEST(a_hang_or_a_bare_crash_is_told_by_its_operators),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -37,6 +37,11 @@ def lacks_rules(match: re.Match[str], attempt: Attempt) -> bool:
     return is_in_model and failed <= operators_after(attempt.model(), lacking)
 
 
+def lacks_operators(match: re.Match[str], attempt: Attempt) -> bool:
+    """As releases before 2026 say it."""
+    return all(nodes_of(attempt.model(), name.strip()) for name in match[1].split(","))
+
+
 def wraps_a_pad(match: re.Match[str], attempt: Attempt) -> bool:
     """As above, what follows that node may fail with it."""
     model, failed = attempt.model(), set(re.findall(r"(\w+)-\d+", match[1]))
@@ -62,6 +67,11 @@ LIMITS = (
         r"(?:\n-- Conversion is failed for: ([^\n]+))?",
         ("import",),
         lacks_rules,
+    ),
+    Limit(
+        r"(?s)\w+: .*OpenVINO does not support the following ONNX operations: ([^\n]+)",
+        ("import",),
+        lacks_operators,
     ),
     Limit(
         r"(?s)\w+: .*Unsupported padding mode: \[wrap\].*\n-- Conversion is failed for: ([^\n]+)",
@@ -96,7 +106,9 @@ def start(threads: str, device: str) -> str | None:
 
 def gist(text: str) -> str | None:
     """The first line that says more than where the exception has passed."""
-    passing = re.compile(r"Exception from|Check '|While validating|FrontEnd API|\s*$")
+    passing = re.compile(
+        r"Exception from|Check '|While validating|FrontEnd API|Errors during ONNX|\s*$"
+    )
     line = next((line for line in text.splitlines() if not passing.match(line)), "")
     return re.sub(r"with name '[^']*'|\{[^}]*\}|\[[\d,.?]*\]", "", line)
 
@@ -147,10 +159,18 @@ def from_tensor(tensor: Any) -> Any:
     return data.view(bfloat) if tensor.element_type == ov.Type.bf16 else data
 
 
+def inputs_taken(compiled: Any, names: list[str]) -> list[str]:
+    """Releases before 2026 drop an input that nothing reads."""
+    if len(compiled.inputs) == len(names):
+        return names
+    kept = {name for port in compiled.inputs for name in port.get_names()}
+    return [name for name in names if name in kept]
+
+
 def run(compiled: Any, inputs: dict[str, Any]) -> list[Any]:
     request = compiled.create_infer_request()
-    for at, array in enumerate(inputs.values()):
-        request.set_input_tensor(at, to_tensor(array))
+    for at, name in enumerate(inputs_taken(compiled, list(inputs))):
+        request.set_input_tensor(at, to_tensor(inputs[name]))
     request.infer()
     return [from_tensor(each) for each in request.output_tensors]
 
