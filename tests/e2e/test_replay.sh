@@ -114,6 +114,23 @@ test_a_composite_may_take_its_steps_in_a_half_type() {
     json '[.results[].verdict] == ["pass", "wrong-value", "pass", "wrong-value"]'
 }
 
+# Usage: sampled_at_border FILE COORDINATE RESULT; the right one is 14.
+sampled_at_border() {
+    jq -n --argjson at "$2" --argjson result "$3" '{edgewise: 1,
+        inputs: ["x: float32[1, 1, 1, 2]", "grid: float32[1, 1, 1, 2]"],
+        program: ["return F.grid_sample(x, grid, padding_mode=\"border\")"],
+        runs: [{inputs: {x: {shape: [1, 1, 1, 2], data: [14, 1]}, grid: {shape: [1, 1, 1, 2], data: [$at, 0]}},
+            outputs: [{dtype: "float32", shape: [1, 1, 1, 1], data: [$result]}]}]}' >"$1"
+}
+
+test_a_kernel_may_interpolate_between_a_border_element_and_itself() {
+    sampled_at_border 1.json -0.9 14.000002
+    sampled_at_border 2.json -0.9 14.0001
+    sampled_at_border 3.json -0.75 14.000002
+    ew 1 replay [1-3].json --json
+    json '[.results[].verdict] == ["pass", "wrong-value", "wrong-value"]'
+}
+
 test_a_folder_without_cases_is_trouble() {
     mkdir empty
     ew 2 replay empty
