@@ -31,8 +31,9 @@ def outcome_of(factory: Any, test: Any) -> dict[str, str]:
     if report is None:
         return {"verdict": "pass", "message": ""}
     verdict = "wrong" if report.symptom == Symptom.INCONSISTENCY else "error"
-    # What follows the traceback's last frame.
-    lines = re.split(r'^  File ".*\n(?:    .*\n)*', report.log, flags=re.MULTILINE)[-1]
+    # What follows the frames of the last traceback.
+    last = report.log.rpartition("Traceback (most recent call last):\n")[2]
+    lines = re.sub(r"\A(?: .*\n)*", "", last)
     return {"verdict": verdict, "message": " ".join(lines.split())[:400]}
 
 
