@@ -27,6 +27,10 @@ static bool may_round(const Regrouping *met) {
     return (met->has_product && met->has_long_operand) || (met->has_mean && met->has_root);
 }
 
+static bool may_overflow(const Regrouping *met) {
+    return met->has_product && met->has_factor && met->has_huge_operand;
+}
+
 static bool differs_slightly(const Expected *expected, const Tensor *got, double largest_term) {
     if (!dtype_is_float(got->dtype))
         return false;
@@ -47,14 +51,15 @@ static Verdict verdict_without_bounds(Arena *scratch, const Case *subject, int r
     Regrouping met = {0};
     Evaluation evaluation = {{scratch, .regrouping = &met}};
     RunExpectation found = {0};
+    if (evaluation_run(&evaluation, &subject->program, &subject->runs[run], &found) != STATUS_OK)
+        return VERDICT_WRONG_VALUE;
     int at = difference->position;
-    bool may_be_rounding =
-        evaluation_run(&evaluation, &subject->program, &subject->runs[run], &found) == STATUS_OK &&
-        may_round(&met) &&
-        differs_slightly(&(difference->in_input ? found.inputs_after : found.outputs)[at],
-                         &(difference->in_input ? result->inputs_after : result->outputs)[at],
-                         met.largest_term);
-    return may_be_rounding ? VERDICT_INCONCLUSIVE : VERDICT_WRONG_VALUE;
+    const Expected *expected = &(difference->in_input ? found.inputs_after : found.outputs)[at];
+    const Tensor *got = &(difference->in_input ? result->inputs_after : result->outputs)[at];
+    return (may_overflow(&met) && overflows_otherwise(expected, got)) ||
+                   (may_round(&met) && differs_slightly(expected, got, met.largest_term))
+               ? VERDICT_INCONCLUSIVE
+               : VERDICT_WRONG_VALUE;
 }
 
 static Verdict verdict_if_regrouped(Arena *scratch, const Case *subject, int run,
@@ -66,9 +71,8 @@ static Verdict verdict_if_regrouped(Arena *scratch, const Case *subject, int run
     RunExpectation *found = &wider.runs[run];
     if (evaluation_run(&evaluation, program, &subject->runs[run], found) != STATUS_OK)
         return verdict_without_bounds(scratch, subject, run, result, difference);
-    bool may_overflow = met.has_product && met.has_factor && met.has_huge_operand;
     Difference left = compare_result(scratch, subject, &wider, run, result);
-    if (left.verdict == VERDICT_WRONG_VALUE && may_overflow &&
+    if (left.verdict == VERDICT_WRONG_VALUE && may_overflow(&met) &&
         overflows_otherwise(
             &(left.in_input ? found->inputs_after : found->outputs)[left.position],
             &(left.in_input ? result->inputs_after : result->outputs)[left.position]))

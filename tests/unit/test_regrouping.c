@@ -63,6 +63,12 @@ static void only_a_huge_operand_may_overflow(void **state) {
     assert_int_equal(verdict_on(*state, "float32", "(x * 0.25) @ w", NAN), VERDICT_WRONG_VALUE);
 }
 
+static void a_jump_elsewhere_makes_no_overflow_wrong(void **state) {
+    const char *result = "(x * 8e37 * 0.25) @ w + (x[0] * 0 + 4097.0 + 1).floor().long() * 0";
+    assert_int_equal(verdict_on(*state, "float32", result, NAN), VERDICT_INCONCLUSIVE);
+    assert_int_equal(verdict_on(*state, "float32", result, 1e36), VERDICT_WRONG_VALUE);
+}
+
 static void a_fused_norm_may_round_its_mean(void **state) {
     const char *norm = "((x[1:2] - x[1:].mean() - 0.625) / (x * x).mean().sqrt())";
     assert_int_equal(verdict_on(*state, "float32", norm, 4e-8), VERDICT_PASS);
@@ -79,6 +85,7 @@ int main(void) {
         ARENA_TEST(vague_bounds_give_no_pass),
         ARENA_TEST(a_jump_elsewhere_makes_no_rounding_wrong),
         ARENA_TEST(only_a_huge_operand_may_overflow),
+        ARENA_TEST(a_jump_elsewhere_makes_no_overflow_wrong),
         ARENA_TEST(a_fused_norm_may_round_its_mean),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
