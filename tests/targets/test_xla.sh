@@ -23,7 +23,8 @@ test_xla_passes_what_it_may_rearrange_and_keeps_its_known_bugs() {
     vector_case huge.json float32 '[1e30, -1e30, 3e30, 200, 1e-20, "nan"]' \
         'x.exp().log(), x / x.flip(0) / x.flip(0), x.maximum(-x)'
     vector_case wide.json int64 '["9007199254740993", 1, 2, 3, 4, 5]' 'x[x > 2] + 1'
-    ew 0 gate "${sample[@]}" shifted.json huge.json wide.json "$findings"/xla.*.json \
+    write_case unwritten.json '[1, 2, 3]' 'x[:, None].expand(-1, 2)[:0] = 7' 'return x'
+    ew 0 gate "${sample[@]}" shifted.json huge.json wide.json unwritten.json "$findings"/xla.*.json \
         -b xla --known "$findings/xla.known"
 }
 
