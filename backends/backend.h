@@ -26,6 +26,7 @@ typedef struct {
 #define PHASE_EMIT "emit"
 
 #define TEXT_CULPRIT "culprit"
+#define TEXT_CAUSE "cause"
 #define TEXT_SCRIPT "script"
 
 // A part of a compiler that a case may wake: docs/feedback.md.

@@ -34,6 +34,7 @@ void outcome_write(cJSON *object, const Outcome *outcome) {
     document_set_text(object, "phase", outcome->phase);
     document_set_text(object, "layer", outcome->layer);
     document_set_text(object, "culprit", outcome->culprit);
+    document_set_text(object, "cause", outcome->cause);
     document_set_text(object, "message", outcome->message);
     document_set_text(object, "got", outcome->digest);
     if (outcome->flaky)
@@ -45,6 +46,7 @@ bool outcome_read(Arena *arena, const cJSON *object, Outcome *outcome) {
                          .message = document_copy_text(arena, object, "message"),
                          .layer = document_copy_text(arena, object, "layer"),
                          .culprit = document_copy_text(arena, object, "culprit"),
+                         .cause = document_copy_text(arena, object, "cause"),
                          .digest = document_copy_text(arena, object, "got"),
                          .flaky = document_flag(object, "flaky")};
     const char *verdict = document_text(object, "verdict");

@@ -76,6 +76,7 @@ static bool name_culprit(Invocation *invocation, Sandbox *sandbox, const Case *s
         !signature_same_symptom(arena, &finding.outcome, outcome))
         return localize_culprit(sandbox, arena, plain, outcome, NULL, &invocation->trouble);
     outcome->culprit = finding.outcome.culprit;
+    outcome->cause = finding.outcome.cause;
     return true;
 }
 

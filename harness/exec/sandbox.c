@@ -328,7 +328,8 @@ static bool execute_as_it_is(Sandbox *sandbox, Arena *arena, const Case *subject
     if (was_killed && is_kill(outcome))
         outcome->message = arena_printf(
             arena,
-            "%s\nThat is a kill from outside or a lack of memory, and it came twice in a row.",
+            "%s\nThis came twice in a row. The compiler was killed from outside, or asked for more "
+            "memory than there is.",
             outcome->message);
     return true;
 }

@@ -71,7 +71,7 @@ bool localize_layer(Sandbox *sandbox, Arena *arena, const CheckedCase *checked, 
 
 bool localize_culprit(Sandbox *sandbox, Arena *arena, const CheckedCase *checked, Outcome *outcome,
                       Lines *texts, Diagnostic *diagnostic) {
-    outcome->culprit = NULL;
+    outcome->culprit = outcome->cause = NULL;
     if (!sandbox->target->backend->inquire || outcome->verdict == VERDICT_TIMEOUT ||
         outcome_needs_pack(outcome))
         return true;
@@ -88,6 +88,8 @@ bool localize_culprit(Sandbox *sandbox, Arena *arena, const CheckedCase *checked
         const char *name = execution.texts.lines[i], *text = execution.texts.lines[i + 1];
         if (strcmp(name, TEXT_CULPRIT) == 0) {
             outcome->culprit = *text ? text : NULL;
+        } else if (strcmp(name, TEXT_CAUSE) == 0) {
+            outcome->cause = text;
         } else if (texts) {
             ARENA_PUSH(arena, texts->lines, texts->count, name);
             ARENA_PUSH(arena, texts->lines, texts->count, text);

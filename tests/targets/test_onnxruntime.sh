@@ -63,6 +63,13 @@ assert onnx.load_tensor("exported/test_data_set_0/output_0.pb").dims == [0]'
     script_exits 0 bug.json onnxruntime:level=disable
 }
 
+test_a_write_through_an_expansion_reaches_only_its_own_elements() {
+    write_case case.json '[1, 2, 3]' 'x[:, None].expand(-1, 2)[:0] = 7' 'return x'
+    verdict_is case.json onnxruntime pass
+    write_case case.json '[1, 2, 3]' 'x[:, None].expand(1, -1, 1)[0, 1:] = 7' 'return x'
+    verdict_is case.json onnxruntime pass
+}
+
 test_the_culprit_is_an_optimizer_or_a_node() {
     write_case case.json '[1]' 'return (x + 1).expand(0) + 1'
     culprit_is case.json onnxruntime '"the optimizer ExpandElimination"'
@@ -71,6 +78,17 @@ test_the_culprit_is_an_optimizer_or_a_node() {
     culprit_is "$conformance/all.empty.json.gz" onnxruntime '"ReduceMax or ReduceMin (empty)"'
     culprit_is "$root/corpus/findings/onnxruntime.tiny-addend-dropped.json" onnxruntime \
         '"the optimizer NoopElimination"'
+}
+
+test_a_check_of_a_kernel_has_one_cause_in_either_phase() {
+    local cause
+    write_case case.json '[]' 'return x % x.shape[0]'
+    ew 0 reduce case.json -b onnxruntime -o reduced.json --json
+    json '.phase == "run" and (.cause | test("modulo by zero"))'
+    cause=$(jq .cause out)
+    write_case case.json '[]' 'return x % 0'
+    ew 0 reduce case.json -b onnxruntime -o reduced.json --json
+    json ".phase == \"compile\" and (.cause | gsub(\"[0-9]\"; \"\")) == ($cause | gsub(\"[0-9]\"; \"\"))"
 }
 
 test_a_lost_sign_of_zero_is_blamed_on_the_node_that_lost_it() {

@@ -73,6 +73,20 @@ static void the_kernel_that_meets_a_faulty_rewrite_does_not_name_it(void **state
                             error_text(*state, "compile", "no node", "the optimizer A"));
 }
 
+static void a_cause_joins_messages_and_phases(void **state) {
+    Outcome folded = {VERDICT_ERROR, "compile", "cannot start: mod by 0", .cause = "mod by 0"};
+    Outcome run = {VERDICT_ERROR, "run", "Mod node: mod by 0", .cause = "mod by 0"};
+    assert_string_equal(text_of(*state, folded, OP_NEG, 0), "2|cpu|error: mod by N");
+    assert_string_equal(text_of(*state, run, OP_NEG, 0), "2|cpu|error: mod by N");
+    assert_string_equal(signature_make(*state, "cpu", false, &run, NULL, "").narrow_id,
+                        signature_hash(*state, "2|cpu|error in run: Mod node: mod by N"));
+    folded.culprit = "the optimizer A";
+    assert_string_equal(text_of(*state, folded, OP_NEG, 0),
+                        "2|cpu|fault in the optimizer A: error: mod by N");
+    Outcome wrong = {VERDICT_WRONG_VALUE, .message = "", .cause = "mod by 0"};
+    assert_string_equal(text_of(*state, wrong, OP_NEG, 0), "2|cpu|wrong-value: neg");
+}
+
 static void a_hang_or_a_bare_crash_is_told_by_its_operators(void **state) {
     Outcome hang = {VERDICT_TIMEOUT, "run", "no answer"},
             crash = {VERDICT_CRASH, "compile", "killed by SIGSEGV"};
@@ -92,6 +106,7 @@ int main(void) {
         ARENA_TEST(a_culprit_alone_makes_no_two_failures_one),
         ARENA_TEST(operators_and_their_mirror_images_do_not_split_an_error),
         ARENA_TEST(the_kernel_that_meets_a_faulty_rewrite_does_not_name_it),
+        ARENA_TEST(a_cause_joins_messages_and_phases),
         ARENA_TEST(a_hang_or_a_bare_crash_is_told_by_its_operators),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -6,8 +6,9 @@ import bisect
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ..localize.causes import cause_of
 from ..localize.symptoms import Symptom, difference
-from .ort_common import TUNING, call, gist, open_session, provider_for
+from .ort_common import CAUSES, TUNING, call, gist, open_session, provider_for
 from .ort_log import transformers
 
 # These clear the way for the others, so they are suspected first.
@@ -36,7 +37,7 @@ RULES = (
     "MatMul_BatchNormalization_Fusion",
 )
 
-# For each run, the outputs; or the gist of the error.
+# For each run, the outputs; or the cause or gist of the error.
 Behaviour = list[list[Any]] | str
 
 
@@ -58,7 +59,8 @@ def behaviour(
         session = open_session(model, options["level"], provider_of(options), off, **tuning)
         return [call(session, inputs) for inputs in runs]
     except Exception as error:
-        return gist(str(error)) or str(error)
+        message = gist(str(error)) or str(error)
+        return cause_of(message, CAUSES) or message
 
 
 def same_array(a: Any, b: Any) -> bool:

@@ -36,6 +36,12 @@ WARM_UP = aoti_batch.warm_up
 
 
 gist = inductor_common.gist
+CAUSES = (
+    (
+        r"input_handles\[\d+\]: (unmatched dim value|dim value is too)",
+        "the compiled program takes fewer sizes than the exported one",
+    ),
+)
 list_rewrites = inductor_rewrites.list_rewrites
 
 

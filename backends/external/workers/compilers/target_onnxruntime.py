@@ -31,6 +31,7 @@ LIMITS = ort_limits.limits(lambda model: model)
 
 start = ort_providers.start
 gist = ort_common.gist
+CAUSES = ort_common.CAUSES
 
 
 def version() -> str:

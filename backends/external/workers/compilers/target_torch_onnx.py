@@ -42,6 +42,7 @@ REGISTRATION = "torch.onnx._internal.exporter._registration"
 
 
 gist = ort_common.gist
+CAUSES = ort_common.CAUSES
 
 
 def start(level: str, device: str, **_: str) -> str | None:

@@ -1,7 +1,8 @@
 """The search for what is to blame for a reduced failure, so that one bug is one finding.
 
 A built-in target may define `culprit(localization) -> str | None`. The name only groups failures
-and never decides a verdict, so the search may trust any second opinion.
+and never decides a verdict, so the search may trust any second opinion. Nor do its `CAUSES`, which
+say which messages tell of one fault.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ from dataclasses import dataclass
 from ..hooks import LISTENER, phase, send_text
 from ..runtime.protocol import Case
 from ..runtime.target import Target
+from .causes import cause_of
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,11 @@ def localize(localization: Localization) -> None:
     """A search that breaks costs the finding only its culprit, and leaves its trace there."""
     target = localization.target
     LISTENER.slot, LISTENER.wants_texts = None, False
-    if not target.is_built_in or not target.setting("culprit", None):
+    if not target.is_built_in:
+        return
+    if cause := cause_of(localization.message, target.setting("CAUSES", ())):
+        send_text("cause", cause)
+    if not target.setting("culprit", None):
         return
     try:
         localization.suspect(target.module.culprit(localization))
