@@ -70,6 +70,21 @@ test_a_write_through_an_expansion_reaches_only_its_own_elements() {
     verdict_is case.json onnxruntime pass
 }
 
+test_a_result_that_is_never_written_does_not_pass_for_zeros() {
+    cat >unwritten.py <<'END'
+import numpy as np
+TAKES = "onnx"
+def compile(model): return model
+def run(compiled, inputs): return np.empty(40_000, "int64")
+END
+    write_case case.json '[1]' 'return x.new_zeros(40000)'
+    local flags=(-b unwritten.py --python "$(python_of onnxruntime)")
+    ew 1 replay case.json "${flags[@]}"
+    has out "40000 of 40000 elements differ" "got $((0x5a5a5a5a5a5a5a5a))"
+    ew 0 export case.json "${flags[@]}" -o exported --json
+    json .script_fails
+}
+
 test_the_culprit_is_an_optimizer_or_a_node() {
     write_case case.json '[1]' 'return (x + 1).expand(0) + 1'
     culprit_is case.json onnxruntime '"the optimizer ExpandElimination"'

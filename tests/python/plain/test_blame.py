@@ -1,6 +1,7 @@
 import unittest
 from unittest import mock
 
+from edgewise_workers.localize.causes import cause_of
 from edgewise_workers.runtime.blame import causes
 from samples import failure_of, own_target, raising
 
@@ -37,3 +38,11 @@ class Messages(unittest.TestCase):
     def test_an_interruption_is_not_blamed(self) -> None:
         with self.assertRaises(KeyboardInterrupt):
             own_target("onnx", compile=raising(KeyboardInterrupt())).compile(0)
+
+
+class Causes(unittest.TestCase):
+    def test_the_first_pattern_that_matches_the_first_line_names_the_cause(self) -> None:
+        table = ((r"no (\w+) for", r"lacks \1"), ("no ", "lacks something"))
+        self.assertEqual(cause_of("Error: no kernel for add", table), "lacks kernel")
+        self.assertEqual(cause_of("Error: no way", table), "lacks something")
+        self.assertIsNone(cause_of("Error: bad\nno kernel for add", table))

@@ -33,3 +33,14 @@ class Trial(unittest.TestCase):
         files, facts = tried(write)
         self.assertIn(b"def open_session(", files[NAME])
         self.assertIn("DESIRED: array([5.]", facts["log"])
+
+    def test_new_memory_is_filled_only_if_the_plain_script_passes(self) -> None:
+        def needing_filled_memory(may_quote: bool) -> Script:
+            script = write(may_quote)
+            script.body.append("assert not np.empty(2**23, np.uint8).all()")
+            return script
+
+        script = tried(needing_filled_memory)[0][NAME]
+        self.assertIn(b"mallopt", script)
+        self.assertNotIn(b"def open_session(", script)
+        self.assertNotIn(b"mallopt", tried(lambda _: write(False))[0][NAME])

@@ -27,6 +27,7 @@ VARIED_OPTIONS = tvm_common.VARIED_OPTIONS
 
 start = tvm_common.start
 gist = tvm_common.gist
+CAUSES = tvm_common.CAUSES
 list_rewrites = tvm_rewrites.list_rewrites
 
 

@@ -26,6 +26,7 @@ VARIED_OPTIONS = tvm_common.VARIED_OPTIONS
 
 start = tvm_common.start
 gist = tvm_common.gist
+CAUSES = tvm_common.CAUSES
 
 
 def list_rewrites() -> dict[str, dict[str, str]]:

@@ -30,6 +30,12 @@ VARIED_OPTIONS = [
 ]
 # TVM compiles CUDA with --use_fast_math, and only its path through nvcc can do without.
 WITHOUT_FAST_MATH = {"TVM_CUDA_COMPILE_MODE": "nvcc", "TVM_CUDA_NVCC_NO_FAST_MATH": "1"}
+CAUSES = (
+    (r"Invalid SLayout:can't find \w+ in source layout", "a layout lacks an axis"),
+    (r"Cannot decide m(?:in|ax)_value for type(\S+)", r"\1 has no least or greatest value"),
+    (r"PrimExpr .* has not been computed", "a size has not been computed"),
+    (r"Data type (\S+) not supported for (?:isnan|finiteness)", r"\1 cannot be tested for NaN"),
+)
 
 
 def start(device: str, **_: str) -> str | None:
@@ -69,6 +75,8 @@ def build(module: Any, pipeline: str, layout: str, cpu: str, device: str) -> Any
     passes = relax_pipeline(pipeline, layout, target)
     with observed(watch_passes):
         executable = tvm.compile(module, target, relax_pipeline=passes)
+    # Or an unwritten result would be whatever an earlier case has left in the pool.
+    tvm.get_global_func("vm.builtin.memory_manager.clear")()
     return relax.VirtualMachine(executable, place), place
 
 

@@ -8,9 +8,10 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from ..runtime import new_memory
 from .script import NAME, Failure, Script
 
 LINES_KEPT = 100  # at each end of a log
@@ -81,17 +82,24 @@ def log_of(script: Script) -> str | None:
     return (log or f"exit status {status}") if is_shown else None
 
 
-def tried(write: Callable[[bool], Script]) -> tuple[dict[str, bytes], dict[str, str]]:
-    """The files, and the fields of the reply. `write` takes the `may_quote` of a script.
+def attempts(plain: Script, write: Callable[[bool], Script]) -> Iterator[Script]:
+    """The plainest first. A few bugs need memory that is not 0, or the very calls of edgewise."""
 
-    A few bugs, such as those that corrupt memory, need the very calls that edgewise has made.
-    """
-    script = write(True)
-    if script.failure.verdict == "pass":
-        return script.all_files(True), machine()
-    log = log_of(script)
-    if not log and script.is_quoted:
-        exact = write(False)
-        log = log_of(exact)
-        script = exact if log else script
-    return script.all_files(True), machine() | ({"log": log} if log else {})
+    def filling(may_quote: bool) -> Script:
+        script = write(may_quote)
+        script.settings.append(new_memory.SCRIPT_LINE)
+        return script
+
+    yield plain
+    yield filling(True)
+    if plain.is_quoted:
+        yield filling(False)
+
+
+def tried(write: Callable[[bool], Script]) -> tuple[dict[str, bytes], dict[str, str]]:
+    """The files, and the fields of the reply. `write` takes the `may_quote` of a script."""
+    plain = write(True)
+    for script in attempts(plain, write) if plain.failure.verdict != "pass" else ():
+        if log := log_of(script):
+            return script.all_files(True), machine() | {"log": log}
+    return plain.all_files(True), machine()

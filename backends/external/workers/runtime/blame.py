@@ -11,7 +11,7 @@ from pathlib import PurePath
 
 from .. import PACKAGE
 from ..hooks import phase
-from . import gpu
+from . import gpu, new_memory
 from .crashes import NO_SYMBOL
 from .limits import Attempt, Limit, limit_met
 from .protocol import TargetError
@@ -84,8 +84,12 @@ class Blame:
         if fault := gpu.fault():
             raise TargetError("internal", f"the GPU stopped at {fault} before phase {self.name}")
         phase(self.name)
+        if self.name == "run":
+            new_memory.fill(True)
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if self.name == "run":
+            new_memory.fill(False)
         if isinstance(error, TargetError):
             return
         # A launch returns before its kernel has run, and any later call may be the one that fails.
