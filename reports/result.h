@@ -16,9 +16,9 @@ typedef struct {
     bool screened; // the backend has taken a shortcut, so a failure is yet to be seen without it
     const char *layer;   // the first that fails, where the backend has several and they were tried
     const char *culprit; // the part of the compiler that is to blame, where the backend names one
-    const char *cause;   // what the message has in common with others that tell of the same fault
-    const char *digest;  // of a wrong result: how it is wrong; DIGEST_ANY if that varies
-    Oracle oracle;       // of a pass or a wrong result
+    const char *cause; // the fault in words that all its failures share, where the backend has some
+    const char *digest; // of a wrong result: how it is wrong; DIGEST_ANY if that varies
+    Oracle oracle;      // of a pass or a wrong result
 } Outcome;
 
 #define DIGEST_ANY "any"

@@ -206,15 +206,18 @@ static const char *with_first_name(Arena *arena, const char *symptom, const char
     return text_string(&text);
 }
 
+static const char *describe_cause(Arena *arena, const Outcome *outcome) {
+    return arena_printf(arena, "%s: %s", verdict_name(outcome->verdict),
+                        signature_normalize(arena, outcome->cause));
+}
+
 // For a message with a culprit or a cause. Many operators share the code that raises, so an
 // operator does not count. And what a faulty rewrite has left behind fails at run time in the words
 // of whichever kernel meets it.
 static const char *describe_message(Arena *arena, const Outcome *outcome) {
     const char *culprit = outcome->culprit;
-    const char *symptom = outcome->cause
-                              ? arena_printf(arena, "%s: %s", verdict_name(outcome->verdict),
-                                             signature_normalize(arena, outcome->cause))
-                              : signature_symptom(arena, outcome);
+    const char *symptom =
+        outcome->cause ? describe_cause(arena, outcome) : signature_symptom(arena, outcome);
     if (!culprit)
         return symptom;
     if (blames_operator(outcome))
@@ -248,6 +251,8 @@ Signature signature_make(Arena *arena, const char *backend, bool planted, const 
     const char *narrow = details;
     if ((outcome->culprit || outcome->cause) && !signature_needs_traits(outcome))
         details = with_layer(arena, outcome, describe_message(arena, outcome));
+    else if (outcome->cause && verdict_is_wrong_result(outcome->verdict))
+        details = with_layer(arena, outcome, describe_cause(arena, outcome));
     Signature signature = {.text = arena_printf(arena, "%s%s", start, details),
                            .title = title_make(arena, outcome, traits, settings)};
     signature.id = signature_hash(arena, signature.text);

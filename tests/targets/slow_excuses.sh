@@ -48,6 +48,7 @@ test_litert() {
     expect unsupported 'x: int8[N]' 'return x.clamp(max=0)'
     not_excused litert "ValueError: error: failed to legalize operation 'tfl.add' that is illegal : (tensor<2xi8>) -> tensor<2xi8>"
     not_excused litert "ValueError: error: failed to legalize operation 'tfl.add' that is illegal : (tensor<1x1x1x1x2xi8>) -> tensor<2xi8>" 'return x.char()'
+    expect unsupported 'x: float16[N, 2]' 'return F.linear(x, x)'
     judged_by litert
 }
 

@@ -95,6 +95,14 @@ test_the_culprit_is_an_optimizer_or_a_node() {
         '"the optimizer NoopElimination"'
 }
 
+test_two_kernels_that_compute_integers_in_floats_are_two_causes() {
+    local kept=$root/corpus/findings/onnxruntime
+    ew 0 reduce "$kept.integer-power-through-double.json" -b onnxruntime -o reduced.json --json
+    json '.cause == "Pow computes integers in floats"'
+    ew 0 reduce "$kept.integer-sum-through-double.json" -b onnxruntime -o reduced.json --json
+    json '.cause == "a reduction computes integers in floats"'
+}
+
 test_a_check_of_a_kernel_has_one_cause_in_either_phase() {
     local cause
     write_case case.json '[]' 'return x % x.shape[0]'

@@ -84,7 +84,17 @@ static void a_cause_joins_messages_and_phases(void **state) {
     assert_string_equal(text_of(*state, folded, OP_NEG, 0),
                         "2|cpu|fault in the optimizer A: error: mod by N");
     Outcome wrong = {VERDICT_WRONG_VALUE, .message = "", .cause = "mod by 0"};
-    assert_string_equal(text_of(*state, wrong, OP_NEG, 0), "2|cpu|wrong-value: neg");
+    assert_string_equal(text_of(*state, wrong, OP_NEG, 0), "2|cpu|wrong-value: mod by N");
+}
+
+static void the_cause_of_a_wrong_result_counts_instead_of_its_culprit(void **state) {
+    Outcome wrong = {VERDICT_WRONG_VALUE, .message = "", .culprit = "Add", .cause = "it clamps"};
+    Traits traits = {.dtype = DTYPE_FLOAT16, .needs_dtype = true};
+    Signature signature = signature_make(*state, "cpu", false, &wrong, &traits, "threads=4");
+    assert_string_equal(signature.text, "2|cpu|wrong-value: it clamps");
+    wrong.cause = NULL;
+    assert_string_equal(signature.narrow_id,
+                        signature_make(*state, "cpu", false, &wrong, &traits, "threads=4").id);
 }
 
 static void a_hang_or_a_bare_crash_is_told_by_its_operators(void **state) {
@@ -107,6 +117,7 @@ int main(void) {
         ARENA_TEST(operators_and_their_mirror_images_do_not_split_an_error),
         ARENA_TEST(the_kernel_that_meets_a_faulty_rewrite_does_not_name_it),
         ARENA_TEST(a_cause_joins_messages_and_phases),
+        ARENA_TEST(the_cause_of_a_wrong_result_counts_instead_of_its_culprit),
         ARENA_TEST(a_hang_or_a_bare_crash_is_told_by_its_operators),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

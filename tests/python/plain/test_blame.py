@@ -41,8 +41,9 @@ class Messages(unittest.TestCase):
 
 
 class Causes(unittest.TestCase):
-    def test_the_first_pattern_that_matches_the_first_line_names_the_cause(self) -> None:
+    def test_the_first_pattern_that_matches_names_the_cause(self) -> None:
         table = ((r"no (\w+) for", r"lacks \1"), ("no ", "lacks something"))
-        self.assertEqual(cause_of("Error: no kernel for add", table), "lacks kernel")
-        self.assertEqual(cause_of("Error: no way", table), "lacks something")
-        self.assertIsNone(cause_of("Error: bad\nno kernel for add", table))
+        self.assertEqual(cause_of("error", "Error: no kernel for add", table), "lacks kernel")
+        self.assertEqual(cause_of("error", "Error: no way", table), "lacks something")
+        self.assertIsNone(cause_of("error", "Error: bad\nno kernel for add", table))
+        self.assertEqual(cause_of("wrong-value", "1 differs\nno sign for 0", table), "lacks sign")

@@ -16,6 +16,8 @@ from ..runtime.limits import Attempt, Limit
 RARER_TYPES = {"i8": "int8", "ui8": "uint8", "i16": "int16", "f16": "float16", "bf16": "bfloat16"}
 # Above this, an operator may refuse the rank instead, and in the same words.
 MOST_PLAIN_RANK = 4
+# The converter takes these in float16, but the runtime's own kernels do not.
+PRODUCTS = ("addmm", "bmm", "linear", "matmul", "mm")
 
 
 def decompose(exported: Any) -> Any:
@@ -61,7 +63,18 @@ def has_rarer_type(match: re.Match[str], attempt: Attempt) -> bool:
     return any(named & dtypes_at(node) for node in calls_in(decompose(attempt.model())))
 
 
+def multiplies_halves(_: re.Match[str], attempt: Attempt) -> bool:
+    program = decompose(attempt.model())
+    products = [node for name in PRODUCTS for node in calls_of(program, name)]
+    return any("float16" in dtypes_at(node) for node in products)
+
+
 LIMITS = (
+    Limit(
+        r"(?s)RuntimeError: .*->type [!=]= kTfLiteFloat32.*\((?:FULLY_CONNECTED|BATCH_MATMUL)\) fail",
+        ("run",),
+        multiplies_halves,
+    ),
     Limit(
         r"ValueError: .*failed to legalize operation 'tfl\.\w+' .* : (\(.*\) -> .*)",
         ("convert",),

@@ -60,7 +60,7 @@ def behaviour(
         return [call(session, inputs) for inputs in runs]
     except Exception as error:
         message = gist(str(error)) or str(error)
-        return cause_of(message, CAUSES) or message
+        return cause_of("error", message, CAUSES) or message
 
 
 def same_array(a: Any, b: Any) -> bool:

@@ -34,6 +34,10 @@ HOST_DEFAULTS = {"export_dims": "fixed"}
 RESOLVERS = {"builtin": "BUILTIN_WITHOUT_DEFAULT_DELEGATES", "reference": "BUILTIN_REF"}
 OPTIONS = {"kernels": ("xnnpack", *RESOLVERS)}
 VARIED_OPTIONS = (("kernels", "builtin", 25), ("kernels", "reference", 5))
+CAUSES = (
+    # Kernels clamp to the range of their fused activation, even where they have none.
+    (r"expected -?inf, got -?3\.4028235e\+38", "an infinity is clamped"),
+)
 LIMITS = litert_limits.LIMITS
 
 

@@ -61,6 +61,8 @@ def has_dynamic_weights(match: re.Match[str], attempt: Attempt) -> bool:
     return any(node.input[1] not in static for node in nodes_of(attempt.model(), operator))
 
 
+# Its CPU plug-in computes in float32 for whatever operator.
+HAS_ONE_INTEGER_KERNEL = True
 LIMITS = (
     Limit(
         r"(?s)\w+: .*\nSummary:\n-- No conversion rule found for operations: ([^\n]+)"

@@ -28,6 +28,10 @@ class Localization:
         send_text("culprit", name or "")
         phase("inquiry", again=True)
 
+    def explain(self, cause: str) -> None:
+        """Wrong results with this cause are one finding, whatever their dtypes and settings."""
+        send_text("cause", cause)
+
 
 def localize(localization: Localization) -> None:
     """A search that breaks costs the finding only its culprit, and leaves its trace there."""
@@ -35,8 +39,8 @@ def localize(localization: Localization) -> None:
     LISTENER.slot, LISTENER.wants_texts = None, False
     if not target.is_built_in:
         return
-    if cause := cause_of(localization.message, target.setting("CAUSES", ())):
-        send_text("cause", cause)
+    if cause := cause_of(localization.verdict, localization.message, target.setting("CAUSES", ())):
+        localization.explain(cause)
     if not target.setting("culprit", None):
         return
     try:

@@ -39,6 +39,13 @@ class Search:
         edge = size_edge([*operands, *(run[node.output[0]] for run in runs)])
         return culprit_name(node.op_type, edge or dtype_edge(operands))
 
+    def kernel_of(self, at: int) -> str:
+        """What shares its code with the node."""
+        operator = self.whole.nodes[at].op_type
+        if self.localization.target.setting("HAS_ONE_INTEGER_KERNEL", False):
+            return "the compiler"
+        return "a reduction" if operator.startswith("Reduce") else str(operator)
+
     def symptom_in(self, model: Any) -> Symptom | None:
         target, runs, graph = self.localization.target, self.whole.runs, model.graph
 
@@ -88,6 +95,7 @@ class Search:
         if self.whole.nodes[ends[first]].op_type in SHOW_SIGN_OF_ZERO:
             first = self.loser_of_sign(ends, first)
         if self.symptom_in(self.whole.up_to(ends[first])) == Symptom("digits"):
+            self.localization.explain(f"{self.kernel_of(ends[first])} computes integers in floats")
             return "integer arithmetic that is done in floats"
         # No message tells a wrong result of the node itself from one of a fusion that ends in it.
         is_wrong = self.localization.verdict.startswith("wrong-")
@@ -105,6 +113,7 @@ def isolate(localization: Localization) -> str | None:
         return None
     search = Search(localization, whole, lambda each: explains(each, localization))
     if localization.verdict != "crash" and search.misreads_halves():
+        localization.explain("the bits of a half constant are read as its value")
         return "the reading of 16-bit float constants"
     if localization.verdict != "wrong-value":
         return search.culprit()
