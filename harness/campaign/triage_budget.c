@@ -12,8 +12,8 @@ static const double TRIAGE_SHARE = 0.3;
 // time.
 static const double EARLY_SHARE = 0.22, EARLY_SECONDS = 900;
 // After those early seconds, triage takes what it needs to keep the queue's work below this, and
-// below its share of the time that is left. So a long campaign ends with its findings reduced.
-static const double LONGEST_BACKLOG_SECONDS = 600;
+// below its share of the time that is left; but the new cases keep half of all the time.
+static const double LONGEST_BACKLOG_SECONDS = 600, MOST_SHARE = 0.5;
 // Of triage's time, while wrong results wait too. An error is quick to name, and may hide other
 // bugs.
 static const double LOUD_SHARE = 0.2;
@@ -43,10 +43,9 @@ static double share_of(const Plan *plan, double seconds) {
     return EARLY_SHARE * early + TRIAGE_SHARE * (seconds - early);
 }
 
-double triage_budget_excess(double backlog, double passed, double left) {
-    return passed < EARLY_SECONDS
-               ? 0
-               : fmax(backlog - fmin(LONGEST_BACKLOG_SECONDS, TRIAGE_SHARE * left), 0);
+double triage_budget_excess(double backlog, double spent, double passed, double left) {
+    double behind = backlog - fmin(LONGEST_BACKLOG_SECONDS, TRIAGE_SHARE * left);
+    return passed < EARLY_SECONDS ? 0 : fmax(fmin(behind, MOST_SHARE * passed - spent), 0);
 }
 
 // The seconds by which this worker is behind, if what is queued takes as long as its jobs so far.
@@ -54,8 +53,9 @@ static double excess(const TriageBudget *budget) {
     const Campaign *campaign = budget->triager->campaign;
     int waiting = budget->names.count - budget->taken + (*budget->unfinished != '\0');
     double each = budget->job_seconds / fmax(budget->finished_jobs, 1), now = process_clock();
-    return triage_budget_excess(waiting * each / campaign->plan->jobs, now - campaign->started,
-                                campaign->deadline - now);
+    return triage_budget_excess(waiting * each / campaign->plan->jobs,
+                                time_log_triage_seconds(&budget->triager->stats->time),
+                                now - campaign->started, campaign->deadline - now);
 }
 
 // The seconds that triage may still take, of those so far.

@@ -34,7 +34,7 @@ void triage_budget_free(TriageBudget *budget);
 void triage_budget_bring_forward(const TriageSeconds *spent, const char **names, int count);
 
 // The seconds of a worker's `backlog` that it must work off now, whatever triage's share.
-double triage_budget_excess(double backlog, double passed, double left);
+double triage_budget_excess(double backlog, double spent, double passed, double left);
 
 // These two fail if the campaign cannot go on.
 // Between rounds of cases: triages as much as is due.

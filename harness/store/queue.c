@@ -16,12 +16,14 @@ static const char KEY[] = "pending";
 
 // The first character of a name. An error's message names its finding, and a crash may need minutes
 // of reduction for that.
-enum { RANK_QUICK = '0', RANK_WRONG, RANK_ERROR, RANK_CRASH, RANK_SLOW, RANK_FINDING = '9' };
+enum { RANK_QUICK = '0', RANK_WRONG, RANK_ERROR, RANK_CRASH, RANK_SLOW };
+// Of those that have a finding, and wait for the rest of their reduction.
+enum { RANK_WRONG_FINDING = '8', RANK_FINDING };
 
 static char rank_of(const Pending *pending) {
     Verdict verdict = pending->outcome.verdict;
     if (pending->finding)
-        return RANK_FINDING;
+        return verdict_is_wrong_result(verdict) ? RANK_WRONG_FINDING : RANK_FINDING;
     if (verdict_is_wrong_result(verdict))
         return RANK_WRONG;
     return verdict == VERDICT_CRASH   ? RANK_CRASH
@@ -42,7 +44,7 @@ bool queue_name_is_loud(const char *name) {
 }
 
 bool queue_name_is_finding(const char *name) {
-    return *name == RANK_FINDING;
+    return *name == RANK_WRONG_FINDING || *name == RANK_FINDING;
 }
 
 const char *queue_path(Arena *arena, const Folder *folder, const char *name) {

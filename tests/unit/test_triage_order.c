@@ -105,11 +105,17 @@ static void wrong_results_do_not_keep_crashes_and_errors_waiting_for_ever(void *
 
 static void a_long_campaign_works_off_its_queue_before_it_ends(void **state) {
     (void)state;
-    assert_int_equal(triage_budget_excess(5000, 600, 100), 0);
-    assert_int_equal(triage_budget_excess(500, 3600, INFINITY), 0);
-    assert_int_equal(triage_budget_excess(700, 3600, INFINITY), 100);
-    assert_int_equal(triage_budget_excess(500, 3600, 1000), 200);
-    assert_int_equal(triage_budget_excess(20, 3600, 0), 20);
+    assert_int_equal(triage_budget_excess(5000, 0, 600, 100), 0);
+    assert_int_equal(triage_budget_excess(500, 0, 3600, INFINITY), 0);
+    assert_int_equal(triage_budget_excess(700, 0, 3600, INFINITY), 100);
+    assert_int_equal(triage_budget_excess(500, 0, 3600, 1000), 200);
+    assert_int_equal(triage_budget_excess(20, 0, 3600, 0), 20);
+}
+
+static void a_backlog_leaves_half_of_the_time_to_new_cases(void **state) {
+    (void)state;
+    assert_int_equal(triage_budget_excess(5000, 1700, 3600, 1000), 100);
+    assert_int_equal(triage_budget_excess(5000, 1900, 3600, 1000), 0);
 }
 
 int main(void) {
@@ -118,6 +124,7 @@ int main(void) {
         ARENA_TEST(without_a_culprit_it_is_reduced_to_the_end),
         ARENA_TEST(wrong_results_do_not_keep_crashes_and_errors_waiting_for_ever),
         ARENA_TEST(a_long_campaign_works_off_its_queue_before_it_ends),
+        ARENA_TEST(a_backlog_leaves_half_of_the_time_to_new_cases),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
