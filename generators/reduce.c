@@ -116,6 +116,7 @@ static void note_oracle(Reducer *reducer, const Case *valid) {
     Diagnostic unused;
     if (reference_expect_deeply(&scratch, valid, &expectation, &unused)) {
         reducer->vague = expectation_vague(&scratch, valid, &expectation) != NULL;
+        reducer->malformed = expectation_is_malformed(valid, &expectation);
         reducer->estimated = expectation_is_estimated(valid, &expectation);
     }
     arena_free(&scratch);

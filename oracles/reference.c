@@ -51,6 +51,7 @@ bool reference_expect_within(Arena *arena, const Case *subject, int64_t most_ele
                                  .type_traces = type_traces};
         RunExpectation found, *kept = &expectation->runs[run];
         status = evaluation_run(&evaluation, program, &subject->runs[run], &found);
+        kept->malformed = evaluation.machine.has_tolerated;
         if (status == STATUS_OK) {
             kept->outputs = copy_expected(arena, found.outputs, program->output_count, false);
             kept->inputs_after =
@@ -136,6 +137,13 @@ bool reference_expect_deeply(Arena *arena, const Case *subject, Expectation *exp
         return false;
     expectation_deepen(arena, subject, expectation);
     return true;
+}
+
+bool expectation_is_malformed(const Case *subject, const Expectation *expectation) {
+    for (int run = 0; run < subject->run_count; run++)
+        if (expectation->runs[run].malformed)
+            return true;
+    return false;
 }
 
 bool expectation_is_estimated(const Case *subject, const Expectation *expectation) {

@@ -11,6 +11,7 @@ typedef struct {
     Expected *outputs;        // one per returned value
     Expected *inputs_after;   // one per input
     bool estimated;           // some tensor is
+    bool malformed;           // a call is, and PyTorch only skips the check, as on an empty tensor
 } RunExpectation;
 
 typedef struct {
@@ -33,6 +34,7 @@ bool reference_expect_deeply(Arena *arena, const Case *subject, Expectation *exp
 void expectation_deepen(Arena *arena, const Case *subject, Expectation *expectation);
 // Whether the second oracle has a say in some run.
 bool expectation_is_estimated(const Case *subject, const Expectation *expectation);
+bool expectation_is_malformed(const Case *subject, const Expectation *expectation);
 
 // The reason of the first inconclusive run, or NULL.
 const char *expectation_inconclusive(const Case *subject, const Expectation *expectation);

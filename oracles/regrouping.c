@@ -24,7 +24,8 @@ static bool overflows_otherwise(const Expected *expected, const Tensor *got) {
 }
 
 static bool may_round(const Regrouping *met) {
-    return (met->has_product && met->has_long_operand) || (met->has_mean && met->has_root);
+    return (met->has_product && met->has_long_operand) ||
+           (met->has_long_term && met->has_odd_factor) || (met->has_mean && met->has_root);
 }
 
 static bool may_overflow(const Regrouping *met) {

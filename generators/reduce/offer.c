@@ -133,7 +133,8 @@ static Offer ask(Reducer *reducer, Arena *scratch, const Case *candidate) {
         expectation_inconclusive(candidate, &expectation))
         return OFFER_INVALID;
     bool vague = expectation_vague(scratch, candidate, &expectation) != NULL;
-    if (vague && !reducer->vague)
+    bool malformed = expectation_is_malformed(candidate, &expectation);
+    if ((vague && !reducer->vague) || (malformed && !reducer->malformed))
         return OFFER_INVALID;
     name_table_set(&reducer->tried, arena_printf(reducer->tried.arena, "%llx", print), 0);
     Arena own = {0};
@@ -143,6 +144,7 @@ static Offer ask(Reducer *reducer, Arena *scratch, const Case *candidate) {
     reducer->stopped = answer == REDUCE_STOP;
     if (answer == REDUCE_KEEP) {
         reducer->vague = vague;
+        reducer->malformed = malformed;
         reducer->estimated = expectation_is_estimated(candidate, &expectation);
     }
     return answer == REDUCE_KEEP ? OFFER_ACCEPTED : OFFER_DECLINED;

@@ -25,6 +25,8 @@ typedef struct {
     NameTable tried; // the fingerprints of what the predicate has seen
     // The best case is. Once it is not, no candidate may be, or it could not pass after a fix.
     bool vague;
+    // Likewise, or a compiler that checks what PyTorch skips would be blamed for that.
+    bool malformed;
     // The best case needs the second oracle. Once it does not, no candidate gets that slow one.
     bool estimated;
 } Reducer;

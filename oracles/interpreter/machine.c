@@ -43,6 +43,7 @@ void machine_give_up(Machine *machine, const char *format, ...) {
 void machine_tolerate(Machine *machine) {
     if (machine->exploring)
         machine_reject(machine, "valid only by accident");
+    machine->has_tolerated = true;
 }
 
 void machine_will_change(Machine *machine, void *place, size_t size) {

@@ -94,6 +94,8 @@ typedef struct {
     bool has_product;        // of float matrices
     bool has_long_operand;   // outside of those: one whose product with a weight may be rounded
     bool has_factor;         // a multiplication or a division outside of those
+    bool has_long_term;      // a product's own operand is long
+    bool has_odd_factor;     // a factor that is no power of two, and so rounds a long term
     bool has_huge_operand;   // one whose product with a weight may overflow
     bool has_mean, has_root; // as a norm has, when it is spelled out
 } Regrouping;
@@ -110,6 +112,7 @@ struct Machine {
     uint64_t type_trace;   // hashes the rank and dtype of every result so far
     double vagueness;      // the widest bound stored so far, relative to its value or to 1
     bool has_doubts;       // some element has been given a Doubt
+    bool has_tolerated;    // a malformed call that PyTorch lets through
     const char *composite; // the name of the one whose body is under way, or NULL
     Unpacking unpacking;
     bool has_other_items; // a float or a bool has been read as a Python number

@@ -192,7 +192,10 @@ static Real regrouped(const Pointwise *how, Real a, Real b, Real c, Real result)
                    has_more_bits_than(how->true_division ? 1 : short_bits, b.value);
     regrouping->has_product |= how->is_term;
     regrouping->has_long_operand |= is_long && !how->is_term;
+    regrouping->has_long_term |= is_long && how->is_term && !adds;
     regrouping->has_factor |= !adds && !how->is_term;
+    regrouping->has_odd_factor |=
+        !adds && !how->is_term && has_more_bits_than(1, a.value) && has_more_bits_than(1, b.value);
     double size = fmax(fabs(a.value), fabs(b.value));
     if (!adds && (isfinite(size) || !how->is_term))
         regrouping->has_huge_operand |= size * size > DTYPES[how->dtype].largest;

@@ -5,14 +5,7 @@
 #include "tests/support/cases.h"
 #include "tests/support/testing.h"
 
-// The terms of x @ w are 3.75 * 1.25, 2.5 * -1.75 and 1.25 * -0.25, and their sum is 0.
-static Verdict verdict_on(Arena *arena, const char *dtype, const char *result, double got) {
-    const char *json = arena_printf(
-        arena,
-        "{`edgewise`: 1, `inputs`: [`x: %s[3]`, `w: %s[3]`], `program`: [`return %s`], `runs`: "
-        "[{`inputs`: {`x`: {`shape`: [3], `data`: [3.75, 2.5, 1.25]},"
-        "`w`: {`shape`: [3], `data`: [1.25, -1.75, -0.25]}}}]}",
-        dtype, dtype, result);
+static Verdict verdict_of(Arena *arena, const char *json, double got) {
     Case subject = test_case(arena, json);
     Expectation expectation;
     Diagnostic diagnostic;
@@ -25,6 +18,17 @@ static Verdict verdict_on(Arena *arena, const char *dtype, const char *result, d
     return compare_regrouped(arena, &subject, &expectation, 0, &given).verdict;
 }
 
+// The terms of x @ w are 3.75 * 1.25, 2.5 * -1.75 and 1.25 * -0.25, and their sum is 0.
+static Verdict verdict_on(Arena *arena, const char *dtype, const char *result, double got) {
+    const char *json = arena_printf(
+        arena,
+        "{`edgewise`: 1, `inputs`: [`x: %s[3]`, `w: %s[3]`], `program`: [`return %s`], `runs`: "
+        "[{`inputs`: {`x`: {`shape`: [3], `data`: [3.75, 2.5, 1.25]},"
+        "`w`: {`shape`: [3], `data`: [1.25, -1.75, -0.25]}}}]}",
+        dtype, dtype, result);
+    return verdict_of(arena, json, got);
+}
+
 static double folded(float factor) {
     float w[] = {1.25f * factor, -1.75f * factor, -0.25f * factor};
     return 3.75 * w[0] + 2.5 * w[1] + 1.25 * w[2];
@@ -33,6 +37,19 @@ static double folded(float factor) {
 static void a_folded_factor_passes(void **state) {
     assert_int_equal(verdict_on(*state, "float32", "(x @ w) * 0.3", folded(0.3f)), VERDICT_PASS);
     assert_int_equal(verdict_on(*state, "float32", "(x @ w) / 3", folded(1 / 3.0f)), VERDICT_PASS);
+}
+
+// (3 * w) * x is rounded once, and 3 * (w * x) twice.
+static void a_short_factor_may_leave_a_product_of_long_numbers(void **state) {
+    static const char CASE[] =
+        "{`edgewise`: 1, `inputs`: [`x: float32[1]`, `w: float32[1]`], `program`: "
+        "[`return (w * %s) @ x`], `runs`: [{`inputs`: {`x`: {`shape`: [1], `data`: [7.86]},"
+        "`w`: {`shape`: [1], `data`: [-0.625]}}}]}";
+    assert_int_equal(verdict_of(*state, arena_printf(*state, CASE, "3"), -0.625f * 7.86f * 3),
+                     VERDICT_PASS);
+    assert_int_equal(
+        verdict_of(*state, arena_printf(*state, CASE, "4"), nextafterf(-2.5f * 7.86f, 0) + 2e-6f),
+        VERDICT_WRONG_VALUE);
 }
 
 static void a_larger_error_fails(void **state) {
@@ -80,6 +97,7 @@ static void a_fused_norm_may_round_its_mean(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(a_folded_factor_passes),
+        ARENA_TEST(a_short_factor_may_leave_a_product_of_long_numbers),
         ARENA_TEST(a_larger_error_fails),
         ARENA_TEST(exact_arithmetic_gets_no_allowance),
         ARENA_TEST(vague_bounds_give_no_pass),

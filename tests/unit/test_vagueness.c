@@ -209,6 +209,31 @@ static void the_reducer_never_makes_a_case_vague(void **state) {
     assert_true(from_vague.vague_ones > 0);
 }
 
+static ReduceAnswer count_malformed_ones(void *context, Arena *scratch, const Case *candidate,
+                                         const Expectation *expectation, ReduceStep step) {
+    (void)scratch, (void)step;
+    *(int *)context += expectation_is_malformed(candidate, expectation);
+    return REDUCE_REJECT;
+}
+
+static int malformed_candidates(Arena *arena, int columns) {
+    Case subject = test_case(
+        arena, arena_printf(arena,
+                            "{`edgewise`: 1, `inputs`: [`x: float64[0, %d]`, `i: int64[1]`],"
+                            "`program`: [`return x[:, i]`], `runs`: [{`inputs`: {`x`: {`shape`: "
+                            "[0, %d], `data`: []}, `i`: {`shape`: [1], `data`: [1]}}}]}",
+                            columns, columns));
+    int count = 0;
+    reduce_case(arena, &subject, count_malformed_ones, &count);
+    return count;
+}
+
+// With one column, the index is out of range, and PyTorch does not look.
+static void the_reducer_never_makes_a_call_malformed(void **state) {
+    assert_int_equal(malformed_candidates(*state, 2), 0);
+    assert_true(malformed_candidates(*state, 1) > 0);
+}
+
 // At this scale, every width is within what the generator allows to each statement.
 static void no_mutant_of_a_vague_case_is_vague(void **state) {
     CheckedCase parent =
@@ -239,6 +264,7 @@ int main(void) {
         ARENA_TEST(a_vague_output_can_still_be_wrong),
         ARENA_TEST(the_fuzz_target_calls_it_inconclusive),
         ARENA_TEST(the_reducer_never_makes_a_case_vague),
+        ARENA_TEST(the_reducer_never_makes_a_call_malformed),
         ARENA_TEST(no_mutant_of_a_vague_case_is_vague),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
