@@ -7,6 +7,7 @@
 #include "harness/engines/differential.h"
 #include "harness/exec/reference_backend.h"
 #include "oracles/compare.h"
+#include "tests/support/cases.h"
 #include "tests/support/generating.h"
 #include "tests/support/testing.h"
 
