@@ -478,6 +478,19 @@ static void choose_path(Search *search) {
     sandbox->may_screen = sandbox->may_screen && (outcome->screened || still_fails(search));
 }
 
+// Only where nothing is left that the failure does not need may it turn into its cause. Returns
+// whether it has become a failure of another kind.
+static bool find_cause(Search *search) {
+    const Outcome *outcome = &search->failure->outcome;
+    Verdict before = outcome->verdict;
+    search->tracing =
+        search->setup->traces && reduction_may_find_cause(search->setup->sandbox, outcome);
+    if (search->tracing)
+        take_steps(search, 1U << STEP_STRUCTURE);
+    search->tracing = false; // other data or another dtype may wake another bug
+    return outcome->verdict != before;
+}
+
 void reduction_run(Arena *arena, const Reduction *reduction, Failure *failure) {
     Search search = {arena, reduction, failure, {arena}};
     Diagnostic unused;
@@ -488,19 +501,16 @@ void reduction_run(Arena *arena, const Reduction *reduction, Failure *failure) {
         choose_path(&search);
     drop_settings(&search);
     take_steps(&search, 1U << STEP_STRUCTURE);
-    // Only now, when nothing is left that the failure does not need, may it turn into its cause.
-    bool traces =
-        reduction->traces && reduction_may_find_cause(reduction->sandbox, &failure->outcome);
-    search.tracing = traces;
-    if (traces)
-        take_steps(&search, 1U << STEP_STRUCTURE);
-    search.tracing = false; // other data or another dtype may wake another bug
+    find_cause(&search);
     failure->needed = traits_present(arena, &failure->subject);
     failure->needed_calls = program_operator_count(&failure->subject.program);
     if (reduction->may_stay_rough)
         take_all_steps(&search, 1U << STEP_DTYPE);
     failure->is_rough = reduction->may_stay_rough && !has_special_float(&search);
     take_all_steps(&search, failure->is_rough ? 1U << STEP_INLINE : ALL_STEPS);
+    // A composite that has been written out since may have hidden the wrong result.
+    if (!verdict_is_wrong_result(failure->outcome.verdict) && find_cause(&search))
+        take_all_steps(&search, ALL_STEPS);
     drop_settings(&search); // the smaller case may need fewer
     reduction->sandbox->layer = NULL;
     reduction->sandbox->may_screen = false;

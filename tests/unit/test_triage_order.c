@@ -1,4 +1,4 @@
-// What triage does when more failures wait than it has time for.
+// In what order triage takes its steps, and its failures when more wait than it has time for.
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,22 +48,28 @@ static const Backend SLOW = {.name = "slow",
                              .inquire = slow_inquire,
                              .close = free};
 
-static TriageResult triaged(Arena *arena, const char *call, bool is_hurried) {
+static TriageResult triaged_on(Arena *arena, const Backend *backend, const char *call,
+                               bool is_hurried) {
     const char *json = arena_printf(
         arena,
         "{`edgewise`: 1, `inputs`: [`x: float64[6]`], `program`: [`y = x.abs()`, `return y.%s`], "
         "`runs`: [{`inputs`: {`x`: {`shape`: [6], `data`: [1, 2, 3, 4, 5, 6]}}}]}",
         call);
-    const Target target = {&SLOW, .label = "slow", 60};
+    const Target target = {backend, .label = backend->name, 60};
     Sandbox sandbox = {&target};
     Pending failure = {.subject = test_case(arena, json), {VERDICT_WRONG_SHAPE}};
-    const Triage triage = {arena, &sandbox, .deadline = INFINITY, .is_hurried = is_hurried};
+    const Triage triage = {arena, &sandbox, .deadline = INFINITY, .runs_again = true,
+                           .is_hurried = is_hurried};
     TriageResult result;
     Diagnostic diagnostic;
     assert_ok(triage_run(&triage, &failure, &result, &diagnostic), &diagnostic);
     sandbox_stop(&sandbox);
     result.id = arena_printf(arena, "%s", result.id);
     return result;
+}
+
+static TriageResult triaged(Arena *arena, const char *call, bool is_hurried) {
+    return triaged_on(arena, &SLOW, call, is_hurried);
 }
 
 static int64_t elements_of(const TriageResult *result) {
@@ -88,6 +94,24 @@ static void without_a_culprit_it_is_reduced_to_the_end(void **state) {
     assert_true(hurried.finding.reduced);
     assert_int_equal(elements_of(&hurried), elements_of(&whole));
     assert_string_equal(hurried.id, whole.id);
+}
+
+// masked_fill is wrong, and a sum of its result raises an error, as in the body of nansum.
+static bool fast_run(void *session, Job *job, int run, RunResult *result) {
+    bool fills = holds(job, OP_MASKED_FILL);
+    if (holds(job, op_named("nansum", strlen("nansum"))) || (fills && holds(job, OP_SUM)))
+        return job_fail(job, VERDICT_ERROR, "bad operand");
+    bool ran = slow_run(session, job, run, result);
+    result->output_count = fills ? 0 : result->output_count;
+    return ran;
+}
+
+static void an_error_in_a_composite_is_traced_to_its_wrong_result(void **state) {
+    static const Backend FAST = {
+        .name = "fast", .open = slow_open, .compile = slow_compile, .run = fast_run, .close = free};
+    TriageResult result = triaged_on(*state, &FAST, "nansum()", false);
+    assert_int_equal(result.outcome.verdict, VERDICT_WRONG_SHAPE);
+    assert_int_equal(program_operator_count(&result.subject.program), 1);
 }
 
 static const char *order_after(Arena *arena, TriageSeconds spent, const char *first) {
@@ -122,6 +146,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(a_hurried_finding_has_the_id_that_its_whole_reduction_gives),
         ARENA_TEST(without_a_culprit_it_is_reduced_to_the_end),
+        ARENA_TEST(an_error_in_a_composite_is_traced_to_its_wrong_result),
         ARENA_TEST(wrong_results_do_not_keep_crashes_and_errors_waiting_for_ever),
         ARENA_TEST(a_long_campaign_works_off_its_queue_before_it_ends),
         ARENA_TEST(a_backlog_leaves_half_of_the_time_to_new_cases),
