@@ -176,7 +176,7 @@ test_a_kill_is_named_and_is_the_compilers_only_if_it_repeats() {
     BUGS='Neg any killed-once' toy 0 replay cases
     has err "killed from outside or ran out of memory"
     BUGS='Neg any killed' toy 1 replay cases
-    json '.results[0] | .verdict == "crash" and (.message | contains("kill from outside"))'
+    json '.results[0] | .verdict == "crash" and (.message | contains("killed from outside"))'
 }
 
 test_a_new_folder_gets_a_random_seed_and_keeps_it() {
