@@ -71,7 +71,8 @@ def multiplies_halves(_: re.Match[str], attempt: Attempt) -> bool:
 
 LIMITS = (
     Limit(
-        r"(?s)RuntimeError: .*->type [!=]= kTfLiteFloat32.*\((?:FULLY_CONNECTED|BATCH_MATMUL)\) fail",
+        r"(?s)RuntimeError: .*->type [!=]= kTfLiteFloat32.*"
+        r"\((?:FULLY_CONNECTED|BATCH_MATMUL)\) fail",
         ("run",),
         multiplies_halves,
     ),

@@ -69,7 +69,7 @@ def trivial_model(node: str = "Neg(x)") -> Any:
 
 CAUSES = (
     (
-        "is not a graph input, initializer, or output of a previous node|Failed to find node output",
+        "is not a graph input, initializer, or output of a previous|Failed to find node output",
         "a value that is still used is gone",
     ),
     # A kernel that constant folding runs fails at compile time.
