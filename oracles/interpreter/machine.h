@@ -108,12 +108,13 @@ struct Machine {
     int variable_capacity;
     Value *variables;
     int64_t bytes_used;
-    int64_t most_elements; // of any tensor; 0 leaves only the language's own limit
-    uint64_t type_trace;   // hashes the rank and dtype of every result so far
-    double vagueness;      // the widest bound stored so far, relative to its value or to 1
-    bool has_doubts;       // some element has been given a Doubt
-    bool has_tolerated;    // a malformed call that PyTorch lets through
-    const char *composite; // the name of the one whose body is under way, or NULL
+    int64_t most_elements;   // of any tensor; 0 leaves only the language's own limit
+    uint64_t type_trace;     // hashes the rank and dtype of every result so far
+    double vagueness;        // the widest bound stored so far, relative to its value or to 1
+    bool has_doubts;         // some element has been given a Doubt
+    bool has_signalling_nan; // one has been read
+    bool has_tolerated;      // a malformed call that PyTorch lets through
+    const char *composite;   // the name of the one whose body is under way, or NULL
     Unpacking unpacking;
     bool has_other_items; // a float or a bool has been read as a Python number
     int interval_count;

@@ -4,6 +4,7 @@
 #include "corpus/library/tape.h"
 #include "oracles/interpreter/evaluators.h"
 #include "oracles/interpreter/host.h"
+#include "oracles/interpreter/signalling_nan.h"
 #include "oracles/interpreter/write.h"
 
 static Datum apply_for_body(Host *host, const Expr *expr, const Datum *arguments) {
@@ -130,6 +131,7 @@ static Value evaluate_call(Call *call) {
     OpId op = call->expr->op;
     const OpInfo *info = &OPS[op];
     bool derived = call->expr->in_place && !(info->forms & FORM_ALWAYS_WRITES);
+    signalling_nan_check(call);
     if (op_is_composite(op))
         return derived ? evaluate_composite_in_place(call) : evaluate_composite(call);
     if (call->expr->type != TYPE_TENSOR && !info->result_count)

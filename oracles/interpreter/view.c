@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "oracles/interpreter/sampling.h"
+#include "oracles/interpreter/signalling_nan.h"
 
 // Under `most_elements`, a layout with gaps may take this many times the room.
 enum { MOST_SPARSE = 256 };
@@ -203,6 +204,7 @@ Element view_load(Machine *machine, const View *view, int64_t at) {
                                                &storage->bounds[at])};
     if (!isnan(value))
         return (Element){.real = {value, value, value}};
+    signalling_nan_note(machine, view->dtype, address_of(view, at));
     // A copy through a float register need not keep a NaN's payload.
     return (Element){.real = is_plain_nan(view, at) ? real_exact(NAN) : real_computed_nan()};
 }

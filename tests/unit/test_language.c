@@ -236,6 +236,11 @@ static void what_has_no_right_answer_is_inconclusive(void **state) {
         {"t = x + 1;t.reshape(6)[0] = 9;return t", "made a copy"},
         {"return 1 / torch.maximum(x * 0, -(x * 0))", "zero"},
         {"return x.exp().view(torch.int32)", "inexact"},
+        {"return (i * 0 - 70).short().view(torch.bfloat16) ** 0", "signalling"},
+        {"return 1 ** (i * 0 + 31745).short().view(torch.float16).clone()", "signalling"},
+        {"s = (i * 0 + 2139095041).int().view(torch.float32);return s.fmax(x[0, 0])", "signalling"},
+        {"s = (i * 0 + 2139095041).int().view(torch.float32);return x[0, 0].fmin(s)", "signalling"},
+        {"s = (i * 0 - 4503599627370495).view(torch.float64);return s.hypot_(s + 1)", "signalling"},
         {"return i.argsort()", "stable=True"},
         {"return (x * 0).sort(stable=False).indices", "stable=True"},
         {"return (x * float('nan')).sort().indices", "stable=True"},
@@ -256,6 +261,21 @@ static void what_has_no_right_answer_is_inconclusive(void **state) {
         assert_ok(reference_expect(*state, &subject, &expectation, &diagnostic), &diagnostic);
         const char *reason = expectation_inconclusive(&subject, &expectation);
         assert_contains(reason ? reason : EXAMPLES[k].program, EXAMPLES[k].wanted);
+    }
+}
+
+static void a_signalling_nan_is_open_only_where_it_may_be_dropped(void **state) {
+    static const char *const PROGRAMS[] = {
+        "return (i * 0 - 1).short().view(torch.bfloat16) ** 0",
+        "return (i * 0 - 1).view(torch.float64).fmax(x[0, 0])",
+        "return (i * 0 - 70).short().view(torch.bfloat16) + 1, x ** 2",
+    };
+    for (int k = 0; k < COUNT_OF(PROGRAMS); k++) {
+        Case subject = case_of(*state, PROGRAMS[k]);
+        Expectation expectation;
+        Diagnostic diagnostic;
+        assert_ok(reference_expect(*state, &subject, &expectation, &diagnostic), &diagnostic);
+        assert_null(expectation_inconclusive(&subject, &expectation));
     }
 }
 
@@ -304,6 +324,7 @@ int main(void) {
         ARENA_TEST(the_limits_hold_exactly),
         ARENA_TEST(what_pytorch_rejects_names_the_statement_and_the_run),
         ARENA_TEST(what_has_no_right_answer_is_inconclusive),
+        ARENA_TEST(a_signalling_nan_is_open_only_where_it_may_be_dropped),
         ARENA_TEST(a_sort_is_open_only_where_its_order_shows),
         ARENA_TEST(the_reference_has_every_operator),
         ARENA_TEST(the_reference_gives_every_stored_output),

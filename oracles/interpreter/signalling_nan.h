@@ -1,0 +1,14 @@
+// Only view(dtype) makes a signalling NaN. A few functions give a number for a quiet NaN, as
+// pow(NaN, 0) does; for a signalling one, libm gives NaN and vector code gives the number.
+#ifndef EDGEWISE_SIGNALLING_NAN_H
+#define EDGEWISE_SIGNALLING_NAN_H
+
+#include "oracles/interpreter/machine.h"
+
+// Call for each NaN that is read from memory, with its bytes.
+void signalling_nan_note(Machine *machine, DType dtype, const void *bytes);
+// Gives up if such a function is called on a NaN that may be signalling. A copy may or may not
+// make a NaN quiet, so that is any NaN, once a signalling one has been read.
+void signalling_nan_check(const Call *call);
+
+#endif
