@@ -206,6 +206,8 @@ static void what_pytorch_rejects_names_the_statement_and_the_run(void **state) {
         {"v, k, j, l = x;return v", "the tuple has"},
         {"assert x.dim() == 1;return x", "does not hold"},
         {"return x.argsort(2)", "out of range"},
+        {"return F.rrelu(x, 0.1, float('inf'))", "finite"},
+        {"return torch.ops.aten.leaky_relu_backward(x, x, float('nan'), True)", "slope"},
         {"return x.t().view(6)", "use reshape"},
         {"return x.index_put((m[0],), x)", "mask of rank 0"},
         {"return x[None, None, None, None, None, None, None]", "limit of 8"},
@@ -241,6 +243,17 @@ static void what_has_no_right_answer_is_inconclusive(void **state) {
         {"s = (i * 0 + 2139095041).int().view(torch.float32);return s.fmax(x[0, 0])", "signalling"},
         {"s = (i * 0 + 2139095041).int().view(torch.float32);return x[0, 0].fmin(s)", "signalling"},
         {"s = (i * 0 - 4503599627370495).view(torch.float64);return s.hypot_(s + 1)", "signalling"},
+        {"return torch.celu(x, float('nan'))", "not finite"},
+        {"return F.elu(x, float('inf'))", "not finite"},
+        {"return x.var(correction=float('nan'))", "NaN"},
+        {"return F.normalize(x, float('nan'))", "NaN"},
+        {"return F.embedding(i * 0, x, max_norm=float('nan'))", "NaN"},
+        {"return F.linear(x.repeat(2, 1, 1), x[:1], x[:, :1])", "for a vector"},
+        {"return x.unique_consecutive(dim=1).as_strided((1, 2), (1, 1))", "strides"},
+        {"return x.quantile(x[0] * 0, 0).as_strided((1, 2), (1, 1))", "strides"},
+        {"x.requires_grad_();y = torch.as_strided_copy(x.t(), (2, 3), (1, 1));"
+         "return torch.autograd.grad(y.sum(), x)[0]",
+         "layout"},
         {"return i.argsort()", "stable=True"},
         {"return (x * 0).sort(stable=False).indices", "stable=True"},
         {"return (x * float('nan')).sort().indices", "stable=True"},
@@ -264,19 +277,32 @@ static void what_has_no_right_answer_is_inconclusive(void **state) {
     }
 }
 
+static void assert_all_conclusive(Arena *arena, const char *const *programs, int count) {
+    for (int k = 0; k < count; k++) {
+        Case subject = case_of(arena, programs[k]);
+        Expectation expectation;
+        Diagnostic diagnostic;
+        assert_ok(reference_expect(arena, &subject, &expectation, &diagnostic), &diagnostic);
+        assert_null(expectation_inconclusive(&subject, &expectation));
+    }
+}
+
 static void a_signalling_nan_is_open_only_where_it_may_be_dropped(void **state) {
     static const char *const PROGRAMS[] = {
         "return (i * 0 - 1).short().view(torch.bfloat16) ** 0",
         "return (i * 0 - 1).view(torch.float64).fmax(x[0, 0])",
         "return (i * 0 - 70).short().view(torch.bfloat16) + 1, x ** 2",
     };
-    for (int k = 0; k < COUNT_OF(PROGRAMS); k++) {
-        Case subject = case_of(*state, PROGRAMS[k]);
-        Expectation expectation;
-        Diagnostic diagnostic;
-        assert_ok(reference_expect(*state, &subject, &expectation, &diagnostic), &diagnostic);
-        assert_null(expectation_inconclusive(&subject, &expectation));
-    }
+    assert_all_conclusive(*state, PROGRAMS, COUNT_OF(PROGRAMS));
+}
+
+static void an_infinite_limit_is_no_limit(void **state) {
+    static const char *const PROGRAMS[] = {
+        "assert torch.isclose(x * 0, x * 0, float('inf')).all().item();return x",
+        "y = F.huber_loss(x * 0, x * 0 + 4, delta=float('inf'));"
+        "assert ((y - 8).abs() < 0.01).item();return x",
+    };
+    assert_all_conclusive(*state, PROGRAMS, COUNT_OF(PROGRAMS));
 }
 
 static void a_sort_is_open_only_where_its_order_shows(void **state) {
@@ -325,6 +351,7 @@ int main(void) {
         ARENA_TEST(what_pytorch_rejects_names_the_statement_and_the_run),
         ARENA_TEST(what_has_no_right_answer_is_inconclusive),
         ARENA_TEST(a_signalling_nan_is_open_only_where_it_may_be_dropped),
+        ARENA_TEST(an_infinite_limit_is_no_limit),
         ARENA_TEST(a_sort_is_open_only_where_its_order_shows),
         ARENA_TEST(the_reference_has_every_operator),
         ARENA_TEST(the_reference_gives_every_stored_output),

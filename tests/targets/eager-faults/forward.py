@@ -26,6 +26,12 @@ def kron_of_a_transposed_matrix():
     return torch.ones(2, 2).t().kron(torch.ones(2)), torch.ones(2, 4)
 
 
+@raises("The expanded size of the tensor")
+def linear_with_a_column_for_a_bias():
+    x, weight, bias = torch.ones(2, 2, 2), torch.ones(1, 2), torch.ones(2, 1)
+    return F.linear(x, weight, bias), x @ weight.t() + bias
+
+
 @raises("Unsupported memory format")
 def max_pool3d_without_a_batch():
     x = torch.ones(1, 1, 2, 1).permute(0, 3, 1, 2)
