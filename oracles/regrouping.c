@@ -25,7 +25,8 @@ static bool overflows_otherwise(const Expected *expected, const Tensor *got) {
 
 static bool may_round(const Regrouping *met) {
     return (met->has_product && met->has_long_operand) ||
-           (met->has_long_term && met->has_odd_factor) || (met->has_mean && met->has_root);
+           (met->has_long_term && met->has_odd_factor) || (met->has_mean && met->has_root) ||
+           met->has_softplus;
 }
 
 static bool may_overflow(const Regrouping *met) {
@@ -97,6 +98,7 @@ Difference compare_regrouped(Arena *arena, const Case *subject, const Expectatio
         return (Difference){
             verdict,
             .message = arena_printf(
-                arena, "run %d: a folded factor or a fused norm may explain the result", run + 1)};
+                arena, "run %d: a folded factor or a fused operator may explain the result",
+                run + 1)};
     return verdict == VERDICT_PASS ? (Difference){VERDICT_PASS} : difference;
 }

@@ -1,5 +1,5 @@
 // Admits a factor, a bias or a batch norm that a compiler has folded into a product of matrices or
-// a convolution, and a norm that it has made one operator of: docs/floats.md.
+// a convolution, and a norm or a softplus that it has made one operator of: docs/floats.md.
 #ifndef EDGEWISE_REGROUPING_H
 #define EDGEWISE_REGROUPING_H
 

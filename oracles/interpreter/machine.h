@@ -98,6 +98,8 @@ typedef struct {
     bool has_odd_factor;     // a factor that is no power of two, and so rounds a long term
     bool has_huge_operand;   // one whose product with a weight may overflow
     bool has_mean, has_root; // as a norm has, when it is spelled out
+    double lowest_exponent;  // of the program's own calls of exp, or 0
+    bool has_softplus;       // a logarithm that may be of 1 plus such a result
 } Regrouping;
 
 enum { REGROUPING_ULPS = 2 };

@@ -1,5 +1,7 @@
 #include "oracles/interpreter/pointwise.h"
 
+#include <float.h>
+
 #include <math.h>
 
 #include "oracles/floats/functions.h"
@@ -179,11 +181,28 @@ static bool has_more_bits_than(int bits, double number) {
     return isfinite(number) && scaled != trunc(scaled);
 }
 
+// log(1 + exp(x)) may be fused into softplus, and then has the error of log1p_of_exp in the
+// library.
+static Real as_softplus(const Pointwise *how, Real operand, Real result) {
+    Regrouping *regrouping = how->machine->regrouping;
+    if (how->op == OP_EXP && isfinite(operand.value))
+        regrouping->lowest_exponent = fmin(regrouping->lowest_exponent, operand.value);
+    if (how->op == OP_EXP || regrouping->lowest_exponent == 0 ||
+        !(result.value >= 0 && result.value < M_LN2))
+        return result;
+    regrouping->has_softplus = true;
+    double depth = fmin(-fmax(regrouping->lowest_exponent, log(result.value)), 90);
+    double error = (4 + 2 * depth) * (how->dtype == DTYPE_FLOAT64 ? DBL_EPSILON : FLT_EPSILON);
+    return regrouping->widens ? real_add(how->dtype, result, (Real){0, -error, error}) : result;
+}
+
 // A weight that takes in a factor is rounded, and a bias is added to another or to a partial sum.
 // Arithmetic on short numbers is exact in any order, and stays so.
 static Real regrouped(const Pointwise *how, Real a, Real b, Real c, Real result) {
     Regrouping *regrouping = how->machine->regrouping;
     regrouping->has_root |= how->op == OP_SQRT || how->op == OP_RSQRT;
+    if (!how->machine->composite && (how->op == OP_EXP || how->op == OP_LOG || how->op == OP_LOG1P))
+        return as_softplus(how, a, result);
     bool adds = how->op == OP_ADD || how->op == OP_SUB;
     if (!adds && how->op != OP_MUL && !how->true_division)
         return result;

@@ -305,6 +305,17 @@ static void an_infinite_limit_is_no_limit(void **state) {
     assert_all_conclusive(*state, PROGRAMS, COUNT_OF(PROGRAMS));
 }
 
+static void a_loss_may_be_summed_in_its_half_type(void **state) {
+    Case subject = case_of(*state, "t = torch.arange(1, 41).half() / 8;"
+                                   "return F.l1_loss(t * 0, t * 40), (t * 40).mean()");
+    Expectation expectation;
+    Diagnostic diagnostic;
+    assert_ok(reference_expect(*state, &subject, &expectation, &diagnostic), &diagnostic);
+    const Expected *outputs = expectation.runs[0].outputs;
+    assert_true(outputs[0].bounds[0].low <= outputs[1].bounds[0].low);
+    assert_true(outputs[0].bounds[0].high >= outputs[1].bounds[0].high);
+}
+
 static void a_sort_is_open_only_where_its_order_shows(void **state) {
     static const char *const PROGRAMS[] = {
         "v, _ = i.sort();return v",
@@ -352,6 +363,7 @@ int main(void) {
         ARENA_TEST(what_has_no_right_answer_is_inconclusive),
         ARENA_TEST(a_signalling_nan_is_open_only_where_it_may_be_dropped),
         ARENA_TEST(an_infinite_limit_is_no_limit),
+        ARENA_TEST(a_loss_may_be_summed_in_its_half_type),
         ARENA_TEST(a_sort_is_open_only_where_its_order_shows),
         ARENA_TEST(the_reference_has_every_operator),
         ARENA_TEST(the_reference_gives_every_stored_output),

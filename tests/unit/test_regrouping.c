@@ -94,6 +94,17 @@ static void a_fused_norm_may_round_its_mean(void **state) {
                      VERDICT_WRONG_VALUE);
 }
 
+static void a_fused_softplus_has_the_error_of_softplus(void **state) {
+    static const char *const SPELLED[] = {"(x[0] * -8).exp().log1p()",
+                                          "((x[0] * -8).exp() + 1).log()"};
+    for (int i = 0; i < COUNT_OF(SPELLED); i++) {
+        assert_int_equal(verdict_on(*state, "float32", SPELLED[i], 2e-6), VERDICT_PASS);
+        assert_int_equal(verdict_on(*state, "float32", SPELLED[i], 2e-5), VERDICT_WRONG_VALUE);
+    }
+    assert_int_equal(verdict_on(*state, "float32", "(x[0] * 0).log1p()", 2e-6),
+                     VERDICT_WRONG_VALUE);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(a_folded_factor_passes),
@@ -105,6 +116,7 @@ int main(void) {
         ARENA_TEST(only_a_huge_operand_may_overflow),
         ARENA_TEST(a_jump_elsewhere_makes_no_overflow_wrong),
         ARENA_TEST(a_fused_norm_may_round_its_mean),
+        ARENA_TEST(a_fused_softplus_has_the_error_of_softplus),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -14,6 +14,7 @@ from typing import Any
 from ..frontends.host_onnx import checked_model, feeds
 from ..frontends.onnx_halves import store_halves_as_bytes
 from .culprit import Localization
+from .onnx_causes import without_is_nan, wrapped_dtype
 from .onnx_part import EvaluatedModel
 from .symptoms import IN_CONTEXT, Symptom, culprit_name, dtype_edge, explains, size_edge, symptom_of
 
@@ -60,10 +61,21 @@ class Search:
         symptom = self.symptom_in(model)
         return symptom is not None and self.counts(symptom)
 
+    def is_cured_by(self, changed: Any) -> bool:
+        model = self.whole.model
+        return changed != model and self.shows_in(model) and self.symptom_in(changed) is None
+
     def misreads_halves(self) -> bool:
         parsed, raw = self.whole.model, copy.deepcopy(self.whole.model)
         store_halves_as_bytes(raw.graph)
         return raw != parsed and self.shows_in(parsed) and not self.shows_in(raw)
+
+    def rounds_integers(self, last: int) -> bool:
+        """With one kernel for all, it does not matter which node is the first to differ."""
+        parts = [self.whole.up_to(last)]
+        if self.localization.target.setting("HAS_ONE_INTEGER_KERNEL", False):
+            parts.append(self.whole.model)
+        return any(self.symptom_in(part) == Symptom("digits") for part in parts)
 
     def fails_up_to(self, last: int) -> bool:
         self.localization.suspect(self.name(last) if self.localization.verdict == "crash" else None)
@@ -94,12 +106,14 @@ class Search:
             return None
         if self.whole.nodes[ends[first]].op_type in SHOW_SIGN_OF_ZERO:
             first = self.loser_of_sign(ends, first)
-        if self.symptom_in(self.whole.up_to(ends[first])) == Symptom("digits"):
+        if self.rounds_integers(ends[first]):
             self.localization.explain(f"{self.kernel_of(ends[first])} computes integers in floats")
             return "integer arithmetic that is done in floats"
         # No message tells a wrong result of the node itself from one of a fusion that ends in it.
         is_wrong = self.localization.verdict.startswith("wrong-")
         context = f" {IN_CONTEXT}" if is_wrong and self.needs_context(ends[first]) else ""
+        if context and (dtype := wrapped_dtype(self.whole, ends[first])):
+            self.localization.explain(f"{dtype} does not wrap between operators")
         return self.name(ends[first]) + context
 
 
@@ -117,4 +131,7 @@ def isolate(localization: Localization) -> str | None:
         return "the reading of 16-bit float constants"
     if localization.verdict != "wrong-value":
         return search.culprit()
+    if search.is_cured_by(without_is_nan(model)):
+        localization.explain("IsNaN spoils a value")
+        return "IsNaN"
     return search.culprit() or replace(search, counts=lambda each: each.is_slight).culprit()
