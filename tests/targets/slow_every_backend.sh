@@ -82,19 +82,20 @@ test_openvino() {
     culprit_is "$conformance/select.empty.json.gz" openvino '"Gather (empty)"'
 }
 
-# Usage: cause_on_openvino DATA PROGRAM CAUSE
+# Usage: cause_on_openvino DTYPE NUMBER PROGRAM CAUSE
 cause_on_openvino() {
-    write_case case.json "$1" "$2"
+    write_case dynamic.json "[$2]" "$3"
+    jq ".inputs = [\"x: $1[1]\"]" dynamic.json >case.json
     ew 0 reduce case.json -b openvino -o reduced.json --json
-    json ".cause == $3"
+    json ".cause == $4"
 }
 
 test_openvino_has_one_cause_for_a_fault_that_many_operators_show() {
     local unwrapped='"int16 does not wrap between operators"'
-    cause_on_openvino '[65536]' 'return x.short().float()' "$unwrapped"
-    cause_on_openvino '[2048]' 'return (x.short() * 32) // 3' "$unwrapped"
-    cause_on_openvino '[1]' 'return (x.float() + 1) + (x.float() + 1).isnan()' '"IsNaN spoils a value"'
-    cause_on_openvino '[0, 1, 2, 3]' 'return torch.arange(4).to(torch.uint8) // 2' null
+    cause_on_openvino int64 65536 'return x.short().float()' "$unwrapped"
+    cause_on_openvino int16 2048 'return (x << 5) // 3' "$unwrapped"
+    cause_on_openvino float32 0 'return (x + 1).clamp(max=x.reciprocal())' '"IsNaN spoils a value"'
+    cause_on_openvino float32 1 'return torch.arange(4).to(torch.uint8) // 2' null
 }
 
 test_xla() {
