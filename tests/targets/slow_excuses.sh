@@ -15,6 +15,8 @@ test_coreai() {
     expect unsupported 'x: float32[N]' 'return x.argmin()'
     not_excused coreai "$lacks aten.argmin.default. Use register_torch_lowering()"
     not_excused coreai "ValueError: Unsupported ATen op: eq. Use register_torch_lowering()"
+    expect unsupported 'x: float32[N]' 'return torch.ops.prims.rev(x, (0,))'
+    not_excused coreai "ValueError: unable to handle call function op: target: rev.default, namespace: prims"
     expect unsupported 'x: float32[N]' "$write, True)"
     not_excused coreai "ValueError: index_put with accumulate=True is not supported. The coreai dialect does not support" "$write)"
     expect unsupported 'x: float32[2, n]' 'return x.index_put((x[:, 0].long().cumsum(0) - 1,), x)'

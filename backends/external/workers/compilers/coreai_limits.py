@@ -20,6 +20,10 @@ def has_operators(match: re.Match[str], attempt: Attempt) -> bool:
     return set(match[1].split(", ")) <= operator_names(decompose(attempt.model()))
 
 
+def has_prim(match: re.Match[str], attempt: Attempt) -> bool:
+    return f"prims.{match[1]}" in operator_names(decompose(attempt.model()))
+
+
 def accumulates(_: re.Match[str], attempt: Attempt) -> bool:
     return any(any(node.args[3:]) for node in calls_of(decompose(attempt.model()), "index_put"))
 
@@ -45,6 +49,11 @@ LIMITS = (
         r"(.+?)\. Use ",
         ("import",),
         has_operators,
+    ),
+    Limit(
+        r"ValueError: unable to handle call function op: target: (\S+), namespace: prims",
+        ("import",),
+        has_prim,
     ),
     Limit(r"ValueError: index_put with accumulate=True is not supported", ("import",), accumulates),
     Limit(
