@@ -316,6 +316,16 @@ static void a_loss_may_be_summed_in_its_half_type(void **state) {
     assert_true(outputs[0].bounds[0].high >= outputs[1].bounds[0].high);
 }
 
+static void a_half_batch_norm_may_round_its_coefficients(void **state) {
+    Case subject = case_of(*state, "m = torch.full((1,), -2.5).half();"
+                                   "return F.batch_norm(m[None], m, m + 4.125)");
+    Expectation expectation;
+    Diagnostic diagnostic;
+    assert_ok(reference_expect(*state, &subject, &expectation, &diagnostic), &diagnostic);
+    double low = expectation.runs[0].outputs[0].bounds[0].low;
+    assert_true(-0.01 < low && low < -0.00074);
+}
+
 static void a_sort_is_open_only_where_its_order_shows(void **state) {
     static const char *const PROGRAMS[] = {
         "v, _ = i.sort();return v",
@@ -364,6 +374,7 @@ int main(void) {
         ARENA_TEST(a_signalling_nan_is_open_only_where_it_may_be_dropped),
         ARENA_TEST(an_infinite_limit_is_no_limit),
         ARENA_TEST(a_loss_may_be_summed_in_its_half_type),
+        ARENA_TEST(a_half_batch_norm_may_round_its_coefficients),
         ARENA_TEST(a_sort_is_open_only_where_its_order_shows),
         ARENA_TEST(the_reference_has_every_operator),
         ARENA_TEST(the_reference_gives_every_stored_output),
