@@ -1,18 +1,6 @@
 #include "oracles/interpreter/signalling_nan.h"
 
-#include <string.h>
-
 #include "oracles/interpreter/view.h"
-
-void signalling_nan_note(Machine *machine, DType dtype, const void *bytes) {
-    uint64_t bits = 0;
-    memcpy(&bits, bytes, dtype_size(dtype));
-    bool is_quiet = bits >> (DTYPES[dtype].precision - 2) & 1;
-    if (is_quiet || machine->has_signalling_nan)
-        return;
-    machine_will_change(machine, &machine->has_signalling_nan, sizeof(bool));
-    machine->has_signalling_nan = true;
-}
 
 static bool may_drop_nan(OpId op) {
     const char *name = OPS[op].name;

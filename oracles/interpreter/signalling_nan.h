@@ -5,8 +5,6 @@
 
 #include "oracles/interpreter/machine.h"
 
-// Call for each NaN that is read from memory, with its bytes.
-void signalling_nan_note(Machine *machine, DType dtype, const void *bytes);
 // Gives up if such a function is called on a NaN that may be signalling. A copy may or may not
 // make a NaN quiet, so that is any NaN, once a signalling one has been read.
 void signalling_nan_check(const Call *call);

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "oracles/interpreter/sampling.h"
-#include "oracles/interpreter/signalling_nan.h"
 
 // Under `most_elements`, a layout with gaps may take this many times the room.
 enum { MOST_SPARSE = 256 };
@@ -152,6 +151,16 @@ static bool is_plain_nan(const View *view, int64_t at) {
     return memcmp(address_of(view, at), (char *)&plain, dtype_size(view->dtype)) == 0;
 }
 
+static void note_if_signalling(Machine *machine, DType dtype, const void *bytes) {
+    uint64_t bits = 0;
+    memcpy(&bits, bytes, dtype_size(dtype));
+    bool is_quiet = bits >> (DTYPES[dtype].precision - 2) & 1;
+    if (is_quiet || machine->has_signalling_nan)
+        return;
+    machine_will_change(machine, &machine->has_signalling_nan, sizeof(bool));
+    machine->has_signalling_nan = true;
+}
+
 static _Noreturn void give_up_on_doubt(Machine *machine, Doubt doubt) {
     if (doubt == DOUBT_UNSPECIFIED)
         machine_give_up(machine, "an element is read whose value PyTorch leaves open");
@@ -204,7 +213,7 @@ Element view_load(Machine *machine, const View *view, int64_t at) {
                                                &storage->bounds[at])};
     if (!isnan(value))
         return (Element){.real = {value, value, value}};
-    signalling_nan_note(machine, view->dtype, address_of(view, at));
+    note_if_signalling(machine, view->dtype, address_of(view, at));
     // A copy through a float register need not keep a NaN's payload.
     return (Element){.real = is_plain_nan(view, at) ? real_exact(NAN) : real_computed_nan()};
 }
