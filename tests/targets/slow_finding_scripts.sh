@@ -1,6 +1,7 @@
 #!/bin/bash
 # The exported script of each recorded bug fails without edgewise, and for the same reason. It has
-# 30 lines at most if the case has at most 2 statements before its return.
+# 30 lines at most if the case has at most 2 statements before its return, unless the bug shows
+# only with filled memory, for which a script may copy edgewise's own calls.
 source tests/targets/common.sh
 
 # Usage: needs_another_processor CASE; its own backend's entry then allows a pass.
@@ -25,7 +26,8 @@ scripts_show_the_bugs() {
     local file misses=0
     for file in "$root/corpus/findings/$1".*.json; do
         run_script "$file" "$1"
-        (($(jq '.program | length' "$file") > 3)) || script_is_short
+        (($(jq '.program | length' "$file") > 3)) || grep -q mallopt exported/repro.py ||
+            script_is_short
         script_shows_the_verdict "$file" && continue
         misses=$((misses + 1))
         echo "${file##*/}: the script exited $script_code after $(jq -c '[.verdict, .message]' out)"
