@@ -1,7 +1,6 @@
 #include "oracles/interpreter/pointwise.h"
 
 #include <float.h>
-
 #include <math.h>
 
 #include "oracles/floats/functions.h"

@@ -277,14 +277,16 @@ static void what_has_no_right_answer_is_inconclusive(void **state) {
     }
 }
 
-static void assert_all_conclusive(Arena *arena, const char *const *programs, int count) {
-    for (int k = 0; k < count; k++) {
-        Case subject = case_of(arena, programs[k]);
-        Expectation expectation;
-        Diagnostic diagnostic;
-        assert_ok(reference_expect(arena, &subject, &expectation, &diagnostic), &diagnostic);
-        assert_null(expectation_inconclusive(&subject, &expectation));
-    }
+// Fails the test if the program has no right answer.
+static const Expected *conclusive_outputs(Arena *arena, const char *program) {
+    Case subject = case_of(arena, program);
+    Expectation expectation;
+    Diagnostic diagnostic;
+    assert_ok(reference_expect(arena, &subject, &expectation, &diagnostic), &diagnostic);
+    const char *reason = expectation_inconclusive(&subject, &expectation);
+    if (reason)
+        test_fail("%s: %s", program, reason);
+    return expectation.runs[0].outputs;
 }
 
 static void a_signalling_nan_is_open_only_where_it_may_be_dropped(void **state) {
@@ -293,7 +295,8 @@ static void a_signalling_nan_is_open_only_where_it_may_be_dropped(void **state) 
         "return (i * 0 - 1).view(torch.float64).fmax(x[0, 0])",
         "return (i * 0 - 70).short().view(torch.bfloat16) + 1, x ** 2",
     };
-    assert_all_conclusive(*state, PROGRAMS, COUNT_OF(PROGRAMS));
+    for (int k = 0; k < COUNT_OF(PROGRAMS); k++)
+        conclusive_outputs(*state, PROGRAMS[k]);
 }
 
 static void an_infinite_limit_is_no_limit(void **state) {
@@ -302,27 +305,23 @@ static void an_infinite_limit_is_no_limit(void **state) {
         "y = F.huber_loss(x * 0, x * 0 + 4, delta=float('inf'));"
         "assert ((y - 8).abs() < 0.01).item();return x",
     };
-    assert_all_conclusive(*state, PROGRAMS, COUNT_OF(PROGRAMS));
+    for (int k = 0; k < COUNT_OF(PROGRAMS); k++)
+        conclusive_outputs(*state, PROGRAMS[k]);
 }
 
 static void a_loss_may_be_summed_in_its_half_type(void **state) {
-    Case subject = case_of(*state, "t = torch.arange(1, 41).half() / 8;"
+    const Expected *outputs =
+        conclusive_outputs(*state, "t = torch.arange(1, 41).half() / 8;"
                                    "return F.l1_loss(t * 0, t * 40), (t * 40).mean()");
-    Expectation expectation;
-    Diagnostic diagnostic;
-    assert_ok(reference_expect(*state, &subject, &expectation, &diagnostic), &diagnostic);
-    const Expected *outputs = expectation.runs[0].outputs;
     assert_true(outputs[0].bounds[0].low <= outputs[1].bounds[0].low);
     assert_true(outputs[0].bounds[0].high >= outputs[1].bounds[0].high);
 }
 
 static void a_half_batch_norm_may_round_its_coefficients(void **state) {
-    Case subject = case_of(*state, "m = torch.full((1,), -2.5).half();"
+    const Expected *outputs =
+        conclusive_outputs(*state, "m = torch.full((1,), -2.5).half();"
                                    "return F.batch_norm(m[None], m, m + 4.125)");
-    Expectation expectation;
-    Diagnostic diagnostic;
-    assert_ok(reference_expect(*state, &subject, &expectation, &diagnostic), &diagnostic);
-    double low = expectation.runs[0].outputs[0].bounds[0].low;
+    double low = outputs[0].bounds[0].low;
     assert_true(-0.01 < low && low < -0.00074);
 }
 
@@ -335,15 +334,8 @@ static void a_sort_is_open_only_where_its_order_shows(void **state) {
         "return 1 / torch.tensor([0.0, -0.0]).sort(stable=True).values",
         "return 1 / torch.tensor([-0.0, -0.0]).sort().values",
     };
-    for (int k = 0; k < COUNT_OF(PROGRAMS); k++) {
-        Case subject = case_of(*state, PROGRAMS[k]);
-        Expectation expectation;
-        Diagnostic diagnostic;
-        assert_ok(reference_expect(*state, &subject, &expectation, &diagnostic), &diagnostic);
-        const char *reason = expectation_inconclusive(&subject, &expectation);
-        if (reason)
-            test_fail("%s: %s", PROGRAMS[k], reason);
-    }
+    for (int k = 0; k < COUNT_OF(PROGRAMS); k++)
+        conclusive_outputs(*state, PROGRAMS[k]);
 }
 
 static void the_reference_has_every_operator(void **state) {
