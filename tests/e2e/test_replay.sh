@@ -131,6 +131,21 @@ test_a_kernel_may_interpolate_between_a_border_element_and_itself() {
     json '[.results[].verdict] == ["pass", "wrong-value", "wrong-value"]'
 }
 
+# Usage: half_group_norm FILE RESULT; the right one is 0.7071.
+half_group_norm() {
+    jq -n --argjson result "$2" '{edgewise: 1, inputs: ["x: float16[1, 3]"],
+        program: ["return F.group_norm(x, 1)[0, 0]"],
+        runs: [{inputs: {x: {shape: [1, 3], data: [1, 1, 0]}},
+            outputs: [{dtype: "float16", shape: [], data: [$result]}]}]}' >"$1"
+}
+
+test_a_group_norm_in_a_half_type_may_be_off_by_its_last_digit() {
+    half_group_norm near.json 0.70751953125 # from PyTorch on a GPU
+    half_group_norm far.json 0.7099609375
+    ew 1 replay near.json far.json --json
+    json '[.results[].verdict] == ["pass", "wrong-value"]'
+}
+
 test_a_folder_without_cases_is_trouble() {
     mkdir empty
     ew 2 replay empty

@@ -12,12 +12,14 @@ import torch._inductor.config
 FAILED_ASSERTION = r"(?=.*\bu\d)(?=.*(?:[<>=]|\w\())(?:[A-Z][A-Za-z]*\(|[su]\d|[^A-Za-z\n])+"
 
 
-def start(**_: str) -> str | None:
+def start(device: str) -> str | None:
     # A rerun must really compile. Only the C++ compiler's output is reused.
     torch._inductor.config.fx_graph_cache = False
     torch._functorch.config.enable_autograd_cache = False
     torch._inductor.config.compile_threads = 1
     torch._dynamo.config.run_gc_after_compile = False
+    if device == "cuda":  # Each worker would spend half a minute on probing the CPU's vectors.
+        torch._inductor.config.cpp.vec_isa_ok = False
     compilers = [name for name in torch._inductor.config.cpp.cxx if name]
     if not any(shutil.which(name) for name in compilers):
         return f"Inductor needs the C++ compiler {compilers[0]}; install it, or set CXX"

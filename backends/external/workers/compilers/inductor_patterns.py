@@ -10,6 +10,7 @@ from typing import Any
 
 import torch
 
+from ..frontends.torch_device import PLACEMENT
 from .inductor_watch import (
     Part,
     Snapshot,
@@ -75,7 +76,7 @@ def watch_entry(apply: Callable[..., None], entry: Any, match: Any, *more: Any) 
 def register_all() -> None:
     """As a first compile with freezing does, in the same order and with the same arguments."""
     for module in ("pre_grad", "joint_graph", "freezing_patterns", "post_grad"):
-        arguments = [torch.get_default_device()] if module == "joint_graph" else []
+        arguments = [torch.device(PLACEMENT.device or "cpu")] if module == "joint_graph" else []
         if register := find(f"{PASSES}.{module}:lazy_init"):
             with contextlib.suppress(TypeError):  # it has other parameters in this release
                 register(*arguments)

@@ -45,8 +45,8 @@ CAUSES = (
 list_rewrites = inductor_rewrites.list_rewrites
 
 
-def start(**_: str) -> str | None:
-    obstacle = inductor_common.start()
+def start(device: str, **_: str) -> str | None:
+    obstacle = inductor_common.start(device)
     inductor_rewrites.start()
     return obstacle
 

@@ -34,7 +34,7 @@ def start(**options: str) -> str | None:
         return None
     if not has_gpu():
         return "PyTorch finds no CUDA device; without one, use -b triton or up-to=export"
-    return inductor_common.start()
+    return inductor_common.start("cuda")
 
 
 def version_for(**options: str) -> str:

@@ -47,7 +47,7 @@ gist = inductor_common.gist
 list_rewrites = inductor_rewrites.list_rewrites
 
 
-def start(backend: str, **_: str) -> str | None:
+def start(backend: str, device: str, **_: str) -> str | None:
     known = torch._dynamo.list_backends(exclude_tags=())
     if backend not in known:
         return f"torch.compile has no backend '{backend}'; it has {', '.join(known)}"
@@ -55,7 +55,7 @@ def start(backend: str, **_: str) -> str | None:
         setattr(torch._dynamo.config, name, True)
     if backend != "inductor":
         return None
-    obstacle = inductor_common.start()
+    obstacle = inductor_common.start(device)
     inductor_rewrites.start()
     return obstacle
 

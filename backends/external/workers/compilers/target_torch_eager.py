@@ -7,12 +7,23 @@ from typing import Any
 import torch
 
 from ..frontends.tensors import release
+from ..frontends.torch_device import PLACEMENT
 from ..reproducer.calls import Calls, Program
+from ..runtime.limits import Limit
 from .torch_settings import GRAD, THREADS, quote_settings, with_threads, without_grad
 
 TAKES = "torch"
 ALIASES = True
 OPTIONS = {"grad": GRAD, "threads": THREADS, "device": ("cpu", "cuda")}
+# The CPU runs every valid case, but a GPU has kernels for fewer dtypes.
+LIMITS = [
+    Limit(pattern, ("run",), lambda _match, _attempt: bool(PLACEMENT.device))
+    for pattern in (
+        r"NotImplementedError: \".+\" not implemented for '\w+'",
+        r"RuntimeError: HalfTensor is not supported",
+        r"RuntimeError: tensor_split expected tensor_indices_or_sections to be on cpu",
+    )
+]
 
 
 def version() -> str:

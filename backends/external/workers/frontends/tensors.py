@@ -9,6 +9,7 @@ from typing import Any
 import torch
 
 from ..runtime.protocol import Argument, Array, TargetError
+from .torch_device import PLACEMENT
 
 
 def release() -> str:
@@ -19,7 +20,7 @@ def release() -> str:
 
 def strided(dense: torch.Tensor, strides: Sequence[int], offset: int, length: int) -> torch.Tensor:
     """The gaps read as a huge number or a NaN, and hold no valid bool."""
-    buffer = torch.full((length * dense.element_size(),), 0x7F, dtype=torch.uint8)
+    buffer = dense.new_full((length * dense.element_size(),), 0x7F, dtype=torch.uint8)
     # set_, not as_strided: to a tracer, an input that is a view is a different thing.
     result = dense.new_empty(0).set_(buffer.untyped_storage(), offset, dense.shape, strides)
     return result.copy_(dense)
@@ -45,9 +46,9 @@ def state_of(tensor: torch.Tensor) -> tuple[int, Array]:
 
 def from_argument(argument: Argument) -> torch.Tensor:
     array, layout = argument.array, argument.layout
-    dense = torch.empty(array.shape, dtype=getattr(torch, array.dtype), device="cpu")
+    dense = torch.empty(array.shape, dtype=getattr(torch, array.dtype))
     if len(array.data) != dense.numel() * dense.element_size():
         raise ValueError("an input's bytes do not fill its shape")
     ctypes.memmove(dense.data_ptr(), array.data, len(array.data))
-    dense = dense.to(torch.get_default_device())
+    dense = dense.to(PLACEMENT.device or "cpu")
     return strided(dense, layout.strides, layout.offset, layout.length) if layout else dense

@@ -12,7 +12,7 @@ import torch
 from ..runtime.protocol import Case, Input, Result
 from .host import Unit, split_outputs
 from .tensors import from_argument, to_array
-from .torch_device import on_default_device
+from .torch_device import placed
 
 CASE_FILE = "<case>"
 EAGER_LAYER: dict[str, tuple[str, dict[str, str]]] = {"pytorch": ("target_torch_eager", {})}
@@ -46,7 +46,7 @@ def model_source(cases: Sequence[Case], copied: Sequence[Sequence[int]] = ()) ->
     functions, buffers, parameters, steps, results = [], [], [], [], []
     for number, case in enumerate(cases):
         tag = f"_{number}" if len(cases) > 1 else ""
-        source = on_default_device(case.source)
+        source = placed(case.source)
         functions.append(source.replace("def program(", f"def program{tag}("))
         names = [f"{'self.' * each.constant}{each.name}{tag}" for each in case.inputs]
         for at, (declared, name) in enumerate(zip(case.inputs, names, strict=True)):

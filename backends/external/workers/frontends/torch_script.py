@@ -11,11 +11,11 @@ from dataclasses import dataclass
 
 from ..reproducer.assertion import Eager
 from ..reproducer.calls import Calls, Program, returned_places, tuple_text
-from ..reproducer.literals import literal
+from ..reproducer.literals import device_text, literal
 from ..reproducer.script import Script
 from ..runtime.protocol import Argument, Array, Case
 from .tensors import state_of, to_array
-from .torch_device import on_default_device
+from .torch_device import PLACEMENT, placed
 from .torch_model import TrainedInput, make_model, takes_gradients, tensors_of
 
 GAP_VALUE = 127
@@ -23,16 +23,17 @@ GAP_VALUE = 127
 
 def tensor_text(argument: Argument) -> str:
     array, layout = argument.array, argument.layout
+    values = literal(array, "torch", PLACEMENT.device)
     if not layout:
-        return literal(array, "torch")
-    dtype = f", dtype=torch.{array.dtype}"
+        return values
+    dtype, device = f", dtype=torch.{array.dtype}", device_text(PLACEMENT.device)
     sizes = f"{tuple(array.shape)}, {tuple(layout.strides)}"
     if layout.length == math.prod(array.shape) and not layout.offset:
-        empty = f"torch.empty_strided({sizes}{dtype * (array.dtype != 'float32')})"
+        empty = f"torch.empty_strided({sizes}{dtype * (array.dtype != 'float32')}{device})"
     else:  # detached, since to a tracer an input that is a view is a different thing
-        storage = f"torch.full(({layout.length},), {GAP_VALUE}{dtype})"
+        storage = f"torch.full(({layout.length},), {GAP_VALUE}{dtype}{device})"
         empty = f"{storage}.as_strided({sizes}, {layout.offset}).detach()"
-    return f"{empty}.copy_({literal(array, 'torch')})" if array.data else empty
+    return f"{empty}.copy_({values})" if array.data else empty
 
 
 def make_inputs(script: Script, case: Case, run: int) -> None:
@@ -81,7 +82,7 @@ def returned_items(case: Case, statement: str) -> list[str]:
 
 def body_lines(case: Case, copied: Sequence[int], wants_tuple: bool) -> list[str]:
     """As `model_source` has it, in one function."""
-    body = on_default_device(case.source).partition("):\n")[2]
+    body = placed(case.source).partition("):\n")[2]
     lines = [line.strip() for line in body.splitlines()]
     *statements, last = [line for line in lines if not line.startswith("#")]
     copies = [case.inputs[at].name for at in copied]

@@ -40,6 +40,7 @@ class Assertion:
     eager: Eager | None = None
     difference: Difference | None = None  # if it is in this result
     is_whole: bool = True  # or else a part of the result will do
+    device: str = ""  # of `actual`, unless it is the CPU
     elements: list[Element] = field(init=False)  # none unless they are floats
 
     def __post_init__(self) -> None:
@@ -98,7 +99,8 @@ class Assertion:
             array = self.expected
             size = len(array.data) // max(math.prod(array.shape), 1)
             data = array.data[span.start * size : span.stop * size]
-            text = literal(Array(array.dtype, array.shape[len(index) :], data), self.library)
+            part = Array(array.dtype, array.shape[len(index) :], data)
+            text = literal(part, self.library, self.device)
             if len(text) > LONGEST_LITERAL and not self.is_whole:
                 return None
             lines.append(f"expected = {text}")

@@ -67,12 +67,16 @@ def nested(items: Sequence[str], shape: Sequence[int]) -> str:
     return items[0]
 
 
-def literal(array: Array, library: str) -> str:
+def device_text(device: str) -> str:
+    return f', device="{device}"' if device else ""
+
+
+def literal(array: Array, library: str, device: str = "") -> str:
     """Never a view of another tensor: to a tracer, that is a different thing."""
     items = [number_text(each, array.dtype, library) for each in values_of(array)]
     dtype, shape = f", dtype={dtype_text(array.dtype, library)}", tuple(array.shape)
     is_torch = library == "torch"
-    sized = "" if is_torch and array.dtype == "float32" else dtype
+    sized = ("" if is_torch and array.dtype == "float32" else dtype) + device_text(device)
     if not items:
         return f"{library}.zeros({shape}{sized})"
     if len(items) > MOST_SPELLED_OUT and len(set(items)) == 1:
@@ -83,4 +87,4 @@ def literal(array: Array, library: str) -> str:
     if not is_torch:
         return f"np.array({nested(items, shape)}{dtype})"
     is_inferred = array.dtype in ("float32", "int64", "bool")
-    return f"torch.tensor({nested(items, shape)}{'' if is_inferred else dtype})"
+    return f"torch.tensor({nested(items, shape)}{'' if is_inferred else dtype}{device_text(device)})"

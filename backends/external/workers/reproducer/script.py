@@ -82,6 +82,7 @@ class Script:
         self.definitions: list[str] = []
         self.body: list[str | Block] = []  # an empty line ends a paragraph
         self.files: dict[str, bytes] = {}
+        self.device = ""  # of PyTorch's tensors, unless it is the CPU
         if not self.is_quoted:
             self.copied += excerpt(self.sources, target.module.__name__, ("compile", "run"))
         if failure.verdict == "timeout":
@@ -134,7 +135,9 @@ class Script:
     def check(self, run: int, at: int, library: str, actual: str, eager: Eager | None) -> None:
         failure, wanted = self.failure, self.results(run)[at]
         is_whole = not failure.difference and failure.verdict not in ("error", "crash", "timeout")
-        self.body += Assertion(library, actual, wanted, eager, failure.difference, is_whole).lines()
+        self.body += Assertion(
+            library, actual, wanted, eager, failure.difference, is_whole, self.device
+        ).lines()
 
     def laid_out(self, style: Style) -> str:
         def code(lines: Iterable[str]) -> list[str]:
