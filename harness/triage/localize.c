@@ -30,8 +30,11 @@ static bool check_installation(Sandbox *sandbox, Arena *arena, Diagnostic *diagn
 // A layer that fails in some other way has a bug of its own, which is not the one at hand.
 static bool explains(Arena *arena, const char *layer, const Outcome *there,
                      const Outcome *outcome) {
-    if (there->verdict == VERDICT_INTERNAL || strcmp(layer, LAYER_PYTORCH) == 0)
-        return there->verdict == VERDICT_INTERNAL || verdict_is_divergence(there->verdict);
+    if (there->verdict == VERDICT_INTERNAL)
+        return true;
+    // On a GPU, PyTorch itself lacks kernels for some valid cases.
+    if (strcmp(layer, LAYER_PYTORCH) == 0)
+        return there->verdict == VERDICT_UNSUPPORTED || verdict_is_divergence(there->verdict);
     if (signature_is_miscompilation(there) && signature_is_miscompilation(outcome))
         return true;
     if (!verdict_is_divergence(there->verdict) || !there->phase != !outcome->phase)
@@ -62,7 +65,10 @@ bool localize_layer(Sandbox *sandbox, Arena *arena, const CheckedCase *checked, 
     else if (sandbox->layer_count > 1 && strcmp(sandbox->layers[layer], LAYER_PYTORCH) == 0)
         *outcome = (Outcome){
             VERDICT_INCONCLUSIVE,
-            .message = arena_printf(arena, "eager PyTorch disagrees with the reference: %s",
+            .message = arena_printf(arena, "eager PyTorch %s: %s",
+                                    execution.outcome.verdict == VERDICT_UNSUPPORTED
+                                        ? "cannot run the case on this device"
+                                        : "disagrees with the reference",
                                     execution.outcome.message)};
     else if (sandbox->layer_count > 1 + (strcmp(sandbox->layers[0], LAYER_PYTORCH) == 0))
         outcome->layer = arena_printf(arena, "%s", sandbox->layers[layer]);

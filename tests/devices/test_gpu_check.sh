@@ -49,6 +49,24 @@ test_a_step_that_fails_does_not_stop_the_others() {
     has results/results.md "founding/bool-buffer.json: wrong-value"
 }
 
+# The emulator stands in for the GPU, and a planted fault for a bug of the GPU.
+test_a_known_failure_of_a_gpu_excuses_no_emulator() {
+    local case=prefix/share/edgewise/corpus/founding/bool-buffer.json
+    local known=prefix/share/edgewise/corpus/gpu/gpu.known
+    # shellcheck disable=SC2016 # for the script
+    install_with 'for word; do shift; [[ $word != cuda* || $word == cuda-emu ]] || word=cuda-emu
+        [[ $word != *.known ]] || sed -i "s/^cuda[^ ]*/cuda-emu/" "$word"; set -- "$@" "$word"; done
+        [[ $1 != gate ]] || set -- "$@" --inject bool-bit-packed'
+    ew 1 gate "$case" -b cuda-emu --inject bool-bit-packed --known own.known --update-known
+    mkdir "$(dirname $known)"
+    sed 's/^cuda-emu/cuda/; s,prefix/share/edgewise/corpus,@corpus,' own.known >$known
+    check 1 --only cuda
+    json '.steps[0].verdicts == {known: 1}'
+    rm -r results
+    check 1 --rehearsal --only cuda
+    json '.steps[0].verdicts == {"wrong-value": 1}'
+}
+
 test_a_dead_program_and_a_finding_are_failures() {
     # shellcheck disable=SC2016 # for the script
     install_with '[[ $1 != gate ]] || kill -KILL $$

@@ -146,6 +146,23 @@ test_a_group_norm_in_a_half_type_may_be_off_by_its_last_digit() {
     json '[.results[].verdict] == ["pass", "wrong-value"]'
 }
 
+# Usage: step_down FILE FROM RESULT
+step_down() {
+    jq -n --argjson from "$2" --argjson result "$3" '{edgewise: 1, inputs: ["x: float32[]"],
+        program: ["return x.nextafter(x - 1)"],
+        runs: [{inputs: {x: {shape: [], data: [$from]}},
+            outputs: [{dtype: "float32", shape: [], data: [$result]}]}]}' >"$1"
+}
+
+test_the_step_from_zero_may_skip_the_subnormals() {
+    step_down a.json 0 -1.1754944e-38
+    step_down b.json 0 1.1754944e-38
+    step_down c.json 0 -2.4e-38
+    step_down d.json 1 1
+    ew 1 replay {a,b,c,d}.json --json
+    json '[.results[].verdict] == ["pass", "wrong-value", "wrong-value", "wrong-value"]'
+}
+
 test_a_folder_without_cases_is_trouble() {
     mkdir empty
     ew 2 replay empty

@@ -21,7 +21,7 @@ PASSED, IN_PART, ABSENT = "passed", "passed in part", "absent"
 FAILED, OUT_OF_TIME, NOT_RUN = "FAILED", "OUT OF TIME", "NOT RUN"
 
 BOOL_BUFFER = "founding/bool-buffer.json"
-FIRST_FOLDERS = ("founding", "reports", "regressions", "language", "conformance")
+FIRST_FOLDERS = ("founding", "gpu", "reports", "regressions", "language", "conformance")
 HARMLESS = ("pass", "unsupported", "inconclusive", "known")
 SECONDS_TO_STOP = 10
 # A campaign may run this long past its --time.
@@ -54,15 +54,23 @@ def ordered_cases(corpus: Path) -> list[Path]:
     return sorted(cases, key=lambda case: ranks.get(case.parent.name, len(ranks)))
 
 
-def known_on_the_cpu(corpus: Path, backend: str, label: str) -> str:
+def known_entries(file: Path, backend: str) -> dict[str, str]:
+    """By case: the verdict and the rest of its line."""
+    text = file.read_text() if file.exists() else ""
+    pattern = rf"^{backend}(?::device=\w+)?\s+(\S+)\s+(?!finding:)(\S+)(.*)"
+    entries = {}
+    for verdict, path, rest in re.findall(pattern, text, re.MULTILINE):
+        case = path if path.startswith("@corpus/") else f"@corpus/{file.parent.name}/{path}"
+        entries[case] = f"{verdict} {case}{rest}"
+    return entries
+
+
+def known_issues(corpus: Path, backend: Backend, label: str) -> str:
     """A known-issues file for `label`. Its entries accept only the very same failure."""
-    source = corpus / "findings" / f"{backend}.known"
-    text = source.read_text() if source.exists() else ""
-    entries = re.findall(rf"^{backend}\s+(\S+)\s+(@corpus/)?(?!finding:)(.*)", text, re.MULTILINE)
-    return "".join(
-        f"{label} {verdict} {folder or '@corpus/findings/'}{rest}\n"
-        for verdict, folder, rest in entries
-    )
+    entries = known_entries(corpus / "findings" / f"{backend.name}.known", backend.name)
+    if label == backend.on_gpu:
+        entries |= known_entries(corpus / "gpu/gpu.known", backend.name)
+    return "".join(f"{label} {entry}\n" for entry in entries.values())
 
 
 def stop(processes: Sequence[subprocess.Popen[bytes]]) -> None:
@@ -131,8 +139,8 @@ class Runner:
 
     def gate(self, step: Step, cases: Sequence[Path], needed: set[Path], until: float) -> None:
         """The step fails at any failure, and is out of time if a case in `needed` has not ended."""
-        known = self.folder / "cpu.known"
-        known.write_text(known_on_the_cpu(self.corpus, self.backend.name, self.label))
+        known = self.folder / "corpus.known"
+        known.write_text(known_issues(self.corpus, self.backend, self.label))
         shards = [cases[at :: self.jobs] for at in range(min(self.jobs, len(cases)))]
         answers = self.call(step.name, [["gate", *x, "--known", known] for x in shards], until)
         results = [each for answer in answers for each in answer.get("results", ())]

@@ -46,6 +46,36 @@ test_a_fault_in_a_kernel_is_a_crash_of_that_case_alone() {
     done
 }
 
+# The CPU plays a GPU that has no product of integer matrices.
+test_a_kernel_that_eager_pytorch_lacks_is_no_finding_of_a_compiler() {
+    cat >mine.py <<'PYTHON'
+import torch
+from edgewise_workers.frontends.torch_device import PLACEMENT
+
+TAKES = "torch"
+PLACEMENT.device = "cpu"
+
+
+def lacking(*_):
+    raise NotImplementedError("\"dot\" not implemented for 'Int'")
+
+
+torch.dot = lacking
+
+
+def compile(model, inputs):
+    return model
+
+
+def run(model, inputs):
+    return model(*inputs)
+PYTHON
+    write_case dot.json '[1, 2]' "return torch.dot(x, x)"
+    "$edgewise" replay dot.json -b ./mine.py --python "$(python_of inductor)" --json >out 2>err || true
+    json '.results[0].verdict == "inconclusive"'
+    has out "eager PyTorch cannot run the case on this device"
+}
+
 # The stand-in's provider is 0.1% off unless it is told not to use TF32.
 test_the_cuda_provider_gets_no_tf32_and_nor_does_its_script() {
     local python
