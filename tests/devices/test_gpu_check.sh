@@ -59,7 +59,7 @@ test_a_known_failure_of_a_gpu_excuses_no_emulator() {
         [[ $1 != gate ]] || set -- "$@" --inject bool-bit-packed'
     ew 1 gate "$case" -b cuda-emu --inject bool-bit-packed --known own.known --update-known
     mkdir "$(dirname $known)"
-    sed 's/^cuda-emu/cuda/; s,prefix/share/edgewise/corpus,@corpus,' own.known >$known
+    sed 's/^cuda-emu/cuda/; s,[^ ]*/corpus/,@corpus/,' own.known >$known
     check 1 --only cuda
     json '.steps[0].verdicts == {known: 1}'
     rm -r results

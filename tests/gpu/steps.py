@@ -54,22 +54,23 @@ def ordered_cases(corpus: Path) -> list[Path]:
     return sorted(cases, key=lambda case: ranks.get(case.parent.name, len(ranks)))
 
 
-def known_entries(file: Path, backend: str) -> dict[str, str]:
+def known_entries(corpus: Path, name: str, backend: str) -> dict[Path, str]:
     """By case: the verdict and the rest of its line."""
+    file = corpus / name
     text = file.read_text() if file.exists() else ""
-    pattern = rf"^{backend}(?::device=\w+)?\s+(\S+)\s+(?!finding:)(\S+)(.*)"
+    pattern = rf"^{backend}(?::device=\w+)?\s+(\S+)\s+(@corpus/)?(?!finding:)(\S+)(.*)"
     entries = {}
-    for verdict, path, rest in re.findall(pattern, text, re.MULTILINE):
-        case = path if path.startswith("@corpus/") else f"@corpus/{file.parent.name}/{path}"
-        entries[case] = f"{verdict} {case}{rest}"
+    for verdict, in_corpus, path, rest in re.findall(pattern, text, re.MULTILINE):
+        case = (corpus if in_corpus else file.parent) / path
+        entries[case] = f"{verdict} {json.dumps(str(case), ensure_ascii=False)}{rest}"
     return entries
 
 
 def known_issues(corpus: Path, backend: Backend, label: str) -> str:
     """A known-issues file for `label`. Its entries accept only the very same failure."""
-    entries = known_entries(corpus / "findings" / f"{backend.name}.known", backend.name)
+    entries = known_entries(corpus, f"findings/{backend.name}.known", backend.name)
     if label == backend.on_gpu:
-        entries |= known_entries(corpus / "gpu/gpu.known", backend.name)
+        entries |= known_entries(corpus, "gpu/gpu.known", backend.name)
     return "".join(f"{label} {entry}\n" for entry in entries.values())
 
 
