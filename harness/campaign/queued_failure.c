@@ -114,7 +114,8 @@ static bool takes_count(Task *task) {
     return !task->pending.finding;
 }
 
-// Its reduction may have changed the culprit, but the finding has been announced under this id.
+// Its reduction may have changed the culprit, but the finding has been announced under this id. The
+// title is of the case that is kept.
 static void keep_early_id(Task *task) {
     TriageResult *result = &task->result;
     Finding early;
@@ -124,6 +125,7 @@ static void keep_early_id(Task *task) {
         !signature_same_symptom(task->arena, &early.outcome, &result->finding.outcome))
         return;
     identity_add_key(task->arena, &early, result->id);
+    early.signature.title = result->finding.signature.title;
     result->finding.signature = early.signature;
     result->finding.aliases = early.aliases;
     result->id = early.signature.id;

@@ -48,6 +48,20 @@ test_a_finding_is_new_then_open_then_fixed_and_comes_back() {
     json '.findings[0].checks | map(.fails) == [true, true, false, true]' night/campaign.state
 }
 
+test_a_finished_reduction_keeps_the_id_and_renews_the_title() {
+    find_it night
+    local title rough=night/findings/$old_id.json
+    title=$(jq '.findings[0].title' out)
+    age night
+    edit "$rough" '.finding.title = "of a larger program" | .finding.reduced = false'
+    mkdir -p night/pending
+    jq --arg id $old_id '.pending = (.finding | {verdict, message, phase, backend, version, planted,
+        run: "0000000000000000", finding: $id}) | del(.finding, ..|nulls)' "$rough" \
+        >night/pending/8-0001-error-0000-$old_id.json
+    ew 1 triage night --inject mask-as-index -j 1 --json
+    json ".finding | .reduced and .title == $title" night/findings/*.json
+}
+
 test_a_finding_with_another_signature_keeps_its_id_as_an_alias() {
     find_it night
     local count

@@ -131,19 +131,18 @@ test_a_kernel_may_interpolate_between_a_border_element_and_itself() {
     json '[.results[].verdict] == ["pass", "wrong-value", "wrong-value"]'
 }
 
-# Usage: half_group_norm FILE RESULT; the right one is 0.7071.
-half_group_norm() {
-    jq -n --argjson result "$2" '{edgewise: 1, inputs: ["x: float16[1, 3]"],
-        program: ["return F.group_norm(x, 1)[0, 0]"],
-        runs: [{inputs: {x: {shape: [1, 3], data: [1, 1, 0]}},
-            outputs: [{dtype: "float16", shape: [], data: [$result]}]}]}' >"$1"
-}
-
-test_a_group_norm_in_a_half_type_may_be_off_by_its_last_digit() {
-    half_group_norm near.json 0.70751953125 # from PyTorch on a GPU
-    half_group_norm far.json 0.7099609375
-    ew 1 replay near.json far.json --json
-    json '[.results[].verdict] == ["pass", "wrong-value"]'
+# The near results are those of PyTorch on a GPU, and of TVM.
+test_norms_and_log_softmax_may_keep_their_half_type() {
+    local affine='(x * 0 + torch.tensor([4, 3, 2.5]).half())'
+    local group='F.group_norm(x[None], 1)[0]' layer="F.layer_norm(x, (3,), $affine, $affine).flip(0)"
+    in_half 1.json "$group" '[1, 1, 0]' 0.70751953125
+    in_half 2.json "$group" '[1, 1, 0]' 0.7099609375
+    in_half 3.json "$layer" '[1.5, 0, -0.5]' 0.048828125
+    in_half 4.json "$layer" '[1.5, 0, -0.5]' 0.0546875
+    in_half 5.json 'x.log_softmax(0).flip(0)' '[0, 1, 2]' -0.407958984375
+    in_half 6.json 'x.log_softmax(0).flip(0)' '[0, 1, 2]' -0.41015625
+    ew 1 replay [1-6].json --json
+    json '[.results[].verdict] == [range(3) | "pass", "wrong-value"]'
 }
 
 # Usage: step_down FILE FROM RESULT
