@@ -63,13 +63,13 @@ bool localize_layer(Sandbox *sandbox, Arena *arena, const CheckedCase *checked, 
     if (execution.outcome.verdict == VERDICT_INTERNAL)
         *outcome = execution.outcome;
     else if (sandbox->layer_count > 1 && strcmp(sandbox->layers[layer], LAYER_PYTORCH) == 0)
-        *outcome = (Outcome){
-            VERDICT_INCONCLUSIVE,
-            .message = arena_printf(arena, "eager PyTorch %s: %s",
-                                    execution.outcome.verdict == VERDICT_UNSUPPORTED
-                                        ? "cannot run the case on this device"
-                                        : "disagrees with the reference",
-                                    execution.outcome.message)};
+        *outcome =
+            (Outcome){VERDICT_INCONCLUSIVE,
+                      .message = arena_printf(arena, "eager PyTorch %s: %s",
+                                              execution.outcome.verdict == VERDICT_UNSUPPORTED
+                                                  ? "cannot run the case on this device"
+                                                  : "disagrees with the reference",
+                                              execution.outcome.message)};
     else if (sandbox->layer_count > 1 + (strcmp(sandbox->layers[0], LAYER_PYTORCH) == 0))
         outcome->layer = arena_printf(arena, "%s", sandbox->layers[layer]);
     return true;

@@ -63,7 +63,8 @@ def is_factory(function: str) -> bool:
         return False
     schemas = torch._C._jit_get_schemas_for_operator(f"{named[1] or 'aten'}::{named[2]}")
     parameters = {each.name for schema in schemas for each in schema.arguments}
-    return function == "torch.asarray" or ("device" in parameters and not parameters & {"self", "a"})
+    has_operand = parameters & {"self", "a"}  # `prims` call it `a`
+    return function == "torch.asarray" or ("device" in parameters and not has_operand)
 
 
 class Placing(ast.NodeTransformer):

@@ -87,4 +87,5 @@ def literal(array: Array, library: str, device: str = "") -> str:
     if not is_torch:
         return f"np.array({nested(items, shape)}{dtype})"
     is_inferred = array.dtype in ("float32", "int64", "bool")
-    return f"torch.tensor({nested(items, shape)}{'' if is_inferred else dtype}{device_text(device)})"
+    keywords = ("" if is_inferred else dtype) + device_text(device)
+    return f"torch.tensor({nested(items, shape)}{keywords})"
