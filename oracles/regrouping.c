@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "oracles/evaluation.h"
+#include "oracles/narrowing/slice.h"
 #include "oracles/vagueness.h"
 
 // An error of this many ULP of the largest term may be a rounding, where the bounds cannot tell.
@@ -47,6 +48,22 @@ static bool differs_slightly(const Expected *expected, const Tensor *got, double
     return true;
 }
 
+// Whether the wrong tensor hangs on a jump, such as a comparison with 0, that the rounding of a
+// folded product decides. No difference is then too large for that rounding.
+static bool hangs_on_jump(Arena *scratch, const Case *subject, int run,
+                          const Difference *difference) {
+    const Run *given = &subject->runs[run];
+    Slice slice =
+        slice_for(scratch, &subject->program, given, difference->in_input, difference->position);
+    if (difference->verdict == VERDICT_WRONG_SHAPE && !slice.sized_by_data)
+        return false;
+    Regrouping met = {0}, of_terms = {.widens = true, .only_terms = true};
+    Evaluation plain = {{scratch, .regrouping = &met}}, wide = {{scratch, .regrouping = &of_terms}};
+    RunExpectation found = {0};
+    return evaluation_run(&plain, &slice.program, given, &found) == STATUS_OK && may_round(&met) &&
+           evaluation_run(&wide, &slice.program, given, &found) == STATUS_UNDEFINED;
+}
+
 // The wider bounds may straddle a jump or an overflow, even in a part that is right.
 static Verdict verdict_without_bounds(Arena *scratch, const Case *subject, int run,
                                       const RunResult *result, const Difference *difference) {
@@ -59,7 +76,8 @@ static Verdict verdict_without_bounds(Arena *scratch, const Case *subject, int r
     const Expected *expected = &(difference->in_input ? found.inputs_after : found.outputs)[at];
     const Tensor *got = &(difference->in_input ? result->inputs_after : result->outputs)[at];
     return (may_overflow(&met) && overflows_otherwise(expected, got)) ||
-                   (may_round(&met) && differs_slightly(expected, got, met.largest_term))
+                   (may_round(&met) && differs_slightly(expected, got, met.largest_term)) ||
+                   hangs_on_jump(scratch, subject, run, difference)
                ? VERDICT_INCONCLUSIVE
                : VERDICT_WRONG_VALUE;
 }
@@ -89,10 +107,15 @@ static Verdict verdict_if_regrouped(Arena *scratch, const Case *subject, int run
 Difference compare_regrouped(Arena *arena, const Case *subject, const Expectation *expectation,
                              int run, const RunResult *result) {
     Difference difference = compare_result(arena, subject, expectation, run, result);
-    if (difference.verdict != VERDICT_WRONG_VALUE || difference.estimated)
+    Verdict verdict = difference.verdict;
+    if ((verdict != VERDICT_WRONG_VALUE && verdict != VERDICT_WRONG_SHAPE) || difference.estimated)
         return difference;
     Arena scratch = {0};
-    Verdict verdict = verdict_if_regrouped(&scratch, subject, run, result, &difference);
+    if (verdict == VERDICT_WRONG_VALUE)
+        verdict = verdict_if_regrouped(&scratch, subject, run, result, &difference);
+    else if (result->output_count == subject->program.output_count &&
+             hangs_on_jump(&scratch, subject, run, &difference))
+        verdict = VERDICT_INCONCLUSIVE;
     arena_free(&scratch);
     if (verdict == VERDICT_INCONCLUSIVE)
         return (Difference){

@@ -90,6 +90,7 @@ typedef struct {
 // What an evaluation for oracles/regrouping.h has met.
 typedef struct {
     bool widens;             // given: whether it admits the roundings, or only takes notes
+    bool only_terms;         // other arithmetic on long numbers keeps its bounds
     double largest_term;     // of a product or a mean
     bool has_product;        // of float matrices
     bool has_long_operand;   // outside of those: one whose product with a weight may be rounded

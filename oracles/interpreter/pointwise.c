@@ -219,7 +219,8 @@ static Real regrouped(const Pointwise *how, Real a, Real b, Real c, Real result)
         regrouping->has_huge_operand |= size * size > DTYPES[how->dtype].largest;
     if (how->is_term && is_finite(result))
         regrouping->largest_term = fmax(regrouping->largest_term, fabs(result.value));
-    if (!regrouping->widens || !is_finite(result) || (!how->is_term && !is_long))
+    if (!regrouping->widens || !is_finite(result) ||
+        (!how->is_term && (!is_long || regrouping->only_terms)))
         return result;
     if (!adds)
         return real_approximated(how->dtype, result, REGROUPING_ULPS);

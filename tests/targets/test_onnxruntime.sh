@@ -114,6 +114,16 @@ test_a_check_of_a_kernel_has_one_cause_in_either_phase() {
     json ".phase == \"compile\" and (.cause | gsub(\"[0-9]\"; \"\")) == ($cause | gsub(\"[0-9]\"; \"\"))"
 }
 
+test_a_shape_that_an_optimizer_has_changed_is_one_cause_at_any_node() {
+    local program
+    for program in 'split(0, 1)[0]' 'matmul(x.float()[:0, None])'; do
+        write_case dynamic.json '[1]' "return x.float()[None].expand(1, 0).$program"
+        jq '.inputs = ["x: int32[1]"]' dynamic.json >case.json
+        ew 0 reduce case.json -b onnxruntime -o reduced.json --json
+        json '.culprit == "the optimizer ExpandElimination" and .cause == "a shape is changed"'
+    done
+}
+
 test_a_lost_sign_of_zero_is_blamed_on_the_node_that_lost_it() {
     culprit_is "$root/corpus/findings/onnxruntime.where-loses-sign-of-zero.json" onnxruntime '"Where"'
     write_case case.json '[-1]' 'return (x / 2).trunc().view(torch.int32)'

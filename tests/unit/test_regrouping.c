@@ -19,14 +19,17 @@ static Verdict verdict_of(Arena *arena, const char *json, double got) {
 }
 
 // The terms of x @ w are 3.75 * 1.25, 2.5 * -1.75 and 1.25 * -0.25, and their sum is 0.
-static Verdict verdict_on(Arena *arena, const char *dtype, const char *result, double got) {
-    const char *json = arena_printf(
+static const char *on_terms_that_cancel(Arena *arena, const char *dtype, const char *result) {
+    return arena_printf(
         arena,
         "{`edgewise`: 1, `inputs`: [`x: %s[3]`, `w: %s[3]`], `program`: [`return %s`], `runs`: "
         "[{`inputs`: {`x`: {`shape`: [3], `data`: [3.75, 2.5, 1.25]},"
         "`w`: {`shape`: [3], `data`: [1.25, -1.75, -0.25]}}}]}",
         dtype, dtype, result);
-    return verdict_of(arena, json, got);
+}
+
+static Verdict verdict_on(Arena *arena, const char *dtype, const char *result, double got) {
+    return verdict_of(arena, on_terms_that_cancel(arena, dtype, result), got);
 }
 
 static double folded(float factor) {
@@ -74,6 +77,34 @@ static void a_jump_elsewhere_makes_no_rounding_wrong(void **state) {
     assert_int_equal(verdict_on(*state, "float32", result, 1e-4), VERDICT_WRONG_VALUE);
 }
 
+static void a_jump_after_a_folded_factor_may_go_either_way(void **state) {
+    assert_int_equal(verdict_on(*state, "float32", "((x @ w) / 3 != 0) * 5.0", 5),
+                     VERDICT_INCONCLUSIVE);
+    assert_int_equal(verdict_on(*state, "float32", "((x @ w) / 4 != 0) * 5.0", 5),
+                     VERDICT_WRONG_VALUE);
+    assert_int_equal(verdict_on(*state, "float32", "((x @ w) / 3 > 1) * 5.0", 5),
+                     VERDICT_WRONG_VALUE);
+}
+
+// The first output has an element too many.
+static Verdict verdict_on_shape(Arena *arena, const char *results) {
+    Case subject = test_case(arena, on_terms_that_cancel(arena, "float32", results));
+    Expectation expectation;
+    Diagnostic diagnostic;
+    assert_ok(reference_expect_deeply(arena, &subject, &expectation, &diagnostic), &diagnostic);
+    const Expected *right = expectation.runs[0].outputs;
+    Tensor outputs[] = {subject.runs[0].inputs[0], right[1].tensor};
+    RunResult given = {2, outputs, subject.runs[0].inputs};
+    return compare_regrouped(arena, &subject, &expectation, 0, &given).verdict;
+}
+
+static void only_a_shape_that_hangs_on_such_a_jump_is_excused(void **state) {
+    assert_int_equal(verdict_on_shape(*state, "x[x > 2 - ((x @ w) / 3 > 0) * 1.0], x"),
+                     VERDICT_INCONCLUSIVE);
+    assert_int_equal(verdict_on_shape(*state, "x[x > 2], (x @ w) / 3 > 0"), VERDICT_WRONG_SHAPE);
+    assert_int_equal(verdict_on_shape(*state, "x[:2] * ((x @ w) / 3 > 0), x"), VERDICT_WRONG_SHAPE);
+}
+
 static void only_a_huge_operand_may_overflow(void **state) {
     assert_int_equal(verdict_on(*state, "float32", "(x * 8e37 * 0.25) @ w", NAN),
                      VERDICT_INCONCLUSIVE);
@@ -113,6 +144,8 @@ int main(void) {
         ARENA_TEST(exact_arithmetic_gets_no_allowance),
         ARENA_TEST(vague_bounds_give_no_pass),
         ARENA_TEST(a_jump_elsewhere_makes_no_rounding_wrong),
+        ARENA_TEST(a_jump_after_a_folded_factor_may_go_either_way),
+        ARENA_TEST(only_a_shape_that_hangs_on_such_a_jump_is_excused),
         ARENA_TEST(only_a_huge_operand_may_overflow),
         ARENA_TEST(a_jump_elsewhere_makes_no_overflow_wrong),
         ARENA_TEST(a_fused_norm_may_round_its_mean),

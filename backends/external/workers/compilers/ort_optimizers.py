@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..localize.causes import cause_of
+from ..localize.culprit import Localization
 from ..localize.symptoms import Symptom, difference
 from .ort_common import CAUSES, TUNING, call, gist, open_session, provider_for
 from .ort_log import transformers
@@ -77,9 +78,10 @@ def alike(a: Behaviour, b: Behaviour) -> bool:
 
 
 def faulty_optimizer(
-    model: Any, runs: Sequence[dict[str, Any]], options: Mapping[str, str]
+    model: Any, runs: Sequence[dict[str, Any]], localization: Localization
 ) -> str | None:
     """They are switched on one after another, until the model goes wrong."""
+    options = localization.target.options
     optimized = behaviour(model, runs, options)
     plain = behaviour(model, runs, {**options, "level": "disable"})
     only_removes_error = isinstance(plain, str) and not isinstance(optimized, str)
@@ -93,4 +95,6 @@ def faulty_optimizer(
         return alike(optimized, partly) if isinstance(plain, str) else not alike(plain, partly)
 
     count = bisect.bisect_left(range(len(names)), True, key=shows_with)
+    if count and "[ShapeInferenceError]" in localization.message:  # of whichever node comes next
+        localization.explain("a shape is changed")
     return f"the optimizer {names[count - 1]}" if count else None

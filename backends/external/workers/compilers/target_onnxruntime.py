@@ -45,7 +45,7 @@ def list_rewrites() -> dict[str, dict[str, str]]:
 def culprit(localization: Localization) -> str | None:
     case = localization.case
     runs = [feeds(case, run) for run in range(len(case.runs))]
-    optimizer = faulty_optimizer(checked_model(case), runs, localization.target.options)
+    optimizer = faulty_optimizer(checked_model(case), runs, localization)
     return optimizer or isolate(localization)
 
 

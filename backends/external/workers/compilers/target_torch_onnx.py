@@ -77,13 +77,12 @@ LIMITS = (*ort_limits.limits(convert), *torch_onnx_limits.LIMITS)
 
 
 def optimizer_to_blame(localization: Localization) -> str | None:
-    options = localization.target.options
     for unit in plan(localization.target, localization.case, False):
         with localization.target.blamed("inquiry"):
             model = convert(unit.detail.program)
         names = [each.name for each in model.graph.input]
         runs = [dict(zip(names, feeds(unit.case, run).values(), strict=True)) for run in unit.runs]
-        name = faulty_optimizer(model, runs, options)
+        name = faulty_optimizer(model, runs, localization)
         if name:
             return name
     return None
