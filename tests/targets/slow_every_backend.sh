@@ -95,6 +95,7 @@ test_openvino_has_one_cause_for_a_fault_that_many_operators_show() {
     cause_on_openvino int64 65536 'return x.short().float()' "$unwrapped"
     cause_on_openvino int16 2048 'return (x << 5) // 3' "$unwrapped"
     cause_on_openvino float32 0 'return (x + 1).clamp(max=x.reciprocal())' '"IsNaN spoils a value"'
+    cause_on_openvino int32 2147483647 'return x % -3' '"the compiler computes integers in floats"'
     cause_on_openvino float32 1 'return torch.arange(4).to(torch.uint8) // 2' null
 }
 

@@ -14,7 +14,7 @@ from typing import Any
 from ..frontends.host_onnx import checked_model, feeds
 from ..frontends.onnx_halves import store_halves_as_bytes
 from .culprit import Localization
-from .onnx_causes import without_is_nan, wrapped_dtype
+from .onnx_causes import as_floats_hold_it, without_is_nan, wrapped_dtype
 from .onnx_part import EvaluatedModel
 from .symptoms import IN_CONTEXT, Symptom, culprit_name, dtype_edge, explains, size_edge, symptom_of
 
@@ -72,10 +72,21 @@ class Search:
 
     def rounds_integers(self, last: int) -> bool:
         """With one kernel for all, it does not matter which node is the first to differ."""
-        parts = [self.whole.up_to(last)]
-        if self.localization.target.setting("HAS_ONE_INTEGER_KERNEL", False):
-            parts.append(self.whole.model)
-        return any(self.symptom_in(part) == Symptom("digits") for part in parts)
+        if self.symptom_in(self.whole.up_to(last)) == Symptom("digits"):
+            return True
+        return bool(self.localization.target.setting("HAS_ONE_INTEGER_KERNEL", False)) and (
+            self.symptom_in(self.whole.model) == Symptom("digits") or self.needs_long_integers()
+        )
+
+    def needs_long_integers(self) -> bool:
+        """A remainder, say, turns a lost digit of an input into a plainly wrong value."""
+        names = [port.name for port in self.whole.model.graph.input]
+        runs = [{name: as_floats_hold_it(run[name]) for name in names} for run in self.whole.runs]
+        pairs = zip(runs, self.whole.runs, strict=True)
+        if all(new[name].tobytes() == old[name].tobytes() for new, old in pairs for name in names):
+            return False
+        rounded = replace(self, whole=EvaluatedModel(self.whole.model, runs))
+        return rounded.symptom_in(self.whole.model) is None
 
     def fails_up_to(self, last: int) -> bool:
         self.localization.suspect(self.name(last) if self.localization.verdict == "crash" else None)

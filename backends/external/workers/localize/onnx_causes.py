@@ -28,6 +28,13 @@ def without_is_nan(model: Any) -> Any:
     return respelled
 
 
+def as_floats_hold_it(array: Any) -> Any:
+    """Large integers stay large, but become such as both int32 and float32 hold exactly."""
+    if array.dtype.kind != "i" or array.itemsize < 4:
+        return array
+    return np.asarray(np.clip(array, -(2**30), 2**30).astype("float32").astype(array.dtype))
+
+
 def wraps(node: Any, run: Values) -> bool:
     result = run[node.output[0]]
     if node.op_type not in MAY_WRAP or result.dtype.kind not in "iu" or result.itemsize > 2:
