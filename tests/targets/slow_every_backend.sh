@@ -96,6 +96,9 @@ test_openvino_has_one_cause_for_a_fault_that_many_operators_show() {
     cause_on_openvino int16 2048 'return (x << 5) // 3' "$unwrapped"
     cause_on_openvino float32 0 'return (x + 1).clamp(max=x.reciprocal())' '"IsNaN spoils a value"'
     cause_on_openvino int32 2147483647 'return x % -3' '"the compiler computes integers in floats"'
+    cause_on_openvino float32 2 'return (x + 1).masked_fill((x + 1).isneginf(), 0.0) * 2' '"IsNaN spoils a value"'
+    cause_on_openvino float32 1.007 'return x.bfloat16()' '"bfloat16 is rounded toward zero"'
+    cause_on_openvino float32 1 'return x.expand(0)[None].expand(1, 0) + x.expand(1, 0)' '"an expansion to the size 0 is lost"'
     cause_on_openvino float32 1 'return torch.arange(4).to(torch.uint8) // 2' null
 }
 

@@ -11,10 +11,19 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from ..frontends.host_onnx import checked_model, feeds
 from ..frontends.onnx_halves import store_halves_as_bytes
 from .culprit import Localization
-from .onnx_causes import as_floats_hold_it, without_is_nan, wrapped_dtype
+from .onnx_causes import (
+    as_floats_hold_it,
+    expansions_to_nothing,
+    is_truncation,
+    rounding_to_bfloat16,
+    without_class_tests,
+    wrapped_dtype,
+)
 from .onnx_part import EvaluatedModel
 from .symptoms import IN_CONTEXT, Symptom, culprit_name, dtype_edge, explains, size_edge, symptom_of
 
@@ -47,15 +56,33 @@ class Search:
             return "the compiler"
         return "a reduction" if operator.startswith("Reduce") else str(operator)
 
+    def results_of(self, model: Any) -> list[Any]:
+        target, ports = self.localization.target, model.graph.input
+        compiled = target.compile(model)
+        given = [{port.name: run[port.name].copy() for port in ports} for run in self.whole.runs]
+        return [each for inputs in given for each in target.run(compiled, inputs)]
+
+    def wanted_of(self, model: Any) -> list[Any]:
+        return [run[port.name] for run in self.whole.runs for port in model.graph.output]
+
     def symptom_in(self, model: Any) -> Symptom | None:
-        target, runs, graph = self.localization.target, self.whole.runs, model.graph
+        return symptom_of(lambda: self.results_of(model), self.wanted_of(model))
 
-        def execute() -> list[Any]:
-            compiled = target.compile(model)
-            given = [{port.name: run[port.name].copy() for port in graph.input} for run in runs]
-            return [each for inputs in given for each in target.run(compiled, inputs)]
+    def truncates(self) -> bool:
+        """Whether it gives some results a step too near 0, and no others wrong."""
+        model = self.whole.model
+        if not any(each.dtype.name == "bfloat16" for each in self.wanted_of(model)):
+            return False
+        pairs = zip(map(np.asarray, self.results_of(model)), self.wanted_of(model), strict=True)
+        wrong = [(got, wanted) for got, wanted in pairs if got.tobytes() != wanted.tobytes()]
+        return bool(wrong) and all(is_truncation(*pair) for pair in wrong)
 
-        return symptom_of(execute, [run[port.name] for run in runs for port in graph.output])
+    def loses_expansion(self) -> bool:
+        cut = expansions_to_nothing(self.whole)
+        if not cut or not self.shows_in(self.whole.model):
+            return False
+        rest = self.whole.without(cut)
+        return not rest.graph.output or self.symptom_in(rest) is None
 
     def shows_in(self, model: Any) -> bool:
         symptom = self.symptom_in(model)
@@ -140,9 +167,15 @@ def isolate(localization: Localization) -> str | None:
     if localization.verdict != "crash" and search.misreads_halves():
         localization.explain("the bits of a half constant are read as its value")
         return "the reading of 16-bit float constants"
+    if localization.verdict != "crash" and search.loses_expansion():
+        localization.explain("an expansion to the size 0 is lost")
+        return "Expand (empty)"
     if localization.verdict != "wrong-value":
         return search.culprit()
-    if search.is_cured_by(without_is_nan(model)):
+    if search.is_cured_by(without_class_tests(model)):
         localization.explain("IsNaN spoils a value")
-        return "IsNaN"
+        return "IsNaN or IsInf"
+    if search.truncates() and replace(search, whole=rounding_to_bfloat16()).truncates():
+        localization.explain("bfloat16 is rounded toward zero")
+        return "the rounding to bfloat16"
     return search.culprit() or replace(search, counts=lambda each: each.is_slight).culprit()
