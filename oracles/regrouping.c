@@ -60,7 +60,8 @@ static bool hangs_on_jump(Arena *scratch, const Case *subject, int run,
     Regrouping met = {0}, of_terms = {.widens = true, .only_terms = true};
     Evaluation plain = {{scratch, .regrouping = &met}}, wide = {{scratch, .regrouping = &of_terms}};
     RunExpectation found = {0};
-    return evaluation_run(&plain, &slice.program, given, &found) == STATUS_OK && may_round(&met) &&
+    return evaluation_run(&plain, &slice.program, given, &found) == STATUS_OK && met.has_product &&
+           may_round(&met) &&
            evaluation_run(&wide, &slice.program, given, &found) == STATUS_UNDEFINED;
 }
 
