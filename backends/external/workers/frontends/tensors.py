@@ -46,7 +46,7 @@ def state_of(tensor: torch.Tensor) -> tuple[int, Array]:
 
 def from_argument(argument: Argument) -> torch.Tensor:
     array, layout = argument.array, argument.layout
-    dense = torch.empty(array.shape, dtype=getattr(torch, array.dtype))
+    dense = torch.empty(array.shape, dtype=getattr(torch, array.dtype), device="cpu")
     if len(array.data) != dense.numel() * dense.element_size():
         raise ValueError("an input's bytes do not fill its shape")
     ctypes.memmove(dense.data_ptr(), array.data, len(array.data))
