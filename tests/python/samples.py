@@ -8,7 +8,9 @@ import textwrap
 import types
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
+from unittest import mock
 
+from edgewise_workers.localize.culprit import Localization
 from edgewise_workers.runtime.protocol import Argument, Array, Case, Input, TargetError
 from edgewise_workers.runtime.target import Target
 
@@ -43,6 +45,16 @@ def own_target(takes: str, options: Mapping[str, str] | None = None, **names: An
     defaults = {"compile": lambda model, *_, **__: model, "run": lambda call, given: call(*given)}
     vars(module).update(defaults, TAKES=takes, **names)
     return Target(module, "", options or {})
+
+
+def blame(
+    isolate: Callable[[Localization], str | None], target: Target, case: Case, failure: str
+) -> tuple[str | None, str | None]:
+    """The culprit and the cause. `failure` is a verdict, or else the message of an error."""
+    verdict = failure if failure.startswith("wrong-") else "error"
+    with mock.patch.object(Localization, "explain") as explain:
+        culprit = isolate(Localization(target, case, verdict, failure))
+    return culprit, explain.call_args and explain.call_args[0][0]
 
 
 def failure_of(action: Callable[[], object]) -> TargetError:

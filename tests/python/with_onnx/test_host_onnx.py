@@ -1,15 +1,12 @@
 import math
 import random
 import unittest
-from typing import Any
 
 import numpy as np
 import onnx
 from edgewise_workers.frontends import host_onnx
 from edgewise_workers.frontends.arrays import from_numpy, numpy_dtype, to_numpy
 from edgewise_workers.loading import built_in
-from edgewise_workers.localize.culprit import Localization
-from edgewise_workers.localize.culprit_onnx import isolate
 from edgewise_workers.runtime.protocol import Array, Case
 from samples import SOURCES, failure_of, floats, onnx_source, own_target, vector_case
 
@@ -42,18 +39,3 @@ class Host(unittest.TestCase):
     def test_an_invalid_model_is_no_failure_of_the_target(self) -> None:
         with self.assertRaises(onnx.shape_inference.InferenceError):
             host_onnx.plan(own_target("onnx"), case_of("y = Not(x0)", [1]), False)
-
-
-class Culprits(unittest.TestCase):
-    def test_the_first_wrong_node_is_named(self) -> None:
-        def compile(model: Any) -> Any:
-            wrong = onnx.ModelProto.FromString(model.SerializeToString())
-            for node in wrong.graph.node:
-                node.op_type = node.op_type.replace("Floor", "Ceil")
-            return onnx.reference.ReferenceEvaluator(wrong)
-
-        target = own_target("onnx", compile=compile, run=lambda it, inputs: it.run(None, inputs))
-        case = case_of("a = Abs(x0) b = Floor(a) y = Neg(b)", [1.5])
-        self.assertEqual(isolate(Localization(target, case, "wrong-value", "")), "Floor")
-        right = case_of("a = Abs(x0) y = Neg(a)", [1.5])
-        self.assertIsNone(isolate(Localization(target, right, "wrong-value", "")))

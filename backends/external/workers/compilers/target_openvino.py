@@ -63,6 +63,10 @@ def has_dynamic_weights(match: re.Match[str], attempt: Attempt) -> bool:
 
 # Its CPU plug-in computes in float32 for whatever operator.
 HAS_ONE_INTEGER_KERNEL = True
+CAUSES = (
+    (r"(\w+)\] END: .*CALLBACK HAS THROWN: (Check '[^']*')?", r"the pass \1 raises: \2"),
+    (r"node +Check 'input_shape\[j\] == 1'", "the operands of a kernel do not broadcast"),
+)
 LIMITS = (
     Limit(
         r"(?s)\w+: .*\nSummary:\n-- No conversion rule found for operations: ([^\n]+)"

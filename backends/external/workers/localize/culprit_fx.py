@@ -26,7 +26,17 @@ from ..runtime.protocol import TargetError
 from ..runtime.target import Target
 from .culprit import Localization
 from .fx_part import Part, Values, constant_nodes, dynamic_axes, evaluate, is_tensor, tensors_in
-from .symptoms import IN_CONTEXT, Symptom, culprit_name, dtype_edge, explains, size_edge, symptom_of
+from .symptoms import (
+    IN_CONTEXT,
+    Symptom,
+    cause_of_error,
+    culprit_name,
+    dtype_edge,
+    explains,
+    is_the_failure,
+    size_edge,
+    symptom_of,
+)
 
 MOST_NODES = 32
 # Arguments that say where, and so have a dtype and values of their own.
@@ -55,6 +65,11 @@ class Suspect:
 def arguments_of(node: Node) -> dict[str, Any]:
     declared = getattr(getattr(node.target, "_schema", None), "arguments", ())
     return {**dict(zip([each.name for each in declared], node.args, strict=False)), **node.kwargs}
+
+
+def unpacked_from(node: Node) -> list[Node]:
+    """The node with several results, if this one takes one of them."""
+    return node.all_input_nodes if node.target is operator.getitem else []
 
 
 def arrays_in(value: Any) -> list[Any]:
@@ -149,29 +164,58 @@ class Search:
                 return plain
         return found
 
+    def after_others(self, node: Node, mended: Node | None = None) -> Part:
+        """With all that precedes it, but for `mended`, whose right value is given."""
+
+        def is_given(each: Node) -> bool:
+            return each.op == "placeholder" or (
+                is_tensor(each) and mended in (each, *unpacked_from(each))
+            )
+
+        return Part(node, is_given, constant_nodes(self.program), self.runs[0])
+
     def in_context(self, node: Node) -> Suspect | None:
-        constants = constant_nodes(self.program)
-        part = Part(node, lambda each: each.op == "placeholder", constants, self.runs[0])
+        part = self.after_others(node)
         is_alone = not any(map(is_tensor, part.steps[:-1]))
         edge = shape_edge(node, self.runs) or IN_CONTEXT
         return None if is_alone else self.attempt(node, edge, part, True)
 
+    def is_cured_by(self, wrong: Suspect, raiser: Suspect) -> bool:
+        """Whether the error goes once the one node gets the right result of the other."""
+        if wrong.node not in self.after_others(raiser.node).steps[:-1]:
+            return False
+        found = self.attempt(raiser.node, "", self.after_others(raiser.node, wrong.node), True)
+        return not found or found.symptom.kind not in ("error", "crash")
+
+    def culprit_of_error(self) -> Suspect | None:
+        """The node that raises, unless the error only follows from another's wrong result."""
+        wrong = []
+        for found in filter(None, map(self.alone, self.nodes())):
+            if is_the_failure(found.symptom, self.localization):
+                return found
+            wrong += [found] * found.symptom.is_plainly_wrong
+        for found in filter(None, map(self.in_context, self.nodes())):
+            if is_the_failure(found.symptom, self.localization):
+                source = next((each for each in wrong if self.is_cured_by(each, found)), None)
+                if source:
+                    self.localization.explain(cause_of_error(source.name, source.symptom))
+                return source or found
+        return None
+
 
 def suspects(searches: Sequence[Search]) -> Iterator[Suspect]:
-    """Later nodes may magnify a slight difference, or raise an error on a wrong result. Either
-    counts only once no node shows the failure itself."""
+    """Later nodes may magnify a slight difference. It counts only once no node shows the failure
+    itself."""
     for method in (Search.alone, Search.in_context):
-        indirect = []
+        slight = []
         for search in searches:
             verdict = search.localization.verdict
             for found in filter(None, (method(search, node) for node in search.nodes())):
-                if not explains(found.symptom, search.localization):
-                    indirect += [found] * (found.symptom.is_slight and verdict == "wrong-value")
-                elif verdict == "error" and found.symptom.kind != "error":
-                    indirect.append(found)
-                else:
+                if explains(found.symptom, search.localization):
                     yield found
-        yield from indirect
+                elif found.symptom.is_slight and verdict == "wrong-value":
+                    slight.append(found)
+        yield from slight
 
 
 def isolate(localization: Localization, decompose: Callable[[Any], Any]) -> str | None:
@@ -187,5 +231,6 @@ def isolate(localization: Localization, decompose: Callable[[Any], Any]) -> str 
             searches.append(Search(localization, program, runs, oblivious))
     except TargetError:  # PyTorch's own failure
         return None
-    found = next(suspects(searches), None)
+    of_errors = filter(None, map(Search.culprit_of_error, searches))
+    found = next(of_errors if localization.verdict == "error" else suspects(searches), None)
     return found.name if found and not found.is_told_by_message else None

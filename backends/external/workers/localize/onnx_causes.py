@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,8 +11,12 @@ import onnx
 import onnx.parser
 import onnx.reference
 
-from .onnx_part import EvaluatedModel, Values
+from ..frontends.onnx_halves import store_halves_as_bytes
+from .onnx_part import EvaluatedModel, Values, broadcasts
+from .onnx_trials import Trials
+from .symptoms import Symptom
 
+LONGEST_IN_FLOAT32 = 2**24
 MAY_WRAP = ("Abs", "Add", "BitShift", "Cast", "Mul", "Neg", "Pow", "Sub")
 
 
@@ -43,13 +48,25 @@ def without_class_tests(model: Any) -> Any:
     return respelled
 
 
-def expansions_to_nothing(whole: EvaluatedModel) -> list[Any]:
-    return [
-        node
-        for node in whole.nodes
-        if node.op_type == "Expand"
-        and any(run[node.input[0]].size and not run[node.output[0]].size for run in whole.runs)
-    ]
+def misreads_halves(trials: Trials) -> bool:
+    raw = copy.deepcopy(trials.whole.model)
+    store_halves_as_bytes(raw.graph)
+    return trials.is_cured_by(raw)
+
+
+def expands_to_nothing(node: Any, run: Values) -> bool:
+    """Whether an axis that the operand lacks, or has with the size 1, gets the size 0."""
+    if node.op_type not in ("ConstantOfShape", "Expand"):
+        return False
+    after = run[node.output[0]].shape
+    before = run[node.input[0]].shape if node.op_type == "Expand" else ()
+    return (1, 0) in zip((1,) * (len(after) - len(before)) + before, after, strict=True)
+
+
+def loses_expansion(trials: Trials) -> bool:
+    whole = trials.whole
+    cut = [node for node in whole.nodes if any(expands_to_nothing(node, x) for x in whole.runs)]
+    return bool(cut) and trials.is_cured_by(whole.without(cut))
 
 
 def is_truncation(got: Any, wanted: Any) -> bool:
@@ -67,11 +84,78 @@ def rounding_to_bfloat16() -> EvaluatedModel:
     return EvaluatedModel(model, [{"x": np.array([1.007], "float32")}])
 
 
-def as_floats_hold_it(array: Any) -> Any:
-    """Large integers stay large, but become such as both int32 and float32 hold exactly."""
-    if array.dtype.kind != "i" or array.itemsize < 4:
+def truncates(trials: Trials) -> bool:
+    """Whether the target gives some results a step too near 0, and no others wrong."""
+    model = trials.whole.model
+    wanted = trials.wanted_of(model)
+    if not any(each.dtype.name == "bfloat16" for each in wanted):
+        return False
+    pairs = zip(map(np.asarray, trials.results_of(model)), wanted, strict=True)
+    wrong = [(got, right) for got, right in pairs if got.tobytes() != right.tobytes()]
+    return bool(wrong) and all(is_truncation(*pair) for pair in wrong)
+
+
+def fault_of_model(trials: Trials) -> tuple[str, str] | None:
+    """The culprit and the cause, for a fault that shows without a search among the nodes."""
+    verdict = trials.localization.verdict
+    if verdict == "crash":
+        return None
+    if misreads_halves(trials):
+        return (
+            "the reading of 16-bit float constants",
+            "the bits of a half constant are read as its value",
+        )
+    if loses_expansion(trials):
+        return "Expand (empty)", "an expansion to the size 0 is lost"
+    if verdict != "wrong-value":
+        return None
+    if trials.is_cured_by(without_class_tests(trials.whole.model)):
+        return "IsNaN or IsInf", "IsNaN spoils a value"
+    if truncates(trials) and truncates(replace(trials, whole=rounding_to_bfloat16())):
+        return "the rounding to bfloat16", "bfloat16 is rounded toward zero"
+    return None
+
+
+def is_long(array: Any) -> bool:
+    """Whether it holds an integer that float32 may round."""
+    return array.dtype.kind in "iu" and bool(np.any(abs(array.astype(float)) > LONGEST_IN_FLOAT32))
+
+
+def shortened(array: Any) -> Any:
+    """With integers of at most 7, so that even their powers are short. Signs and zeros stay."""
+    if array.dtype.kind not in "iu":
         return array
-    return np.asarray(np.clip(array, -(2**30), 2**30).astype("float32").astype(array.dtype))
+    sizes = np.where(array % 7 == 0, 7, abs(np.fmod(array, 7)))
+    return np.asarray(np.sign(array) * sizes, array.dtype)
+
+
+def needs_long_integers(trials: Trials, node: Any) -> bool:
+    """A remainder, say, turns a lost digit into a plainly wrong value."""
+    takes_only_data = len(node.input) == 1 or node.op_type == "MatMul" or broadcasts(node)
+    if node.op_type in ("ConstantOfShape", "Expand") or not takes_only_data:
+        return False
+    runs = trials.whole.runs
+    if not any(is_long(run[name]) for run in runs for name in (*node.input, *node.output)):
+        return False
+    alone = trials.whole.alone(node)
+    short = [{name: shortened(run[name]) for name in node.input} for run in runs]
+    with_short = replace(trials, whole=EvaluatedModel(alone, short))
+    return trials.symptom_in(alone) is not None and with_short.symptom_in(alone) is None
+
+
+def cause_in_integers(trials: Trials, at: int) -> str | None:
+    """If the node computes integers in floats. The cause names what shares its code."""
+    whole, node = trials.whole, trials.whole.nodes[at]
+    has_one_kernel = trials.localization.target.setting("HAS_ONE_INTEGER_KERNEL", False)
+    is_rounded = trials.symptom_in(whole.up_to(at)) == Symptom("digits") or (
+        has_one_kernel
+        and (
+            trials.symptom_in(whole.model) == Symptom("digits") or needs_long_integers(trials, node)
+        )
+    )
+    kernel = "a reduction" if node.op_type.startswith("Reduce") else node.op_type
+    owner = "the compiler" if has_one_kernel else kernel
+    return f"{owner} computes integers in floats" if is_rounded else None
 
 
 def wraps(node: Any, run: Values) -> bool:
@@ -87,11 +171,7 @@ def wraps(node: Any, run: Values) -> bool:
 
 def wrapped_dtype(whole: EvaluatedModel, at: int) -> str | None:
     """That of a narrow integer which has wrapped on the way to a node."""
-    needed = set(whole.nodes[at].input)
-    for node in reversed(whole.nodes[:at]):
-        if needed.isdisjoint(node.output):
-            continue
+    for node in reversed(whole.feeding(at)):
         if any(wraps(node, run) for run in whole.runs):
             return str(whole.runs[0][node.output[0]].dtype)
-        needed |= set(node.input)
     return None

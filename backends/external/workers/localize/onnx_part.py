@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -62,6 +63,27 @@ class EvaluatedModel:
     def up_to(self, last: int) -> Any:
         return self.part(self.nodes[: last + 1], [])
 
+    def feeding(self, at: int) -> list[Any]:
+        """The nodes whose results reach that one, in their order."""
+        needed = set(self.nodes[at].input)
+        nodes: list[Any] = []
+        for node in reversed(self.nodes[:at]):
+            if not needed.isdisjoint(node.output):
+                nodes.insert(0, node)
+                needed |= set(node.input)
+        return nodes
+
+    def restricted_to(self, nodes: Sequence[Any]) -> EvaluatedModel:
+        """`nodes` must include all that feed them."""
+        part = copy.copy(self)
+        part.model, part.nodes = self.part(nodes, []), list(nodes)
+        return part
+
+    def alone(self, node: Any) -> Any:
+        """Each of its operands is an input, even a constant."""
+        inputs = [self.port(name) for name in dict.fromkeys(node.input)]
+        return self.model_of([node], inputs, list(map(self.port, node.output)), [])
+
     def without(self, cut: Sequence[Any]) -> Any:
         """What those nodes gave becomes further inputs."""
         given = [self.port(name) for node in cut for name in node.output]
@@ -80,8 +102,13 @@ class EvaluatedModel:
         ]
         inputs = [each for each in (*graph.input, *given) if each.name in used]
         stored = [each for each in graph.initializer if each.name in used]
+        return self.model_of(nodes, inputs, outputs, stored)
+
+    def model_of(
+        self, nodes: Sequence[Any], inputs: list[Any], outputs: list[Any], stored: list[Any]
+    ) -> Any:
         return onnx.helper.make_model(
-            onnx.helper.make_graph(nodes, graph.name, inputs, outputs, stored),
+            onnx.helper.make_graph(nodes, self.model.graph.name, inputs, outputs, stored),
             ir_version=self.model.ir_version,
             opset_imports=self.model.opset_import,
         )

@@ -14,6 +14,8 @@ from .culprit import Localization
 
 # The gap between 1 and the next float.
 STEPS = {"float16": 2.0**-10, "bfloat16": 2.0**-7, "float32": 2.0**-23, "float64": 2.0**-52}
+# The ways in which a result may be wrong, the gravest first.
+DIFFERENCES = ("shape", "dtype", "value", "digits", "zero", "rounding")
 IN_CONTEXT = "after other operators"
 # Mirror images, which a compiler nearly always makes from one piece of code.
 TWINS = (
@@ -40,6 +42,10 @@ class Symptom:
     @property
     def is_slight(self) -> bool:
         return self.kind in ("zero", "rounding")
+
+    @property
+    def is_plainly_wrong(self) -> bool:
+        return self.kind in DIFFERENCES and not self.is_slight
 
 
 def integer_difference(got: Any, wanted: Any) -> str:
@@ -77,7 +83,7 @@ def symptom_of(execute: Callable[[], Sequence[Any]], wanted: Sequence[Any]) -> S
     if len(got) != len(wanted):
         return Symptom("shape")
     found = [Symptom(kind) for kind in map(difference, map(np.asarray, got), wanted) if kind]
-    return min(found, key=lambda each: each.is_slight, default=None)
+    return min(found, key=lambda each: DIFFERENCES.index(each.kind), default=None)
 
 
 def wording(message: str) -> list[str]:
@@ -85,11 +91,23 @@ def wording(message: str) -> list[str]:
     return re.findall(r"\b[A-Za-z]{3,}\b", message.partition("\n")[0])
 
 
+def is_the_failure(symptom: Symptom, localization: Localization) -> bool:
+    """The case's very error, or its very kind of wrong result."""
+    if symptom.kind == "error":
+        return wording(symptom.message) == wording(localization.message)
+    return localization.verdict == f"wrong-{symptom.kind}"
+
+
 def explains(symptom: Symptom, localization: Localization) -> bool:
     """A wrong result may show further on as anything."""
     if symptom.kind == "error":
-        return wording(symptom.message) == wording(localization.message)
+        return is_the_failure(symptom, localization)
     return localization.verdict == "crash" if symptom.kind == "crash" else not symptom.is_slight
+
+
+def cause_of_error(culprit: str, symptom: Symptom) -> str:
+    """For an error that follows from a wrong result, in the words of whatever meets that."""
+    return f"{culprit} gives a wrong {'value' if symptom.kind == 'digits' else symptom.kind}"
 
 
 def size_edge(arrays: Sequence[Any]) -> str:

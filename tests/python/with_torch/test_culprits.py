@@ -1,0 +1,56 @@
+"""The search for a culprit among ATen operators, on eager PyTorch with planted faults."""
+
+import functools
+import unittest
+
+import torch
+from edgewise_workers.localize.culprit_fx import isolate
+from samples import blame, own_target, torch_case
+
+REFUSED = "TypeError: the kernel refuses its operand (in test_culprits.py: refuse)"
+aten = torch.ops.aten
+
+
+def refuse(_):
+    raise TypeError("the kernel refuses its operand")
+
+
+class Faulty(torch.fx.Interpreter):
+    def __init__(self, kernels, refuses_pair, exported):
+        """With `refuses_pair`, `exp` raises in a graph that has a `neg`, whatever the values."""
+        super().__init__(exported.graph_module)
+        has_neg = any(node.target == aten.neg.default for node in self.graph.nodes)
+        self.kernels = kernels | ({aten.exp.default: refuse} if refuses_pair and has_neg else {})
+
+    def call_function(self, target, args, kwargs):
+        return self.kernels.get(target, target)(*args, **kwargs)
+
+
+def blamed(kernels, failure, refuses_pair=False):
+    target = own_target(
+        "export",
+        ARRAYS=True,
+        compile=functools.partial(Faulty, kernels, refuses_pair),
+        run=lambda it, given: [each.numpy() for each in it.run(*map(torch.from_numpy, given))],
+    )
+    case = torch_case("return x0.abs().floor().neg().exp()", 1, [1.5])
+    search = functools.partial(isolate, decompose=lambda it: it.run_decompositions({}))
+    return blame(search, target, case, failure)
+
+
+def exp_of_float32(x):
+    return x.exp() if x.dtype == torch.float32 else refuse(x)
+
+
+class Culprits(unittest.TestCase):
+    def test_the_wrong_node_is_named(self):
+        kernels = {aten.floor.default: torch.ceil}
+        self.assertEqual(blamed(kernels, "wrong-value"), ("aten.floor", None))
+
+    def test_an_error_that_follows_from_a_wrong_result_has_that_as_its_cause(self):
+        kernels = {aten.floor.default: torch.Tensor.long, aten.exp.default: exp_of_float32}
+        self.assertEqual(blamed(kernels, REFUSED), ("aten.floor", "aten.floor gives a wrong dtype"))
+
+    def test_a_wrong_value_is_not_blamed_for_an_error_that_comes_without_it(self):
+        kernels = {aten.floor.default: torch.ceil}
+        self.assertEqual(blamed(kernels, REFUSED, refuses_pair=True), (None, None))
