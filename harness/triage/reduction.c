@@ -50,11 +50,12 @@ typedef struct {
 } Search;
 
 // One wrong value or size may show further on in any way at all. A slow backend has no time to
-// look.
+// look behind each error and crash.
 bool reduction_may_find_cause(const Sandbox *sandbox, const Outcome *outcome) {
     bool raised = outcome->verdict == VERDICT_ERROR && outcome->phase &&
                   strcmp(outcome->phase, PHASE_RUN) == 0;
-    return !sandbox->target->backend->slow && (raised || signature_is_miscompilation(outcome));
+    return sandbox->target->backend->slow ? verdict_is_wrong_result(outcome->verdict)
+                                          : raised || signature_is_miscompilation(outcome);
 }
 
 static bool cut_short(Search *search) {
@@ -485,6 +486,8 @@ static bool find_cause(Search *search) {
     Verdict before = outcome->verdict;
     search->tracing =
         search->setup->traces && reduction_may_find_cause(search->setup->sandbox, outcome);
+    if (search->setup->sandbox->target->backend->slow) // a lone call is its own cause
+        search->tracing &= program_operator_count(&search->failure->subject.program) > 1;
     if (search->tracing)
         take_steps(search, 1U << STEP_STRUCTURE);
     search->tracing = false; // other data or another dtype may wake another bug

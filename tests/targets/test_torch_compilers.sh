@@ -45,6 +45,17 @@ test_the_culprit_is_an_aten_operator_unless_the_message_tells() {
     culprit_is "$conformance/flip.rank0.json.gz" tvm null
 }
 
+# TVM's quotient of integers is an integer, which the cast turns into a wrong value.
+test_a_wrong_result_is_traced_to_its_cause_on_a_slow_backend() {
+    write_case halved.json '[1]' 'return (x / 2).double()'
+    ew 1 fuzz -b tvm --inputs-of halved.json --cases 1 --seed 1 --no-settings --no-reduce -o night
+    for file in night/pending/*; do
+        jq 'del(.pending.keeps_program)' "$file" >freed.json && mv freed.json "$file"
+    done
+    ew 1 triage night --json
+    json '[.findings[].verdict] == ["wrong-dtype"]'
+}
+
 test_the_recorded_bugs_of_tvm() {
     known_bugs_stand tvm
 }
