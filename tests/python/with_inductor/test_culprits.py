@@ -9,6 +9,7 @@ from edgewise_workers.compilers import inductor_trials
 from edgewise_workers.localize.culprit import Localization
 from edgewise_workers.runtime.protocol import Case
 from inductor_samples import case_of, ramp, started
+from samples import blame
 from test_rewrites import handling_negation
 from torch._inductor import decomposition, lowering
 from torch._inductor.codegen.cpp import CppVecOverrides
@@ -55,6 +56,18 @@ class Culprits(unittest.TestCase):
     def test_a_lowering_with_the_switch_that_it_needs(self) -> None:
         with mock.patch.object(CppVecOverrides, "neg", staticmethod(lambda x: f"{x}.abs()")):
             self.assertEqual(culprit_of(NEGATION), "the lowering of aten.neg (with vectorization)")
+
+    def test_a_lowering_has_the_cause_of_as_strided_only_if_it_feeds_that(self) -> None:
+        target = started("inductor")
+        for body, is_fed in (
+            ("return (-x).as_strided((2,), (3,))", True),
+            ("return -x.as_strided((2,), (3,))", False),
+        ):
+            case = case_of(body, x=ramp(20) + 3)
+            with lowering_negation_as(lowering.lowerings[aten.abs.default]):
+                culprit, cause = blame(target.module.culprit, target, case, "wrong-value")
+            self.assertIn("aten.neg", culprit)
+            self.assertEqual("as_strided" in (cause or ""), is_fed)
 
     def test_a_crash_is_blamed_on_the_lowering_that_was_last_let_in(self) -> None:
         suspects: list[str | None] = []

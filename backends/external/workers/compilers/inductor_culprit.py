@@ -24,6 +24,11 @@ VAGUE_ERROR = (
 NAMING_ERROR = r"\b(aten|prims)\.\w|^CppCompileError"
 # They only store what was computed before them, so many faults end there.
 STORES = ("aten.clone", "aten.copy", "aten.copy_", "prims.convert_element_type")
+# These care where their operands lie in memory, so any lowering before them may show their fault.
+CAUSES_BEHIND = {
+    "aten.as_strided": "as_strided reads a result that is laid out otherwise than in eager PyTorch",
+    "aten._foreach_*_": "an operator on lists reads what it has already written",
+}
 
 
 def is_worth_searching(localization: Localization) -> bool:
@@ -57,6 +62,14 @@ def lowering_name(operator: str, switch: Part | None = None) -> str:
     return "the lowering of " + culprit_name(operator, f"with {switch.name}" if switch else "")
 
 
+def explain_by_later(localization: Localization, later: Sequence[Part]) -> None:
+    """Only a call in the program counts, since tracing writes other views as as_strided too."""
+    for operator in (culprit_name(part.name, "") for part in later):
+        call = operator.removeprefix("aten.").replace("*", r"\w+") + r"(\.\w+)?\("
+        if operator in CAUSES_BEHIND and re.search(call, localization.case.source):
+            localization.explain(CAUSES_BEHIND[operator])
+
+
 def faulty_lowering(trials: Trials, lowerings: Sequence[Part]) -> str | None:
     """A switch alone would give one name to many bugs, so it only adds to the operator."""
     part = first_cure(trials, lowerings)
@@ -65,7 +78,10 @@ def faulty_lowering(trials: Trials, lowerings: Sequence[Part]) -> str | None:
     switches = list(SWITCHES)
     matters = trials.effect_of(switches) is not Effect.NONE
     name = lowering_name(part.name, first_cure(trials, switches) if matters else None)
-    if needy := first_broken(trials, lowerings[: lowerings.index(part)]):
+    later = lowerings[: lowerings.index(part)]
+    if trials.localization.verdict == "wrong-value":
+        explain_by_later(trials.localization, later)
+    if needy := first_broken(trials, later):
         return f"{name} before {culprit_name(needy.name, '')}"
     earlier = [each for each in lowerings[lowerings.index(part) :] if each.name not in STORES]
     source = first_cure(trials, earlier[::-1]) if part.name in STORES else None
@@ -88,7 +104,12 @@ def faulty_part(trials: Trials) -> str | None:
     if effect is not Effect.NONE and (name := faulty_lowering(trials, lowerings)):
         return name
     part = first_cure(trials, rewrites, lowerings if effect is Effect.NONE else ())
-    return rewrite_name(part, fired[part]) if part else None
+    if not part:
+        return None
+    loses_nan = re.search(r"expected nan, got -?\d", trials.localization.message)
+    if loses_nan and re.fullmatch(r"mkldnn_fusion\.\w+\+(relu|hardtanh)", part.name):
+        trials.localization.explain("an activation that oneDNN fuses loses NaN")
+    return rewrite_name(part, fired[part])
 
 
 def await_crash(trials: Trials) -> None:

@@ -67,16 +67,6 @@ def trivial_model(node: str = "Neg(x)") -> Any:
     )
 
 
-CAUSES = (
-    (
-        "is not a graph input, initializer, or output of a previous|Failed to find node output",
-        "a value that is still used is gone",
-    ),
-    # A kernel that constant folding runs fails at compile time.
-    (r".*\b(\w+\.(?:cc|h):.*)", r"\1"),
-)
-
-
 def gist(text: str) -> str | None:
     """The failing operator and the reason, without the status code, names and C++ signature."""
     if "[ONNXRuntimeError]" not in text:

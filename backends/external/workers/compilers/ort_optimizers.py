@@ -9,7 +9,8 @@ from typing import Any
 from ..localize.causes import cause_of
 from ..localize.culprit import Localization
 from ..localize.symptoms import Symptom, difference
-from .ort_common import CAUSES, TUNING, call, gist, open_session, provider_for
+from .causes import ONNXRUNTIME
+from .ort_common import TUNING, call, gist, open_session, provider_for
 from .ort_log import transformers
 
 # These clear the way for the others, so they are suspected first.
@@ -61,7 +62,7 @@ def behaviour(
         return [call(session, inputs) for inputs in runs]
     except Exception as error:
         message = gist(str(error)) or str(error)
-        return cause_of("error", message, CAUSES) or message
+        return cause_of("error", message, ONNXRUNTIME) or message
 
 
 def same_array(a: Any, b: Any) -> bool:

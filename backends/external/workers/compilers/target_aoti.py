@@ -15,6 +15,7 @@ from ..localize.culprit import Localization
 from ..reproducer.calls import Calls, Program
 from . import (
     aoti_batch,
+    causes,
     inductor_common,
     inductor_culprit,
     inductor_rewrites,
@@ -36,12 +37,7 @@ WARM_UP = aoti_batch.warm_up
 
 
 gist = inductor_common.gist
-CAUSES = (
-    (
-        r"input_handles\[\d+\]: (unmatched dim value|dim value is too)",
-        "the compiled program takes fewer sizes than the exported one",
-    ),
-)
+CAUSES = causes.AOTI
 list_rewrites = inductor_rewrites.list_rewrites
 
 

@@ -11,7 +11,14 @@ import torch._inductor.config
 from ..frontends.tensors import release
 from ..localize.culprit import Localization
 from ..reproducer.calls import Calls, Program
-from . import inductor_batch, inductor_common, inductor_culprit, inductor_rewrites, inductor_warm_up
+from . import (
+    causes,
+    inductor_batch,
+    inductor_common,
+    inductor_culprit,
+    inductor_rewrites,
+    inductor_warm_up,
+)
 from .torch_settings import GRAD, SWITCH, THREADS, quote_settings, with_threads, without_grad
 
 TAKES = "dynamo"
@@ -44,6 +51,7 @@ CAPTURES = ("capture_scalar_outputs", "capture_dynamic_output_shape_ops") * (
 
 
 gist = inductor_common.gist
+CAUSES = causes.INDUCTOR
 list_rewrites = inductor_rewrites.list_rewrites
 
 

@@ -22,7 +22,7 @@ from ..hooks import observe, phase
 from ..localize.culprit import Localization
 from ..localize.culprit_fx import isolate
 from ..reproducer.calls import Calls, Program
-from . import litert_limits, litert_rewrites
+from . import causes, litert_limits, litert_rewrites
 from .litert_rewrites import report_operators
 
 tqdm.tqdm.monitor_interval = 0  # an export would start its thread, and then no worker is forked
@@ -34,10 +34,7 @@ HOST_DEFAULTS = {"export_dims": "fixed"}
 RESOLVERS = {"builtin": "BUILTIN_WITHOUT_DEFAULT_DELEGATES", "reference": "BUILTIN_REF"}
 OPTIONS = {"kernels": ("xnnpack", *RESOLVERS)}
 VARIED_OPTIONS = (("kernels", "builtin", 25), ("kernels", "reference", 5))
-CAUSES = (
-    # Kernels clamp to the range of their fused activation, even where they have none.
-    (r"expected -?inf, got -?3\.4028235e\+38", "an infinity is clamped"),
-)
+CAUSES = causes.LITERT
 LIMITS = litert_limits.LIMITS
 
 

@@ -10,7 +10,7 @@ from ..hooks import fell_back
 from ..localize.culprit import Localization
 from ..localize.culprit_onnx import isolate
 from ..reproducer.calls import Calls, Program
-from . import ort_common, ort_limits, ort_providers, ort_rewrites
+from . import causes, ort_common, ort_limits, ort_providers, ort_rewrites
 from .ort_calls import quote_session
 from .ort_common import call, open_session, provider_for
 from .ort_optimizers import faulty_optimizer
@@ -31,7 +31,7 @@ LIMITS = ort_limits.limits(lambda model: model)
 
 start = ort_providers.start
 gist = ort_common.gist
-CAUSES = ort_common.CAUSES
+CAUSES = causes.ONNXRUNTIME
 
 
 def version() -> str:

@@ -19,7 +19,7 @@ from ..localize.culprit import Localization  # noqa: E402
 from ..localize.culprit_onnx import isolate  # noqa: E402
 from ..reproducer.calls import Calls, Program  # noqa: E402
 from ..runtime.limits import Attempt, Limit  # noqa: E402
-from . import openvino_rewrites  # noqa: E402
+from . import causes, openvino_rewrites  # noqa: E402
 from .openvino_rewrites import report_nodes, watch_passes  # noqa: E402
 
 TAKES = "onnx"
@@ -63,10 +63,7 @@ def has_dynamic_weights(match: re.Match[str], attempt: Attempt) -> bool:
 
 # Its CPU plug-in computes in float32 for whatever operator.
 HAS_ONE_INTEGER_KERNEL = True
-CAUSES = (
-    (r"(\w+)\] END: .*CALLBACK HAS THROWN: (Check '[^']*')?", r"the pass \1 raises: \2"),
-    (r"node +Check 'input_shape\[j\] == 1'", "the operands of a kernel do not broadcast"),
-)
+CAUSES = causes.OPENVINO
 LIMITS = (
     Limit(
         r"(?s)\w+: .*\nSummary:\n-- No conversion rule found for operations: ([^\n]+)"

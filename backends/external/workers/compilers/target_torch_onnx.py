@@ -21,6 +21,7 @@ from ..localize.culprit_fx import isolate
 from ..reproducer.calls import Calls, Program
 from ..runtime.protocol import TargetError
 from . import (
+    causes,
     ort_common,
     ort_limits,
     ort_providers,
@@ -42,7 +43,7 @@ REGISTRATION = "torch.onnx._internal.exporter._registration"
 
 
 gist = ort_common.gist
-CAUSES = ort_common.CAUSES
+CAUSES = causes.TORCH_ONNX
 
 
 def start(level: str, device: str, **_: str) -> str | None:

@@ -16,7 +16,7 @@ from ..localize.culprit import Localization
 from ..localize.culprit_fx import isolate
 from ..reproducer.calls import Calls, Program
 from ..runtime.limits import Attempt, Limit
-from . import tvm_common, tvm_limits, tvm_rewrites
+from . import causes, tvm_common, tvm_limits, tvm_rewrites
 from .tvm_common import build, call, quote_build
 
 TAKES = "export"
@@ -27,7 +27,7 @@ VARIED_OPTIONS = tvm_common.VARIED_OPTIONS
 
 start = tvm_common.start
 gist = tvm_common.gist
-CAUSES = tvm_common.CAUSES
+CAUSES = causes.TVM
 list_rewrites = tvm_rewrites.list_rewrites
 
 

@@ -16,7 +16,7 @@ from ..localize.culprit import Localization
 from ..localize.culprit_onnx import isolate
 from ..reproducer.calls import Calls, Program
 from ..runtime.limits import Attempt, Limit
-from . import tvm_common, tvm_limits, tvm_rewrites
+from . import causes, tvm_common, tvm_limits, tvm_rewrites
 from .tvm_common import build, call, quote_build
 
 TAKES = "onnx"
@@ -26,7 +26,7 @@ VARIED_OPTIONS = tvm_common.VARIED_OPTIONS
 
 start = tvm_common.start
 gist = tvm_common.gist
-CAUSES = tvm_common.CAUSES
+CAUSES = causes.TVM
 
 
 def list_rewrites() -> dict[str, dict[str, str]]:

@@ -30,21 +30,6 @@ VARIED_OPTIONS = [
 ]
 # TVM compiles CUDA with --use_fast_math, and only its path through nvcc can do without.
 WITHOUT_FAST_MATH = {"TVM_CUDA_COMPILE_MODE": "nvcc", "TVM_CUDA_NVCC_NO_FAST_MATH": "1"}
-CAUSES = (
-    (r"Invalid SLayout:can't find \w+ in source layout", "a layout lacks an axis"),
-    (r"Cannot decide m(?:in|ax)_value for type(\S+)", r"\1 has no least or greatest value"),
-    (r"PrimExpr .* has not been computed", "a size has not been computed"),
-    (r"Data type (\S+) not supported for (?:isnan|finiteness)", r"\1 cannot be tested for NaN"),
-    (r"InternalError: Invalid layout ", "a negative axis makes an invalid layout"),
-    (r"unknown intrinsic tirx\.", "a function has no code for its dtype"),
-    (r"Cannot broadcast index shapes", "index_put cannot broadcast its indices"),
-    (r"Mismatched type on argument .*Array<int>", "an attribute must be a constant"),
-    (r"int\(\) argument must be .* not '(?:Var|Node)'", "the importer takes a size for a constant"),
-    (r"broadcast_to expects the input tensor shape", "a shape cannot be broadcast"),
-    (r"_norm: only support float32 and float16", "a norm has no code for its dtype"),
-    (r"Mismatched \w+\.strides on argument", "a kernel refuses the strides of its operand"),
-    (r"negative value -inf|infinity to BigInt", "an infinite limit is cast to an integer"),
-)
 
 
 def start(device: str, **_: str) -> str | None:

@@ -1,0 +1,60 @@
+"""The messages that tell of one fault in each compiler: see `localize/causes.py`."""
+
+INDUCTOR = (
+    # A method, a function and an operator of one name share their code.
+    (r"TorchRuntimeError: (?:<(?:built-in )?\w+ )?(\w+)[^:]*: (.*)", r"tracing \1: \2"),
+    (r"itensor_view_from_dense expects", "oneDNN is given a dtype that it lacks"),
+    (r"unexpected type for is_dynamic .*Constant", "an operator on lists is given a constant"),
+    (r"no match for .operator.*\(operand types are \S*VecMask", "bools have no vector arithmetic"),
+)
+AOTI = (
+    *INDUCTOR,
+    (
+        r"input_handles\[\d+\]: (unmatched dim value|dim value is too)",
+        "the compiled program takes fewer sizes than the exported one",
+    ),
+)
+ONNXRUNTIME = (
+    (
+        "is not a graph input, initializer, or output of a previous|Failed to find node output",
+        "a value that is still used is gone",
+    ),
+    # A kernel that constant folding runs fails at compile time.
+    (r".*\b(\w+\.(?:cc|h):.*)", r"\1"),
+)
+FORBIDDEN = r"Type 'tensor\({}\)' of input parameter .*is invalid"
+TORCH_ONNX = (
+    (FORBIDDEN.format("bfloat16"), "a node gets a half type that its opset lacks"),
+    (FORBIDDEN.format("bool"), "a node gets truth values where ONNX forbids them"),
+    (FORBIDDEN.format(r"u?int\d+"), "a node gets integers of a type that ONNX forbids"),
+    (
+        r"Input rank was 0|Expected range \[0, 0\)|not in valid range \[-0,-1\]",
+        "a scalar is given an axis",
+    ),
+    (r"argument must be .* not 'SymbolicTensor'", "a symbolic number is taken for a constant"),
+    (r"Cannot find a compatible OpOverload", "type promotion finds no overload"),
+    *ONNXRUNTIME,
+)
+OPENVINO = (
+    (r"(\w+)\] END: .*CALLBACK HAS THROWN: (Check '[^']*')?", r"the pass \1 raises: \2"),
+    (r"node +Check 'input_shape\[j\] == 1'", "the operands of a kernel do not broadcast"),
+)
+LITERT = (
+    # Kernels clamp to the range of their fused activation, even where they have none.
+    (r"expected -?inf, got -?3\.4028235e\+38", "an infinity is clamped"),
+)
+TVM = (
+    (r"Invalid SLayout:can't find \w+ in source layout", "a layout lacks an axis"),
+    (r"Cannot decide m(?:in|ax)_value for type(\S+)", r"\1 has no least or greatest value"),
+    (r"PrimExpr .* has not been computed", "a size has not been computed"),
+    (r"Data type (\S+) not supported for (?:isnan|finiteness)", r"\1 cannot be tested for NaN"),
+    (r"InternalError: Invalid layout ", "a negative axis makes an invalid layout"),
+    (r"unknown intrinsic tirx\.", "a function has no code for its dtype"),
+    (r"Cannot broadcast index shapes", "index_put cannot broadcast its indices"),
+    (r"Mismatched type on argument .*Array<int>", "an attribute must be a constant"),
+    (r"int\(\) argument must be .* not '(?:Var|Node)'", "the importer takes a size for a constant"),
+    (r"broadcast_to expects the input tensor shape", "a shape cannot be broadcast"),
+    (r"_norm: only support float32 and float16", "a norm has no code for its dtype"),
+    (r"Mismatched \w+\.strides on argument", "a kernel refuses the strides of its operand"),
+    (r"negative value -inf|infinity to BigInt", "an infinite limit is cast to an integer"),
+)

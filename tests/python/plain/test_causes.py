@@ -1,0 +1,54 @@
+"""The compilers' own messages: those of one fault get one cause, and their neighbours none."""
+
+import unittest
+
+from edgewise_workers.compilers import causes
+from edgewise_workers.localize.causes import cause_of
+
+INVALID = "InvalidGraph: Type Error: Type 'tensor({})' of input parameter of operator ({}) in node is invalid."  # noqa: E501
+THROWN = "RuntimeError: [{}] END: node: opset3::Broadcast {} CALLBACK HAS THROWN: Check 'a == b'"
+PREDICATE = "TorchRuntimeError: {}: RuntimeError('expected predicate to be bool, got torch.uint8')"
+NO_MATCH = "CppCompileError: no match for 'operator{}' (operand types are 'at::vec::{}<...>')"
+
+
+class Tables(unittest.TestCase):
+    def check(self, table, groups, others):
+        found = [{cause_of("error", message, table) for message in group} for group in groups]
+        self.assertEqual([len(each - {None}) for each in found], [1] * len(groups), found)
+        self.assertEqual(len(set().union(*found)), len(groups), found)
+        self.assertEqual([cause_of("error", each, table) for each in others], [None] * len(others))
+
+    def test_inductor(self):
+        spellings = ("where", "<built-in method where of type object at 0x7f>")
+        groups = (
+            [PREDICATE.format(each) for each in spellings],
+            [PREDICATE.format("<built-in function getitem>")],
+            [NO_MATCH.format(each, "VecMask") for each in "+-"],
+            [f"itensor_view_from_dense expects float input{each}" for each in ("Int", "Double")],
+        )
+        self.check(causes.INDUCTOR, groups, [NO_MATCH.format("+", "Vectorized")])
+
+    def test_torch_onnx(self):
+        groups = (
+            [INVALID.format("bfloat16", "Cos"), INVALID.format("bfloat16", "Mish")],
+            [INVALID.format("int64", "Erf"), INVALID.format("uint8", "Neg")],
+            [INVALID.format("bool", "Add")],
+            ["axis must be in [-rank, rank-1]. Input rank was 0", "-1. Expected range [0, 0)"],
+        )
+        others = [INVALID.format("float", "Add"), "must be in [-rank, rank-1]. Input rank was 2"]
+        self.check(causes.TORCH_ONNX, groups, others)
+
+    def test_openvino(self):
+        groups = (
+            [THROWN.format("ConvertBroadcast3", each) for each in ("y (x:f32)", "v2 (c:u8)")],
+            [THROWN.format("PullReshapeThroughReduce", "y")],
+        )
+        self.check(causes.OPENVINO, groups, ["RuntimeError: Default output not supported"])
+
+    def test_tvm(self):
+        groups = (
+            [f"InternalError: Invalid layout {each}" for each in (">@?", "?AC")],
+            [f"InternalError: unknown intrinsic tirx.{each}" for each in ("acos", "cosh")],
+            ["cannot make uint from negative value -inf", "Cannot convert infinity to BigInt"],
+        )
+        self.check(causes.TVM, groups, ["InternalError: cannot make uint from negative value -3"])
