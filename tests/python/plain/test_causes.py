@@ -34,6 +34,7 @@ class Tables(unittest.TestCase):
             [INVALID.format("int64", "Erf"), INVALID.format("uint8", "Neg")],
             [INVALID.format("bool", "Add")],
             ["axis must be in [-rank, rank-1]. Input rank was 0", "-1. Expected range [0, 0)"],
+            ["TypeError: int() takes no 'SymbolicTensor'", "TypeError: <class 'a.SymbolicTensor'>"],
         )
         others = [INVALID.format("float", "Add"), "must be in [-rank, rank-1]. Input rank was 2"]
         self.check(causes.TORCH_ONNX, groups, others)

@@ -31,7 +31,7 @@ TORCH_ONNX = (
         r"Input rank was 0|Expected range \[0, 0\)|not in valid range \[-0,-1\]",
         "a scalar is given an axis",
     ),
-    (r"argument must be .* not 'SymbolicTensor'", "a symbolic number is taken for a constant"),
+    (r"TypeError: .*\bSymbolicTensor'", "a symbolic number is taken for a constant"),
     (r"Cannot find a compatible OpOverload", "type promotion finds no overload"),
     *ONNXRUNTIME,
 )
