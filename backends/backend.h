@@ -125,6 +125,9 @@ typedef struct {
     // Optional: whether it passes a run's aliases on to a compiler that has to cope with them. Any
     // other backend never sees one: see aliases_inlined.
     bool (*takes_aliases)(void *session);
+    // Optional: whether its compiler gets a division with a rounding mode as a plain division and
+    // then a rounding, and so cannot know that the quotient must be correctly rounded.
+    bool (*splits_quotients)(void *session);
     // Optional; it lives as long as the session.
     SearchSpace (*search_space)(void *session);
     // Replaces the session's compiled programs. These two return false through job_fail. The runs

@@ -229,6 +229,7 @@ static Greeting greeting_of(const Backend *backend, void *session) {
     Greeting greeting = {.version = backend->version ? backend->version(session) : NULL,
                          .pack_size = backend->pack_size ? backend->pack_size(session) : 1};
     greeting.takes_aliases = backend->takes_aliases && backend->takes_aliases(session);
+    greeting.splits_quotients = backend->splits_quotients && backend->splits_quotients(session);
     if (backend->search_space)
         greeting.space = backend->search_space(session);
     greeting.layers.lines = backend->layers ? (const char **)backend->layers(session) : NULL;

@@ -7,6 +7,7 @@
 #include "generators/runs/fill_runs.h"
 #include "harness/exec/narrowing.h"
 #include "oracles/narrowing/forgive.h"
+#include "oracles/quotients.h"
 #include "oracles/regrouping.h"
 #include "reports/signature.h"
 
@@ -45,7 +46,7 @@ Case checked_case_conclusive_part(Arena *arena, const CheckedCase *checked) {
 }
 
 // What narrowing explains is taken out of the results, and only sets `forgave`.
-static Difference first_difference(Arena *arena, const CheckedCase *checked, bool narrows,
+static Difference first_difference(Arena *arena, const CheckedCase *checked, const Sandbox *sandbox,
                                    Execution *execution, bool *forgave) {
     const Case *subject = &checked->subject;
     Difference undecided = {VERDICT_PASS};
@@ -55,11 +56,13 @@ static Difference first_difference(Arena *arena, const CheckedCase *checked, boo
         RunResult *result = &execution->results[sent++];
         Difference difference =
             compare_regrouped(arena, subject, &checked->expectation, run, result);
-        if (verdict_is_divergence(difference.verdict) && narrows) {
+        if (verdict_is_divergence(difference.verdict) && sandbox->target->backend->narrows) {
             *result = forgive_narrowing(arena, subject, &checked->expectation, run, result);
             difference = compare_regrouped(arena, subject, &checked->expectation, run, result);
             *forgave = true;
         }
+        if (sandbox->splits_quotients)
+            difference = quotients_excuse(arena, subject, run, result, difference);
         if (verdict_is_divergence(difference.verdict))
             return difference;
         undecided = difference.verdict == VERDICT_PASS ? undecided : difference;
@@ -86,7 +89,7 @@ static Outcome pass_if_conclusive(Arena *arena, const CheckedCase *checked) {
 bool judge_execution(Sandbox *sandbox, Arena *arena, const CheckedCase *checked,
                      Execution *execution, Diagnostic *diagnostic) {
     bool narrows = sandbox->target->backend->narrows, forgave = false;
-    Difference difference = first_difference(arena, checked, narrows, execution, &forgave);
+    Difference difference = first_difference(arena, checked, sandbox, execution, &forgave);
     Outcome *outcome = &execution->outcome;
     if (verdict_is_divergence(difference.verdict) ||
         (difference.verdict != VERDICT_PASS && outcome->verdict == VERDICT_PASS))

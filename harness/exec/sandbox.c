@@ -109,6 +109,7 @@ static void take_greeting(Sandbox *sandbox, const Greeting *greeting) {
                          : target->pack_size            ? target->pack_size
                                                         : greeting->pack_size;
     sandbox->takes_aliases = greeting->takes_aliases;
+    sandbox->splits_quotients = greeting->splits_quotients;
     sandbox->space = greeting->space;
     // A large pack that fails is dear, so it has to be earned.
     if (is_first && !target->pack_size && sandbox->pack_size > 1)

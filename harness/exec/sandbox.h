@@ -17,7 +17,7 @@ typedef struct {
     int layer_count;
     char layers[MOST_LAYERS][32];
     int pack_size; // the most cases to send at once
-    bool takes_aliases;
+    bool takes_aliases, splits_quotients;
     SearchSpace space; // while the child runs
     Arena greeting;    // holds that
 

@@ -74,6 +74,7 @@ Text wire_write_greeting(Arena *arena, const Greeting *greeting) {
     put_lines(&message, &greeting->layers);
     put_int(&message, greeting->pack_size);
     put_int(&message, greeting->takes_aliases);
+    put_int(&message, greeting->splits_quotients);
     put_space(&message, &greeting->space);
     return end_message(message);
 }
@@ -241,6 +242,7 @@ bool wire_read_greeting(Arena *arena, const void *body, size_t length, Greeting 
     greeting->layers = get_lines(&reader);
     greeting->pack_size = (int)get_int(&reader, INT32_MAX);
     greeting->takes_aliases = get_int(&reader, 1);
+    greeting->splits_quotients = get_int(&reader, 1);
     greeting->space = get_space(&reader);
     return is_used_up(&reader);
 }

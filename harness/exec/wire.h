@@ -16,7 +16,7 @@ typedef struct {
     const char *version; // "" for edgewise itself
     Lines layers;
     int pack_size;
-    bool takes_aliases;
+    bool takes_aliases, splits_quotients;
     SearchSpace space;
 } Greeting;
 

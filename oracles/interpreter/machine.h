@@ -126,7 +126,10 @@ struct Machine {
     bool narrows_body;
     struct Sampling *sampling; // NULL, except in an evaluation of the second oracle
     Regrouping *regrouping;    // if set, arithmetic on floats admits the roundings of that
-    struct Tape *tape;         // NULL until a tensor requires a gradient
+    // If set, a division that truncates has the error of a plain one before it does so, and this
+    // counts the results that are then open.
+    int64_t *open_quotients;
+    struct Tape *tape; // NULL until a tensor requires a gradient
 
     // For a generator: keeps an undo log, writes no messages, and also rejects what PyTorch
     // accepts only because it skips a check on empty tensors.

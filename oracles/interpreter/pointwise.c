@@ -72,15 +72,24 @@ static Real floored_division(Machine *machine, OpId op, DType dtype, Real a, Rea
     return real_rounded(dtype, rest);
 }
 
+static Real truncated_quotient(Machine *machine, DType dtype, Real a, Real b) {
+    Real result = real_stepped(machine, real_div_correctly_rounded(dtype, a, b), trunc);
+    if (!machine->open_quotients || !is_finite(result))
+        return result;
+    Real plain = real_div(dtype, a, b);
+    result.low = fmin(result.low, trunc(plain.low));
+    result.high = fmax(result.high, trunc(plain.high));
+    *machine->open_quotients += result.low != result.high;
+    return result;
+}
+
 static Real divided(const Pointwise *how, Real a, Real b) {
     if (how->true_division)
         return real_checked_div(how->machine, how->dtype, a, b);
     if (how->op != OP_REMAINDER)
         check_divisor(how->machine, a, b);
-    Real result =
-        how->op == OP_DIV
-            ? real_stepped(how->machine, real_div_correctly_rounded(how->dtype, a, b), trunc)
-            : floored_division(how->machine, how->op, how->dtype, a, b);
+    Real result = how->op == OP_DIV ? truncated_quotient(how->machine, how->dtype, a, b)
+                                    : floored_division(how->machine, how->op, how->dtype, a, b);
     result.loose_sign = true;
     return real_rounded(how->dtype, result);
 }
