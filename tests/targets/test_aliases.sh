@@ -31,6 +31,11 @@ test_pytorch_is_handed_the_aliases() {
     has exported/repro.py '= x0[...]'
 }
 
+test_a_function_that_is_reused_for_other_aliases_is_one_cause() {
+    ew 0 reduce "$root/corpus/findings/inductor.alias-after-distinct-inputs.json" -b inductor -o reduced.json --json
+    json '.cause == "a compiled function is reused for inputs with other aliases"'
+}
+
 test_a_worker_that_does_not_ask_for_aliases_is_not_blamed() {
     write_copier False
     ew 0 replay "$aliased" -b ./mine.py "${python[@]}" --json

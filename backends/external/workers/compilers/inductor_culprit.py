@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ..localize.culprit import Localization
 from ..localize.symptoms import culprit_name
@@ -120,6 +121,16 @@ def await_crash(trials: Trials) -> None:
         trials.attempt(lowerings[at + 1 :], lowering_name(part.name))
 
 
+def ignores_new_aliases(trials: Trials) -> bool:
+    """Whether a run with aliases is right once it is compiled for itself."""
+    localization, case = trials.localization, trials.localization.case
+    aliases = [case.aliases(run) for run in range(len(case.runs))]
+    if all(each == aliases[0] for each in aliases):
+        return False
+    alone = (replace(localization, case=replace(case, runs=[run])) for run in case.runs)
+    return all(Trials(each, trials.target).attempt(()) == 0 for each in alone)
+
+
 def jit_path(target: Target) -> tuple[Target, Target]:
     return target, target_like(target.module, {**target.options, "backend": "aot_eager"})
 
@@ -134,6 +145,9 @@ def search(localization: Localization, paths: Sequence[tuple[Target, Target]]) -
             await_crash(trials)
             break
         if trials.reproduce():
-            is_inductors = trials.judge(before.attempt(())) is not Effect.NONE
-            return faulty_part(trials) if is_inductors else None
+            if trials.judge(before.attempt(())) is not Effect.NONE:
+                return faulty_part(trials)
+            if localization.verdict != "error" and ignores_new_aliases(before):
+                localization.explain("a compiled function is reused for inputs with other aliases")
+            break
     return None
