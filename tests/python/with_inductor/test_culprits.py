@@ -6,6 +6,11 @@ from unittest import mock
 
 import torch
 from edgewise_workers.compilers import inductor_trials
+from edgewise_workers.compilers.inductor_causes import (
+    has_call,
+    is_softmax_along_other_axis,
+    narrows_integers,
+)
 from edgewise_workers.localize.culprit import Localization
 from edgewise_workers.runtime.protocol import Case
 from inductor_samples import case_of, ramp, started
@@ -68,6 +73,17 @@ class Culprits(unittest.TestCase):
                 culprit, cause = blame(target.module.culprit, target, case, "wrong-value")
             self.assertIn("aten.neg", culprit)
             self.assertEqual("as_strided" in (cause or ""), is_fed)
+
+    def test_what_eager_pytorch_runs_tells_of_a_cause(self) -> None:
+        for body, test, holds in (
+            ("return x.long().to(torch.uint8)", narrows_integers, True),
+            ("return x.long().to(torch.int8)", narrows_integers, False),
+            ("return x.softmax(0)", is_softmax_along_other_axis, True),
+            ("return x.softmax(1)", is_softmax_along_other_axis, False),
+        ):
+            target = started("inductor")
+            case = Localization(target, case_of(body, x=ramp(2, 3)), "wrong-value", "")
+            self.assertEqual(has_call(inductor_trials.Trials(case, target), test), holds, body)
 
     def test_a_crash_is_blamed_on_the_lowering_that_was_last_let_in(self) -> None:
         suspects: list[str | None] = []

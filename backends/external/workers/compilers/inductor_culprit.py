@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from ..localize.culprit import Localization
 from ..localize.symptoms import culprit_name
 from ..runtime.target import Target
+from .inductor_causes import cause_in_lowering, cause_in_rewrite, cause_in_tracing
 from .inductor_trials import SWITCHES, Effect, Trials, target_like
 from .inductor_watch import EVERY_LOWERING, Part
 
@@ -25,11 +25,6 @@ VAGUE_ERROR = (
 NAMING_ERROR = r"\b(aten|prims)\.\w|^CppCompileError"
 # They only store what was computed before them, so many faults end there.
 STORES = ("aten.clone", "aten.copy", "aten.copy_", "prims.convert_element_type")
-# These care where their operands lie in memory, so any lowering before them may show their fault.
-CAUSES_BEHIND = {
-    "aten.as_strided": "as_strided reads a result that is laid out otherwise than in eager PyTorch",
-    "aten._foreach_*_": "an operator on lists reads what it has already written",
-}
 
 
 def is_worth_searching(localization: Localization) -> bool:
@@ -63,14 +58,6 @@ def lowering_name(operator: str, switch: Part | None = None) -> str:
     return "the lowering of " + culprit_name(operator, f"with {switch.name}" if switch else "")
 
 
-def explain_by_later(localization: Localization, later: Sequence[Part]) -> None:
-    """Only a call in the program counts, since tracing writes other views as as_strided too."""
-    for operator in (culprit_name(part.name, "") for part in later):
-        call = operator.removeprefix("aten.").replace("*", r"\w+") + r"(\.\w+)?\("
-        if operator in CAUSES_BEHIND and re.search(call, localization.case.source):
-            localization.explain(CAUSES_BEHIND[operator])
-
-
 def faulty_lowering(trials: Trials, lowerings: Sequence[Part]) -> str | None:
     """A switch alone would give one name to many bugs, so it only adds to the operator."""
     part = first_cure(trials, lowerings)
@@ -78,10 +65,10 @@ def faulty_lowering(trials: Trials, lowerings: Sequence[Part]) -> str | None:
         return None
     switches = list(SWITCHES)
     matters = trials.effect_of(switches) is not Effect.NONE
-    name = lowering_name(part.name, first_cure(trials, switches) if matters else None)
-    later = lowerings[: lowerings.index(part)]
-    if trials.localization.verdict == "wrong-value":
-        explain_by_later(trials.localization, later)
+    switch = first_cure(trials, switches) if matters else None
+    name, later = lowering_name(part.name, switch), lowerings[: lowerings.index(part)]
+    if cause := cause_in_lowering(trials, switch, later):
+        trials.localization.explain(cause)
     if needy := first_broken(trials, later):
         return f"{name} before {culprit_name(needy.name, '')}"
     earlier = [each for each in lowerings[lowerings.index(part) :] if each.name not in STORES]
@@ -107,9 +94,8 @@ def faulty_part(trials: Trials) -> str | None:
     part = first_cure(trials, rewrites, lowerings if effect is Effect.NONE else ())
     if not part:
         return None
-    loses_nan = re.search(r"expected nan, got -?\d", trials.localization.message)
-    if loses_nan and re.fullmatch(r"mkldnn_fusion\.\w+\+(relu|hardtanh)", part.name):
-        trials.localization.explain("an activation that oneDNN fuses loses NaN")
+    if cause := cause_in_rewrite(trials, part):
+        trials.localization.explain(cause)
     return rewrite_name(part, fired[part])
 
 
@@ -119,16 +105,6 @@ def await_crash(trials: Trials) -> None:
     lowerings = [part for part in trials.fired if part.kind == "lowering"]
     for at, part in enumerate(lowerings[:MOST_TRIALS]):
         trials.attempt(lowerings[at + 1 :], lowering_name(part.name))
-
-
-def ignores_new_aliases(trials: Trials) -> bool:
-    """Whether a run with aliases is right once it is compiled for itself."""
-    localization, case = trials.localization, trials.localization.case
-    aliases = [case.aliases(run) for run in range(len(case.runs))]
-    if all(each == aliases[0] for each in aliases):
-        return False
-    alone = (replace(localization, case=replace(case, runs=[run])) for run in case.runs)
-    return all(Trials(each, trials.target).attempt(()) == 0 for each in alone)
 
 
 def jit_path(target: Target) -> tuple[Target, Target]:
@@ -147,7 +123,7 @@ def search(localization: Localization, paths: Sequence[tuple[Target, Target]]) -
         if trials.reproduce():
             if trials.judge(before.attempt(())) is not Effect.NONE:
                 return faulty_part(trials)
-            if localization.verdict != "error" and ignores_new_aliases(before):
-                localization.explain("a compiled function is reused for inputs with other aliases")
+            if cause := cause_in_tracing(before):
+                localization.explain(cause)
             break
     return None
