@@ -17,8 +17,9 @@ static const char KEY[] = "pending";
 // The first character of a name. An error's message names its finding, and a crash may need minutes
 // of reduction for that.
 enum { RANK_QUICK = '0', RANK_WRONG, RANK_ERROR, RANK_CRASH, RANK_SLOW };
-// Of those that have a finding, and wait for the rest of their reduction.
-enum { RANK_WRONG_FINDING = '8', RANK_FINDING };
+// Of those that have a finding, and wait for the rest of their reduction. A wrong result has had
+// its code reduced by then, and any other failure has not.
+enum { RANK_FINDING = '8', RANK_WRONG_FINDING };
 
 static char rank_of(const Pending *pending) {
     Verdict verdict = pending->outcome.verdict;

@@ -142,6 +142,25 @@ static void a_backlog_leaves_half_of_the_time_to_new_cases(void **state) {
     assert_int_equal(triage_budget_excess(5000, 1900, 3600, 1000), 0);
 }
 
+static void an_announced_error_is_reduced_before_the_data_of_a_wrong_result(void **state) {
+    Folder folder;
+    Diagnostic diagnostic;
+    Lines names;
+    assert_ok(folder_open(&folder, test_path(state, "night"), &diagnostic), &diagnostic);
+    Pending pending = {.subject =
+                           test_case(*state, "{`edgewise`: 1, `inputs`: [], `program`: "
+                                             "[`return torch.ones(1)`], `runs`: [{`inputs`: {}}]}"),
+                       {VERDICT_WRONG_VALUE, .message = "wrong"},
+                       .finding = "0123456789ab"};
+    assert_ok(queue_add(*state, &folder, &pending, false, &diagnostic), &diagnostic);
+    pending.outcome.verdict = VERDICT_ERROR;
+    assert_ok(queue_add(*state, &folder, &pending, false, &diagnostic), &diagnostic);
+    assert_ok(queue_list(*state, &folder, &names, &diagnostic), &diagnostic);
+    folder_close(&folder);
+    assert_int_equal(names.count, 2);
+    assert_string_equal(names.lines[0], pending.name);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(a_hurried_finding_has_the_id_that_its_whole_reduction_gives),
@@ -150,6 +169,7 @@ int main(void) {
         ARENA_TEST(wrong_results_do_not_keep_crashes_and_errors_waiting_for_ever),
         ARENA_TEST(a_long_campaign_works_off_its_queue_before_it_ends),
         ARENA_TEST(a_backlog_leaves_half_of_the_time_to_new_cases),
+        ARENA_TEST(an_announced_error_is_reduced_before_the_data_of_a_wrong_result),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
