@@ -1,6 +1,7 @@
 # The goals that need an outside compiler. The Makefile includes this.
 
-.PHONY: targets-ready test-targets test-targets-all bench hindsight conformance opinfo findings
+.PHONY: targets-ready tested-compilers test-targets test-targets-all bench hindsight conformance \
+        opinfo findings
 
 WORKERS := backends/external/workers
 WORKER_FILES := $(sort $(shell find $(WORKERS) -name '*.py' -o -name '*.txt'))
@@ -13,7 +14,10 @@ $(addprefix $(BUILD)/backends/external/embedded,.o .tidy): \
 $(BUILD)/backends/external/embedded.o: $(WORKER_FILES) $(sort $(dir $(WORKER_FILES)))
 
 OUTSIDE_BACKENDS = $(shell grep '^OUTSIDE' backends/external/outside.def | cut -d'"' -f2)
-TARGET_TESTS := $(wildcard tests/python/test_*.sh tests/targets/test_*.sh) \
+# The longest start first, so that no core is idle at the end.
+LONG_TESTS := $(addprefix tests/targets/test_,torch_compilers.sh onnxruntime.sh inductor_parts.sh)
+TARGET_TESTS := $(LONG_TESTS) \
+                $(filter-out $(LONG_TESTS),$(wildcard tests/python/test_*.sh tests/targets/test_*.sh)) \
                 $(filter $(BUILD)/tests/targets/%,$(TESTS))
 SLOW_TARGET_TESTS := $(wildcard tests/targets/slow_*.sh)
 RUN_TARGET_TESTS = EDGEWISE=$(BUILD)/edgewise TEST_TIMEOUT=3600 scripts/run-tests
@@ -22,8 +26,13 @@ targets-ready:
 	@$(PACKAGES) install build test python targets
 	@$(MAKE) -s $(JOBS) all $(TARGET_TESTS)
 
-test-targets: targets-ready
+tested-compilers:
+	@$(PACKAGES) install build python targets
+	@$(MAKE) -s $(JOBS) all
 	@$(BUILD)/edgewise setup torch-eager inductor onnxruntime tvm triton xla
+
+test-targets: targets-ready
+	@$(MAKE) tested-compilers
 	@$(RUN_TARGET_TESTS) $(TARGET_TESTS)
 
 test-targets-all: targets-ready
