@@ -77,7 +77,8 @@ def build(module: Any, pipeline: str, layout: str, cpu: str, device: str) -> Any
 def call(compiled: Any, inputs: Iterable[Any]) -> list[Any]:
     machine, place = compiled
     returned = machine["main"](*[tvm.runtime.tensor(each, place) for each in inputs])
-    outputs = [returned] if isinstance(returned, tvm.runtime.Tensor) else returned
+    # A result that TVM has made of sizes is a Shape or an int.
+    outputs = returned if isinstance(returned, tvm.ir.Array) else [returned]
     return [each.numpy() if isinstance(each, tvm.runtime.Tensor) else each for each in outputs]
 
 
@@ -114,4 +115,11 @@ def quote_build(
     results = program.results if frontend == "onnx" else program.unpacked
     run = [f'{results} = vm["main"]({tensors})']
     settings = [f"os.environ.update({WITHOUT_FAST_MATH})"] * (device == "cuda")
-    return Calls(lines, run, imports, settings, unwrap=lambda name, _: f"{name}.numpy()")
+    has_sizes = frontend == "onnx" and "Shape" in program.case.source
+
+    def unwrap(name: str, dtype: str) -> str:
+        if has_sizes and dtype == "int64":
+            return f'({name}.numpy() if hasattr({name}, "numpy") else np.array({name}))'
+        return f"{name}.numpy()"
+
+    return Calls(lines, run, imports, settings, unwrap=unwrap)

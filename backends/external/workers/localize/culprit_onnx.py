@@ -66,8 +66,7 @@ class Search(Trials):
                 return bisect.bisect_left(ends, True, hi=at, key=losing.fails_up_to)
         return shown
 
-    def first_failure(self) -> int | None:
-        ends = self.ends()
+    def first_failure(self, ends: list[int]) -> int | None:
         if self.localization.verdict == "crash":  # the first failure may be the worker's last act
             return next(filter(self.fails_up_to, ends), None)
         first = bisect.bisect_left(ends, True, key=self.fails_up_to)
@@ -78,11 +77,10 @@ class Search(Trials):
         whole = self.whole
         part = whole.restricted_to([*whole.feeding(shown), whole.nodes[shown]])
         before = replace(self, whole=part, counts=lambda each: each.is_plainly_wrong)
-        ends = before.ends()[:-1]
-        first = bisect.bisect_left(ends, True, key=before.fails_up_to)
-        if first == len(ends):
+        first = before.first_failure(before.ends()[:-1])
+        if first is None:
             return None
-        node, symptom = part.nodes[ends[first]], before.symptom_in(part.up_to(ends[first]))
+        node, symptom = part.nodes[first], before.symptom_in(part.up_to(first))
         is_cured = replace(self, whole=part).is_cured_by(part.without([node]))
         return (whole.nodes.index(node), symptom) if symptom and is_cured else None
 
@@ -109,7 +107,7 @@ class Search(Trials):
         return f"{self.name(at)} {IN_CONTEXT}"
 
     def culprit(self) -> str | None:
-        at, verdict = self.first_failure(), self.localization.verdict
+        at, verdict = self.first_failure(self.ends()), self.localization.verdict
         if at is None:
             return None
         if verdict == "error":

@@ -149,9 +149,7 @@ def cause_in_integers(trials: Trials, at: int) -> str | None:
     has_one_kernel = trials.localization.target.setting("HAS_ONE_INTEGER_KERNEL", False)
     is_rounded = trials.symptom_in(whole.up_to(at)) == Symptom("digits") or (
         has_one_kernel
-        and (
-            trials.symptom_in(whole.model) == Symptom("digits") or needs_long_integers(trials, node)
-        )
+        and (trials.symptom == Symptom("digits") or needs_long_integers(trials, node))
     )
     kernel = "a reduction" if node.op_type.startswith("Reduce") else node.op_type
     owner = "the compiler" if has_one_kernel else kernel

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from .culprit import Localization
@@ -31,8 +32,13 @@ class Trials:
             return None
         return symptom_of(lambda: self.results_of(model), self.wanted_of(model))
 
+    @cached_property
+    def symptom(self) -> Symptom | None:
+        """That of the whole model."""
+        return self.symptom_in(self.whole.model)
+
     def shows_in(self, model: Any) -> bool:
-        symptom = self.symptom_in(model)
+        symptom = self.symptom if model is self.whole.model else self.symptom_in(model)
         return symptom is not None and self.counts(symptom)
 
     def is_cured_by(self, changed: Any) -> bool:
