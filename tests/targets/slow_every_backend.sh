@@ -70,7 +70,7 @@ test_tvm_onnx_blames_the_node_that_reads_a_shape() {
     jq -n '{edgewise: 1, inputs: ["x: float32[n]", "y: float32[m]"], program: ["return y.expand_as(x)"],
         runs: [[2, 1], [3, 3]] | map(map({shape: [.], data: [range(1; . + 1)]}) |
             {inputs: {x: .[0], y: .[1]}})}' >expand.json
-    ew 1 reduce expand.json -b tvm-onnx -o reduced.json
+    ew 0 reduce expand.json -b tvm-onnx -o reduced.json
     has out "the culprit is Expand"
 }
 
