@@ -8,6 +8,7 @@ from edgewise_workers.localize.causes import cause_of
 INVALID = "InvalidGraph: Type Error: Type 'tensor({})' of input parameter of operator ({}) in node is invalid."  # noqa: E501
 THROWN = "RuntimeError: [{}] END: node: opset3::Broadcast {} CALLBACK HAS THROWN: Check 'a == b'"
 PREDICATE = "TorchRuntimeError: {}: RuntimeError('expected predicate to be bool, got torch.uint8')"
+ILLEGAL = "failed to legalize operation '{}' that was explicitly marked illegal: %0 = {}"
 NO_MATCH = "CppCompileError: no match for 'operator{}' (operand types are 'at::vec::{}<...>')"
 
 
@@ -45,6 +46,26 @@ class Tables(unittest.TestCase):
             [THROWN.format("PullReshapeThroughReduce", "y")],
         )
         self.check(causes.OPENVINO, groups, ["RuntimeError: Default output not supported"])
+
+    def test_litert(self):
+        groups = (
+            [f"expected {each}, got 3.4028235e+38" for each in ("inf", "inf (7e54 to inf)", "nan")],
+            [f"TypeError: {each} does not accept dtype int64" for each in ("erf", "logistic")],
+            [
+                f"_aten_{each}() got an unexpected keyword argument 'alpha'"
+                for each in ("add", "sub")
+            ],
+            ["_aten_mean() got an unexpected keyword argument 'dtype'"],
+        )
+        self.check(causes.LITERT, groups, ["expected 1.0, got 3.4028235e+38"])
+
+    def test_iree(self):
+        groups = (
+            [ILLEGAL.format("math.erf", each) for each in ("(f64) -> f64", "(TYPE) -> TYPE")],
+            [ILLEGAL.format("torch.aten.matmul", "(TYPE) -> TYPE")],
+            [f"undefined symbol: {each}" for each in ("sin", "atan")],
+        )
+        self.check(causes.IREE, groups, ["failed to legalize onnx.Cast"])
 
     def test_tvm(self):
         groups = (

@@ -12,7 +12,7 @@ from samples import blame, onnx_source, own_target, vector_case
 REFUSED = "ValueError: refused (in test_culprits.py: call)"
 
 
-def target_with(kernels, **names):
+def target_with(kernels, refuses=lambda _: False, **names):
     classes = [
         type(name, (OpRun,), {"op_domain": "", "_run": lambda _, *given, f=f: (f(*given),)})
         for name, f in kernels.items()
@@ -22,6 +22,8 @@ def target_with(kernels, **names):
         return evaluator.run(None, inputs)
 
     def compile(model):
+        if refuses({node.op_type for node in model.graph.node}):
+            raise ValueError("refused")
         return onnx.reference.ReferenceEvaluator(model, new_ops=classes)
 
     return own_target("onnx", compile=compile, run=run, **names)
@@ -63,6 +65,11 @@ class Culprits(unittest.TestCase):
     def test_a_wrong_value_is_not_blamed_for_an_error_that_comes_without_it(self):
         kernels = {"Floor": np.ceil, "Exp": refusing(lambda _: True, np.exp)}
         self.assertEqual(blamed(kernels, CHAIN, REFUSED), ("Exp", None))
+
+    def test_nor_for_an_error_of_the_compiler_that_needs_the_same_node(self):
+        failure = REFUSED.replace("call", "compile")
+        found = blamed({"Floor": np.ceil}, CHAIN, failure, refuses={"Floor", "Exp"}.issubset)
+        self.assertEqual(found, ("Exp", None))
 
     def test_nor_for_such_a_wrong_shape(self):
         kernels = {"Floor": np.ceil, "Exp": doubled}

@@ -41,7 +41,18 @@ OPENVINO = (
 )
 LITERT = (
     # Kernels clamp to the range of their fused activation, even where they have none.
-    (r"expected -?inf, got -?3\.4028235e\+38", "an infinity is clamped"),
+    (r"expected (?:-?inf|nan)\b.*, got -?3\.4028235e\+38", "an infinity is clamped"),
+    (r", got 88\.37627\b", "the logarithm of an infinity is finite"),
+    (
+        r"\w+ does not accept dtype|'stablehlo\.\w+' op operand .* float",
+        "an operand is not promoted",
+    ),
+    (r"got an unexpected keyword argument '(\w+)'", r"a lowering lacks the argument \1"),
+    (r"'arith\.constant' op integer return type must be signless", "a constant has a sign"),
+)
+IREE = (
+    (r"failed to legalize operation '([\w.]+)'", r"\1 is not legalized"),
+    (r"undefined symbol: ", "a function of the C library is not linked"),
 )
 TVM = (
     (r"Invalid SLayout:can't find \w+ in source layout", "a layout lacks an axis"),

@@ -19,7 +19,7 @@ from ..hooks import keep, observed, phase
 from ..localize.culprit import Localization
 from ..localize.culprit_onnx import isolate
 from ..reproducer.calls import Calls, Program
-from . import iree_limits, iree_rewrites
+from . import causes, iree_limits, iree_rewrites
 from .iree_rewrites import watch_passes
 
 TAKES = "onnx"
@@ -36,6 +36,7 @@ VARIED_OPTIONS = [
     ("driver", "local-task", 15, "large"),
 ]
 
+CAUSES = causes.IREE
 KEEP_DOUBLES = "--iree-input-demote-f64-to-f32=false"
 # The compiler is a process of its own.
 CRASHES = (r"(?m)^Error code: -\d+$",)

@@ -16,6 +16,7 @@ from .onnx_part import EvaluatedModel
 from .onnx_trials import Trials
 from .symptoms import (
     IN_CONTEXT,
+    STEPS,
     Symptom,
     cause_of_error,
     culprit_name,
@@ -81,6 +82,10 @@ class Search(Trials):
         if first is None:
             return None
         node, symptom = part.nodes[first], before.symptom_in(part.up_to(first))
+        # A compiler works out sizes, but sees no float that is computed from an input.
+        is_float = part.runs[0][node.output[0]].dtype.name in STEPS
+        if symptom == Symptom("value") and is_float and not self.compiles(part.model):
+            return None
         is_cured = replace(self, whole=part).is_cured_by(part.without([node]))
         return (whole.nodes.index(node), symptom) if symptom and is_cured else None
 

@@ -27,7 +27,9 @@ TWINS = (
     ("aten.argmax", "aten.argmin"),
     ("aten.ge", "aten.le"),
     ("aten.gt", "aten.lt"),
+    ("aten.max_pool2d_with_indices", "aten.max_pool3d_with_indices"),
     ("aten.maximum", "aten.minimum"),
+    ("aten.rsub", "aten.sub"),
     ("aten.tril", "aten.triu"),
 )
 
