@@ -494,6 +494,22 @@ static bool find_cause(Search *search) {
     return outcome->verdict != before;
 }
 
+static void simplify_what_is_left(Search *search) {
+    Failure *failure = search->failure;
+    bool may_stay_rough = search->setup->may_stay_rough;
+    find_cause(search);
+    failure->needed = traits_present(search->arena, &failure->subject);
+    failure->needed_calls = program_operator_count(&failure->subject.program);
+    if (may_stay_rough)
+        take_all_steps(search, 1U << STEP_DTYPE);
+    failure->is_rough = may_stay_rough && !has_special_float(search);
+    take_all_steps(search, failure->is_rough ? 1U << STEP_INLINE : ALL_STEPS);
+    // A composite that has been written out since may have hidden the wrong result.
+    if (!verdict_is_wrong_result(failure->outcome.verdict) && find_cause(search))
+        take_all_steps(search, ALL_STEPS);
+    drop_settings(search); // the smaller case may need fewer
+}
+
 void reduction_run(Arena *arena, const Reduction *reduction, Failure *failure) {
     Search search = {arena, reduction, failure, {arena}};
     Diagnostic unused;
@@ -504,17 +520,8 @@ void reduction_run(Arena *arena, const Reduction *reduction, Failure *failure) {
         choose_path(&search);
     drop_settings(&search);
     take_steps(&search, 1U << STEP_STRUCTURE);
-    find_cause(&search);
-    failure->needed = traits_present(arena, &failure->subject);
-    failure->needed_calls = program_operator_count(&failure->subject.program);
-    if (reduction->may_stay_rough)
-        take_all_steps(&search, 1U << STEP_DTYPE);
-    failure->is_rough = reduction->may_stay_rough && !has_special_float(&search);
-    take_all_steps(&search, failure->is_rough ? 1U << STEP_INLINE : ALL_STEPS);
-    // A composite that has been written out since may have hidden the wrong result.
-    if (!verdict_is_wrong_result(failure->outcome.verdict) && find_cause(&search))
-        take_all_steps(&search, ALL_STEPS);
-    drop_settings(&search); // the smaller case may need fewer
+    if (!reduction->only_removes)
+        simplify_what_is_left(&search);
     reduction->sandbox->layer = NULL;
     reduction->sandbox->may_screen = false;
     arena_free(&search.round);

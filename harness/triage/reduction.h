@@ -20,6 +20,7 @@ typedef struct {
     bool may_stay_rough; // it may end once the code and the dtypes are as plain as they get
     Sandbox *baseline;   // NULL, or where no step may fail alike
     bool keeps_program;  // and its inputs' dtypes and ranks
+    bool only_removes;   // it ends once the settings and the code that are not needed have gone
 } Reduction;
 
 typedef struct {

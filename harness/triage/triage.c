@@ -271,13 +271,37 @@ static bool confirm(const TriageJob *job, const CheckedCase *checked, Outcome *o
     return count_repeats(job, checked, outcome, &passes);
 }
 
+// On a slow backend a reduction takes minutes, and a message names its finding without one.
+static bool is_grouped_early(const TriageJob *job, const Outcome *outcome) {
+    return sandbox_of(job)->target->backend->slow && !signature_needs_traits(outcome) &&
+           !job->triage->keeps_symptom && !job->failure->finding;
+}
+
+// A few compiles find the calls that an error needs. Its finding then has a short program from the
+// start, and the search for its culprit has less to look at.
+static void remove_code(const TriageJob *job, CheckedCase *checked, Outcome *outcome) {
+    const Triage *triage = job->triage;
+    Reduction reduction = {sandbox_of(job), .deadline = triage->deadline,
+                           .baseline = triage->baseline,
+                           .keeps_program = job->failure->keeps_program, .only_removes = true};
+    Failure failure = {checked->subject, *outcome};
+    time_log_enter(triage->time, ACTIVITY_REDUCE);
+    reduction_run(job->arena, &reduction, &failure);
+    *checked = checked_of(job->arena, &failure.subject);
+    *outcome = failure.outcome;
+}
+
 // A part that fails by itself has most of the reduction behind it.
 static bool confirm_smallest(const TriageJob *job, const CheckedCase *whole, CheckedCase *smallest,
                              Outcome *outcome) {
     Dedup *dedup = &job->result->dedup;
-    if (dedup->has_part) {
-        *smallest = dedup->part;
-        *outcome = dedup->part_outcome;
+    *smallest = dedup->has_part ? dedup->part : *whole;
+    *outcome = dedup->has_part ? dedup->part_outcome : job->failure->outcome;
+    bool removes = !dedup->has_part && outcome->verdict == VERDICT_ERROR &&
+                   is_grouped_early(job, outcome) && !job->progress->needs_fresh;
+    if (removes)
+        remove_code(job, smallest, outcome);
+    if (dedup->has_part || removes) {
         if (!confirm(job, smallest, outcome))
             return false;
         if (!outcome->flaky)
@@ -301,11 +325,9 @@ static bool take_part_on_trust(const TriageJob *job) {
     return progress->confirmed = true;
 }
 
-// On a slow backend a reduction takes minutes, and a message names its finding without one.
 static bool group_early(const TriageJob *job, const CheckedCase *checked) {
     Outcome outcome = job->progress->outcome;
-    if (!sandbox_of(job)->target->backend->slow || signature_needs_traits(&outcome) ||
-        job->triage->keeps_symptom || job->failure->finding)
+    if (!is_grouped_early(job, &outcome))
         return true;
     return localize_culprit(sandbox_of(job), job->arena, checked, &outcome, NULL,
                             job->diagnostic) &&

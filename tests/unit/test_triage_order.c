@@ -18,8 +18,8 @@ static void *slow_open(const BackendConfig *config, Diagnostic *diagnostic) {
 }
 
 static bool slow_compile(void *session, Job *job) {
-    (void)session, (void)job;
-    return true;
+    (void)session;
+    return !holds(job, OP_FLIP) || job_fail(job, VERDICT_ERROR, "no flip");
 }
 
 // Both cumsum and neg lose the outputs.
@@ -96,6 +96,14 @@ static void without_a_culprit_it_is_reduced_to_the_end(void **state) {
     assert_string_equal(hurried.id, whole.id);
 }
 
+static void an_error_is_announced_with_only_the_code_that_it_needs(void **state) {
+    TriageResult result = triaged(*state, "flip(0).exp()", false);
+    assert_int_equal(result.end, TRIAGE_GROUPED);
+    assert_int_equal(result.outcome.verdict, VERDICT_ERROR);
+    assert_int_equal(program_operator_count(&result.subject.program), 1);
+    assert_int_equal(elements_of(&result), 6);
+}
+
 // masked_fill is wrong, and a sum of its result raises an error, as in the body of nansum.
 static bool fast_run(void *session, Job *job, int run, RunResult *result) {
     bool fills = holds(job, OP_MASKED_FILL);
@@ -165,6 +173,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(a_hurried_finding_has_the_id_that_its_whole_reduction_gives),
         ARENA_TEST(without_a_culprit_it_is_reduced_to_the_end),
+        ARENA_TEST(an_error_is_announced_with_only_the_code_that_it_needs),
         ARENA_TEST(an_error_in_a_composite_is_traced_to_its_wrong_result),
         ARENA_TEST(wrong_results_do_not_keep_crashes_and_errors_waiting_for_ever),
         ARENA_TEST(a_long_campaign_works_off_its_queue_before_it_ends),
