@@ -76,6 +76,11 @@ def difference(got: Any, wanted: Any) -> str | None:
     return None if np.allclose(got, wanted, 2 * step, 0, equal_nan=True) else "rounding"
 
 
+def as_array(got: Any, wanted: Any) -> Any:
+    """A Python number, which a compiler may make of a size, has no dtype that could be wrong."""
+    return np.asarray(got).astype(wanted.dtype) if type(got) in (int, float) else np.asarray(got)
+
+
 def symptom_of(execute: Callable[[], Sequence[Any]], wanted: Sequence[Any]) -> Symptom | None:
     """The gravest. None also where the target lacks the part, which then says nothing."""
     try:
@@ -84,7 +89,8 @@ def symptom_of(execute: Callable[[], Sequence[Any]], wanted: Sequence[Any]) -> S
         return None if error.verdict == "unsupported" else Symptom(error.verdict, str(error))
     if len(got) != len(wanted):
         return Symptom("shape")
-    found = [Symptom(kind) for kind in map(difference, map(np.asarray, got), wanted) if kind]
+    arrays = map(as_array, got, wanted)
+    found = [Symptom(kind) for kind in map(difference, arrays, wanted) if kind]
     return min(found, key=lambda each: DIFFERENCES.index(each.kind), default=None)
 
 
