@@ -251,7 +251,7 @@ Signature signature_make(Arena *arena, const char *backend, bool planted, const 
     const char *narrow = details;
     if ((outcome->culprit || outcome->cause) && !signature_needs_traits(outcome))
         details = with_layer(arena, outcome, describe_message(arena, outcome));
-    else if (outcome->cause && verdict_is_wrong_result(outcome->verdict))
+    else if (outcome->cause)
         details = with_layer(arena, outcome, describe_cause(arena, outcome));
     Signature signature = {.text = arena_printf(arena, "%s%s", start, details),
                            .title = title_make(arena, outcome, traits, settings)};

@@ -263,6 +263,16 @@ static void a_square_may_be_a_product_or_a_power(void **state) {
     assert_false(accepts(&probe, 0, 69730));
 }
 
+static void prelu_may_multiply_a_slope_that_it_does_not_need(void **state) {
+    Vectors data = {{2, 2, 2}, {NAN, INFINITY, 3}};
+    Probe probe = probe_of(*state, DTYPE_FLOAT32, "F.prelu(a[None], b)", data);
+    for (int at = 0; at < 3; at++) {
+        assert_true(tensor_float(wanted(&probe), at) == 2);
+        assert_int_equal(accepts(&probe, at, NAN), at < 2);
+        assert_false(accepts(&probe, at, 3));
+    }
+}
+
 // Either zero would pass, but a report shows this one as expected.
 static void a_floored_quotient_of_infinity_has_the_sign_that_pytorch_gives(void **state) {
     Vectors data = {{1, -1, 0, 1}, {INFINITY, -INFINITY, -INFINITY, -INFINITY}};
@@ -348,6 +358,7 @@ int main(void) {
         ARENA_TEST(a_floored_quotient_of_infinity_has_the_sign_that_pytorch_gives),
         ARENA_TEST(a_lost_or_invented_nan_fails),
         ARENA_TEST(subnormals_may_be_flushed_and_zeros_are_alike),
+        ARENA_TEST(prelu_may_multiply_a_slope_that_it_does_not_need),
         ARENA_TEST(an_uncertain_float_at_a_jump_is_inconclusive),
         ARENA_TEST(sorted_values_pass_in_any_order_that_their_intervals_allow),
     };

@@ -85,6 +85,8 @@ static void a_cause_joins_messages_and_phases(void **state) {
                         "2|cpu|fault in the optimizer A: error: mod by N");
     Outcome wrong = {VERDICT_WRONG_VALUE, .message = "", .cause = "mod by 0"};
     assert_string_equal(text_of(*state, wrong, OP_NEG, 0), "2|cpu|wrong-value: mod by N");
+    Outcome crash = {VERDICT_CRASH, "run", "killed by SIGILL", .cause = "mod by 0"};
+    assert_string_equal(text_of(*state, crash, OP_NEG, 0), "2|cpu|crash: mod by N");
 }
 
 static void the_cause_of_a_wrong_result_counts_instead_of_its_culprit(void **state) {

@@ -30,6 +30,7 @@ static void a_program_is_emitted_as_written(void **state) {
         {"x.flip(1).cumsum(-2).flip(1)", "y0 = CumSum<reverse = 1>(x0, "},
         {"x.flip(2).cumsum(1).flip(1)", "y0 = Slice("},
         {"x.mean(-1)", "y0 = ReduceMean<"},
+        {"x @ x[0, 0]", "y0 = MatMul(x0, "},
         {"x.clamp(0, 3)", "y0 = Clip(x0, "},
         {"F.gelu(x, approximate='tanh')", "y0 = Gelu<approximate = \"tanh\">(x0)"},
         {"F.layer_norm(x, (2,), eps=0.5)", "y0 = LayerNormalization<axis = -1, epsilon = 0.5>(x0"},
@@ -82,6 +83,7 @@ static void a_workaround_comes_with_the_run_that_needs_it(void **state) {
 
 static void a_call_that_its_form_does_not_cover_is_spelled_out(void **state) {
     assert_lacks(plain_model(*state, "float64", "F.layer_norm(x, (2,))"), "LayerNormalization");
+    assert_lacks(plain_model(*state, "float64", "x.norm()"), "ReduceL2");
     assert_lacks(plain_model(*state, "float32", "torch.ops.aten.elu(x, 1, 2)"), "Elu");
     assert_lacks(plain_model(*state, "float32", "F.leaky_relu(x, 1e-60)"), "LeakyRelu");
     assert_lacks(plain_model(*state, "float32", "F.adaptive_avg_pool2d(x[0], 1)"), "Pool");

@@ -1,9 +1,12 @@
 """The compilers' own messages: those of one fault get one cause, and their neighbours none."""
 
 import unittest
+from unittest import mock
 
 from edgewise_workers.compilers import causes
 from edgewise_workers.localize.causes import cause_of
+from edgewise_workers.localize.culprit import Localization, localize
+from samples import own_target
 
 INVALID = "InvalidGraph: Type Error: Type 'tensor({})' of input parameter of operator ({}) in node is invalid."  # noqa: E501
 THROWN = "RuntimeError: [{}] END: node: opset3::Broadcast {} CALLBACK HAS THROWN: Check 'a == b'"
@@ -58,6 +61,42 @@ class Tables(unittest.TestCase):
             ["_aten_mean() got an unexpected keyword argument 'dtype'"],
         )
         self.check(causes.LITERT, groups, ["expected 1.0, got 3.4028235e+38"])
+
+    def test_litert_by_the_types_of_an_illegal_operation(self):
+        def message(name, *types):
+            operands = ", ".join(f"tensor<{each}>" for each in types)
+            text = f'%1 = "tfl.{name}"(%0) : ({operands}) -> tensor<2xi1>'
+            return ILLEGAL.format(f"tfl.{name}", f"\nmarked illegal: {text}")
+
+        groups = (
+            [message("exp", "2xf64"), message("select_v2", "2xi1", "f64", "f64")],
+            [message("less", "i1", "i1"), message("maximum", "2x3xi1", "i1")],
+        )
+        others = [message("less", "2xi64", "i64"), message("select_v2", "2xi1", "i8", "i8")]
+        self.check(causes.LITERT, groups, others)
+
+    def test_coreai(self):
+        fatal = "killed by SIGILL\nLoading\nRuntime/{}.swift:59: Fatal error: {}"
+        groups = (
+            [fatal.format("View", f"too small for shape: {each}") for each in ("[1]", "[2, 3]")],
+            [fatal.format("Broadcast", "Cannot broadcast")],
+            ["TypeError: bad operand type for unary -: 'Node'", "TypeError: 'Node' is no integer"],
+        )
+        self.check(causes.COREAI, groups, ["killed by SIGILL\nLoading", "TypeError: 'list'"])
+
+    def test_a_culprit_and_a_message_together_name_a_cause(self):
+        def cause(culprit, verdict="wrong-value", message="run 1: 1 of 1 elements differ"):
+            tables = {"CAUSES_BY_CULPRIT": causes.TVM_ONNX_BY_CULPRIT}
+            target = own_target("onnx", culprit=lambda _: culprit, **tables)
+            target.is_built_in = True
+            with mock.patch.object(Localization, "explain") as explain:
+                localize(Localization(target, None, verdict, message))
+            return explain.call_args
+
+        self.assertIsNotNone(cause("Gemm (empty)"))
+        self.assertEqual(cause("ReduceSum (empty)"), cause("Gemm (empty)"))
+        self.assertIsNone(cause("Gemm"))
+        self.assertIsNone(cause("Gemm (empty)", "wrong-shape", "run 1: the shape differs"))
 
     def test_iree(self):
         groups = (

@@ -49,6 +49,32 @@ LITERT = (
     ),
     (r"got an unexpected keyword argument '(\w+)'", r"a lowering lacks the argument \1"),
     (r"'arith\.constant' op integer return type must be signless", "a constant has a sign"),
+    (
+        r"(?s)operation 'tfl\.\w+' .*marked illegal: [^\n]*[<x]f64>",
+        "a float64 is left in the model",
+    ),
+    (
+        r"(?s)operation 'tfl\.(?!select)\w+' .*marked illegal: [^\n]* : \(tensor<(\d+x)*i1>",
+        "an operator is given bools",
+    ),
+)
+LITERT_BY_CULPRIT = (
+    (r"(?s)^aten\.(elu|exp|selu|softmax): .*expected nan", "the exponential of NaN is a number"),
+    (r"(?s)^aten\.(amax|clamp|maximum)\b.*expected nan", "an extreme loses NaN"),
+)
+COREAI = (
+    (r"(?s)(\w+\.swift):\d+: Fatal error: ([^\n:]*)", r"\1: \2"),
+    (r"TypeError: .*'Node'|Unsupported value .* sym_size", "a size is taken for a constant"),
+    (r"contains non-decomposed ops", "the table of decompositions leaves an operator"),
+    (r"mismatch in slice shape", "the value of a write to a slice is not broadcast"),
+    (r"IndexError: .*replace_am(ax|in)_default", "an extreme needs an axis"),
+    # The same verifier runs at import and at load.
+    (r"RuntimeError: (broadcast_in_dims op is decreasing|'coreai\.reshape' op 0 is)", r"\1"),
+)
+COREAI_BY_CULPRIT = (
+    (r"^aten\.(add|rsub)\b[^:]*\(with alpha\)", "alpha is ignored"),
+    (r"^aten\.(mean|prod|sum) \(empty\): .*elements differ", "a reduction of nothing is unwritten"),
+    (r"(?s)^aten\.(ceil|floor|trunc): .*expected -?inf, got nan", "an infinity is rounded to NaN"),
 )
 IREE = (
     (r"failed to legalize operation '([\w.]+)'", r"\1 is not legalized"),
@@ -68,4 +94,11 @@ TVM = (
     (r"_norm: only support float32 and float16", "a norm has no code for its dtype"),
     (r"Mismatched \w+\.strides on argument", "a kernel refuses the strides of its operand"),
     (r"negative value -inf|infinity to BigInt", "an infinite limit is cast to an integer"),
+)
+TVM_ONNX_BY_CULPRIT = (
+    (
+        r"^(Einsum|Gemm|MatMul|Reduce\w+) \(empty\): .*elements differ",
+        "a reduction of nothing is unwritten",
+    ),
+    (r"(?s)^ReduceMax\b.*expected -?inf, got -?\d", "an extreme starts from a finite number"),
 )

@@ -22,13 +22,15 @@ from ..hooks import observe, phase
 from ..localize.culprit import Localization
 from ..localize.culprit_fx import isolate
 from ..reproducer.calls import Calls, Program, feeds_text
-from . import coreai_limits, coreai_rewrites
+from . import causes, coreai_limits, coreai_rewrites
 from .coreai_limits import decompose
 from .coreai_rewrites import report_lowerings
 
 TAKES = "export"
 ARRAYS = True
 LIMITS = coreai_limits.LIMITS
+CAUSES = causes.COREAI
+CAUSES_BY_CULPRIT = causes.COREAI_BY_CULPRIT
 
 
 list_rewrites = coreai_rewrites.list_rewrites

@@ -35,6 +35,7 @@ RESOLVERS = {"builtin": "BUILTIN_WITHOUT_DEFAULT_DELEGATES", "reference": "BUILT
 OPTIONS = {"kernels": ("xnnpack", *RESOLVERS)}
 VARIED_OPTIONS = (("kernels", "builtin", 25), ("kernels", "reference", 5))
 CAUSES = causes.LITERT
+CAUSES_BY_CULPRIT = causes.LITERT_BY_CULPRIT
 LIMITS = litert_limits.LIMITS
 
 

@@ -27,6 +27,7 @@ VARIED_OPTIONS = tvm_common.VARIED_OPTIONS
 start = tvm_common.start
 gist = tvm_common.gist
 CAUSES = causes.TVM
+CAUSES_BY_CULPRIT = causes.TVM_ONNX_BY_CULPRIT
 
 
 def list_rewrites() -> dict[str, dict[str, str]]:

@@ -11,9 +11,9 @@ Causes = Sequence[tuple[str, str]]
 
 
 def cause_of(verdict: str, message: str, causes: Causes) -> str | None:
-    """By the first pattern that matches. Only a wrong result is searched past its first line."""
-    text = message if verdict.startswith("wrong-") else message.partition("\n")[0]
+    """By the first pattern that matches. It needs (?s) to see past the first line of an error."""
     for pattern, cause in causes:
-        if match := re.search(pattern, text):
+        is_whole = verdict.startswith("wrong-") or pattern.startswith("(?s)")
+        if match := re.search(pattern, message if is_whole else message.partition("\n")[0]):
             return match.expand(cause)
     return None

@@ -2,7 +2,8 @@
 
 A built-in target may define `culprit(localization) -> str | None`. The name only groups failures
 and never decides a verdict, so the search may trust any second opinion. Nor do its `CAUSES`, which
-say which messages tell of one fault.
+say which messages tell of one fault, or its `CAUSES_BY_CULPRIT`, which are for the text
+"CULPRIT: MESSAGE" of a wrong result.
 """
 
 from __future__ import annotations
@@ -44,7 +45,12 @@ def localize(localization: Localization) -> None:
     if not target.setting("culprit", None):
         return
     try:
-        localization.suspect(target.module.culprit(localization))
+        culprit = target.module.culprit(localization)
     except Exception:
-        localization.suspect(None)
+        culprit = None
         send_text("inquiry.txt", traceback.format_exc())
+    localization.suspect(culprit)
+    if culprit and localization.verdict.startswith("wrong-"):
+        text, causes = f"{culprit}: {localization.message}", target.setting("CAUSES_BY_CULPRIT", ())
+        if cause := cause_of(localization.verdict, text, causes):
+            localization.explain(cause)
