@@ -141,8 +141,12 @@ test_norms_and_log_softmax_may_keep_their_half_type() {
     in_half 4.json "$layer" '[1.5, 0, -0.5]' 0.0546875
     in_half 5.json 'x.log_softmax(0).flip(0)' '[0, 1, 2]' -0.407958984375
     in_half 6.json 'x.log_softmax(0).flip(0)' '[0, 1, 2]' -0.41015625
-    ew 1 replay [1-6].json --json
-    json '[.results[].verdict] == [range(3) | "pass", "wrong-value"]'
+    # The weight and the bias are float32, and the normalized value rounds to -1.
+    layer='F.layer_norm(x, (2,), torch.full((2,), 8.0), torch.full((2,), 8.0))'
+    in_half 7.json "$layer" '[0, 1]' 0
+    in_half 8.json "$layer" '[0, 1]' 0.015625
+    ew 1 replay [1-8].json --json
+    json '[.results[].verdict] == [range(4) | "pass", "wrong-value"]'
 }
 
 # Usage: step_down FILE FROM RESULT

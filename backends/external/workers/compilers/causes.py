@@ -66,7 +66,7 @@ COREAI = (
     (r"(?s)(\w+\.swift):\d+: Fatal error: ([^\n:]*)", r"\1: \2"),
     (r"TypeError: .*'Node'|Unsupported value .* sym_size", "a size is taken for a constant"),
     (r"contains non-decomposed ops", "the table of decompositions leaves an operator"),
-    (r"mismatch in slice shape", "the value of a write to a slice is not broadcast"),
+    (r"mismatch in slice shape", "a write to a slice meets another shape"),
     (r"IndexError: .*replace_am(ax|in)_default", "an extreme needs an axis"),
     # The same verifier runs at import and at load.
     (r"RuntimeError: (broadcast_in_dims op is decreasing|'coreai\.reshape' op 0 is)", r"\1"),
