@@ -88,6 +88,7 @@ TVM = (
     (r"InternalError: Invalid layout ", "a negative axis makes an invalid layout"),
     (r"unknown intrinsic tirx\.", "a function has no code for its dtype"),
     (r"Cannot broadcast index shapes", "index_put cannot broadcast its indices"),
+    (r"Cannot broadcast symbolic dimension", "the importer cannot broadcast a dynamic size"),
     (r"Mismatched type on argument .*Array<int>", "an attribute must be a constant"),
     (r"int\(\) argument must be .* not '(?:Var|Node)'", "the importer takes a size for a constant"),
     (r"broadcast_to expects the input tensor shape", "a shape cannot be broadcast"),
@@ -100,5 +101,5 @@ TVM_ONNX_BY_CULPRIT = (
         r"^(Einsum|Gemm|MatMul|Reduce\w+) \(empty\): .*elements differ",
         "a reduction of nothing is unwritten",
     ),
-    (r"(?s)^ReduceMax\b.*expected -?inf, got -?\d", "an extreme starts from a finite number"),
+    (r"(?s)^(Reduce)?Max\b.*expected -?inf, got -?\d", "an extreme starts from a finite number"),
 )
