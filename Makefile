@@ -136,9 +136,14 @@ lint:
 tidy: $(patsubst %.c,$(BUILD)/%.tidy,$(filter %.c,$(C_FILES)))
 	@:
 
+# In each function. The analyzer would take 225000, and four times as long.
+ANALYZER_STEPS ?= 50000
+# With fewer, it gives up on a caller in these, and reports paths that the caller rules out.
+$(BUILD)/corpus/library/calls.tidy $(BUILD)/harness/triage/pin.tidy: ANALYZER_STEPS = 225000
 $(BUILD)/%.tidy: $(BUILD)/%.o .clang-tidy
 	@echo "TIDY $*.c"
-	@clang-tidy --quiet $*.c -- $(PROJECT_CFLAGS) $(CPPFLAGS) -fno-caret-diagnostics
+	@clang-tidy --quiet $*.c -- $(PROJECT_CFLAGS) $(CPPFLAGS) -fno-caret-diagnostics \
+	    -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS)
 	@touch $@
 
 format:

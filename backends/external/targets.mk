@@ -15,7 +15,7 @@ $(BUILD)/backends/external/embedded.o: $(WORKER_FILES) $(sort $(dir $(WORKER_FIL
 
 OUTSIDE_BACKENDS = $(shell grep '^OUTSIDE' backends/external/outside.def | cut -d'"' -f2)
 # The longest start first, so that no core is idle at the end.
-LONG_TESTS := $(addprefix tests/targets/test_,torch_compilers.sh onnxruntime.sh inductor_parts.sh)
+LONG_TESTS := $(addprefix tests/targets/test_,torch_compilers.sh onnxruntime.sh excuses.sh fallbacks.sh)
 TARGET_TESTS := $(LONG_TESTS) \
                 $(filter-out $(LONG_TESTS),$(wildcard tests/python/test_*.sh tests/targets/test_*.sh)) \
                 $(filter $(BUILD)/tests/targets/%,$(TESTS))
