@@ -18,7 +18,7 @@ static const char KEY[] = "pending";
 // of reduction for that.
 enum { RANK_QUICK = '0', RANK_WRONG, RANK_ERROR, RANK_CRASH, RANK_SLOW };
 // Of those that have a finding, and wait for the rest of their reduction. A wrong result has had
-// its code reduced by then, and any other failure has not.
+// its code and dtypes reduced by then, an error only its code, and a crash nothing.
 enum { RANK_FINDING = '8', RANK_WRONG_FINDING };
 
 static char rank_of(const Pending *pending) {
