@@ -26,13 +26,10 @@ targets-ready:
 	@$(PACKAGES) install build test python targets
 	@$(MAKE) -s $(JOBS) all $(TARGET_TESTS)
 
-tested-compilers:
-	@$(PACKAGES) install build python targets
-	@$(MAKE) -s $(JOBS) all
+tested-compilers: targets-ready
 	@$(BUILD)/edgewise setup torch-eager inductor onnxruntime tvm triton xla
 
-test-targets: targets-ready
-	@$(MAKE) tested-compilers
+test-targets: tested-compilers
 	@$(RUN_TARGET_TESTS) $(TARGET_TESTS)
 
 test-targets-all: targets-ready

@@ -26,11 +26,15 @@ class Faulty(torch.fx.Interpreter):
         return self.kernels.get(target, target)(*args, **kwargs)
 
 
-def blamed(kernels, failure, refuses_pair=False):
+def blamed(kernels, failure, check=lambda _: None, refuses_pair=False):
+    def compile(exported):
+        check(exported.graph)
+        return Faulty(kernels, refuses_pair, exported)
+
     target = own_target(
         "export",
         ARRAYS=True,
-        compile=functools.partial(Faulty, kernels, refuses_pair),
+        compile=compile,
         run=lambda it, given: [each.numpy() for each in it.run(*map(torch.from_numpy, given))],
     )
     case = torch_case("return x0.abs().floor().neg().exp()", 1, [1.5])
@@ -54,3 +58,10 @@ class Culprits(unittest.TestCase):
     def test_a_wrong_value_is_not_blamed_for_an_error_that_comes_without_it(self):
         kernels = {aten.floor.default: torch.ceil}
         self.assertEqual(blamed(kernels, REFUSED, refuses_pair=True), (None, None))
+
+    def test_nor_for_an_error_of_the_compiler_that_needs_the_same_node(self):
+        def check(graph):
+            if {aten.floor.default, aten.exp.default} <= {node.target for node in graph.nodes}:
+                refuse(graph)
+
+        self.assertEqual(blamed({aten.floor.default: torch.ceil}, REFUSED, check), (None, None))

@@ -34,6 +34,7 @@ from .symptoms import (
     dtype_edge,
     explains,
     is_the_failure,
+    may_lead_to,
     size_edge,
     symptom_of,
 )
@@ -183,6 +184,8 @@ class Search:
     def is_cured_by(self, wrong: Suspect, raiser: Suspect) -> bool:
         """Whether the error goes once the one node gets the right result of the other."""
         if wrong.node not in self.after_others(raiser.node).steps[:-1]:
+            return False
+        if not may_lead_to(raiser.symptom, wrong.symptom, arrays_in(self.runs[0][wrong.node])):
             return False
         found = self.attempt(raiser.node, "", self.after_others(raiser.node, wrong.node), True)
         return not found or found.symptom.kind not in ("error", "crash")

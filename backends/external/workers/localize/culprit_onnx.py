@@ -16,13 +16,13 @@ from .onnx_part import EvaluatedModel
 from .onnx_trials import Trials
 from .symptoms import (
     IN_CONTEXT,
-    STEPS,
     Symptom,
     cause_of_error,
     culprit_name,
     dtype_edge,
     explains,
     is_the_failure,
+    may_lead_to,
     size_edge,
 )
 
@@ -82,12 +82,12 @@ class Search(Trials):
         if first is None:
             return None
         node, symptom = part.nodes[first], before.symptom_in(part.up_to(first))
-        # A compiler works out sizes, but sees no float that is computed from an input.
-        is_float = part.runs[0][node.output[0]].dtype.name in STEPS
-        if symptom == Symptom("value") and is_float and not self.compiles(part.model):
+        after = replace(self, whole=part)
+        if not symptom or not after.symptom:
             return None
-        is_cured = replace(self, whole=part).is_cured_by(part.without([node]))
-        return (whole.nodes.index(node), symptom) if symptom and is_cured else None
+        may_be_source = may_lead_to(after.symptom, symptom, [part.runs[0][node.output[0]]])
+        is_cured = may_be_source and after.is_cured_by(part.without([node]))
+        return (whole.nodes.index(node), symptom) if is_cured else None
 
     def culprit_of_error(self, at: int) -> str:
         """The node that raises, unless the error only follows from another's wrong result."""

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from ..runtime.protocol import TargetError
 from .culprit import Localization
 from .onnx_part import EvaluatedModel
 from .symptoms import Symptom, symptom_of
@@ -24,13 +23,6 @@ class Trials:
         compiled = target.compile(model)
         given = [{port.name: run[port.name].copy() for port in ports} for run in self.whole.runs]
         return [each for inputs in given for each in target.run(compiled, inputs)]
-
-    def compiles(self, model: Any) -> bool:
-        try:
-            self.localization.target.compile(model)
-        except TargetError:
-            return False
-        return True
 
     def wanted_of(self, model: Any) -> list[Any]:
         return [run[port.name] for run in self.whole.runs for port in model.graph.output]

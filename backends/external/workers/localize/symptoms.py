@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -40,6 +40,7 @@ class Symptom:
     # "rounding" for those of a float, and "zero" for its sign.
     kind: str
     message: str = ""
+    phase: str = field(default="", compare=False)
 
     @property
     def is_slight(self) -> bool:
@@ -86,7 +87,8 @@ def symptom_of(execute: Callable[[], Sequence[Any]], wanted: Sequence[Any]) -> S
     try:
         got = execute()
     except TargetError as error:
-        return None if error.verdict == "unsupported" else Symptom(error.verdict, str(error))
+        symptom = Symptom(error.verdict, str(error), error.phase)
+        return None if error.verdict == "unsupported" else symptom
     if len(got) != len(wanted):
         return Symptom("shape")
     arrays = map(as_array, got, wanted)
@@ -111,6 +113,12 @@ def explains(symptom: Symptom, localization: Localization) -> bool:
     if symptom.kind == "error":
         return is_the_failure(symptom, localization)
     return localization.verdict == "crash" if symptom.kind == "crash" else not symptom.is_slight
+
+
+def may_lead_to(failure: Symptom, wrong: Symptom, results: Sequence[Any]) -> bool:
+    """A compiler works out sizes, but sees no float that is computed from an input."""
+    are_floats = all(each.dtype.name in STEPS for each in results)
+    return not (failure.phase == "compile" and wrong.kind == "value" and are_floats)
 
 
 def cause_of_error(culprit: str, symptom: Symptom) -> str:

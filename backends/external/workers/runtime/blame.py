@@ -109,4 +109,4 @@ class Blame:
         limit = limit_met(self.limits, texts[-1], self.attempt or Attempt())
         if limit:
             return TargetError("unsupported", f"{limit.title}\n{message}".lstrip())
-        return TargetError("error", message)
+        return TargetError("error", message, self.name)

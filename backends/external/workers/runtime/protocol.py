@@ -105,9 +105,10 @@ class WantedRun:
 class TargetError(Exception):
     """A failure of what is under test. Any other exception is a fault of the worker."""
 
-    def __init__(self, verdict: str, message: str) -> None:
+    def __init__(self, verdict: str, message: str, phase: str = "") -> None:
         super().__init__(message)
         self.verdict = verdict
+        self.phase = phase  # of an error that the target has raised
 
 
 @functools.lru_cache(maxsize=4096)
