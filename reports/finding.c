@@ -10,6 +10,7 @@
 #include "corpus/case/settings.h"
 #include "reports/document.h"
 #include "reports/escape.h"
+#include "reports/title.h"
 
 static const char KEY[] = "finding";
 
@@ -25,8 +26,12 @@ bool finding_is_rough(const Finding *finding) {
 Signature finding_signature(Arena *arena, const Finding *finding, const Case *subject) {
     bool has_traits = finding->reduced || finding_is_rough(finding);
     Traits traits = has_traits ? traits_essential(arena, subject) : (Traits){0};
-    return signature_make(arena, finding->backend, finding->planted != NULL, &finding->outcome,
-                          has_traits ? &traits : NULL, settings_text(arena, &subject->settings));
+    Signature signature =
+        signature_make(arena, finding->backend, finding->planted != NULL, &finding->outcome,
+                       has_traits ? &traits : NULL, settings_text(arena, &subject->settings));
+    if (!has_traits)
+        signature.title = title_before_reduction(arena, &finding->outcome, subject);
+    return signature;
 }
 
 void outcome_write(cJSON *object, const Outcome *outcome) {

@@ -136,3 +136,11 @@ const char *title_make(Arena *arena, const Outcome *outcome, const Traits *trait
         add_message(&title, outcome->message);
     return text_string(&title);
 }
+
+const char *title_before_reduction(Arena *arena, const Outcome *outcome, const Case *subject) {
+    Traits operators = traits_present(arena, subject);
+    operators.edges = 0; // nothing has shown yet which of them the bug needs
+    operators.needs_dtype = false;
+    bool is_short = program_operator_count(&subject->program) <= MOST_OPERATORS;
+    return title_make(arena, outcome, is_short ? &operators : NULL, "");
+}

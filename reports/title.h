@@ -9,5 +9,7 @@
 // then the culprit and the message. `traits` is NULL for a case that has not been reduced.
 const char *title_make(Arena *arena, const Outcome *outcome, const Traits *traits,
                        const char *settings);
+// It names the operators of the case, which must be valid, only if it has room for all of them.
+const char *title_before_reduction(Arena *arena, const Outcome *outcome, const Case *subject);
 
 #endif

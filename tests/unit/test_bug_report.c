@@ -4,6 +4,7 @@
 
 #include "oracles/survey.h"
 #include "reports/bug_report.h"
+#include "reports/finding.h"
 #include "reports/title.h"
 #include "tests/support/cases.h"
 #include "tests/support/testing.h"
@@ -24,6 +25,19 @@ static void a_title_prefers_the_operators_that_say_most(void **state) {
     Outcome outcome = {VERDICT_ERROR, "compile", "ValueError: no\nmore", .culprit = "Tril"};
     assert_string_equal(title_make(*state, &outcome, &traits, ""),
                         "tril, cat and add fail in compile (fault in Tril): ValueError: no");
+}
+
+static const char *title_of_unreduced(Arena *arena, const char *result) {
+    Case subject = test_case_of_two_runs(arena, "int32", result, 0, "");
+    Finding finding = {.backend = "aoti", .outcome = {VERDICT_ERROR, "compile", "no"}};
+    return finding_signature(arena, &finding, &subject).title;
+}
+
+static void before_a_reduction_only_a_short_program_is_named_and_no_edge(void **state) {
+    assert_string_equal(title_of_unreduced(*state, "x.flip(0).cumsum(0)"),
+                        "cumsum and flip fail in compile: no");
+    assert_string_equal(title_of_unreduced(*state, "x.flip(0).cumsum(0).abs().tril()"),
+                        "a program that is not reduced fails in compile: no");
 }
 
 static void a_long_message_is_cut_between_characters(void **state) {
@@ -75,6 +89,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(a_title_has_the_operator_the_symptom_and_what_the_bug_needs),
         ARENA_TEST(a_title_prefers_the_operators_that_say_most),
+        ARENA_TEST(before_a_reduction_only_a_short_program_is_named_and_no_edge),
         ARENA_TEST(a_long_message_is_cut_between_characters),
         ARENA_TEST(every_report_has_every_fact_in_the_order_of_its_template),
         ARENA_TEST(a_message_in_the_title_stays_text),
