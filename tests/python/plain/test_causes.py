@@ -32,6 +32,15 @@ class Tables(unittest.TestCase):
         )
         self.check(causes.INDUCTOR, groups, [NO_MATCH.format("+", "Vectorized")])
 
+    def test_aoti(self):
+        unserialized = "SerializeError: Unsupported list/tuple argument type: {}"
+        no_index = "LoweringException: aten.{}: AssertionError: requires at least 1 non-None index"
+        groups = (
+            [unserialized.format(each) for each in ([int, float], [float, int, int])],
+            [no_index.format(each) for each in ("index_put_", "_unsafe_masked_index")],
+        )
+        self.check(causes.AOTI, groups, ["SerializeError: Unsupported argument type: Node"])
+
     def test_torch_onnx(self):
         groups = (
             [INVALID.format("bfloat16", "Cos"), INVALID.format("bfloat16", "Mish")],

@@ -6,6 +6,7 @@ INDUCTOR = (
     (r"itensor_view_from_dense expects", "oneDNN is given a dtype that it lacks"),
     (r"unexpected type for is_dynamic .*Constant", "an operator on lists is given a constant"),
     (r"no match for .operator.*\(operand types are \S*VecMask", "bools have no vector arithmetic"),
+    (r"requires at least 1 non-None index", "a constant position of rank 0 is dropped"),
 )
 AOTI = (
     *INDUCTOR,
@@ -13,6 +14,7 @@ AOTI = (
         r"input_handles\[\d+\]: (unmatched dim value|dim value is too)",
         "the compiled program takes fewer sizes than the exported one",
     ),
+    (r"Unsupported list/tuple argument type: ", "a list of mixed numbers cannot be serialized"),
 )
 ONNXRUNTIME = (
     (

@@ -17,7 +17,7 @@ STEPS = {"float16": 2.0**-10, "bfloat16": 2.0**-7, "float32": 2.0**-23, "float64
 # The ways in which a result may be wrong, the gravest first.
 DIFFERENCES = ("shape", "dtype", "value", "digits", "zero", "rounding")
 IN_CONTEXT = "after other operators"
-# Mirror images, which a compiler nearly always makes from one piece of code.
+# Mirror images and close kin, which a compiler nearly always makes from one piece of code.
 TWINS = (
     ("ArgMax", "ArgMin"),
     ("Greater", "GreaterOrEqual", "Less", "LessOrEqual"),
@@ -31,6 +31,7 @@ TWINS = (
     ("aten.maximum", "aten.minimum"),
     ("aten.rsub", "aten.sub"),
     ("aten.tril", "aten.triu"),
+    ("aten.var", "aten.var_mean"),
 )
 
 
