@@ -129,8 +129,10 @@ def expected_and_got(case: Json, result: Json) -> tuple[str, str]:
     outputs = failing_run(case, result)["outputs"]
     expected = ", ".join(code(f"{o['dtype']}{o['shape']}{elements(o)}") for o in outputs)
     line = re.sub(r" \(in [^()]*\)$", "", message.partition("\n")[0])
-    if len(line) > MOST_CHARACTERS:
-        line = line[:MOST_CHARACTERS].rstrip() + "…"
+    # A path would be that of the machine that made the table.
+    shown = re.split(r" /\w", line)[0][:MOST_CHARACTERS].rstrip()
+    if shown != line.rstrip():
+        line = shown + "…"
     return expected, f"{result['verdict']}: {code(line)}"
 
 
