@@ -2,7 +2,8 @@
 
 Rewrites the counts and the tables of docs/findings.md from the cases and labels in
 corpus/findings/. Given EDGEWISE, it first replays the cases on the pinned compilers: those of each
-BACKEND, or all. Any other case keeps the results that the page has for it.
+BACKEND, or all. Any other case keeps the results that the page has for it, and so does a bug that
+needs another processor.
 """
 
 import csv
@@ -147,13 +148,24 @@ def replayed_cells(backend: str, result: Json) -> list[str]:
     ]
 
 
+def needs_another_processor(backend: str, result: Json) -> bool:
+    """Such a bug passes here, and its known issue accepts that."""
+    known = (ROOT / f"corpus/findings/{backend}.known").read_text()
+    entry = rf"\|pass +@{re.escape(result['case'])}\s"
+    return result["verdict"] == "pass" and re.search(entry, known) is not None
+
+
 def replay(edgewise: Path, backend: str, findings: list[Finding]) -> Replays:
     paths = [finding.path for finding in findings if finding.backend == backend]
     command = [str(edgewise), "replay", *paths, "-b", backend, "--json"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
     if done.returncode not in (0, 1):
         sys.exit(done.stderr)
-    return {r["case"]: replayed_cells(backend, r) for r in json.loads(done.stdout)["results"]}
+    return {
+        result["case"]: replayed_cells(backend, result)
+        for result in json.loads(done.stdout)["results"]
+        if not needs_another_processor(backend, result)
+    }
 
 
 def replays_on_the_page() -> Replays:
