@@ -171,6 +171,9 @@ Datum tape_backward(Tape *tape, const Backward *request) {
     Datum gradients = collect(&pass, inputs);
     TAPE_WILL_CHANGE(tape, tape->has_second_order);
     tape->has_second_order |= request->create_graph;
+    TAPE_WILL_CHANGE(tape, tape->may_miss_history);
+    for (int i = 0; !request->create_graph && i < request->seeds.count; i++)
+        tape->may_miss_history |= tape_needs_gradient(tape, request->seeds.items[i]);
     return gradients;
 }
 

@@ -213,6 +213,22 @@ static void note_twin(const TapedCall *taped, Datum result) {
         tracked->history->may_be_source = true;
 }
 
+static bool has_float_operand(const TapedCall *taped) {
+    for (int slot = 0; slot < OPS[taped->call.op].param_count; slot++)
+        if (taped->values[slot].type == TYPE_TENSOR && dtype_is_float(taped->values[slot].dtype))
+            return true;
+    return false;
+}
+
+// Autograd refuses some calls that make integers of a float that requires a gradient.
+static void check_missed_history(const TapedCall *taped, Datum result) {
+    Tape *tape = taped->tape;
+    if (tape->may_miss_history && tape->owner.judge && !taped->source_count &&
+        result.type == TYPE_TENSOR && !dtype_is_float(result.dtype) &&
+        derivatives_of(taped->call.op)->check.routine && has_float_operand(taped))
+        tape_refuse(tape, false, "integers are made of a gradient that may require a gradient");
+}
+
 void tape_after(TapedCall *taped, Datum result) {
     if (!taped)
         return;
@@ -221,6 +237,7 @@ void tape_after(TapedCall *taped, Datum result) {
     tape->kernels -= taped->way == WAY_KERNEL;
     tape->composites -= op_is_composite(taped->call.op);
     taped->values[RESULT_SLOT] = result;
+    check_missed_history(taped, result);
     if (taped->way == WAY_KERNEL)
         tape_kernel_watch_operands(taped);
     if (taped->target >= 0 || taped->parent)

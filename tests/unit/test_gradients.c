@@ -33,6 +33,8 @@ static void gradients_have_the_right_values(void **state) {
         {"return G((x * x * w).sum(), x)[0]", {-2, 0, 16, 24}},
         {"g, h = G((x * w).sum(), (x, w));return h", {-1, 0, 2, 3}},
         {"return G(x.flip(0), x, grad_outputs=b)[0]", {4, 4, 2, 1}},
+        {"return G(x[None], x, w[None])[0].cumsum(0)", {1, 3, 7, 11}},
+        {"return G(x + 1, x, b)[0].cumsum(0, dtype=torch.int64).float()", {1, 3, 7, 11}},
         {"return G((x * x.detach()).sum(), x)[0]", {-1, 0, 2, 3}},
         {"return G(x[x > 0].sum(), x)[0]", {0, 0, 1, 1}},
         {"y = x * 2;y[1:3] = w[:2];return G(y.sum(), x)[0]", {2, 0, 0, 2}},
@@ -105,6 +107,9 @@ static void a_gradient_without_a_right_answer_is_inconclusive(void **state) {
         {"return G(G(w.sum().prod(), w, create_graph=True)[0].sum(), w)[0]", "no history"},
         {"return G(w.norm(dtype=torch.float64), w)[0]", "not modelled"},
         {"y = x.exp();y.data.add_(1);return G(y.sum(), x)[0]", "may object"},
+        {"return G(x.sum(), x, w.sum())[0].sum(dtype=torch.int64)", "may object"},
+        {"return (G(x[None], x, w[None])[0] * 2).cumsum(0, dtype=torch.int32)", "may object"},
+        {"return a.long().masked_fill(a > 0, G(x.sum(), x, w[0])[0][0])", "may object"},
     };
     for (int i = 0; i < COUNT_OF(EXAMPLES); i++) {
         Case subject = case_of(*state, EXAMPLES[i].program);
