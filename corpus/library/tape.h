@@ -58,6 +58,9 @@ typedef struct {
 
 // From the arguments of the hosted function `walk_back`.
 Backward backward_of(Host *host, const Datum *arguments);
+// A judge calls this once before each gradient. It gives up after an earlier one whose seeds
+// required a gradient, since PyTorch may have given such a seed as a result.
+void tape_check_seeds(Tape *tape, const Backward *request);
 // A list with the gradient of each input, or None where the outputs do not depend on it.
 Datum tape_backward(Tape *tape, const Backward *request);
 // Frees what the last backward pass went through, as PyTorch does without `retain_graph`.

@@ -152,6 +152,14 @@ static Datum collect(const Pass *pass, History *const *inputs) {
     return datum_list(gradients, count);
 }
 
+void tape_check_seeds(Tape *tape, const Backward *request) {
+    if (tape->may_miss_history)
+        tape_give_up(tape, "an earlier gradient may have the history of its grad_outputs");
+    TAPE_WILL_CHANGE(tape, tape->may_miss_history);
+    for (int i = 0; !request->create_graph && i < request->seeds.count; i++)
+        tape->may_miss_history |= tape_needs_gradient(tape, request->seeds.items[i]);
+}
+
 Datum tape_backward(Tape *tape, const Backward *request) {
     History **outputs = histories_of(tape, request->outputs, "an output requires no gradient");
     History **inputs = histories_of(tape, request->inputs, "an input requires no gradient");
@@ -171,9 +179,6 @@ Datum tape_backward(Tape *tape, const Backward *request) {
     Datum gradients = collect(&pass, inputs);
     TAPE_WILL_CHANGE(tape, tape->has_second_order);
     tape->has_second_order |= request->create_graph;
-    TAPE_WILL_CHANGE(tape, tape->may_miss_history);
-    for (int i = 0; !request->create_graph && i < request->seeds.count; i++)
-        tape->may_miss_history |= tape_needs_gradient(tape, request->seeds.items[i]);
     return gradients;
 }
 

@@ -223,9 +223,9 @@ static bool has_float_operand(const TapedCall *taped) {
 // Autograd refuses some calls that make integers of a float that requires a gradient.
 static void check_missed_history(const TapedCall *taped, Datum result) {
     Tape *tape = taped->tape;
-    if (tape->may_miss_history && tape->owner.judge && !taped->source_count &&
-        result.type == TYPE_TENSOR && !dtype_is_float(result.dtype) &&
-        derivatives_of(taped->call.op)->check.routine && has_float_operand(taped))
+    if (tape->may_miss_history && !taped->source_count && result.type == TYPE_TENSOR &&
+        !dtype_is_float(result.dtype) && derivatives_of(taped->call.op)->check.routine &&
+        has_float_operand(taped))
         tape_refuse(tape, false, "integers are made of a gradient that may require a gradient");
 }
 

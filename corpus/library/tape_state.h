@@ -97,8 +97,8 @@ struct Tape {
     int writes;            // by the program itself
     bool has_composite;    // in some history
     bool has_second_order; // a backward pass has been recorded
-    // A seed required a gradient. PyTorch may have given a view of it as a result, so a float
-    // without a history here may require a gradient there.
+    // A seed required a gradient. PyTorch may have given it, or a view of it, as a result, so a
+    // float without a history here may require a gradient there.
     bool may_miss_history;
 
     // These are 0 between statements.

@@ -192,6 +192,7 @@ Datum gradients_walk_back(Host *host, const Datum *args) {
     Backward request = backward_of(host, args);
     deriver->has_met_kink = deriver->doubts_kinks = false;
     deriver->creates_graph = request.create_graph;
+    tape_check_seeds(tape, &request);
     Datum gradients = tape_backward(tape, &request);
     if (deriver->has_met_kink)
         check_unique(machine_of(host), request, gradients);

@@ -107,6 +107,7 @@ static void a_gradient_without_a_right_answer_is_inconclusive(void **state) {
         {"return G(G(w.sum().prod(), w, create_graph=True)[0].sum(), w)[0]", "no history"},
         {"return G(w.norm(dtype=torch.float64), w)[0]", "not modelled"},
         {"y = x.exp();y.data.add_(1);return G(y.sum(), x)[0]", "may object"},
+        {"y = x[:1].cumsum(0);return G(y + G(y, x, y)[0][:1], x)[0]", "an earlier gradient"},
         {"return G(x.sum(), x, w.sum())[0].sum(dtype=torch.int64)", "may object"},
         {"return (G(x[None], x, w[None])[0] * 2).cumsum(0, dtype=torch.int32)", "may object"},
         {"return a.long().masked_fill(a > 0, G(x.sum(), x, w[0])[0][0])", "may object"},
