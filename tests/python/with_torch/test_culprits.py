@@ -8,6 +8,8 @@ from edgewise_workers.localize.culprit_fx import isolate
 from samples import blame, own_target, torch_case
 
 REFUSED = "TypeError: the kernel refuses its operand (in test_culprits.py: refuse)"
+CHAIN = "return x0.abs().floor().neg().exp()"
+LOSS = "return torch.nn.functional.mse_loss(x0, x0.neg())"
 aten = torch.ops.aten
 
 
@@ -26,7 +28,7 @@ class Faulty(torch.fx.Interpreter):
         return self.kernels.get(target, target)(*args, **kwargs)
 
 
-def blamed(kernels, failure, check=lambda _: None, refuses_pair=False):
+def blamed(kernels, failure, check=lambda _: None, refuses_pair=False, source=CHAIN):
     def compile(exported):
         check(exported.graph)
         return Faulty(kernels, refuses_pair, exported)
@@ -37,7 +39,7 @@ def blamed(kernels, failure, check=lambda _: None, refuses_pair=False):
         compile=compile,
         run=lambda it, given: [each.numpy() for each in it.run(*map(torch.from_numpy, given))],
     )
-    case = torch_case("return x0.abs().floor().neg().exp()", 1, [1.5])
+    case = torch_case(source, 1, [1.5])
     search = functools.partial(isolate, decompose=lambda it: it.run_decompositions({}))
     return blame(search, target, case, failure)
 
@@ -50,6 +52,18 @@ class Culprits(unittest.TestCase):
     def test_the_wrong_node_is_named(self):
         kernels = {aten.floor.default: torch.ceil}
         self.assertEqual(blamed(kernels, "wrong-value"), ("aten.floor", None))
+
+    def test_a_composite_passes_the_blame_to_the_part_that_is_wrong_in_the_same_way(self):
+        def mean(x):
+            return x.mean() + 1
+
+        kernels = {aten.mean.default: mean, aten.mse_loss.default: lambda a, b: mean((a - b) ** 2)}
+        self.assertEqual(blamed(kernels, "wrong-value", source=LOSS), ("aten.mean", None))
+
+    def test_a_composite_that_is_wrong_in_its_own_way_keeps_the_blame(self):
+        own = {aten.mse_loss.default: lambda a, b: (a - b).mean()}
+        for kernels in (own, own | {aten.mean.default: lambda x: x.mean() + 1}):
+            self.assertEqual(blamed(kernels, "wrong-value", source=LOSS), ("aten.mse_loss", None))
 
     def test_an_error_that_follows_from_a_wrong_result_has_that_as_its_cause(self):
         kernels = {aten.floor.default: torch.Tensor.long, aten.exp.default: exp_of_float32}

@@ -1,12 +1,12 @@
 """The ATen operator that a target with `ARRAYS` gets wrong, and the edge that matters.
 
 Each node is compiled alone, on the values that eager PyTorch gives its operands. Where none fails
-alone, each is compiled with all that precedes it.
+alone, each is compiled with all that precedes it. A composite passes its blame on to an operator
+of its decomposition, if that is wrong in the very same way.
 """
 
 from __future__ import annotations
 
-import functools
 import operator
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -33,6 +33,7 @@ from .symptoms import (
     culprit_name,
     dtype_edge,
     explains,
+    have_same_results,
     is_the_failure,
     may_lead_to,
     size_edge,
@@ -99,10 +100,19 @@ def edge_of(node: Node, runs: Sequence[Values]) -> str:
 
 
 def try_part(
-    target: Target, part: Part, runs: Sequence[Values], dynamic: bool, oblivious: bool
+    target: Target,
+    part: Part,
+    runs: Sequence[Values],
+    dynamic: bool = False,
+    oblivious: bool = False,
+    decomposed: bool = False,
 ) -> Symptom | None:
     """It is exported at the first run. None also where PyTorch refuses the part."""
-    export = functools.partial(part.export, runs, dynamic, target.setting("NEEDS_BOUNDS", False))
+
+    def export() -> Any:
+        program = part.export(runs, dynamic, target.setting("NEEDS_BOUNDS", False))
+        return program.run_decompositions() if decomposed else program
+
     try:
         program = export()
         contract = Contract(program, oblivious)
@@ -127,6 +137,7 @@ class Search:
     program: Any
     runs: Sequence[Values]  # first the one that the program was exported at
     oblivious: bool
+    composite: str | None = None  # the culprit so far, if the program is its decomposition
 
     def nodes(self) -> list[Node]:
         return [
@@ -140,7 +151,8 @@ class Search:
     def attempt(self, node: Node, edge: str, part: Part, dynamic: bool) -> Suspect | None:
         """A part that kills the worker explains anything but an error."""
         fatal = Suspect(node, edge, Symptom("crash"))
-        self.localization.suspect(None if self.localization.verdict == "error" else fatal.name)
+        is_error = self.localization.verdict == "error"
+        self.localization.suspect(self.composite or (None if is_error else fatal.name))
         with reasoning(self.oblivious):
             symptom = try_part(self.localization.target, part, self.runs, dynamic, self.oblivious)
         return replace(fatal, symptom=symptom) if symptom else None
@@ -164,6 +176,30 @@ class Search:
             ):
                 return plain
         return found
+
+    def decomposition(self, found: Suspect, run: Values) -> Search | None:
+        """Only if it gives the composite's own wrong results: a target may translate that anew."""
+        part, target = Part(found.node, lambda _: True, set(), run), self.localization.target
+        try:
+            program = part.export([run], False, False).run_decompositions()
+            values = evaluate(program, part.inputs_in(run))
+        except Exception:  # PyTorch's own failure
+            return None
+        if any(node.target == found.node.target for node in program.graph.nodes):
+            return None
+        self.localization.suspect(found.name)
+        whole = try_part(target, part, [run])
+        pieces = whole and try_part(target, part, [run], decomposed=True)
+        if not whole or not pieces or not have_same_results(whole, pieces):
+            return None
+        return Search(self.localization, program, [values], False, found.name)
+
+    def innermost(self, found: Suspect) -> Suspect:
+        if not found.symptom.is_plainly_wrong or found.edge == IN_CONTEXT:
+            return found
+        inner = next(filter(None, (self.decomposition(found, run) for run in self.runs)), None)
+        failing = filter(None, map(inner.alone, inner.nodes())) if inner else ()
+        return next((each for each in failing if each.symptom.is_plainly_wrong), found)
 
     def after_others(self, node: Node, mended: Node | None = None) -> Part:
         """With all that precedes it, but for `mended`, whose right value is given."""
@@ -215,7 +251,7 @@ def suspects(searches: Sequence[Search]) -> Iterator[Suspect]:
             verdict = search.localization.verdict
             for found in filter(None, (method(search, node) for node in search.nodes())):
                 if explains(found.symptom, search.localization):
-                    yield found
+                    yield search.innermost(found)
                 elif found.symptom.is_slight and verdict == "wrong-value":
                     slight.append(found)
         yield from slight

@@ -42,6 +42,7 @@ class Symptom:
     kind: str
     message: str = ""
     phase: str = field(default="", compare=False)
+    results: Sequence[Any] = field(default=(), compare=False)
 
     @property
     def is_slight(self) -> bool:
@@ -92,9 +93,16 @@ def symptom_of(execute: Callable[[], Sequence[Any]], wanted: Sequence[Any]) -> S
         return None if error.verdict == "unsupported" else symptom
     if len(got) != len(wanted):
         return Symptom("shape")
-    arrays = map(as_array, got, wanted)
-    found = [Symptom(kind) for kind in map(difference, arrays, wanted) if kind]
+    arrays = list(map(as_array, got, wanted))
+    found = [Symptom(kind, results=arrays) for kind in map(difference, arrays, wanted) if kind]
     return min(found, key=lambda each: DIFFERENCES.index(each.kind), default=None)
+
+
+def have_same_results(one: Symptom, other: Symptom) -> bool:
+    """Whether both are wrong, and alike but for their rounding."""
+    if not one.results or len(one.results) != len(other.results):
+        return False
+    return set(map(difference, one.results, other.results)) <= {None, "rounding", "zero"}
 
 
 def wording(message: str) -> list[str]:
