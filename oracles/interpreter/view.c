@@ -193,8 +193,8 @@ static int mark_under(const View *view, int64_t at) {
 Element view_load(Machine *machine, const View *view, int64_t at) {
     const Storage *storage = view->storage;
     if (view->share->writes_seen != *view->share->family_writes)
-        machine_give_up(machine, "the effect of a write depends on whether reshape, flatten, "
-                                 "contiguous or a cast made a copy");
+        machine_give_up(machine, "the effect of a write depends on whether an operator such as "
+                                 "reshape, contiguous or a cast made a copy");
     int mark = mark_under(view, at);
     if (mark > DTYPE_COUNT)
         give_up_on_doubt(machine, (Doubt)mark);

@@ -236,6 +236,7 @@ static void what_has_no_right_answer_is_inconclusive(void **state) {
         {"x[:, 1:] = x[:, :-1];return x", "overlaps"},
         {"e = i[:0];e[e] = 1;return e", "its destination"},
         {"t = x + 1;t.reshape(6)[0] = 9;return t", "made a copy"},
+        {"t = x + 1;torch.ops.aten.lift_fresh.default(t)[0] = 9;return t", "made a copy"},
         {"return 1 / torch.maximum(x * 0, -(x * 0))", "zero"},
         {"return x.exp().view(torch.int32)", "inexact"},
         {"return (i * 0 - 70).short().view(torch.bfloat16) ** 0", "signalling"},

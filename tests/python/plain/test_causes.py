@@ -107,6 +107,23 @@ class Tables(unittest.TestCase):
         self.assertIsNone(cause("Gemm"))
         self.assertIsNone(cause("Gemm (empty)", "wrong-shape", "run 1: the shape differs"))
 
+    def test_wrong_dtypes_by_their_culprits(self):
+        def wrong(operator, expected, got):
+            return f"aten.{operator}: run 1: the dtype differs: expected {expected}, got {got}"
+
+        groups = (
+            [wrong(each, "float16", "float32") for each in ("sum", "amax or aten.amin")],
+            [wrong(each, "uint8", "bool") for each in ("all (integer)", "any (integer)")],
+        )
+        self.check(causes.TORCH_ONNX_BY_CULPRIT, groups, [wrong("sum", "float64", "float32")])
+        groups = (
+            [wrong(each, "int64", "float32") for each in ("mm (empty)", "convolution (integer)")],
+            [wrong(each, "int64", "int32") for each in ("cumsum", "cumprod")],
+            [wrong(each, "float32", "int64") for each in ("div (empty)", "reciprocal")],
+            [wrong(each, "float32", "uint8") for each in ("add", "mul")],
+        )
+        self.check(causes.TVM_BY_CULPRIT, groups, [wrong("add", "float16", "float32")])
+
     def test_iree(self):
         groups = (
             [ILLEGAL.format("math.erf", each) for each in ("(f64) -> f64", "(TYPE) -> TYPE")],

@@ -62,6 +62,11 @@ class Culprits(unittest.TestCase):
                 blamed(kernels, CHAIN, REFUSED), ("Floor", "Floor gives a wrong shape")
             )
 
+    def test_the_cause_of_such_an_error_is_the_same_in_every_dtype(self):
+        nodes = "a = Cast<to = 7>(x0) b = Abs(a) c = Neg(b) y = Cast<to = 1>(c)"
+        kernels = {"Abs": doubled, "Neg": refusing(lambda x: x.size > 1, np.negative)}
+        self.assertEqual(blamed(kernels, nodes, REFUSED)[1], "Abs gives a wrong shape")
+
     def test_a_wrong_value_is_not_blamed_for_an_error_that_comes_without_it(self):
         kernels = {"Floor": np.ceil, "Exp": refusing(lambda _: True, np.exp)}
         self.assertEqual(blamed(kernels, CHAIN, REFUSED), ("Exp", None))

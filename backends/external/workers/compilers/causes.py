@@ -37,6 +37,11 @@ TORCH_ONNX = (
     (r"Cannot find a compatible OpOverload", "type promotion finds no overload"),
     *ONNXRUNTIME,
 )
+TORCH_ONNX_BY_CULPRIT = (
+    (r"^aten\..*expected b?float16, got float32", "type promotion does not narrow a half again"),
+    (r"^aten\.(all|any)\b.*expected uint8, got bool", "all and any of uint8 give bools"),
+    (r"(?s)^aten\.(amax|max|min)\b(?!_).*expected nan", "a reduction to an extreme loses NaN"),
+)
 OPENVINO = (
     (r"(\w+)\] END: .*CALLBACK HAS THROWN: (Check '[^']*')?", r"the pass \1 raises: \2"),
     (r"node +Check 'input_shape\[j\] == 1'", "the operands of a kernel do not broadcast"),
@@ -97,6 +102,15 @@ TVM = (
     (r"_norm: only support float32 and float16", "a norm has no code for its dtype"),
     (r"Mismatched \w+\.strides on argument", "a kernel refuses the strides of its operand"),
     (r"negative value -inf|infinity to BigInt", "an infinite limit is cast to an integer"),
+)
+NO_FLOAT = r".*expected float32, got (u?int|bool)"
+TVM_BY_CULPRIT = (
+    (r"^aten\.(addmm|bmm|convolution|mm)\b.*, got float32", "a product is made in float32"),
+    (r"^aten\.cum(prod|sum)\b.*expected int64, got", "a scan of integers is not widened"),
+    (rf"^aten\.(div|reciprocal)\b{NO_FLOAT}", "a division of integers gives integers"),
+    (rf"^aten\.(add|mul|rsub)\b{NO_FLOAT}", "a Python float is cut to an integer"),
+    (r"^aten\.(add|rsub)\b[^:]*\(with alpha\).*elements differ", "alpha is ignored"),
+    (r"(?s)^aten\.(clamp|hardtanh|maximum|relu)\b.*expected nan", "an extreme loses NaN"),
 )
 TVM_ONNX_BY_CULPRIT = (
     (

@@ -44,6 +44,7 @@ REGISTRATION = "torch.onnx._internal.exporter._registration"
 
 gist = ort_common.gist
 CAUSES = causes.TORCH_ONNX
+CAUSES_BY_CULPRIT = causes.TORCH_ONNX_BY_CULPRIT
 
 
 def start(level: str, device: str, **_: str) -> str | None:

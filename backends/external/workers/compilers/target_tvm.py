@@ -28,6 +28,7 @@ VARIED_OPTIONS = tvm_common.VARIED_OPTIONS
 start = tvm_common.start
 gist = tvm_common.gist
 CAUSES = causes.TVM
+CAUSES_BY_CULPRIT = causes.TVM_BY_CULPRIT
 list_rewrites = tvm_rewrites.list_rewrites
 
 

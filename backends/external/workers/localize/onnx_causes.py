@@ -78,10 +78,10 @@ def is_truncation(got: Any, wanted: Any) -> bool:
 
 
 def rounding_to_bfloat16() -> EvaluatedModel:
-    """A cast whose result must be rounded up."""
-    text = "g (float[1] x) => (bfloat16[1] y) {y = Cast<to = 16>(x)}"
+    """A cast whose results must be rounded up. A single number may take another path."""
+    text = "g (float[n] x) => (bfloat16[n] y) {y = Cast<to = 16>(x)}"
     model = onnx.parser.parse_model(f'<ir_version: 9, opset_import: ["" : 20]> {text}')
-    return EvaluatedModel(model, [{"x": np.array([1.007], "float32")}])
+    return EvaluatedModel(model, [{"x": np.full(17, 1.007, "float32")}])
 
 
 def truncates(trials: Trials) -> bool:

@@ -132,6 +132,8 @@ def may_lead_to(failure: Symptom, wrong: Symptom, results: Sequence[Any]) -> boo
 
 def cause_of_error(culprit: str, symptom: Symptom) -> str:
     """For an error that follows from a wrong result, in the words of whatever meets that."""
+    if symptom.kind == "shape":  # the case of an error has kept whatever dtypes it had
+        culprit = re.sub(r" \((mixed dtypes|bool|integer)\)$", "", culprit)
     return f"{culprit} gives a wrong {'value' if symptom.kind == 'digits' else symptom.kind}"
 
 
