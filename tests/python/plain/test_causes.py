@@ -46,6 +46,8 @@ class Tables(unittest.TestCase):
             [INVALID.format("bfloat16", "Cos"), INVALID.format("bfloat16", "Mish")],
             [INVALID.format("int64", "Erf"), INVALID.format("uint8", "Neg")],
             [INVALID.format("bool", "Add")],
+            [f"{x} Dimension of input 1 must be 1 instead of 5" for x in ("Op", "squeeze.h:9")],
+            [f"Op ({x}Pool) Attribute strides has incorrect size" for x in ("Max", "Average")],
             ["axis must be in [-rank, rank-1]. Input rank was 0", "-1. Expected range [0, 0)"],
             ["TypeError: int() takes no 'SymbolicTensor'", "TypeError: <class 'a.SymbolicTensor'>"],
         )

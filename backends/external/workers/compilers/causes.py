@@ -34,6 +34,8 @@ TORCH_ONNX = (
         "a scalar is given an axis",
     ),
     (r"TypeError: .*\bSymbolicTensor'", "a symbolic number is taken for a constant"),
+    (r"Dimension of input \d+ must be 1 instead", "squeeze needs an axis of size 1"),
+    (r"Attribute (strides|dilations) has incorrect size", "a list of one number is not repeated"),
     (r"Cannot find a compatible OpOverload", "type promotion finds no overload"),
     *ONNXRUNTIME,
 )
