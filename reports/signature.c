@@ -115,6 +115,30 @@ bool signature_same_symptom(Arena *arena, const Outcome *one, const Outcome *oth
     return strcmp(signature_symptom(arena, one), signature_symptom(arena, other)) == 0;
 }
 
+static bool crashed_with(const Outcome *outcome, const char *words) {
+    return outcome->verdict == VERDICT_CRASH && outcome->message && strstr(outcome->message, words);
+}
+
+bool signature_is_heap_corruption(const Outcome *outcome) {
+    static const char *const COMPLAINTS[] = {"free(): ",
+                                             "alloc(): ",
+                                             "malloc_consolidate(): ",
+                                             "munmap_chunk(): ",
+                                             "double free or corruption",
+                                             "corrupted size vs. prev_size",
+                                             "corrupted double-linked list"};
+    for (int i = 0; i < COUNT_OF(COMPLAINTS); i++)
+        if (crashed_with(outcome, "SIGABRT") && crashed_with(outcome, COMPLAINTS[i]))
+            return true;
+    return false;
+}
+
+bool signature_may_share_corruption(const Outcome *one, const Outcome *other) {
+    bool is_one = signature_is_heap_corruption(one), is_other = signature_is_heap_corruption(other);
+    return (is_one || is_other) && (is_one || crashed_with(one, "SIGSEGV")) &&
+           (is_other || crashed_with(other, "SIGSEGV"));
+}
+
 static bool crashed_without_symbol(const Outcome *outcome) {
     static const char NO_SYMBOL[] = "(no symbol)";
     return outcome->verdict == VERDICT_CRASH &&

@@ -22,6 +22,13 @@ bool signature_same_symptom(Arena *arena, const Outcome *one, const Outcome *oth
 // or the other by luck.
 bool signature_is_miscompilation(const Outcome *outcome);
 
+// Whether malloc has found its records overwritten, and has ended the process.
+bool signature_is_heap_corruption(const Outcome *outcome);
+
+// Whether both may be crashes from one stray write to the heap, whose words and place change with
+// any change to the case.
+bool signature_may_share_corruption(const Outcome *one, const Outcome *other);
+
 // Whether the symptom says too little to tell one bug from another, so that the reduced case has
 // to: a wrong result, a hang, or a crash at a place without a name.
 bool signature_needs_traits(const Outcome *outcome);

@@ -101,6 +101,8 @@ bool localize_culprit(Sandbox *sandbox, Arena *arena, const CheckedCase *checked
             ARENA_PUSH(arena, texts->lines, texts->count, text);
         }
     }
+    if (outcome->culprit && !outcome->cause && signature_is_heap_corruption(outcome))
+        outcome->cause = arena_printf(arena, "%s corrupts the heap", outcome->culprit);
     sandbox->names_culprits |= outcome->culprit != NULL;
     return true;
 }

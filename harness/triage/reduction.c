@@ -88,7 +88,8 @@ static bool fails_alike(const Search *search, Arena *scratch, const Outcome *out
         (verdict_is_wrong_result(outcome->verdict) ||
          (!verdict_is_wrong_result(wanted->verdict) && signature_is_miscompilation(outcome))))
         return true;
-    return signature_same_symptom(scratch, outcome, wanted);
+    return signature_same_symptom(scratch, outcome, wanted) ||
+           (search->setup->traces && signature_may_share_corruption(outcome, wanted));
 }
 
 static bool learn_start(Search *search, Arena *scratch) {

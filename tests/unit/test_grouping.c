@@ -99,6 +99,21 @@ static void the_cause_of_a_wrong_result_counts_instead_of_its_culprit(void **sta
                         signature_make(*state, "cpu", false, &wrong, &traits, "threads=4").id);
 }
 
+static void a_stray_write_to_the_heap_crashes_in_many_words(void **state) {
+    (void)state;
+    const Outcome freed = {VERDICT_CRASH, "compile", "killed by SIGABRT: free(): invalid size"},
+                  taken = {VERDICT_CRASH, "run", "killed by SIGABRT\nmalloc(): corrupted top size"},
+                  read = {VERDICT_CRASH, "compile", "killed by SIGSEGV in Node"},
+                  asserted = {VERDICT_CRASH, "compile", "killed by SIGABRT: Assertion failed"},
+                  raised = {VERDICT_ERROR, "compile", "SIGABRT: free(): invalid size"};
+    assert_true(signature_may_share_corruption(&freed, &taken));
+    assert_true(signature_may_share_corruption(&read, &freed));
+    assert_true(signature_may_share_corruption(&freed, &read));
+    assert_false(signature_may_share_corruption(&read, &read));
+    assert_false(signature_may_share_corruption(&freed, &asserted));
+    assert_false(signature_may_share_corruption(&raised, &freed));
+}
+
 static void a_hang_or_a_bare_crash_is_told_by_its_operators(void **state) {
     Outcome hang = {VERDICT_TIMEOUT, "run", "no answer"},
             crash = {VERDICT_CRASH, "compile", "killed by SIGSEGV"};
@@ -120,6 +135,7 @@ int main(void) {
         ARENA_TEST(the_kernel_that_meets_a_faulty_rewrite_does_not_name_it),
         ARENA_TEST(a_cause_joins_messages_and_phases),
         ARENA_TEST(the_cause_of_a_wrong_result_counts_instead_of_its_culprit),
+        ARENA_TEST(a_stray_write_to_the_heap_crashes_in_many_words),
         ARENA_TEST(a_hang_or_a_bare_crash_is_told_by_its_operators),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
