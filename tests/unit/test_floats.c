@@ -273,6 +273,18 @@ static void prelu_may_multiply_a_slope_that_it_does_not_need(void **state) {
     }
 }
 
+static void an_aligned_corner_is_exact_only_if_the_step_is_a_power_of_two(void **state) {
+    Vectors data = {{1.75, 0.375, 0.375, -0.625}};
+    for (int count = 7; count <= 8; count++) {
+        const char *call = arena_printf(
+            *state, "F.interpolate(a[None, None, :4], %d, None, 'linear', True)", count);
+        Probe probe = probe_of(*state, DTYPE_FLOAT32, call, data);
+        assert_true(tensor_float(wanted(&probe), 0) == 1.75);
+        assert_int_equal(accepts(&probe, 0, 1.7499999), count == 8);
+        assert_false(accepts(&probe, 0, 1.74999));
+    }
+}
+
 // Either zero would pass, but a report shows this one as expected.
 static void a_floored_quotient_of_infinity_has_the_sign_that_pytorch_gives(void **state) {
     Vectors data = {{1, -1, 0, 1}, {INFINITY, -INFINITY, -INFINITY, -INFINITY}};
@@ -359,6 +371,7 @@ int main(void) {
         ARENA_TEST(a_lost_or_invented_nan_fails),
         ARENA_TEST(subnormals_may_be_flushed_and_zeros_are_alike),
         ARENA_TEST(prelu_may_multiply_a_slope_that_it_does_not_need),
+        ARENA_TEST(an_aligned_corner_is_exact_only_if_the_step_is_a_power_of_two),
         ARENA_TEST(an_uncertain_float_at_a_jump_is_inconclusive),
         ARENA_TEST(sorted_values_pass_in_any_order_that_their_intervals_allow),
     };
