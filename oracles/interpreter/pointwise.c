@@ -68,7 +68,13 @@ static Real floored_division(Machine *machine, OpId op, DType dtype, Real a, Rea
     if (op == OP_FLOOR_DIVIDE)
         return quotient;
     Real rest = real_add(dtype, a, real_neg(real_mul(dtype, quotient, b)));
-    rest.value = fma(-quotient.value, b.value, a.value);
+    double value = fma(-quotient.value, b.value, a.value);
+    if (quotient.value < 0 && value != 0) { // a kernel may add b to what its fmod has left
+        Real truncated = real_add(dtype, quotient, real_exact(1));
+        Real left = real_add(dtype, a, real_neg(real_mul(dtype, truncated, b)));
+        rest = real_hull(rest, real_add(dtype, left, b));
+    }
+    rest.value = value;
     return real_rounded(dtype, rest);
 }
 
@@ -224,6 +230,8 @@ static Real regrouped(const Pointwise *how, Real a, Real b, Real c, Real result)
     regrouping->has_odd_factor |=
         !adds && !how->is_term && has_more_bits_than(1, a.value) && has_more_bits_than(1, b.value);
     double size = fmax(fabs(a.value), fabs(b.value));
+    if (how->true_division && b.value != 0) // its inverse is the factor that is folded
+        size = fmax(size, 1 / fabs(b.value));
     if (!adds && (isfinite(size) || !how->is_term))
         regrouping->has_huge_operand |= size * size > DTYPES[how->dtype].largest;
     if (how->is_term && is_finite(result))

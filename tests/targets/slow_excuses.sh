@@ -66,6 +66,7 @@ test_torch_onnx() {
     not_excused torch.onnx "$masked with multiple indices supports only 1-D boolean masks."
     not_excused torch.onnx "$masked expects a boolean mask as the first index."
     expect unsupported 'x: bfloat16[N]' 'return x + x'
+    expect unsupported 'x: float64[N]' 'return torch.column_stack((x, x)).atan()'
     # A program with a size from data cannot be converted twice, as a search for evidence might.
     expect unsupported 'x: bfloat16[N]; y: bool[3]' 'return x + x, y.nonzero()'
     not_excused ort "$no_kernel Add(14) node"

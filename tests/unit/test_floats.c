@@ -285,6 +285,17 @@ static void an_aligned_corner_is_exact_only_if_the_step_is_a_power_of_two(void *
     }
 }
 
+static void a_remainder_may_add_the_divisor_to_what_fmod_leaves(void **state) {
+    Vectors data = {{-4.94, -6, 4.94}, {0.44, 1.5, 0.44}};
+    for (int at = 3; at < LENGTH; at++)
+        data[1][at] = 1;
+    Probe probe = probe_of(*state, DTYPE_FLOAT32, "a % b", data);
+    assert_true(accepts(&probe, 0, 0.3400001));
+    assert_false(accepts(&probe, 0, 0.340001));
+    assert_false(accepts(&probe, 1, 1e-7));
+    assert_false(accepts(&probe, 2, 0.100001));
+}
+
 // Either zero would pass, but a report shows this one as expected.
 static void a_floored_quotient_of_infinity_has_the_sign_that_pytorch_gives(void **state) {
     Vectors data = {{1, -1, 0, 1}, {INFINITY, -INFINITY, -INFINITY, -INFINITY}};
@@ -372,6 +383,7 @@ int main(void) {
         ARENA_TEST(subnormals_may_be_flushed_and_zeros_are_alike),
         ARENA_TEST(prelu_may_multiply_a_slope_that_it_does_not_need),
         ARENA_TEST(an_aligned_corner_is_exact_only_if_the_step_is_a_power_of_two),
+        ARENA_TEST(a_remainder_may_add_the_divisor_to_what_fmod_leaves),
         ARENA_TEST(an_uncertain_float_at_a_jump_is_inconclusive),
         ARENA_TEST(sorted_values_pass_in_any_order_that_their_intervals_allow),
     };

@@ -109,6 +109,8 @@ static void only_a_huge_operand_may_overflow(void **state) {
     assert_int_equal(verdict_on(*state, "float32", "(x * 8e37 * 0.25) @ w", NAN),
                      VERDICT_INCONCLUSIVE);
     assert_int_equal(verdict_on(*state, "float32", "(x * 0.25) @ w", NAN), VERDICT_WRONG_VALUE);
+    assert_int_equal(verdict_on(*state, "float32", "(x @ w) / 2e-38", NAN), VERDICT_INCONCLUSIVE);
+    assert_int_equal(verdict_on(*state, "float32", "(x @ w + 1) / 0", NAN), VERDICT_WRONG_VALUE);
 }
 
 static void a_jump_elsewhere_makes_no_overflow_wrong(void **state) {

@@ -58,6 +58,8 @@ class Tables(unittest.TestCase):
         groups = (
             [THROWN.format("ConvertBroadcast3", each) for each in ("y (x:f32)", "v2 (c:u8)")],
             [THROWN.format("PullReshapeThroughReduce", "y")],
+            [f"{x} Check 'arg_shape[i - start_axis].is_dynamic()'" for x in ("[CPU]", "A] END:")],
+            ["`data` and `indices` must have equal dimensions", "at gather_elements_shape.hpp"],
         )
         self.check(causes.OPENVINO, groups, ["RuntimeError: Default output not supported"])
 
@@ -91,6 +93,7 @@ class Tables(unittest.TestCase):
         groups = (
             [fatal.format("View", f"too small for shape: {each}") for each in ("[1]", "[2, 3]")],
             [fatal.format("Broadcast", "Cannot broadcast")],
+            [f"IndexError: out of range (in a.py: replace_{x}pool2d)" for x in ("avg_", "max")],
             ["TypeError: bad operand type for unary -: 'Node'", "TypeError: 'Node' is no integer"],
         )
         self.check(causes.COREAI, groups, ["killed by SIGILL\nLoading", "TypeError: 'list'"])
@@ -126,6 +129,19 @@ class Tables(unittest.TestCase):
         )
         self.check(causes.TVM_BY_CULPRIT, groups, [wrong("add", "float16", "float32")])
 
+    def test_wrong_values_by_their_culprits(self):
+        def wrong(culprit, expected, got):
+            return f"{culprit}: 1 of 1 elements differ\n  [0] expected {expected}, got {got}"
+
+        groups = (
+            [wrong("aten.add (integer)", -128, 127), wrong("aten.pow (integer)", 0, 255)],
+            [wrong(f"aten.{each}", "inf", "nan") for each in ("div", "floor")],
+        )
+        self.check(causes.COREAI_BY_CULPRIT, groups, [wrong("aten.add (integer)", 0, 1270)])
+        extreme = "ReduceMax or ReduceMin"
+        groups = ([wrong(extreme, f"{x}inf", f"{x}3.4028235e+38") for x in ("", "-")],)
+        self.check(causes.OPENVINO_BY_CULPRIT, groups, [wrong(extreme, "nan", 1.0)])
+
     def test_iree(self):
         groups = (
             [ILLEGAL.format("math.erf", each) for each in ("(f64) -> f64", "(TYPE) -> TYPE")],
@@ -136,6 +152,8 @@ class Tables(unittest.TestCase):
 
     def test_tvm(self):
         groups = (
+            [f"ValueError: SliceScatter op requires start ({x}) <= end" for x in ("0", "s - 1")],
+            [f"Check failed: ({x}.MatchesCode(DLDataTypeCode::kDLFloat))" for x in ("t", "dtype")],
             [f"InternalError: Invalid layout {each}" for each in (">@?", "?AC")],
             [f"InternalError: unknown intrinsic tirx.{each}" for each in ("acos", "cosh")],
             ["cannot make uint from negative value -inf", "Cannot convert infinity to BigInt"],

@@ -45,8 +45,13 @@ TORCH_ONNX_BY_CULPRIT = (
     (r"(?s)^aten\.(amax|max|min)\b(?!_).*expected nan", "a reduction to an extreme loses NaN"),
 )
 OPENVINO = (
+    (r"Check 'arg_shape\[i - start_axis\]\.is_dynamic", "a broadcast meets the wrong sizes"),
+    (r"`data` and `indices` must have equal|gather_elements_shape", "gather needs equal sizes"),
     (r"(\w+)\] END: .*CALLBACK HAS THROWN: (Check '[^']*')?", r"the pass \1 raises: \2"),
     (r"node +Check 'input_shape\[j\] == 1'", "the operands of a kernel do not broadcast"),
+)
+OPENVINO_BY_CULPRIT = (
+    (r"(?s)^ReduceMax\b.*expected -?inf, got -?3\.4", "an extreme starts from a finite number"),
 )
 LITERT = (
     # Kernels clamp to the range of their fused activation, even where they have none.
@@ -75,6 +80,7 @@ COREAI = (
     (r"(?s)(\w+\.swift):\d+: Fatal error: ([^\n:]*)", r"\1: \2"),
     (r"TypeError: .*'Node'|Unsupported value .* sym_size", "a size is taken for a constant"),
     (r"contains non-decomposed ops", "the table of decompositions leaves an operator"),
+    (r"IndexError: .*replace_(avg_|max)pool\dd", "a list of one number is not repeated"),
     (r"mismatch in slice shape", "a write to a slice meets another shape"),
     (r"IndexError: .*replace_am(ax|in)_default", "an extreme needs an axis"),
     # The same verifier runs at import and at load.
@@ -83,7 +89,14 @@ COREAI = (
 COREAI_BY_CULPRIT = (
     (r"^aten\.(add|rsub)\b[^:]*\(with alpha\)", "alpha is ignored"),
     (r"^aten\.(mean|prod|sum) \(empty\): .*elements differ", "a reduction of nothing is unwritten"),
-    (r"(?s)^aten\.(ceil|floor|trunc): .*expected -?inf, got nan", "an infinity is rounded to NaN"),
+    (
+        r"(?s)^aten\.(ceil|div|floor|trunc): .*expected -?inf, got nan",
+        "an infinity is rounded to NaN",
+    ),
+    (
+        r"(?s)^aten\.\w+ \(integer\): .*, got (127|-128|255|32767|-32768)(\n|$)",
+        "a narrow integer saturates",
+    ),
 )
 IREE = (
     (r"failed to legalize operation '([\w.]+)'", r"\1 is not legalized"),
@@ -96,6 +109,8 @@ TVM = (
     (r"Data type (\S+) not supported for (?:isnan|finiteness)", r"\1 cannot be tested for NaN"),
     (r"InternalError: Invalid layout ", "a negative axis makes an invalid layout"),
     (r"unknown intrinsic tirx\.", "a function has no code for its dtype"),
+    (r"SliceScatter op requires start ", "a write to a slice ends before it starts"),
+    (r"MatchesCode\(DLDataTypeCode::kDLFloat\)", "bfloat16 is not taken for a float"),
     (r"Cannot broadcast index shapes", "index_put cannot broadcast its indices"),
     (r"Cannot broadcast symbolic dimension", "the importer cannot broadcast a dynamic size"),
     (r"Mismatched type on argument .*Array<int>", "an attribute must be a constant"),
@@ -112,7 +127,7 @@ TVM_BY_CULPRIT = (
     (rf"^aten\.(div|reciprocal)\b{NO_FLOAT}", "a division of integers gives integers"),
     (rf"^aten\.(add|mul|rsub)\b{NO_FLOAT}", "a Python float is cut to an integer"),
     (r"^aten\.(add|rsub)\b[^:]*\(with alpha\).*elements differ", "alpha is ignored"),
-    (r"(?s)^aten\.(clamp|hardtanh|maximum|relu)\b.*expected nan", "an extreme loses NaN"),
+    (r"(?s)^aten\.(clamp|hardtanh|max|maximum|relu)\b.*expected nan", "an extreme loses NaN"),
 )
 TVM_ONNX_BY_CULPRIT = (
     (

@@ -67,6 +67,8 @@ def has_kernel(node: Any, schema: Any, types: Mapping[str, int]) -> bool:
 
 def expansion(node: Any, schema: Any, types: Mapping[str, int]) -> set[str]:
     """The operators by which ONNX defines this one. They stand in for a missing kernel."""
+    if any(each.type == each.GRAPH for each in node.attribute):  # its body is the model's own
+        return set()
     if schema.has_context_dependent_function:
         inputs = [
             onnx.helper.make_tensor_type_proto(types.get(name, 0), None) for name in node.input

@@ -64,6 +64,7 @@ def has_dynamic_weights(match: re.Match[str], attempt: Attempt) -> bool:
 # Its CPU plug-in computes in float32 for whatever operator.
 HAS_ONE_INTEGER_KERNEL = True
 CAUSES = causes.OPENVINO
+CAUSES_BY_CULPRIT = causes.OPENVINO_BY_CULPRIT
 LIMITS = (
     Limit(
         r"(?s)\w+: .*\nSummary:\n-- No conversion rule found for operations: ([^\n]+)"
