@@ -33,6 +33,7 @@ bool identity_add_key(Arena *arena, Finding *finding, const char *id) {
 bool identity_carries_over(Arena *arena, const Finding *finding, const Outcome *now) {
     return (verdict_is_wrong_result(finding->outcome.verdict) &&
             verdict_is_wrong_result(now->verdict)) ||
+           (signature_is_heap_corruption(&finding->outcome) && signature_is_heap_corruption(now)) ||
            signature_same_symptom(arena, &finding->outcome, now);
 }
 

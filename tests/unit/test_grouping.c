@@ -1,6 +1,7 @@
 // Which failures count as one finding.
 
 #include "oracles/survey.h"
+#include "reports/identity.h"
 #include "reports/signature.h"
 #include "tests/support/testing.h"
 
@@ -100,7 +101,6 @@ static void the_cause_of_a_wrong_result_counts_instead_of_its_culprit(void **sta
 }
 
 static void a_stray_write_to_the_heap_crashes_in_many_words(void **state) {
-    (void)state;
     const Outcome freed = {VERDICT_CRASH, "compile", "killed by SIGABRT: free(): invalid size"},
                   taken = {VERDICT_CRASH, "run", "killed by SIGABRT\nmalloc(): corrupted top size"},
                   read = {VERDICT_CRASH, "compile", "killed by SIGSEGV in Node"},
@@ -112,6 +112,8 @@ static void a_stray_write_to_the_heap_crashes_in_many_words(void **state) {
     assert_false(signature_may_share_corruption(&read, &read));
     assert_false(signature_may_share_corruption(&freed, &asserted));
     assert_false(signature_may_share_corruption(&raised, &freed));
+    assert_true(identity_carries_over(*state, &(Finding){.outcome = freed}, &taken));
+    assert_false(identity_carries_over(*state, &(Finding){.outcome = freed}, &read));
 }
 
 static void a_hang_or_a_bare_crash_is_told_by_its_operators(void **state) {
