@@ -73,7 +73,10 @@ LITERT = (
     ),
 )
 LITERT_BY_CULPRIT = (
-    (r"(?s)^aten\.(elu|exp|selu|softmax): .*expected nan", "the exponential of NaN is a number"),
+    (
+        r"(?s)^aten\.(cosh|elu|exp|expm1|selu|_?softmax): .*expected nan",
+        "the exponential of NaN is a number",
+    ),
     (r"(?s)^aten\.(amax|clamp|maximum)\b.*expected nan", "an extreme loses NaN"),
 )
 COREAI = (
@@ -94,7 +97,8 @@ COREAI_BY_CULPRIT = (
         "an infinity is rounded to NaN",
     ),
     (
-        r"(?s)^aten\.\w+ \(integer\): .*, got (127|-128|255|32767|-32768)(\n|$)",
+        r"(?s)^aten\.\w+ \(integer\): .*, got (127|-128|255|32767|-32768)(\n|$)"
+        r"|^aten\.(_to_copy|bitwise_not) \(integer\): .*expected (1[3-9]|2\d)\d, got 0\b",
         "a narrow integer saturates",
     ),
 )
