@@ -120,7 +120,9 @@ class Tables(unittest.TestCase):
             [wrong(each, "float16", "float32") for each in ("sum", "amax or aten.amin")],
             [wrong(each, "uint8", "bool") for each in ("all (integer)", "any (integer)")],
         )
-        self.check(causes.TORCH_ONNX_BY_CULPRIT, groups, [wrong("sum", "float64", "float32")])
+        others = [wrong("sum", "float64", "float32")]
+        others += [wrong("native_layer_norm", "float16", "float32")]
+        self.check(causes.TORCH_ONNX_BY_CULPRIT, groups, others)
         groups = (
             [wrong(each, "int64", "float32") for each in ("mm (empty)", "convolution (integer)")],
             [wrong(each, "int64", "int32") for each in ("cumsum", "cumprod")],

@@ -40,7 +40,11 @@ TORCH_ONNX = (
     *ONNXRUNTIME,
 )
 TORCH_ONNX_BY_CULPRIT = (
-    (r"^aten\..*expected b?float16, got float32", "type promotion does not narrow a half again"),
+    (
+        # The statistics of a norm are float32 for another reason: ONNX's operator gives them so.
+        r"^aten\.(?!_?native_\w+_norm).*expected b?float16, got float32",
+        "type promotion does not narrow a half again",
+    ),
     (r"^aten\.(all|any)\b.*expected uint8, got bool", "all and any of uint8 give bools"),
     (r"(?s)^aten\.(amax|max|min)\b(?!_).*expected nan", "a reduction to an extreme loses NaN"),
 )
